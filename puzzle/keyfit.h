@@ -40,6 +40,11 @@ const char *kf_invalid(const kf_grid *key, const kf_grid *lock);
 /* The name of the implementation that kf_opens uses on this CPU. */
 const char *kf_opens_name(void);
 
+/* keyfit builds NAME.c with KF_ENTRY set to kf_NAME, so that a wrong signature does not compile. */
+#ifdef KF_ENTRY
+bool KF_ENTRY(const kf_grid *key, const kf_grid *lock);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,11 @@
+#include "commands.h"
+
+int main(int argc, char **argv) {
+    static const kf_command *const commands[] = {
+        &kf_solve_command,
+        &kf_gen_command,
+        NULL,
+    };
+    return kf_dispatch("keyfit fuzzes and times solutions of the Lock and Key puzzle.", commands,
+                       argc, argv);
+}

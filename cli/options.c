@@ -1,0 +1,186 @@
+#include "options.h"
+
+#include "family.h"
+#include "table.h"
+#include "text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *program = "keyfit";
+
+static bool is_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static kf_text usage(const kf_command *command) {
+    return kf_format("%s %s [OPTIONS]%s%s", program, command->name, *command->operands ? " " : "",
+                     command->operands);
+}
+
+static _Noreturn void show_help(const kf_command *command, const kf_option *options) {
+    printf("Usage: %s\n\n%s\n", usage(command).text, command->summary);
+    if (command->details) {
+        printf("\n%s\n", command->details);
+    }
+    kf_table table = {.alignment = "ll"};
+    for (const kf_option *option = options; option->name; option++) {
+        kf_cell(&table, "%s %s", option->name, option->value ? option->value : "");
+        kf_cell(&table, "%s", option->help);
+    }
+    kf_cell(&table, "--help");
+    kf_cell(&table, "show this help");
+    puts("\nOptions:");
+    kf_table_print(&table, stdout, false);
+    printf("\nExample:\n  %s %s\n", program, command->example);
+    kf_flush_output();
+    exit(KF_EXIT_OK);
+}
+
+static bool parse_count(const char *text, uint64_t *count) {
+    char *end = NULL;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && errno == 0;
+}
+
+int kf_parse_integer(const char *what, const char *text, int low, int high) {
+    uint64_t count = 0;
+    if (!parse_count(text, &count) || count < (uint64_t)low || count > (uint64_t)high) {
+        kf_die("%s expects a whole number from %d to %d, not \"%s\"", what, low, high, text);
+    }
+    return (int)count;
+}
+
+int kf_parse_family(const char *name) {
+    int family = kf_family_named(name);
+    if (family < 0) {
+        kf_text known = {0};
+        for (int i = 0; i < KF_FAMILIES; i++) {
+            kf_append(&known, "%s%s", i ? ", " : "", kf_families[i].name);
+        }
+        kf_die("no family is named \"%s\". Known: %s", name, known.text);
+    }
+    return family;
+}
+
+static void store(const kf_option *option, const char *text) {
+    if (option->text) {
+        *option->text = text;
+    } else if (option->integer) {
+        *option->integer =
+            kf_parse_integer(option->name, text, (int)option->low, (int)option->high);
+    } else if (option->number) {
+        char *end = NULL;
+        double number = strtod(text, &end);
+        if (end == text || *end || !(number >= option->low && number <= option->high)) {
+            kf_die("%s expects a number from %g to %.10g, not \"%s\"", option->name, option->low,
+                   option->high, text);
+        }
+        *option->number = number;
+    } else if (!parse_count(text, option->count)) {
+        kf_die("%s expects a whole number from 0 to %" PRIu64 ", not \"%s\"", option->name,
+               UINT64_MAX, text);
+    }
+}
+
+static const kf_option *find_option(const kf_command *command, const kf_option *options,
+                                    const char *word) {
+    size_t length = strcspn(word, "=");
+    kf_text known = {0};
+    for (const kf_option *option = options; option->name; option++) {
+        if (strlen(option->name) == length && strncmp(option->name, word, length) == 0) {
+            return option;
+        }
+        kf_append(&known, "%s, ", option->name);
+    }
+    kf_die("%s has no option %.*s. Expected one of: %s--help", command->name, (int)length, word,
+           known.text);
+}
+
+int kf_parse_options(const kf_command *command, const kf_option *options, int argc, char **argv) {
+    int operands = 0;
+    bool only_operands = false;
+    uint64_t given = 0;
+    for (int i = 0; i < argc; i++) {
+        char *word = argv[i];
+        if (only_operands || word[0] != '-' || !word[1]) {
+            argv[operands++] = word;
+            continue;
+        }
+        if (strcmp(word, "--") == 0) {
+            only_operands = true;
+            continue;
+        }
+        if (is_help(word)) {
+            show_help(command, options);
+        }
+        const kf_option *option = find_option(command, options, word);
+        const char *equals = strchr(word, '=');
+        uint64_t bit = UINT64_C(1) << (option - options);
+        if (option->flag && equals) {
+            kf_die("%s takes no value", option->name);
+        } else if (option->flag) {
+            *option->flag = true;
+        } else if (given & bit) {
+            kf_die("%s is given twice; expected it once", option->name);
+        } else if (equals || i + 1 < argc) {
+            store(option, equals ? equals + 1 : argv[++i]);
+        } else {
+            kf_die("%s expects a value: %s %s", option->name, option->name, option->value);
+        }
+        given |= bit;
+    }
+    if (operands > command->most) {
+        kf_die("unexpected argument \"%s\". Usage: %s", argv[command->most], usage(command).text);
+    }
+    if (operands < command->fewest) {
+        kf_die("%s expects %s. For example: %s %s", command->name, command->operands, program,
+               command->example);
+    }
+    return operands;
+}
+
+static void list_commands(FILE *out, const char *about, const kf_command *const *commands) {
+    fprintf(out, "%s\n\nUsage: %s COMMAND [OPTIONS]\n\nCommands:\n", about, program);
+    kf_table table = {.alignment = "ll"};
+    for (; *commands; commands++) {
+        kf_cell(&table, "%s %s", (*commands)->name, (*commands)->operands);
+        kf_cell(&table, "%s", (*commands)->summary);
+    }
+    kf_table_print(&table, out, false);
+    fprintf(out,
+            "\n`%s COMMAND --help` gives its options and an example; `--version` the version.\n"
+            "Exit status: 0 all is well; 1 something under test is wrong; 2 unable to run.\n",
+            program);
+}
+
+int kf_dispatch(const char *about, const kf_command *const *commands, int argc, char **argv) {
+    program = program_invocation_short_name;
+    if (argc < 2) {
+        list_commands(stderr, about, commands);
+        return KF_EXIT_UNABLE;
+    }
+    int status = KF_EXIT_OK;
+    if (is_help(argv[1]) || strcmp(argv[1], "help") == 0) {
+        list_commands(stdout, about, commands);
+    } else if (strcmp(argv[1], "--version") == 0) {
+        puts("keyfit " KF_VERSION);
+    } else {
+        kf_text known = {0};
+        for (; *commands && strcmp((*commands)->name, argv[1]) != 0; commands++) {
+            kf_append(&known, "%s, ", (*commands)->name);
+        }
+        if (!*commands) {
+            kf_die("no command is named \"%s\". Expected one of: %s--help, --version", argv[1],
+                   known.text);
+        }
+        status = (*commands)->run(*commands, argc - 2, argv + 2);
+    }
+    kf_progress_clear();
+    kf_flush_output();
+    return status;
+}

@@ -1,0 +1,43 @@
+#include "commands.h"
+
+#include "draw.h"
+#include "guard.h"
+
+static int run(const kf_command *command, int argc, char **argv) {
+    const char *name = "kf_opens";
+    bool explain = false;
+    double timeout = 1;
+    const kf_option options[] = {
+        {"--impl", "NAME", "an implementation, or a .c file (default: kf_opens)", .text = &name},
+        {"--explain", NULL, "draw the placement that opens the lock, or the closest one",
+         .flag = &explain},
+        {"--timeout", "S", "seconds that one call may take (default: 1)", .number = &timeout,
+         .low = 0.01, .high = 3600},
+        {0},
+    };
+    int operands = kf_parse_options(command, options, argc, argv);
+    kf_input input = kf_input_open(operands ? argv[0] : NULL);
+    kf_guard(name, timeout);
+    bool colour = kf_wants_colour(stdout);
+    kf_record record;
+    while (!ferror(stdout) && kf_input_next(&input, &record)) {
+        fputs(kf_guarded_call(&record) ? "true\n" : "false\n", stdout);
+        if (explain) {
+            putchar('\n');
+            kf_draw(stdout, &record.puzzle, colour);
+            putchar('\n');
+        }
+    }
+    kf_input_close(&input);
+    return KF_EXIT_OK;
+}
+
+const kf_command kf_solve_command = {
+    .name = "solve",
+    .operands = "[FILE]",
+    .summary = "Print true or false for each puzzle in a file or on standard input.",
+    .details = "A puzzle is a line of JSON, {\"key\":[[…]],\"lock\":[[…]]}, or pasted text.",
+    .example = "solve --explain puzzle.txt",
+    .most = 1,
+    .run = run,
+};

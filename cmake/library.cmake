@@ -1,0 +1,28 @@
+# libkeyfit.a: kf_opens and the implementations that it picks from. It needs only a C compiler.
+add_library(keyfit STATIC impl/dispatch/opens.c impl/sieve.c puzzle/invalid.c)
+add_library(keyfit::keyfit ALIAS keyfit)
+
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ stddef.h KEYFIT_X86_64)
+if(KEYFIT_X86_64)
+  target_sources(keyfit PRIVATE impl/sieve_avx2.c)
+  set_source_files_properties(impl/sieve_avx2.c PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+endif()
+
+# Users get keyfit.h alone, not the suite's headers that lie beside it.
+configure_file(puzzle/keyfit.h include/keyfit.h COPYONLY)
+target_include_directories(keyfit PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>" $<INSTALL_INTERFACE:include>)
+target_compile_options(keyfit PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-semantic-interposition)
+set_target_properties(keyfit PROPERTIES
+  C_STANDARD 17 POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(keyfitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/keyfit.pc.in keyfit.pc @ONLY)
+install(TARGETS keyfit EXPORT keyfit ARCHIVE DESTINATION lib)
+install(FILES puzzle/keyfit.h DESTINATION include)
+install(EXPORT keyfit FILE keyfitConfig.cmake NAMESPACE keyfit:: DESTINATION lib/cmake/keyfit)
+install(FILES "${PROJECT_BINARY_DIR}/keyfitConfigVersion.cmake" DESTINATION lib/cmake/keyfit)
+install(FILES "${PROJECT_BINARY_DIR}/keyfit.pc" DESTINATION lib/pkgconfig)

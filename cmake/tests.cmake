@@ -1,0 +1,31 @@
+# Each tests/test_NAME.c is a cmocka program, and each tests/test_NAME.sh a script. They run from
+# the checkout's root.
+find_library(CMOCKA_LIBRARY cmocka)
+find_path(CMOCKA_INCLUDE cmocka.h)
+add_custom_target(tests)
+if(NOT CMOCKA_LIBRARY OR NOT CMOCKA_INCLUDE)
+  add_custom_command(TARGET tests POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E echo "cmocka is missing. ./run fetches every tool that keyfit needs."
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+enable_testing()
+
+add_library(kf_test_support STATIC tests/support.c)
+target_include_directories(kf_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
+target_link_libraries(kf_test_support PUBLIC kf_cli keyfit "${CMOCKA_LIBRARY}" pthread)
+
+file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh)
+foreach(file IN LISTS test_files)
+  get_filename_component(name "${file}" NAME_WE)
+  if(file MATCHES "\\.c$")
+    add_executable(${name} "${file}")
+    target_link_libraries(${name} PRIVATE kf_test_support)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    add_dependencies(tests ${name})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  else()
+    add_test(NAME ${name} COMMAND bash "${file}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endif()
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400)
+endforeach()

@@ -1,0 +1,143 @@
+#include "console.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+static bool bar_is_shown;
+
+static void say(const char *format, va_list arguments) {
+    kf_progress_clear();
+    fflush(stdout);
+    fputs("keyfit: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void kf_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+void kf_die(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    exit(KF_EXIT_UNABLE);
+}
+
+void *kf_allocate(size_t count, size_t size) {
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        kf_die("out of memory");
+    }
+    return memory;
+}
+
+void *kf_reallocate(void *memory, size_t count, size_t size) {
+    void *moved = count <= SIZE_MAX / size ? realloc(memory, (count ? count : 1) * size) : NULL;
+    if (!moved) {
+        kf_die("out of memory");
+    }
+    return moved;
+}
+
+void kf_flush_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        kf_die("cannot write to standard output: %s", strerror(errno));
+    }
+}
+
+static bool is_terminal(FILE *stream) {
+    const char *term = getenv("TERM");
+    return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
+}
+
+bool kf_wants_colour(FILE *stream) {
+    const char *no_colour = getenv("NO_COLOR");
+    return is_terminal(stream) && !(no_colour && *no_colour);
+}
+
+static void draw_bar(double fraction, const char *text) {
+    enum { BAR = 20, MARGIN = BAR + 4 };
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    char bar[BAR + 1] = {0};
+    for (int i = 0; i < BAR; i++) {
+        bar[i] = i < fraction * (double)BAR ? '=' : ' ';
+    }
+    int room = (window.ws_col > MARGIN ? window.ws_col : 80) - MARGIN;
+    fprintf(stderr, "\r[%s] %.*s\033[K", bar, room, text);
+    bar_is_shown = true;
+}
+
+void kf_progress(double fraction, const char *format, ...) {
+    static double next;
+    static int terminal = -1;
+    double now = kf_now();
+    if (terminal < 0) {
+        terminal = is_terminal(stderr);
+        next = terminal ? now : now + 2;
+    }
+    if (now < next) {
+        return;
+    }
+    next = now + (terminal ? 0.1 : 5);
+    char text[200];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (terminal) {
+        draw_bar(fraction, text);
+    } else {
+        fprintf(stderr, "%3.0f%%  %s\n", 100 * (fraction < 1 ? fraction : 1), text);
+    }
+}
+
+void kf_progress_clear(void) {
+    if (bar_is_shown) {
+        fputs("\r\033[K", stderr);
+        bar_is_shown = false;
+    }
+}
+
+static void on_interrupt(int signal) {
+    (void)signal;
+    interrupted = 1;
+}
+
+void kf_catch_interrupts(void) {
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) { // under nohup it stays ignored
+        sigaction(SIGHUP, &action, NULL);
+    }
+}
+
+bool kf_interrupted(void) {
+    return interrupted;
+}
+
+int kf_exit_status(bool wrong) {
+    if (wrong) {
+        return KF_EXIT_WRONG;
+    }
+    return interrupted ? KF_EXIT_INTERRUPTED : KF_EXIT_OK;
+}
+
+double kf_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,47 @@
+// Talking to the user: exit statuses, messages, progress, and Ctrl-C.
+#ifndef KF_CONSOLE_H
+#define KF_CONSOLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define KF_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+enum {
+    KF_EXIT_OK = 0,
+    KF_EXIT_WRONG = 1,  // something under test is wrong, crashed or hung
+    KF_EXIT_UNABLE = 2, // the command could not do its job
+    KF_EXIT_INTERRUPTED = 130,
+};
+
+// Both write "keyfit: …" and a newline to standard error. kf_die exits with KF_EXIT_UNABLE.
+KF_PRINTF(1) void kf_note(const char *format, ...);
+KF_PRINTF(1) _Noreturn void kf_die(const char *format, ...);
+
+// Zeroed, and never NULL.
+void *kf_allocate(size_t count, size_t size);
+void *kf_reallocate(void *memory, size_t count, size_t size);
+
+// Flushes standard output, and dies if any of it could not be written.
+void kf_flush_output(void);
+
+// True on a terminal, unless NO_COLOR is set.
+bool kf_wants_colour(FILE *stream);
+
+// Progress on standard error: a bar redrawn in place on a terminal, else a line every few seconds.
+KF_PRINTF(2) void kf_progress(double fraction, const char *format, ...);
+void kf_progress_clear(void);
+
+// From here on, SIGINT, SIGTERM and SIGHUP only set a flag, which the caller must poll.
+void kf_catch_interrupts(void);
+bool kf_interrupted(void);
+
+// KF_EXIT_WRONG if `wrong`, else KF_EXIT_INTERRUPTED after Ctrl-C, else KF_EXIT_OK.
+int kf_exit_status(bool wrong);
+
+// Seconds on a clock that never goes back.
+double kf_now(void);
+
+#endif

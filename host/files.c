@@ -1,0 +1,150 @@
+#include "files.h"
+
+#include "places.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool kf_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+const char *kf_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+kf_text kf_folder_of(const char *path) {
+    int length = (int)(kf_base_name(path) - path);
+    return length ? kf_format("%.*s", length > 1 ? length - 1 : 1, path) : kf_format(".");
+}
+
+kf_text kf_short_path(const char *path) {
+    kf_text here;
+    size_t length = getcwd(here.text, sizeof here.text) ? strlen(here.text) : 0;
+    bool below = length > 1 && strncmp(path, here.text, length) == 0 && path[length] == '/';
+    return kf_format("%s", below ? path + length + 1 : path);
+}
+
+void kf_make_folder(const char *path) {
+    kf_text partial = kf_format("%s/", path);
+    for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial.text, 0777) != 0 && errno != EEXIST) {
+            kf_die("cannot create the folder %s: %s", partial.text, strerror(errno));
+        }
+        *slash = '/';
+    }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void kf_remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static kf_text scratch_root;
+static pid_t scratch_owner;
+
+static void remove_scratch(void) {
+    if (getpid() == scratch_owner) {
+        kf_remove_tree(scratch_root.text);
+    }
+}
+
+kf_text kf_scratch_folder(void) {
+    static int count;
+    if (scratch_owner != getpid()) {
+        kf_make_folder(kf_cache_folder());
+        scratch_root = kf_format("%s/scratch-XXXXXX", kf_cache_folder());
+        if (!mkdtemp(scratch_root.text)) {
+            kf_die("cannot create a folder in %s: %s", kf_cache_folder(), strerror(errno));
+        }
+        scratch_owner = getpid();
+        atexit(remove_scratch);
+    }
+    kf_text folder = kf_format("%s/%d", scratch_root.text, count++);
+    kf_make_folder(folder.text);
+    return folder;
+}
+
+char *kf_read_file(const char *path, size_t *length) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return NULL;
+    }
+    char *bytes = NULL;
+    size_t used = 0;
+    for (size_t room = 16384; !feof(file) && !ferror(file); room *= 2) {
+        bytes = kf_reallocate(bytes, room + 1, 1);
+        used += fread(bytes + used, 1, room - used, file);
+        bytes[used] = '\0';
+    }
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    if (error) {
+        free(bytes);
+        errno = error;
+        return NULL;
+    }
+    if (length) {
+        *length = used;
+    }
+    return bytes;
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(((const kf_text *)a)->text, ((const kf_text *)b)->text);
+}
+
+kf_text *kf_list_files(const char *folder, const char *ending, int *count) {
+    kf_text *paths = kf_allocate(1, sizeof *paths);
+    *count = 0;
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        return paths;
+    }
+    for (struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
+        kf_text path = kf_format("%s/%s", folder, entry->d_name);
+        struct stat status;
+        if (entry->d_name[0] != '.' && kf_ends_with(entry->d_name, ending) &&
+            stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
+            paths = kf_reallocate(paths, (size_t)*count + 1, sizeof *paths);
+            paths[(*count)++] = path;
+        }
+    }
+    closedir(entries);
+    qsort(paths, (size_t)*count, sizeof *paths, by_text);
+    return paths;
+}
+
+kf_draft kf_draft_open(const char *path) {
+    kf_text folder = kf_folder_of(path);
+    kf_make_folder(folder.text);
+    kf_draft draft = {.path = kf_format("%s", path),
+                      .temporary = kf_format("%s/.draft-%d", folder.text, (int)getpid())};
+    draft.stream = fopen(draft.temporary.text, "we");
+    if (!draft.stream) {
+        kf_die("cannot write %s: %s", path, strerror(errno));
+    }
+    return draft;
+}
+
+void kf_draft_commit(kf_draft *draft) {
+    bool failed = ferror(draft->stream);
+    failed |= fclose(draft->stream) != 0;
+    if (failed || rename(draft->temporary.text, draft->path.text) != 0) {
+        int error = errno;
+        unlink(draft->temporary.text);
+        kf_die("cannot write %s: %s", draft->path.text, strerror(error));
+    }
+}

@@ -1,0 +1,37 @@
+// Files and folders. What cannot be written is fatal; what cannot be read is the caller's to judge.
+#ifndef KF_FILES_H
+#define KF_FILES_H
+
+#include "text.h"
+
+bool kf_exists(const char *path);
+const char *kf_base_name(const char *path);
+kf_text kf_folder_of(const char *path);
+
+// The path as the user would type it: relative, if it lies under the current folder.
+kf_text kf_short_path(const char *path);
+
+// With its parents.
+void kf_make_folder(const char *path);
+
+// A new, empty folder under the cache folder. It is removed when this process exits.
+kf_text kf_scratch_folder(void);
+void kf_remove_tree(const char *path);
+
+// The whole file with a NUL after it, to be freed; or NULL, with errno set. `length` may be NULL.
+char *kf_read_file(const char *path, size_t *length);
+
+// The paths of the folder's visible files with that ending, sorted; to be freed. A missing folder
+// has none.
+kf_text *kf_list_files(const char *folder, const char *ending, int *count);
+
+// A file that appears whole or not at all: write to `stream`, then commit.
+typedef struct {
+    FILE *stream;
+    kf_text path, temporary;
+} kf_draft;
+
+kf_draft kf_draft_open(const char *path);
+void kf_draft_commit(kf_draft *draft);
+
+#endif

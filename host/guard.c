@@ -1,0 +1,69 @@
+#include "guard.h"
+
+#include "plugin.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static kf_impl guarded;
+static kf_check_fn *check;
+static const kf_record *volatile current;
+static volatile sig_atomic_t ticks; // of processor time, during the current call
+enum { TICKS_PER_TIMEOUT = 4 };
+
+// Only the implementation was running, so our streams are in a fit state to be flushed.
+static _Noreturn void give_up(const char *what) {
+    kf_note("%s %s on the puzzle at line %ld", guarded.label, what, current->line);
+    _exit(KF_EXIT_WRONG);
+}
+
+static void on_signal(int number) {
+    if (number == SIGPROF) {
+        if (current && ++ticks > TICKS_PER_TIMEOUT) {
+            give_up("hung");
+        }
+    } else if (current) {
+        give_up("crashed");
+    } else {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static void on_exit_called(void) {
+    if (current) {
+        give_up("called exit");
+    }
+}
+
+void kf_guard(const char *word, double timeout) {
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF};
+    static char spare_stack[1 << 16]; // for when the stack itself has overflowed
+    guarded = kf_impl_named(word);
+    kf_build(&(kf_impls){&guarded, 1}, KF_TIMED);
+    check = kf_load(&guarded, 0);
+    if (!check) {
+        kf_die("cannot load %s: %s", guarded.label, dlerror());
+    }
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+    for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
+        sigaction(signals[i], &action, NULL);
+    }
+    long micros = (long)(timeout * 1e6) / TICKS_PER_TIMEOUT;
+    struct timeval tick = {micros / 1000000, micros % 1000000};
+    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
+    atexit(on_exit_called);
+}
+
+bool kf_guarded_call(const kf_record *record) {
+    kf_puzzle copy = record->puzzle;
+    ticks = 0;
+    current = record;
+    bool opens = check(&copy.key, &copy.lock);
+    current = NULL;
+    return opens;
+}

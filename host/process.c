@@ -1,0 +1,129 @@
+#include "process.h"
+
+#include "files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void kf_argv_add(kf_argv *argv, const char *word) {
+    size_t size = strlen(word) + 1;
+    argv->words =
+        (char **)kf_reallocate((void *)argv->words, (size_t)argv->count + 2, sizeof(char *));
+    argv->words[argv->count++] = memcpy(kf_allocate(size, 1), word, size);
+    argv->words[argv->count] = NULL;
+}
+
+void kf_argv_split(kf_argv *argv, const char *flags) {
+    kf_text copy = kf_format("%s", flags);
+    char *rest = NULL;
+    for (char *word = strtok_r(copy.text, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        kf_argv_add(argv, word);
+    }
+}
+
+void kf_argv_free(kf_argv *argv) {
+    for (int i = 0; i < argv->count; i++) {
+        free(argv->words[i]);
+    }
+    free((void *)argv->words);
+    *argv = (kf_argv){0};
+}
+
+static bool can_run(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+bool kf_find_program(const char *name, kf_text *path) {
+    if (strchr(name, '/')) {
+        *path = kf_format("%s", name);
+        return can_run(name);
+    }
+    const char *folders = getenv("PATH");
+    for (const char *at = folders ? folders : "/usr/bin:/bin"; *at; at += *at == ':') {
+        int length = (int)strcspn(at, ":");
+        *path = kf_format("%.*s/%s", length, at, name);
+        if (length > 0 && can_run(path->text)) {
+            return true;
+        }
+        at += length;
+    }
+    return false;
+}
+
+pid_t kf_fork(int output) {
+    fflush(NULL);
+    pid_t parent = getpid();
+    pid_t child = fork();
+    if (child < 0) {
+        kf_die("cannot start a process: %s", strerror(errno));
+    }
+    if (child == 0) {
+        int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (nothing < 0 || getppid() != parent) {
+            _exit(KF_EXIT_UNABLE);
+        }
+        dup2(output < 0 ? nothing : output, STDOUT_FILENO);
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+        dup2(nothing, STDIN_FILENO);
+        close(nothing);
+    }
+    return child;
+}
+
+int kf_wait(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int kf_run(const kf_argv *argv, int output) {
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        execvp(argv->words[0], argv->words);
+        dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->words[0], strerror(errno));
+        _exit(127);
+    }
+    return kf_wait(child);
+}
+
+kf_text kf_first_line(const kf_argv *argv) {
+    int output = kf_memory_file();
+    bool ran = kf_run(argv, output) == 0;
+    char *text = kf_memory_file_text(output);
+    kf_text line = {0};
+    kf_append(&line, "%.*s", ran ? (int)strcspn(text, "\n") : 0, text);
+    free(text);
+    close(output);
+    return line;
+}
+
+int kf_memory_file(void) {
+    // By number, since the C libraries that we build against may predate its wrapper.
+    int file = (int)syscall(SYS_memfd_create, "keyfit", 1U /* MFD_CLOEXEC */);
+    if (file < 0) {
+        kf_die("cannot create a file in memory: %s", strerror(errno));
+    }
+    return file;
+}
+
+char *kf_memory_file_text(int file) {
+    char *text = kf_read_file(kf_format("/proc/self/fd/%d", file).text, NULL);
+    return text ? text : kf_allocate(1, 1);
+}
+
+int kf_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}

@@ -1,0 +1,42 @@
+// Running other programs. Arguments go as a list; no shell ever reads them.
+#ifndef KF_PROCESS_H
+#define KF_PROCESS_H
+
+#include "text.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    char **words; // copies, with NULL after the last
+    int count;
+} kf_argv;
+
+void kf_argv_add(kf_argv *argv, const char *word);
+void kf_argv_split(kf_argv *argv, const char *flags); // our own flags, parted by spaces
+void kf_argv_free(kf_argv *argv);
+
+// The program's path, if it is on PATH (or is a path itself) and can be run.
+bool kf_find_program(const char *name, kf_text *path);
+
+// Forks a child that dies with this process. In the child, standard input is empty, and standard
+// output and error go to `output`, or nowhere if that is -1.
+pid_t kf_fork(int output);
+
+// Waits for the child. Its exit status, or 128 plus the signal that killed it.
+int kf_wait(pid_t child);
+
+// Runs the program to its end, with `output` as for kf_fork. Returns as kf_wait; 127 if it could
+// not be started.
+int kf_run(const kf_argv *argv, int output);
+
+// The first line that the program prints; empty if it fails.
+kf_text kf_first_line(const kf_argv *argv);
+
+// An unnamed file in memory, to collect a child's output; and all that it holds, to be freed.
+int kf_memory_file(void);
+char *kf_memory_file_text(int file);
+
+// How many processors this process may use.
+int kf_cores(void);
+
+#endif

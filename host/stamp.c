@@ -1,0 +1,66 @@
+#include "stamp.h"
+
+#include "files.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Copies the next path without its escapes, and returns what follows it.
+static const char *next_path(const char *at, kf_text *path) {
+    size_t length = 0;
+    while (*at == ' ' || *at == '\n' || (at[0] == '\\' && at[1] == '\n')) {
+        at++;
+    }
+    for (; *at && *at != ' ' && *at != '\n' && length + 1 < sizeof path->text; at++) {
+        at += (at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$');
+        path->text[length++] = *at;
+    }
+    path->text[length] = '\0';
+    return at;
+}
+
+// Empty if the list or one of the inputs cannot be read.
+static kf_word digest(const char *stem) {
+    kf_word word = {0};
+    char *list = kf_read_file(kf_format("%s.d", stem).text, NULL);
+    const char *at = list ? strchr(list, ':') : NULL;
+    uint64_t hash = KF_HASH_START;
+    kf_text path;
+    for (at = at ? next_path(at + 1, &path) : NULL; at && path.text[0];) {
+        size_t length = 0;
+        char *bytes = kf_read_file(path.text, &length);
+        hash = bytes ? kf_hash(hash, bytes, length + 1) : 0;
+        at = bytes ? next_path(at, &path) : NULL;
+        free(bytes);
+    }
+    if (at) {
+        snprintf(word.text, sizeof word.text, "%016" PRIx64, hash);
+    }
+    free(list);
+    return word;
+}
+
+void kf_stamp_write(const char *stem) {
+    kf_draft draft = kf_draft_open(kf_format("%s.stamp", stem).text);
+    fputs(digest(stem).text, draft.stream);
+    kf_draft_commit(&draft);
+}
+
+bool kf_stamp_holds(const char *stem) {
+    char *stamp = kf_read_file(kf_format("%s.stamp", stem).text, NULL);
+    bool holds = stamp && *stamp && strcmp(stamp, digest(stem).text) == 0;
+    free(stamp);
+    return holds;
+}
+
+void kf_stamp_depend(const char *stem, const char *path) {
+    FILE *list = fopen(kf_format("%s.d", stem).text, "ae");
+    if (!list) {
+        kf_die("cannot write %s.d", stem);
+    }
+    for (fputc(' ', list); *path; path++) {
+        fprintf(list, *path == ' ' || *path == '#' ? "\\%c" : *path == '$' ? "$%c" : "%c", *path);
+    }
+    fclose(list);
+}

@@ -1,0 +1,37 @@
+// Strings returned by value. `kf_commas(n).text` lives until the end of its statement.
+#ifndef KF_TEXT_H
+#define KF_TEXT_H
+
+#include "console.h"
+
+typedef struct {
+    char text[4096];
+} kf_text;
+
+typedef struct {
+    char text[32];
+} kf_word;
+
+// Dies if the result does not fit.
+KF_PRINTF(1) kf_text kf_format(const char *format, ...);
+
+// Adds to the end; what does not fit is dropped.
+KF_PRINTF(2) void kf_append(kf_text *to, const char *format, ...);
+
+kf_word kf_commas(uint64_t count);       // 1,234,567
+kf_word kf_duration(double nanoseconds); // 57.0 ns, 1.23 ms
+kf_word kf_times(double ratio);          // 0.52×, 11.4×, 1,400×
+
+// The text as one word of a shell command, for the user to paste or for hyperfine to split.
+kf_text kf_shell_word(const char *text);
+
+// Columns on a terminal, with Hangul and other wide characters counted twice.
+int kf_text_width(const char *text);
+
+bool kf_ends_with(const char *text, const char *ending);
+
+// FNV-1a, for naming files. Start from KF_HASH_START.
+#define KF_HASH_START 0xcbf29ce484222325U
+uint64_t kf_hash(uint64_t hash, const void *bytes, size_t length);
+
+#endif

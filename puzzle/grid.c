@@ -1,0 +1,74 @@
+#include "grid.h"
+
+#include <string.h>
+
+kf_grid kf_grid_filled(int size, uint8_t cell) {
+    kf_grid grid = {.size = size};
+    for (int row = 0; row < size; row++) {
+        memset(grid.cell[row], cell, (size_t)size);
+    }
+    return grid;
+}
+
+kf_grid kf_grid_mirrored(const kf_grid *grid) {
+    kf_grid mirrored = {.size = grid->size};
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            mirrored.cell[row][column] = grid->cell[row][grid->size - 1 - column];
+        }
+    }
+    return mirrored;
+}
+
+kf_grid kf_grid_transposed(const kf_grid *grid) {
+    kf_grid transposed = {.size = grid->size};
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            transposed.cell[row][column] = grid->cell[column][row];
+        }
+    }
+    return transposed;
+}
+
+kf_grid kf_grid_turned(const kf_grid *grid, int turns) {
+    kf_grid turned = *grid;
+    for (int left = (turns % 4 + 4) % 4; left > 0; left--) {
+        kf_grid transposed = kf_grid_transposed(&turned);
+        turned = kf_grid_mirrored(&transposed);
+    }
+    return turned;
+}
+
+kf_grid kf_grid_moved(const kf_grid *grid, int size, int down, int right, uint8_t rest) {
+    kf_grid moved = kf_grid_filled(size, rest);
+    for (int row = kf_max(0, down); row < kf_min(size, grid->size + down); row++) {
+        for (int column = kf_max(0, right); column < kf_min(size, grid->size + right); column++) {
+            moved.cell[row][column] = grid->cell[row - down][column - right];
+        }
+    }
+    return moved;
+}
+
+kf_grid kf_grid_without(const kf_grid *grid, int row, int column) {
+    kf_grid smaller = {.size = grid->size - 1};
+    for (int r = 0; r < smaller.size; r++) {
+        for (int c = 0; c < smaller.size; c++) {
+            smaller.cell[r][c] = grid->cell[r + (r >= row)][c + (c >= column)];
+        }
+    }
+    return smaller;
+}
+
+int kf_grid_count(const kf_grid *grid, uint8_t cell) {
+    int count = 0;
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            count += grid->cell[row][column] == cell;
+        }
+    }
+    return count;
+}
+
+bool kf_puzzle_equal(const kf_puzzle *a, const kf_puzzle *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}

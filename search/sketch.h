@@ -1,0 +1,36 @@
+// A puzzle together with the placement that it was built around.
+#ifndef KF_SKETCH_H
+#define KF_SKETCH_H
+
+#include "placement.h"
+#include "random.h"
+
+typedef struct {
+    kf_puzzle puzzle;
+    kf_placement placement;
+} kf_sketch;
+
+// Lock cells from `top` and `left` up to, and not including, `bottom` and `right`.
+typedef struct {
+    int top, left, bottom, right;
+} kf_area;
+
+// The part of the lock that the placed key covers. It may be empty.
+kf_area kf_overlap(const kf_sketch *sketch);
+
+// Cuts the lock again, so that the placement opens it.
+void kf_recut(kf_sketch *sketch);
+
+// A turn and an offset, with the ends of the range and the flush positions favoured.
+kf_placement kf_edgy_placement(kf_random *random, int key_size, int lock_size);
+
+// From low to high, with both ends and the lane boundaries 7, 8, 15 and 16 favoured.
+int kf_edgy_between(kf_random *random, int low, int high);
+
+// A count at or beside a power of two, no more than `most`.
+int kf_edgy_count(kf_random *random, int most);
+
+// Flips random cells of the area until it holds `count` bumps.
+void kf_force_count(kf_random *random, kf_grid *grid, kf_area area, int count);
+
+#endif

@@ -1,0 +1,79 @@
+#include "support.h"
+
+#include "places.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+outcome run_program(const char *input, const char *const *words) {
+    int in = kf_memory_file();
+    int out = kf_memory_file();
+    int err = kf_memory_file();
+    if (input) {
+        assert_int_equal(pwrite(in, input, strlen(input), 0), strlen(input));
+    }
+    pid_t child = kf_fork(out);
+    if (child == 0) {
+        dup2(in, STDIN_FILENO);
+        dup2(err, STDERR_FILENO);
+        execvp(words[0], (char *const *)words);
+        _exit(127);
+    }
+    outcome result = {.status = kf_wait(child)};
+    result.out = kf_memory_file_text(out);
+    result.err = kf_memory_file_text(err);
+    close(in);
+    close(out);
+    close(err);
+    return result;
+}
+
+kf_text fresh_saves(void) {
+    kf_text folder = kf_scratch_folder();
+    setenv("KEYFIT_SAVE_DIR", folder.text, 1);
+    return folder;
+}
+
+__attribute__((constructor)) static void keep_saves_out_of_the_checkout(void) {
+    fresh_saves();
+}
+
+const char *keyfit_path(void) {
+    static kf_text path;
+    path = kf_prefix_path("bin/keyfit");
+    return path.text;
+}
+
+kf_text write_bytes(const char *folder, const char *name, const void *bytes, size_t length) {
+    kf_draft draft = kf_draft_open(kf_format("%s/%s", folder, name).text);
+    fwrite(bytes, 1, length, draft.stream);
+    kf_draft_commit(&draft);
+    return draft.path;
+}
+
+kf_text write_file(const char *folder, const char *name, const char *text) {
+    return write_bytes(folder, name, text, strlen(text));
+}
+
+kf_grid grid_of(const char *rows) {
+    kf_grid grid = {.size = (int)strcspn(rows, " ")};
+    assert_int_equal(strlen(rows), grid.size * (grid.size + 1) - 1);
+    for (int i = 0; i < grid.size * grid.size; i++) {
+        grid.cell[i / grid.size][i % grid.size] = rows[i + i / grid.size] == '#';
+    }
+    return grid;
+}
+
+void check_status(outcome result, int expected, const char *file, int line) {
+    if (result.status != expected) {
+        fprintf(stderr, "standard output:\n%s\nstandard error:\n%s\n", result.out, result.err);
+        fail_msg("%s:%d: exit status %d, expected %d", file, line, result.status, expected);
+    }
+}
+
+void check_has(const char *text, const char *part, bool wanted, const char *file, int line) {
+    if ((strstr(text, part) != NULL) != wanted) {
+        fprintf(stderr, "%s\n", text);
+        fail_msg("%s:%d: the text above %s \"%s\"", file, line, wanted ? "lacks" : "has", part);
+    }
+}

@@ -1,0 +1,44 @@
+// What the test programs share. They run from the checkout's root.
+#ifndef KF_TEST_SUPPORT_H
+#define KF_TEST_SUPPORT_H
+
+#include "files.h"
+#include "grid.h"
+#include "process.h"
+
+#include <cmocka.h>
+#include <string.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+typedef struct {
+    int status;            // the exit status, or 128 plus the signal
+    const char *out, *err; // valid until the program ends
+} outcome;
+
+// Runs a program. `input` is its standard input, or NULL for none; `words` end with NULL.
+outcome run_program(const char *input, const char *const *words);
+
+// The path of the keyfit under test. What it saves goes to the folder that fresh_saves last made.
+const char *keyfit_path(void);
+kf_text fresh_saves(void);
+
+#define keyfit_with_input(input, ...)                                                              \
+    run_program(input, (const char *const[]){keyfit_path(), __VA_ARGS__, NULL})
+#define keyfit(...) keyfit_with_input(NULL, __VA_ARGS__)
+
+// Writes a file into the folder, which is usually a kf_scratch_folder. Returns its path.
+kf_text write_file(const char *folder, const char *name, const char *text);
+kf_text write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
+
+// A grid from rows of '#' and '.', parted by spaces.
+kf_grid grid_of(const char *rows);
+
+// On failure these print all that the program printed.
+#define assert_status(result, expected) check_status(result, expected, __FILE__, __LINE__)
+#define assert_has(text, part) check_has(text, part, true, __FILE__, __LINE__)
+#define assert_lacks(text, part) check_has(text, part, false, __FILE__, __LINE__)
+void check_status(outcome result, int expected, const char *file, int line);
+void check_has(const char *text, const char *part, bool wanted, const char *file, int line);
+
+#endif
