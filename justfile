@@ -10,6 +10,16 @@ keyfit := build + " && exec " + root / "build/bin/keyfit"
 list:
     @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} --list --unsorted
 
+# Fuzz every implementation against the reference
+[no-cd]
+fuzz *args:
+    @{{ keyfit }} fuzz "$@"
+
+# Run every pair of one size, as in `exhaust 3 4`
+[no-cd]
+exhaust *args:
+    @{{ keyfit }} exhaust "$@"
+
 # Print true or false for each puzzle
 [no-cd]
 solve *args:

@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+extern const kf_command kf_exhaust_command;
+extern const kf_command kf_fuzz_command;
 extern const kf_command kf_gen_command;
 extern const kf_command kf_solve_command;
 

@@ -39,10 +39,18 @@ kf_folder(reference kf_puzzle)
 kf_folder(search kf_puzzle)
 kf_folder(host kf_puzzle ${CMAKE_DL_LIBS} m)
 target_include_directories(kf_host PRIVATE impl)
-kf_folder(cli kf_host kf_reference kf_search)
+kf_folder(fuzz kf_host kf_reference kf_search)
+kf_folder(cli kf_fuzz)
 
 add_custom_target(tools)
 kf_program(command keyfit bin cli/main.c)
 target_link_libraries(command PRIVATE kf_cli)
+
+# Only the implementations that it loads are instrumented. The worker holds the run-times of the
+# sanitizers and of libFuzzer, and exports them.
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/worker/*.c)
+kf_program(fuzzer keyfit-fuzzer libexec/keyfit ${fuzzer_sources})
+target_link_libraries(fuzzer PRIVATE kf_fuzz)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
 
 file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt" "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n")

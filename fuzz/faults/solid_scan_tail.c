@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-enum { BLOCK = 32 };
+enum { BLOCK = 32, CELLS = KF_MAX_SIZE * KF_MAX_SIZE };
 
 static bool is_solid(const kf_grid *lock) {
     const uint8_t *cells = (const uint8_t *)&lock->cell;
     // Slip: 400 is not a multiple of 32.
-    for (size_t at = 0; at + BLOCK <= sizeof lock->cell; at += BLOCK) {
+    for (size_t at = 0; at + BLOCK <= CELLS; at += BLOCK) {
         if (memchr(cells + at, 0, BLOCK)) {
             return false;
         }

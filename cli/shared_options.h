@@ -1,0 +1,33 @@
+// Options that several commands take, so that each is worded and bounded once.
+#ifndef KF_SHARED_OPTIONS_H
+#define KF_SHARED_OPTIONS_H
+
+#include "keyfit.h"
+#include "options.h"
+
+static inline kf_option kf_only_option(const char **only) {
+    return (kf_option){"--only", "A,B", "implementations, by name or .c file (default: all)",
+                       .text = only};
+}
+
+static inline kf_option kf_timeout_option(double *seconds) {
+    *seconds = 1;
+    return (kf_option){
+        "--timeout",       "S",         "seconds that one call may take (default: 1)",
+        .number = seconds, .low = 0.01, .high = 3600};
+}
+
+static inline kf_option kf_size_option(int *size) {
+    return (kf_option){"--size",
+                       "N",
+                       "the size of key and lock (default: 20)",
+                       .integer = size,
+                       .low = KF_MIN_SIZE,
+                       .high = KF_MAX_SIZE};
+}
+
+static inline kf_option kf_json_option(bool *json) {
+    return (kf_option){"--json", NULL, "print the result as JSON", .flag = json};
+}
+
+#endif

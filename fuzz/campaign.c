@@ -1,0 +1,146 @@
+#include "campaign.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// In multiples of the time spent making and judging puzzles. Fast implementations never use theirs
+// up. The files that the user is working on split a much larger one, however slow they are.
+static const float ALLOWANCE = 0.3F;
+static const float ALLOWANCE_FOR_NEW = 6;
+
+static time_t modified(const kf_impl *impl) {
+    struct stat status = {0};
+    stat(impl->source.text, &status);
+    return status.st_mtime;
+}
+
+// New files are those given by their path, and those written well after the oldest.
+static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
+    const kf_impls *impls = campaign->impls;
+    time_t oldest = modified(&impls->items[0]);
+    for (int who = 1; who < impls->count; who++) {
+        time_t time = modified(&impls->items[who]);
+        oldest = time < oldest ? time : oldest;
+    }
+    bool is_new[KF_MAX_IMPLS] = {0};
+    int new_count = 0;
+    for (int who = 0; who < impls->count; who++) {
+        is_new[who] = !impls->items[who].shipped || modified(&impls->items[who]) > oldest + 1;
+        new_count += is_new[who] && !campaign->retired[who];
+    }
+    for (int who = 0; who < impls->count; who++) {
+        float extra = is_new[who] && new_count ? ALLOWANCE_FOR_NEW / (float)new_count : 0;
+        job->allowance[who] = campaign->retired[who] ? 0 : ALLOWANCE + extra;
+    }
+}
+
+static void start_worker(kf_campaign *campaign, int slot) {
+    if (!campaign->shared[slot].memory) {
+        campaign->shared[slot] = kf_share(sizeof(kf_fuzz_job));
+    }
+    kf_fuzz_job *job = campaign->shared[slot].memory;
+    kf_random seeds = {campaign->seed};
+    seeds.state = kf_random_next(&seeds) + campaign->workers_started++;
+    job->seed = (uint32_t)kf_random_next(&seeds);
+    job->mode = campaign->mode;
+    job->most_puzzles = campaign->most_puzzles;
+    job->corpus = kf_format("%s", campaign->corpus ? campaign->corpus : "");
+    job->count = campaign->impls->count;
+    memcpy(job->impls, campaign->impls->items, (size_t)job->count * sizeof(kf_impl));
+    share_time(campaign, job);
+    campaign->workers[slot] = kf_fuzz_worker_start(&campaign->shared[slot], -1, -1);
+}
+
+static void add_up(kf_campaign *campaign) {
+    campaign->puzzles = campaign->opened = 0;
+    memset(campaign->tried, 0, sizeof campaign->tried);
+    for (int slot = 0; slot < campaign->jobs; slot++) {
+        const kf_fuzz_job *job = campaign->shared[slot].memory;
+        for (int who = 0; job && who < job->count; who++) {
+            campaign->tried[who] += job->tried[who];
+        }
+        campaign->puzzles += job ? job->puzzles : 0;
+        campaign->opened += job ? job->opened : 0;
+    }
+}
+
+static kf_finding finding_in(const kf_campaign *campaign, const kf_fuzz_job *job) {
+    int who = job->pulse.who;
+    uint64_t end = job->symptom.kind == KF_BREAKS_LAW ? 0 : job->remembered;
+    uint64_t first = end > KF_HISTORY ? end - KF_HISTORY : 0;
+    kf_finding finding = {.impl = &campaign->impls->items[who],
+                          .symptom = job->symptom,
+                          .calls = kf_allocate(end - first, sizeof(kf_puzzle))};
+    for (uint64_t i = first; i < end; i++) {
+        const kf_memento *memento = &job->history[i % KF_HISTORY];
+        if (memento->tried_by[who / 8] >> who % 8 & 1) {
+            finding.calls[finding.count++] = kf_decode(memento->bytes, KF_MAX_BYTES).puzzle;
+        }
+    }
+    if (finding.count == 0) {
+        finding.calls[finding.count++] = job->puzzle;
+    }
+    return finding;
+}
+
+static bool should_stop(const kf_campaign *campaign) {
+    return campaign->elapsed >= campaign->seconds || kf_interrupted() ||
+           !memchr(campaign->retired, false, (size_t)campaign->impls->count);
+}
+
+// Workers are asked to stop, not killed, so that none leaves half a file in the corpus. One that
+// is inside a call is writing none, and Ctrl-C does not wait for it.
+static bool tend(kf_campaign *campaign, int slot, kf_finding *finding) {
+    kf_worker *worker = &campaign->workers[slot];
+    kf_fuzz_job *job = campaign->shared[slot].memory;
+    if (!worker->pid) {
+        if (!should_stop(campaign) && (!job || job->puzzles < campaign->most_puzzles)) {
+            start_worker(campaign, slot);
+        }
+        return false;
+    }
+    job->pulse.stop = should_stop(campaign);
+    for (int who = 0; who < job->count; who++) {
+        if (campaign->retired[who]) {
+            job->allowance[who] = 0;
+        }
+    }
+    if (kf_interrupted() && worker->still > 0.1) {
+        kf_worker_kill(worker);
+        return false;
+    }
+    if (kf_fuzz_worker_poll(worker, job, campaign->timeout) == KF_RUNNING ||
+        job->symptom.kind == KF_NO_SYMPTOM ||
+        (job->symptom.kind != KF_BREAKS_LAW && campaign->retired[job->pulse.who])) {
+        return false;
+    }
+    *finding = finding_in(campaign, job);
+    return true;
+}
+
+bool kf_campaign_next(kf_campaign *campaign, kf_finding *finding) {
+    double began = kf_now() - campaign->elapsed;
+    for (bool busy = true; busy; kf_sleep(0.002)) {
+        campaign->elapsed = kf_now() - began;
+        busy = false;
+        for (int slot = 0; slot < campaign->jobs; slot++) {
+            bool was_running = campaign->workers[slot].pid;
+            if (tend(campaign, slot, finding)) {
+                add_up(campaign);
+                return true;
+            }
+            busy |= was_running || campaign->workers[slot].pid;
+        }
+        add_up(campaign);
+        if (!campaign->quiet) {
+            kf_progress(campaign->elapsed / campaign->seconds, "%s puzzles in %.0f s",
+                        kf_commas(campaign->puzzles).text, campaign->elapsed);
+        }
+    }
+    for (int slot = 0; slot < campaign->jobs; slot++) {
+        if (campaign->shared[slot].memory) {
+            kf_unshare(&campaign->shared[slot]);
+        }
+    }
+    return false;
+}

@@ -1,0 +1,20 @@
+// The exhaust command: every pair of one size.
+#ifndef KF_EXHAUST_H
+#define KF_EXHAUST_H
+
+#include "catalog.h"
+
+typedef struct {
+    int key_size, lock_size;
+    const char *only;
+    const char *against; // the oracle
+    int jobs;
+    int shard, shards; // from 1
+    double timeout;
+    bool json;
+} kf_exhaust_options;
+
+// Returns the exit status.
+int kf_exhaust(const kf_exhaust_options *options);
+
+#endif
