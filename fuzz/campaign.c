@@ -5,8 +5,8 @@
 
 // In multiples of the time spent making and judging puzzles. Fast implementations never use theirs
 // up. The files that the user is working on split a much larger one, however slow they are.
-static const float ALLOWANCE = 0.3F;
-static const float ALLOWANCE_FOR_NEW = 6;
+static const float ALLOWANCE = 0.4F;
+static const float ALLOWANCE_FOR_NEW = 16;
 
 static time_t modified(const kf_impl *impl) {
     struct stat status = {0};
@@ -14,7 +14,8 @@ static time_t modified(const kf_impl *impl) {
     return status.st_mtime;
 }
 
-// New files are those given by their path, and those written well after the oldest.
+// New files are those given by their path, those written well after the oldest, and those of a
+// short list, which the user must have picked.
 static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
     const kf_impls *impls = campaign->impls;
     time_t oldest = modified(&impls->items[0]);
@@ -25,7 +26,8 @@ static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
     bool is_new[KF_MAX_IMPLS] = {0};
     int new_count = 0;
     for (int who = 0; who < impls->count; who++) {
-        is_new[who] = !impls->items[who].shipped || modified(&impls->items[who]) > oldest + 1;
+        is_new[who] = impls->count <= 2 || !impls->items[who].shipped ||
+                      modified(&impls->items[who]) > oldest + 1;
         new_count += is_new[who] && !campaign->retired[who];
     }
     for (int who = 0; who < impls->count; who++) {
@@ -46,7 +48,13 @@ static void start_worker(kf_campaign *campaign, int slot) {
     job->most_puzzles = campaign->most_puzzles;
     job->corpus = kf_format("%s", campaign->corpus ? campaign->corpus : "");
     job->count = campaign->impls->count;
-    memcpy(job->impls, campaign->impls->items, (size_t)job->count * sizeof(kf_impl));
+    job->has_optimised = campaign->optimised != NULL;
+    for (int who = 0; who < job->count; who++) {
+        job->builds[who] = campaign->impls->items[who];
+        if (campaign->optimised) {
+            job->builds[job->count + who] = campaign->optimised->items[who];
+        }
+    }
     share_time(campaign, job);
     campaign->workers[slot] = kf_fuzz_worker_start(&campaign->shared[slot], -1, -1);
 }
@@ -54,10 +62,13 @@ static void start_worker(kf_campaign *campaign, int slot) {
 static void add_up(kf_campaign *campaign) {
     campaign->puzzles = campaign->opened = 0;
     memset(campaign->tried, 0, sizeof campaign->tried);
+    memset(campaign->sanitised, 0, sizeof campaign->sanitised);
     for (int slot = 0; slot < campaign->jobs; slot++) {
         const kf_fuzz_job *job = campaign->shared[slot].memory;
         for (int who = 0; job && who < job->count; who++) {
-            campaign->tried[who] += job->tried[who];
+            uint64_t sanitised = job->tried[who];
+            campaign->sanitised[who] += sanitised;
+            campaign->tried[who] += sanitised + job->tried[job->count + who];
         }
         campaign->puzzles += job ? job->puzzles : 0;
         campaign->opened += job ? job->opened : 0;
@@ -68,9 +79,13 @@ static kf_finding finding_in(const kf_campaign *campaign, const kf_fuzz_job *job
     int who = job->pulse.who;
     uint64_t end = job->symptom.kind == KF_BREAKS_LAW ? 0 : job->remembered;
     uint64_t first = end > KF_HISTORY ? end - KF_HISTORY : 0;
-    kf_finding finding = {.impl = &campaign->impls->items[who],
-                          .symptom = job->symptom,
-                          .calls = kf_allocate(end - first, sizeof(kf_puzzle))};
+    bool optimised = who >= job->count;
+    kf_finding finding = {
+        .impl = &(optimised ? campaign->optimised : campaign->impls)->items[who % job->count],
+        .who = who % job->count,
+        .optimised = optimised,
+        .symptom = job->symptom,
+        .calls = kf_allocate(end - first, sizeof(kf_puzzle))};
     for (uint64_t i = first; i < end; i++) {
         const kf_memento *memento = &job->history[i % KF_HISTORY];
         if (memento->tried_by[who / 8] >> who % 8 & 1) {
@@ -111,7 +126,7 @@ static bool tend(kf_campaign *campaign, int slot, kf_finding *finding) {
     }
     if (kf_fuzz_worker_poll(worker, job, campaign->timeout) == KF_RUNNING ||
         job->symptom.kind == KF_NO_SYMPTOM ||
-        (job->symptom.kind != KF_BREAKS_LAW && campaign->retired[job->pulse.who])) {
+        (job->symptom.kind != KF_BREAKS_LAW && campaign->retired[job->pulse.who % job->count])) {
         return false;
     }
     *finding = finding_in(campaign, job);

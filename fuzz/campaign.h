@@ -8,7 +8,8 @@ enum { KF_MAX_JOBS = 256 };
 
 typedef struct {
     // Set by the caller.
-    const kf_impls *impls; // built
+    const kf_impls *impls;     // built with sanitizers
+    const kf_impls *optimised; // the same ones built for timing, or NULL
     kf_fuzz_mode mode;
     uint64_t seed;
     uint64_t most_puzzles; // for each worker
@@ -19,7 +20,7 @@ typedef struct {
     bool retired[KF_MAX_IMPLS]; // no longer called; may change between calls of kf_campaign_next
 
     // Totals so far. Time between calls of kf_campaign_next is not counted.
-    uint64_t puzzles, opened, tried[KF_MAX_IMPLS];
+    uint64_t puzzles, opened, tried[KF_MAX_IMPLS], sanitised[KF_MAX_IMPLS];
     double elapsed;
 
     kf_shared shared[KF_MAX_JOBS];

@@ -8,6 +8,8 @@
 
 typedef struct {
     const kf_impl *impl;
+    int who;        // its place in the list that was run
+    bool optimised; // `impl` is its optimised build
     kf_symptom symptom;
     kf_puzzle *calls; // in order, in one process; the last one fails
     int count;

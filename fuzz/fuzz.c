@@ -20,15 +20,26 @@ typedef struct {
 
 typedef struct {
     const kf_fuzz_options *options;
-    kf_impls impls;
+    kf_impls impls, optimised;
     kf_campaign campaign;
     const char *verdicts[KF_MAX_IMPLS]; // NULL while it agrees
     uint64_t replayed[KF_MAX_IMPLS];
     bool reference_is_broken;
 } run;
 
+// The sanitised build explains a failure better, if it has the failure too.
+static void prefer_sanitised(const run *r, kf_finding *finding) {
+    kf_trial trial = kf_trial_open(&r->impls.items[finding->who], r->options->timeout);
+    kf_symptom symptom = kf_try(&trial, &finding->calls[finding->count - 1]);
+    kf_trial_close(&trial);
+    if (symptom.kind != KF_NO_SYMPTOM) {
+        finding->impl = &r->impls.items[finding->who];
+        finding->optimised = false;
+    }
+}
+
 static void settle(run *r, kf_finding *finding) {
-    int who = (int)(finding->impl - r->impls.items);
+    int who = finding->who;
     double timeout = r->options->timeout;
     if (finding->symptom.kind == KF_BREAKS_LAW) {
         kf_impl reference = kf_impl_named("reference");
@@ -38,6 +49,9 @@ static void settle(run *r, kf_finding *finding) {
         r->reference_is_broken = true;
         memset(r->campaign.retired, true, sizeof r->campaign.retired);
     } else {
+        if (finding->optimised) {
+            prefer_sanitised(r, finding);
+        }
         kf_reduce(finding, timeout, r->options->shrink_seconds);
         if (finding->symptom.kind == KF_HANGS && !finding->recurs) {
             kf_note("%s once took over %g s, but not when the calls were repeated: the machine "
@@ -53,21 +67,28 @@ static void settle(run *r, kf_finding *finding) {
     *finding = (kf_finding){0};
 }
 
+static void replay_on(run *r, const script *calls, int who, bool optimised) {
+    if (r->campaign.retired[who] || kf_interrupted()) {
+        return;
+    }
+    kf_finding finding = {.impl = &(optimised ? r->optimised : r->impls).items[who],
+                          .who = who,
+                          .optimised = optimised};
+    kf_trial trial = kf_trial_open(finding.impl, r->options->timeout);
+    finding.count = kf_try_afresh(&trial, calls->puzzles, calls->count, &finding.symptom);
+    kf_trial_close(&trial);
+    r->replayed[who] += optimised ? 0 : (uint64_t)finding.count;
+    if (finding.symptom.kind != KF_NO_SYMPTOM) {
+        size_t size = (size_t)finding.count * sizeof(kf_puzzle);
+        finding.calls = memcpy(kf_allocate(1, size), calls->puzzles, size);
+        settle(r, &finding);
+    }
+}
+
 static void replay(run *r, const script *calls) {
-    for (int who = 0; who < r->impls.count && calls->count && !kf_interrupted(); who++) {
-        if (r->campaign.retired[who]) {
-            continue;
-        }
-        kf_finding finding = {.impl = &r->impls.items[who]};
-        kf_trial trial = kf_trial_open(finding.impl, r->options->timeout);
-        finding.count = kf_try_afresh(&trial, calls->puzzles, calls->count, &finding.symptom);
-        kf_trial_close(&trial);
-        r->replayed[who] += (uint64_t)finding.count;
-        if (finding.symptom.kind != KF_NO_SYMPTOM) {
-            size_t size = (size_t)finding.count * sizeof(kf_puzzle);
-            finding.calls = memcpy(kf_allocate(1, size), calls->puzzles, size);
-            settle(r, &finding);
-        }
+    for (int who = 0; who < r->impls.count && calls->count; who++) {
+        replay_on(r, calls, who, false);
+        replay_on(r, calls, who, true);
     }
 }
 
@@ -114,9 +135,10 @@ static void print_totals(const run *r, int saved) {
 }
 
 static bool print_verdicts(const run *r) {
-    kf_table table = {.alignment = "lrl"};
+    kf_table table = {.alignment = "lrrl"};
     kf_cell(&table, "implementation");
     kf_cell(&table, "puzzles");
+    kf_cell(&table, "sanitised");
     kf_cell(&table, "verdict");
     int failed = 0;
     for (int who = 0; who < r->impls.count; who++) {
@@ -124,6 +146,7 @@ static bool print_verdicts(const run *r) {
         const char *otherwise = tried && !r->reference_is_broken ? "agrees" : "not judged";
         kf_cell(&table, "%s", r->impls.items[who].label);
         kf_cell(&table, "%s", kf_commas(tried).text);
+        kf_cell(&table, "%s", kf_commas(r->campaign.sanitised[who] + r->replayed[who]).text);
         kf_cell(&table, "%s", r->verdicts[who] ? r->verdicts[who] : otherwise);
         failed += r->verdicts[who] != NULL;
     }
@@ -138,6 +161,10 @@ int kf_fuzz(const kf_fuzz_options *options) {
     r.options = options;
     r.impls = kf_select(options->only);
     kf_build(&r.impls, KF_SANITISED);
+    for (int who = 0; who < r.impls.count; who++) {
+        kf_impls_add(&r.optimised, &r.impls.items[who]);
+    }
+    kf_build(&r.optimised, KF_TIMED);
     kf_catch_interrupts();
     if (options->replay) {
         replay(&r, &given);
@@ -151,6 +178,7 @@ int kf_fuzz(const kf_fuzz_options *options) {
     corpus = kf_save_path(KF_CORPUS_FOLDER);
     kf_make_folder(corpus.text);
     r.campaign = (kf_campaign){.impls = &r.impls,
+                               .optimised = &r.optimised,
                                .mode = KF_STRUCTURED,
                                .seed = options->seed,
                                .most_puzzles = UINT64_MAX,

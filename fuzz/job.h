@@ -29,10 +29,13 @@ typedef struct {
     char detail[120]; // two failures are alike when both of these are equal
 } kf_symptom;
 
-// A puzzle that was tried, and by which implementations: a fault may need earlier calls.
+// Builds are numbered: the implementations' sanitised ones, then their optimised ones.
+enum { KF_MAX_BUILDS = 2 * KF_MAX_IMPLS };
+
+// A puzzle that was tried, and by which builds: a fault may need earlier calls.
 typedef struct {
     uint8_t bytes[KF_MAX_BYTES];
-    uint8_t tried_by[KF_MAX_IMPLS / 8];
+    uint8_t tried_by[KF_MAX_BUILDS / 8];
 } kf_memento;
 
 enum { KF_HISTORY = 1 << 17 };
@@ -47,19 +50,20 @@ typedef struct {
     kf_text corpus; // empty for none
     bool explain;   // let the sanitizers print their report, which takes a tenth of a second
     int count;
+    bool has_optimised; // without those builds there is no skipping, so a seed fixes the whole run
     // An implementation may take this multiple of the time spent making and judging puzzles. With
     // 0 it is not called.
     _Atomic float allowance[KF_MAX_IMPLS];
 
     // From the worker. It ends at the first symptom, unless it is serving.
-    _Atomic uint64_t puzzles, opened, tried[KF_MAX_IMPLS];
+    _Atomic uint64_t puzzles, opened, tried[KF_MAX_BUILDS];
     _Atomic bool reporting; // a sanitizer has taken over, so the call is not hanging
     kf_text trouble;        // why it could not work at all
     kf_symptom symptom;
     kf_puzzle puzzle;
     uint64_t remembered; // by this process; the latest is history[(remembered - 1) % KF_HISTORY]
 
-    kf_impl impls[KF_MAX_IMPLS];
+    kf_impl builds[KF_MAX_BUILDS];
     kf_memento history[KF_HISTORY];
 } kf_fuzz_job;
 

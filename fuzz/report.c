@@ -71,6 +71,9 @@ static void print_headline(FILE *out, const kf_finding *finding, double timeout)
                 "call%s in the same process.\n",
                 kf_commas((uint64_t)finding->count - 1).text, finding->count > 2 ? "s" : "");
     }
+    if (finding->optimised && finding->count == 1 && finding->recurs) {
+        fputs("Only its optimised build fails, which points to undefined behaviour.\n", out);
+    }
     if (finding->stopped_early) {
         fprintf(out, "Shrinking stopped early (%s), so a smaller puzzle may fail too.\n",
                 kf_interrupted() ? "interrupted" : "its time limit, --shrink-seconds");

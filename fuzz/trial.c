@@ -14,7 +14,7 @@ kf_trial kf_trial_open(const kf_impl *impl, double timeout) {
     kf_fuzz_job *job = trial.job.memory;
     job->mode = KF_SERVE;
     job->count = 1;
-    job->impls[0] = *impl;
+    job->builds[0] = *impl;
     job->allowance[0] = 1;
     return trial;
 }

@@ -82,6 +82,19 @@ static pid_t start_build(const kf_impl *impl, kf_flavour flavour) {
     return child;
 }
 
+// A file that is built in two flavours has its warnings shown once.
+static void show_log(const kf_impl *impl) {
+    static uint64_t shown[2 * KF_MAX_IMPLS];
+    static int count;
+    char *log = kf_read_file(kf_format("%s.log", impl->plugin.text).text, NULL);
+    uint64_t hash = log ? kf_hash(KF_HASH_START, log, strlen(log)) : 0;
+    if (log && *log && !memmem(shown, sizeof shown, &hash, sizeof hash)) {
+        shown[count++ % (2 * KF_MAX_IMPLS)] = hash;
+        fputs(log, stderr);
+    }
+    free(log);
+}
+
 static void build_all(const kf_impls *impls, kf_flavour flavour, const bool *ready) {
     pid_t builders[KF_MAX_IMPLS] = {0};
     kf_text failed = {0};
@@ -102,9 +115,7 @@ static void build_all(const kf_impls *impls, kf_flavour flavour, const bool *rea
             }
             kf_progress_clear();
         }
-        char *log = kf_read_file(kf_format("%s.log", impl->plugin.text).text, NULL);
-        fputs(log ? log : "", stderr);
-        free(log);
+        show_log(impl);
     }
     if (failed.text[0]) {
         kf_die("could not build %s", failed.text);

@@ -23,7 +23,7 @@
 enum { SPAN = 1 << 16, ARENA = 5 * SPAN, GRID_AT = (SPAN - sizeof(kf_grid)) / 8 * 8 };
 
 static kf_fuzz_job *job;
-static kf_check_fn *checks[KF_MAX_IMPLS];
+static kf_check_fn *checks[KF_MAX_BUILDS];
 static char *arena, *writable;
 static struct sigaction sanitizers_handler;
 static _Thread_local long live_blocks;
@@ -126,12 +126,13 @@ static void build_arena(void) {
 void kf_examine_start(kf_fuzz_job *orders) {
     job = orders;
     build_arena();
-    for (int who = 0; who < job->count; who++) {
-        checks[who] = job->allowance[who] > 0 ? kf_load(&job->impls[who], 0) : NULL;
-        if (job->allowance[who] > 0 && !checks[who]) {
+    for (int who = 0; who < (job->has_optimised ? 2 : 1) * job->count; who++) {
+        bool wanted = job->allowance[who % job->count] > 0;
+        checks[who] = wanted ? kf_load(&job->builds[who], 0) : NULL;
+        if (wanted && !checks[who]) {
             const char *why = dlerror();
             const char *symbol = strstr(why, "undefined symbol");
-            give_up(kf_format("cannot load %s: %s", job->impls[who].label, symbol ? symbol : why));
+            give_up(kf_format("cannot load %s: %s", job->builds[who].label, symbol ? symbol : why));
         }
     }
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -150,7 +151,7 @@ void kf_present(const kf_puzzle *puzzle) {
 // Memory that a call keeps may be scratch space, so LeakSanitizer decides. It is slow: it looks
 // after the 1st, 2nd, 4th, 8th… such call.
 static void look_for_leaks(int who) {
-    static uint32_t keeping_calls[KF_MAX_IMPLS];
+    static uint32_t keeping_calls[KF_MAX_BUILDS];
     uint32_t calls = ++keeping_calls[who];
     if ((calls & (calls - 1)) == 0 && __lsan_do_recoverable_leak_check()) {
         suffer(KF_CRASHES, "LeakSanitizer: memory leak");

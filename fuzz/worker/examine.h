@@ -4,7 +4,7 @@
 
 #include "job.h"
 
-// Loads the job's implementations and sets the traps.
+// Loads the job's builds and sets the traps.
 void kf_examine_start(kf_fuzz_job *job);
 
 // Lays the puzzle out for the calls that follow.
