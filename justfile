@@ -20,6 +20,21 @@ fuzz *args:
 exhaust *args:
     @{{ keyfit }} exhaust "$@"
 
+# Print timing tables at 20×20
+[no-cd]
+bench *args:
+    @{{ keyfit }} bench "$@"
+
+# Is B faster than A? As in `compare sieve my_idea`
+[no-cd]
+compare *args:
+    @{{ keyfit }} compare "$@"
+
+# Search for the puzzle on which an implementation is slowest
+[no-cd]
+worst *args:
+    @{{ keyfit }} worst "$@"
+
 # Print true or false for each puzzle
 [no-cd]
 solve *args:

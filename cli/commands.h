@@ -1,9 +1,10 @@
-// Each subcommand is defined in the file of its name.
+// The subcommands of keyfit.
 #ifndef KF_COMMANDS_H
 #define KF_COMMANDS_H
 
 #include "options.h"
 
+extern const kf_command kf_bench_command, kf_compare_command, kf_worst_command;
 extern const kf_command kf_exhaust_command;
 extern const kf_command kf_fuzz_command;
 extern const kf_command kf_gen_command;

@@ -153,8 +153,7 @@ static void print_summary(const exhaustion *e) {
                e->verdicts[ORACLE] ? "the oracle failed" : "interrupted");
     }
     kf_table table = {.alignment = "ll"};
-    kf_cell(&table, "implementation");
-    kf_cell(&table, "verdict");
+    kf_cells(&table, "implementation|verdict");
     for (int who = 0; who < e->impls.count; who++) {
         kf_cell(&table, "%s", e->impls.items[who].label);
         kf_cell(&table, "%s", verdict_of(e, who));

@@ -4,8 +4,6 @@
 
 #include "job.h"
 
-#define KF_FAILURES_FOLDER "fuzz/failures"
-
 typedef struct {
     const kf_impl *impl;
     int who;        // its place in the list that was run

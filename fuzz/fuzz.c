@@ -136,10 +136,7 @@ static void print_totals(const run *r, int saved) {
 
 static bool print_verdicts(const run *r) {
     kf_table table = {.alignment = "lrrl"};
-    kf_cell(&table, "implementation");
-    kf_cell(&table, "puzzles");
-    kf_cell(&table, "sanitised");
-    kf_cell(&table, "verdict");
+    kf_cells(&table, "implementation|puzzles|sanitised|verdict");
     int failed = 0;
     for (int who = 0; who < r->impls.count; who++) {
         uint64_t tried = r->campaign.tried[who] + r->replayed[who];

@@ -83,6 +83,13 @@ static void label_by_path(kf_impl *impl) {
     }
 }
 
+void kf_tell_apart(kf_impl *a, kf_impl *b) {
+    if (strcmp(a->name, b->name) == 0 && strcmp(a->source.text, b->source.text) != 0) {
+        label_by_path(a);
+        label_by_path(b);
+    }
+}
+
 int kf_impls_add(kf_impls *impls, const kf_impl *impl) {
     for (int i = 0; i < impls->count; i++) {
         if (strcmp(impls->items[i].source.text, impl->source.text) == 0) {
@@ -95,10 +102,7 @@ int kf_impls_add(kf_impls *impls, const kf_impl *impl) {
     impls->items = kf_reallocate(impls->items, (size_t)impls->count + 1, sizeof *impl);
     impls->items[impls->count] = *impl;
     for (int i = 0; i < impls->count; i++) {
-        if (strcmp(impls->items[i].name, impl->name) == 0) {
-            label_by_path(&impls->items[i]);
-            label_by_path(&impls->items[impls->count]);
-        }
+        kf_tell_apart(&impls->items[i], &impls->items[impls->count]);
     }
     return impls->count++;
 }

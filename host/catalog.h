@@ -43,6 +43,9 @@ kf_impl kf_impl_named(const char *word);
 // cannot run are skipped with a note.
 kf_impls kf_select(const char *only);
 
+// If they are different files of one name, labels those that are not shipped by their paths.
+void kf_tell_apart(kf_impl *a, kf_impl *b);
+
 // Adds it unless the list has that file already. Returns its index.
 int kf_impls_add(kf_impls *impls, const kf_impl *impl);
 

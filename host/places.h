@@ -22,6 +22,7 @@ const char *kf_cache_folder(void);
 // What the user may want again, such as "fuzz/failures": under $KEYFIT_SAVE_DIR if that is set,
 // else under the checkout, else under the cache folder.
 kf_text kf_save_path(const char *relative);
+#define KF_FAILURES_FOLDER "fuzz/failures"
 
 // The C compiler that built a checkout; NULL once installed.
 const char *kf_checkout_compiler(void);

@@ -25,6 +25,13 @@ void kf_cell(kf_table *table, const char *format, ...) {
     table->cells[table->count++] = cell;
 }
 
+void kf_cells(kf_table *table, const char *cells) {
+    kf_text copy = kf_format("%s", cells);
+    for (char *rest = copy.text; rest;) {
+        kf_cell(table, "%s", strsep(&rest, "|"));
+    }
+}
+
 void kf_end_row(kf_table *table) {
     while (table->count % (int)strlen(table->alignment) != 0) {
         kf_cell(table, "%s", "");

@@ -13,6 +13,9 @@ typedef struct {
 // Adds the next cell, in reading order.
 KF_PRINTF(2) void kf_cell(kf_table *table, const char *format, ...);
 
+// Adds several cells of our own text, parted by "|".
+void kf_cells(kf_table *table, const char *cells);
+
 // Adds empty cells up to the end of the row.
 void kf_end_row(kf_table *table);
 

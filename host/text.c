@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -85,6 +86,22 @@ int kf_text_width(const char *text) {
         width += continues ? 0 : 1 + is_wide;
     }
     return width;
+}
+
+kf_text kf_as_utf8(const char *text) {
+    kf_text valid = kf_format("%s", text);
+    for (char *at = valid.text; *at;) {
+        unsigned char lead = (unsigned char)*at;
+        size_t length = strnlen(at, 1U + (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0));
+        json_t *character = json_stringn(at, length);
+        if (character) {
+            at += length;
+        } else {
+            *at++ = '?';
+        }
+        json_decref(character);
+    }
+    return valid;
 }
 
 bool kf_ends_with(const char *text, const char *ending) {

@@ -28,6 +28,9 @@ kf_text kf_shell_word(const char *text);
 // Columns on a terminal, with Hangul and other wide characters counted twice.
 int kf_text_width(const char *text);
 
+// With "?" for each byte that is not valid UTF-8, which JSON cannot hold.
+kf_text kf_as_utf8(const char *text);
+
 bool kf_ends_with(const char *text, const char *ending);
 
 // FNV-1a, for naming files. Start from KF_HASH_START.
