@@ -50,6 +50,36 @@ gen *args:
 keyfit *args:
     @{{ keyfit }} "$@"
 
+# Install the command, the library and its header under PREFIX
+[no-cd]
+install *prefix:
+    @{{ root }}/scripts/install "$@"
+
+# Build an archive that runs wherever it is unpacked
+package:
+    @scripts/install --package
+
+# Measure the fuzzer against the planted faults, into results/
+[no-cd]
+scorecard *args:
+    @{{ build }} && exec {{ root }}/build/tools/keyfit-dev scorecard "$@"
+
+# Measure the fuzzer's coverage of impl/, into results/
+coverage:
+    @scripts/coverage
+
+# Measure how often compare is right, into results/
+calibrate *names:
+    @scripts/calibrate "$@"
+
+# Time everything again, into results/
+results:
+    @scripts/results
+
+# Write the page and charts in results/ from its data
+page:
+    @scripts/page
+
 # Run the tests; arguments go to ctest, as in `-R fuzz`
 test *args:
     @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(nproc)" "$@"

@@ -76,6 +76,7 @@ static void store(const kf_option *option, const char *text) {
     } else if (option->number) {
         char *end = NULL;
         double number = strtod(text, &end);
+        end += end != text && *end == '%' && strcmp(option->value, "PERCENT") == 0;
         if (end == text || *end || !(number >= option->low && number <= option->high)) {
             kf_die("%s expects a number from %g to %.10g, not \"%s\"", option->name, option->low,
                    option->high, text);

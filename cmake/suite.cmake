@@ -51,6 +51,8 @@ kf_folder(cli kf_fuzz kf_bench)
 add_custom_target(tools)
 kf_program(command keyfit bin cli/main.c)
 target_link_libraries(command PRIVATE kf_cli)
+kf_program(dev keyfit-dev tools cli/dev_main.c)
+target_link_libraries(dev PRIVATE kf_cli)
 
 # Only the implementations that it loads are instrumented. The worker holds the run-times of the
 # sanitizers and of libFuzzer, and exports them.

@@ -1,0 +1,77 @@
+// keyfit-dev: what the project's own recipes need. It is not installed.
+#include "cover.h"
+#include "files.h"
+#include "json.h"
+#include "options.h"
+#include "page.h"
+#include "places.h"
+#include "plugin.h"
+#include "scorecard.h"
+
+static const kf_option no_options[] = {{0}};
+
+static int run_scorecard(const kf_command *command, int argc, char **argv) {
+    kf_text planted = kf_source_path("fuzz/faults");
+    const char *folder = NULL;
+    int seeds = 10;
+    uint64_t budget = 20000;
+    const kf_option options[] = {
+        {"--faults", "FOLDER", "other faults; results/ is then left alone", .text = &folder},
+        {"--seeds", "K", "seeds for each fault (default: 10)", .integer = &seeds, .low = 1,
+         .high = 1000},
+        {"--budget", "P", "puzzles a run (default: 20000)", .count = &budget},
+        {0},
+    };
+    kf_parse_options(command, options, argc, argv);
+    json_t *scorecard = kf_scorecard(folder ? folder : planted.text, seeds, budget);
+    kf_print_scorecard(stdout, scorecard, false);
+    if (!folder) {
+        kf_draft draft = kf_draft_open(kf_source_path("results/scorecard.json").text);
+        json_dumpf(scorecard, draft.stream, 0);
+        fputc('\n', draft.stream);
+        kf_draft_commit(&draft);
+        draft = kf_draft_open(kf_source_path("results/scorecard.md").text);
+        fputs("# The fuzzer's scorecard\n\nWritten by `just scorecard`, with "
+              "[scorecard.json](scorecard.json). "
+              "The method is in [docs/fuzzing.md](../docs/fuzzing.md#the-scorecard).\n\n",
+              draft.stream);
+        kf_print_scorecard(draft.stream, scorecard, true);
+        kf_draft_commit(&draft);
+    }
+    const json_t *ours = json_object_get(json_object_get(scorecard, "overall"), "keyfit");
+    bool missed = kf_number_at(ours, "caught") < kf_number_at(ours, "runs");
+    json_decref(scorecard);
+    return kf_exit_status(missed);
+}
+
+static int run_cover(const kf_command *command, int argc, char **argv) {
+    kf_parse_options(command, no_options, argc, argv);
+    return kf_cover((uint64_t)kf_parse_integer("PUZZLES", argv[0], 1, 1000000000));
+}
+
+static int run_page(const kf_command *command, int argc, char **argv) {
+    kf_parse_options(command, no_options, argc, argv);
+    kf_write_page(argv[0], argv[1]);
+    return KF_EXIT_OK;
+}
+
+static int run_prebuild(const kf_command *command, int argc, char **argv) {
+    kf_parse_options(command, no_options, argc, argv);
+    kf_prebuild(argv[0]);
+    return KF_EXIT_OK;
+}
+
+int main(int argc, char **argv) {
+    const kf_command *const commands[] = {
+        &(kf_command){"scorecard", "", "Measure the fuzzer against the planted faults.", NULL,
+                      "scorecard --faults my_faults --seeds 3", 0, 0, run_scorecard},
+        &(kf_command){"cover", "PUZZLES", "Fuzz impl/ for llvm-cov, and list the builds.", NULL,
+                      "cover 20000", 1, 1, run_cover},
+        &(kf_command){"page", "RESULTS DATA", "Write the page in RESULTS, and its charts' DATA.",
+                      NULL, "page results build/charts", 2, 2, run_page},
+        &(kf_command){"prebuild", "FOLDER", "Build the implementations that an install carries.",
+                      NULL, "prebuild plugins", 1, 1, run_prebuild},
+        NULL,
+    };
+    return kf_dispatch("keyfit-dev serves the project's own recipes.", commands, argc, argv);
+}
