@@ -84,6 +84,11 @@ page:
 test *args:
     @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(nproc)" "$@"
 
+# Fuzz the puzzle reader for a minute; arguments go to libFuzzer
+fuzz-reader *args:
+    @{{ build }} fuzz_reader && mkdir -p build/reader-corpus
+    @build/fuzz_reader -max_total_time=60 -artifact_prefix=build/ "$@" build/reader-corpus fuzz/reader/seeds
+
 # Check formatting, warnings and static analysis; `--fix` reformats
 lint *args:
     @scripts/lint "$@"

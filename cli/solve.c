@@ -18,6 +18,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     int operands = kf_parse_options(command, options, argc, argv);
     kf_input input = kf_input_open(operands ? argv[0] : NULL);
     kf_guard(name, timeout);
+    kf_reader_converse(input.reader, kf_flush_output);
     bool colour = kf_wants_colour(stdout);
     kf_record record;
     while (!ferror(stdout) && kf_input_next(&input, &record)) {
@@ -36,7 +37,9 @@ const kf_command kf_solve_command = {
     .name = "solve",
     .operands = "[FILE]",
     .summary = "Print true or false for each puzzle in a file or on standard input.",
-    .details = "A puzzle is a line of JSON, {\"key\":[[…]],\"lock\":[[…]]}, or pasted text.",
+    .details =
+        "A puzzle is a line of JSON, {\"key\":[[…]],\"lock\":[[…]]}, or pasted text: a call,\n"
+        "the problem's table, rows of digits, or a drawing. docs/puzzles.md lists the forms.",
     .example = "solve --explain puzzle.txt",
     .most = 1,
     .run = run,

@@ -1,83 +1,125 @@
+// A line in the stored form takes the fast path. Any other is decoded, and then goes to the parser
+// of rows or, failing that, of prose. Both hand their grids to read/pairs.c.
 #include "read.h"
 
-#include <jansson.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include "read/prose.h"
+#include "read/rows.h"
+#include "read/stored.h"
+
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 struct kf_reader {
-    FILE *stream;
-    char *text;
-    size_t room;
-    long line, puzzles;
-    char error[256];
+    bool in_line;
+    bool after_object; // the last line ended an object, so no earlier text bears on the next
+    bool any_puzzle;
+    kf_prose prose;
+    kf_nest nest;
+    kf_pairs pairs;
+    kf_rows rows;
+    kf_source source;
 };
 
 kf_reader *kf_reader_open(int fd) {
     kf_reader *reader = calloc(1, sizeof *reader);
     if (reader) {
-        reader->stream = fdopen(dup(fd), "r");
+        reader->source.fd = fd;
+        reader->source.line = 1;
+        reader->source.previous = '\n';
+        reader->pairs.source = &reader->source;
+        reader->nest.pairs = reader->rows.pairs = &reader->pairs;
     }
     return reader;
 }
 
 void kf_reader_close(kf_reader *reader) {
-    fclose(reader->stream);
-    free(reader->text);
     free(reader);
 }
 
-const char *kf_reader_error(const kf_reader *reader) {
-    return reader->error;
+void kf_reader_converse(kf_reader *reader, void (*before_read)(void)) {
+    reader->source.before_read = before_read;
+    reader->pairs.prompt = true;
 }
 
-static bool fail(kf_reader *reader, const char *cause) {
-    snprintf(reader->error, sizeof reader->error, "line %ld: %s", reader->line, cause);
+const char *kf_reader_error(const kf_reader *reader) {
+    return reader->source.error;
+}
+
+static bool read_stored_line(kf_source *source, kf_record *record) {
+    while (kf_is_raw(source)) {
+        const uint8_t *text = source->raw + source->raw_at;
+        size_t left = source->raw_end - source->raw_at;
+        size_t length = kf_read_stored(text, left, record);
+        if (length) {
+            source->raw_at += length;
+            record->line = source->line++;
+            return true;
+        }
+        if (left > KF_BATCH || memchr(text, '\n', left) || memchr(text, '\r', left) ||
+            !kf_read_more(source)) {
+            break;
+        }
+    }
     return false;
 }
 
-static bool read_grid(kf_reader *reader, const json_t *rows, kf_grid *grid) {
-    size_t size = json_array_size(rows);
-    if (size < KF_MIN_SIZE || size > KF_MAX_SIZE) {
-        return fail(reader, "a key and a lock are needed, each of 3 to 20 rows");
+static void end_text(kf_reader *reader) {
+    kf_source *source = &reader->source;
+    kf_end_rows(&reader->rows);
+    kf_end_nest(&reader->nest);
+    kf_end_pair(&reader->pairs);
+    if (!reader->any_puzzle && !reader->pairs.ready_count) {
+        kf_refuse(source, source->line - (source->line > 1 && source->previous == '\n'),
+                  "%s; expected a key and a lock, as in {\"key\":[[…]],\"lock\":[[…]]}",
+                  source->spent ? "no puzzle in the text" : "no puzzle: the input is empty");
     }
-    grid->size = (int)size;
-    for (size_t row = 0; row < size; row++) {
-        if (json_array_size(json_array_get(rows, row)) != size) {
-            return fail(reader, "a grid is not square");
-        }
-        for (size_t column = 0; column < size; column++) {
-            const json_t *cell = json_array_get(json_array_get(rows, row), column);
-            if (!json_is_integer(cell) || (json_integer_value(cell) | 1) != 1) {
-                return fail(reader, "a cell is neither 0 nor 1");
-            }
-            grid->cell[row][column] = (uint8_t)json_integer_value(cell);
-        }
+}
+
+// Takes a row, a word, a grid or a mark. False once the text has ended.
+static bool step(kf_reader *reader) {
+    kf_source *source = &reader->source;
+    kf_nest *nest = &reader->nest;
+    int byte = kf_peek(source, 0);
+    bool after_object = reader->after_object && reader->in_line;
+    reader->after_object = false;
+    if (byte == KF_END) {
+        end_text(reader);
+        return false;
+    }
+    if (nest->objects) {
+        kf_step_in_object(nest);
+        reader->after_object = nest->depth == 0;
+    } else if (!reader->in_line) {
+        reader->in_line = true;
+        kf_read_row_line(&reader->rows);
+    } else if (byte == '\n') {
+        kf_end_prose_line(&reader->prose, nest);
+        kf_take(source, 1);
+        reader->in_line = false;
+        reader->after_object = after_object;
+    } else {
+        kf_step_in_prose(&reader->prose, nest);
     }
     return true;
 }
 
 kf_read_status kf_reader_next(kf_reader *reader, kf_record *record) {
-    do {
-        reader->line++;
-        if (getline(&reader->text, &reader->room, reader->stream) < 0) {
-            return reader->puzzles || fail(reader, "no puzzle") ? KF_READ_END : KF_READ_ERROR;
+    kf_pairs *pairs = &reader->pairs;
+    bool more = true;
+    while (more && !pairs->ready_count) {
+        if (reader->after_object && !reader->in_line && !reader->source.failed &&
+            read_stored_line(&reader->source, record)) {
+            return KF_READ_PUZZLE;
         }
-    } while (!reader->text[strspn(reader->text, " \t\r\n")]);
-    json_error_t error;
-    json_t *object = json_loads(reader->text, 0, &error);
-    const json_t *opens = json_object_get(object, "opens");
-    *record = (kf_record){
-        .has_opens = json_is_boolean(opens), .opens = json_is_true(opens), .line = reader->line};
-    kf_puzzle *puzzle = &record->puzzle;
-    bool good =
-        (object || fail(reader, error.text)) &&
-        read_grid(reader, json_object_get(object, "key"), &puzzle->key) &&
-        read_grid(reader, json_object_get(object, "lock"), &puzzle->lock) &&
-        (puzzle->key.size <= puzzle->lock.size || fail(reader, "the key is larger than the lock"));
-    json_decref(object);
-    reader->puzzles++;
-    return good ? KF_READ_PUZZLE : KF_READ_ERROR;
+        more = step(reader);
+        if (pairs->prompt && pairs->settled && !reader->nest.objects) {
+            kf_release_pair(pairs);
+        }
+    }
+    if (!pairs->ready_count) {
+        return reader->source.failed ? KF_READ_ERROR : KF_READ_END;
+    }
+    *record = pairs->ready[0];
+    memmove(pairs->ready, pairs->ready + 1, (size_t)--pairs->ready_count * sizeof *record);
+    reader->any_puzzle = true;
+    return KF_READ_PUZZLE;
 }

@@ -18,6 +18,10 @@ typedef enum { KF_READ_PUZZLE, KF_READ_END, KF_READ_ERROR } kf_read_status;
 kf_reader *kf_reader_open(int fd);
 void kf_reader_close(kf_reader *reader);
 
+// For a caller that replies to each puzzle: a puzzle is returned as soon as it is whole, without an
+// answer stated on a later line, and `before_read` is called whenever the reader might block.
+void kf_reader_converse(kf_reader *reader, void (*before_read)(void));
+
 // Input that holds no puzzle at all is an error. After an error, call nothing but
 // kf_reader_error and kf_reader_close.
 kf_read_status kf_reader_next(kf_reader *reader, kf_record *record);

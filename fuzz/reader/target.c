@@ -1,0 +1,122 @@
+// The reader's libFuzzer target. Whatever the text, every puzzle must be valid and every message
+// printable, and neither the fast path nor the way that reads are split may change the result.
+#include "read.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/types.h>
+
+enum { TEXT_FD = -2 };
+
+static struct {
+    const uint8_t *bytes;
+    size_t left, most; // `most` is for one read
+} text;
+
+// The linker's --wrap sends every read here, so that a text costs no system call.
+ssize_t real_read(int fd, void *to, size_t room) __asm__("__real_read");
+ssize_t wrapped_read(int fd, void *to, size_t room) __asm__("__wrap_read");
+
+ssize_t wrapped_read(int fd, void *to, size_t room) {
+    if (fd != TEXT_FD) {
+        return real_read(fd, to, room);
+    }
+    size_t count = room < text.left ? room : text.left;
+    count = count < text.most ? count : text.most;
+    memcpy(to, text.bytes, count);
+    text.bytes += count;
+    text.left -= count;
+    return (ssize_t)count;
+}
+
+static void require(bool holds, const char *property) {
+    if (!holds) {
+        fprintf(stderr, "broken: %s\n", property);
+        abort();
+    }
+}
+
+static uint64_t mixed(uint64_t hash, const void *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+static void check_message(const char *message) {
+    require(strncmp(message, "line ", strlen("line ")) == 0, "a message names its line");
+    require(mbstowcs(NULL, message, 0) != (size_t)-1, "a message is UTF-8");
+    for (const unsigned char *at = (const unsigned char *)message; *at; at++) {
+        require(*at >= ' ' && *at != 0x7f && !(*at == 0xc2 && at[1] < 0xa0),
+                "a message holds no control character");
+    }
+}
+
+// A hash of all that the reader says about the text.
+static uint64_t reading_of(const uint8_t *bytes, size_t length, size_t most) {
+    text.bytes = bytes;
+    text.left = length;
+    text.most = most;
+    kf_reader *reader = kf_reader_open(TEXT_FD);
+    uint64_t hash = 1;
+    long line = 0;
+    kf_record record;
+    kf_read_status status = KF_READ_PUZZLE;
+    while ((status = kf_reader_next(reader, &record)) == KF_READ_PUZZLE) {
+        require(!kf_invalid(&record.puzzle.key, &record.puzzle.lock), "every puzzle is valid");
+        require(record.line >= kf_max(1, (int)line), "puzzles come in the order of their lines");
+        line = record.line;
+        const long rest[] = {line, record.has_opens, record.opens};
+        hash = mixed(mixed(hash, &record.puzzle, sizeof record.puzzle), rest, sizeof rest);
+    }
+    if (status == KF_READ_ERROR) {
+        const char *message = kf_reader_error(reader);
+        check_message(message);
+        hash = mixed(hash, message, strlen(message));
+    } else {
+        require(line > 0, "a text without a puzzle is refused");
+    }
+    kf_reader_close(reader);
+    return hash;
+}
+
+// The general path cannot see a zero-width space, and the fast path gives up on one.
+static uint64_t general_reading_of(const uint8_t *bytes, size_t length) {
+    static const uint8_t invisible[] = {0xe2, 0x80, 0x8b};
+    uint8_t *marked = malloc((1 + sizeof invisible) * length + 1);
+    size_t used = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i && bytes[i] == '{') {
+            memcpy(marked + used, invisible, sizeof invisible);
+            used += sizeof invisible;
+        }
+        marked[used++] = bytes[i];
+    }
+    uint64_t hash = reading_of(marked, used, SIZE_MAX);
+    free(marked);
+    return hash;
+}
+
+static bool is_plain_ascii(const uint8_t *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] == 0 || bytes[i] == '\033' || bytes[i] >= 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    static bool started;
+    started = started || setlocale(LC_CTYPE, "C.UTF-8");
+    require(started, "the C.UTF-8 locale exists");
+    uint64_t whole = reading_of(bytes, length, SIZE_MAX);
+    require(whole == reading_of(bytes, length, length % 2 ? 1 : 2 + length % 61),
+            "splitting the reads changes nothing");
+    if (is_plain_ascii(bytes, length)) {
+        require(whole == general_reading_of(bytes, length), "the fast and general paths agree");
+    }
+    return 0;
+}

@@ -1,0 +1,148 @@
+#include "line.h"
+
+#include "draft.h"
+
+#include <limits.h>
+
+static bool is_delimiter(int byte) {
+    return byte == '\t' || byte == ',' || byte == ';' || byte == '|';
+}
+
+static bool is_gap(int byte) {
+    return byte == ' ' || byte == '`' || is_delimiter(byte) || kf_is_quote(byte);
+}
+
+// Without the marks of a quoted message or a list, a remark after digits, or one row's brackets.
+static kf_span body_of(kf_span text) {
+    while (text.length && kf_among(text.text[0], "> ")) {
+        text = (kf_span){text.text + 1, text.length - 1};
+    }
+    for (size_t i = 1; i + 2 < text.length && kf_among(text.text[0], "01["); i++) {
+        if (!memcmp(text.text + i, " //", 3) || !memcmp(text.text + i, " # ", 3)) {
+            text.length = i;
+        }
+    }
+    kf_span inside = kf_trimmed(text, "- \t,");
+    if (inside.length > 2 && inside.text[0] == '[' && kf_is_digit(inside.text[1]) &&
+        inside.text[inside.length - 1] == ']') {
+        return (kf_span){inside.text + 1, inside.length - 2};
+    }
+    return text;
+}
+
+static void cut(kf_line *line, kf_span text) {
+    line->count = 0;
+    line->label = KF_NO_ROLE;
+    line->narrowest_gap = INT_MAX;
+    for (size_t at = 0; at < text.length;) {
+        int spaces = 0;
+        int delimiters = 0;
+        for (; at < text.length && is_gap(text.text[at]); at++) {
+            spaces += text.text[at] == ' ';
+            delimiters += is_delimiter(text.text[at]);
+        }
+        size_t start = at;
+        while (at < text.length && !is_gap(text.text[at])) {
+            at++;
+        }
+        kf_field field = {{text.text + start, at - start},
+                          delimiters ? delimiters * KF_DELIMITER : spaces};
+        kf_role role = line->count ? KF_NO_ROLE : kf_role_of(kf_trimmed(field.text, ":=*"));
+        if (role && !line->label) {
+            line->label = role;
+        } else if (at > start && !(line->label && !line->count && kf_is_word(field.text, ": ="))) {
+            if (line->count) {
+                line->narrowest_gap = kf_min(line->narrowest_gap, field.gap);
+            }
+            line->fields[line->count++] = field;
+        }
+    }
+}
+
+bool kf_peek_line(kf_source *source, kf_line *line) {
+    int openers = 0;
+    for (line->length = 0;; line->length++) {
+        int byte = kf_peek(source, line->length);
+        if (byte == '\n' || byte == KF_END) {
+            break;
+        }
+        openers += byte == '[';
+        if (byte == '{' || openers > 1 || line->length == KF_LONGEST_LINE) {
+            return false;
+        }
+    }
+    kf_span body = body_of((kf_span){kf_ahead(source), line->length});
+    cut(line, body);
+    return !source->failed && !memchr(body.text, '[', body.length);
+}
+
+bool kf_is_bare_row(kf_span text) {
+    return text.length >= KF_MIN_SIZE &&
+           (!kf_trimmed(text, "01").length || !kf_trimmed(text, ".#").length);
+}
+
+static void survey_cell(kf_survey *survey, kf_span cell) {
+    bool mark = kf_is_word(cell, ". #");
+    if (mark || kf_cell_of(cell) >= 0) {
+        survey->drawn |= mark && !survey->good;
+        survey->good++;
+    } else if (survey->good == survey->cells) {
+        survey->first_bad = kf_quotation_of(cell);
+    }
+    kf_span digits = kf_trimmed(cell, "+-");
+    survey->numbers += digits.length && !kf_trimmed(digits, "0123456789.").length;
+    survey->cells++;
+}
+
+kf_survey kf_survey_of(const kf_line *line) {
+    kf_survey survey = {0};
+    for (int i = 0; i < line->count; i++) {
+        kf_span text = line->fields[i].text;
+        if (kf_cell_of(text) >= 0 || (line->count > 1 && !kf_is_bare_row(text))) {
+            survey_cell(&survey, text);
+            continue;
+        }
+        while (text.length) {
+            size_t length = kf_character_length(text);
+            survey_cell(&survey, (kf_span){text.text, length});
+            text = (kf_span){text.text + length, text.length - length};
+        }
+    }
+    return survey;
+}
+
+int kf_picture_end(const kf_line *line, int first) {
+    if (first >= line->count) {
+        return first;
+    }
+    int end = first + 1;
+    kf_span text = line->fields[first].text;
+    while ((!kf_is_bare_row(text) || kf_cell_of(text) >= 0) && end < line->count &&
+           line->fields[end].gap <= line->narrowest_gap) {
+        end++;
+    }
+    return end;
+}
+
+// "Lock and Key" is a title. In a header, each label is a column of its own.
+kf_role kf_header_of(const kf_line *line) {
+    kf_role first = line->label;
+    bool both = false;
+    bool after_label = first;
+    for (int i = 0; i < line->count; i++) {
+        kf_span text = kf_trimmed(line->fields[i].text, ":*");
+        kf_role role = kf_role_of(text);
+        bool is_label = role || kf_is_answer_label(text);
+        bool is_caption = both && kf_is_word(text, "closest opens");
+        if (is_caption) {
+            break;
+        }
+        if ((i || line->label) && line->fields[i].gap < 2 && is_label != after_label) {
+            return KF_NO_ROLE;
+        }
+        both |= role && first && role != first;
+        first = first ? first : role;
+        after_label = is_label;
+    }
+    return both ? first : KF_NO_ROLE;
+}

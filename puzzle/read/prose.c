@@ -1,0 +1,196 @@
+#include "prose.h"
+
+#include "literal.h"
+#include "scan.h"
+
+static bool follows_grid(const kf_pairs *pairs) {
+    return pairs->count && pairs->last_line == pairs->source->line;
+}
+
+static void read_label(kf_prose *prose, kf_pairs *pairs, kf_role role, bool exact) {
+    bool beside_last = prose->last_role && !prose->assigned && prose->words_after <= 1;
+    if (beside_last && prose->last_role == role) { // 열쇠(key)
+        return;
+    }
+    prose->listed = beside_last;
+    prose->joined = beside_last && (prose->joined || prose->words_after);
+    prose->last_role = role;
+    prose->words_after = 0;
+    prose->exact = exact;
+    prose->assigned = false;
+    pairs->label = (kf_label){prose->listed ? KF_NO_ROLE : role, false};
+}
+
+static void read_assignment(kf_prose *prose, kf_pairs *pairs, int mark) {
+    if (!prose->last_role) {
+        return;
+    }
+    if (prose->listed && !prose->joined && !prose->assigned && !prose->words_after) {
+        pairs->lock_first = prose->last_role == KF_KEY;
+    }
+    // A title may end with a colon too.
+    bool names_it = mark == '=' ? prose->assigned || !prose->words_after
+                                : !prose->words_after && !prose->words && prose->exact;
+    pairs->label.firm |= pairs->label.role && names_it;
+    prose->assigned = true;
+    prose->wants_grid = pairs->label.firm && prose->exact;
+}
+
+static void read_answer(const kf_prose *prose, kf_pairs *pairs, bool opens) {
+    kf_source *source = pairs->source;
+    if (prose->after_answer_label) {
+        pairs->answers_lead |= pairs->grids < 2;
+        if (pairs->answers_lead && !follows_grid(pairs)) {
+            kf_release_pair(pairs);
+        }
+        if (pairs->answers_lead || pairs->count == 2) {
+            kf_state_answer(pairs, opens);
+        }
+    } else if (!prose->words && follows_grid(pairs)) {
+        kf_state_answer(pairs, opens);
+        kf_end_pair(pairs);
+    } else if (!prose->words && pairs->count == 2 && source->line <= pairs->last_line + 1) {
+        int next = kf_peek(source, kf_past_any(source, 0, " \t,;\""));
+        if (next == '\n' || next == KF_END) {
+            kf_state_answer(pairs, opens);
+        }
+    }
+}
+
+static void read_word(kf_prose *prose, kf_pairs *pairs, size_t length) {
+    kf_span word = kf_span_ahead(pairs->source, 0, length);
+    kf_role role = kf_role_within(word);
+    bool exact = kf_role_of(kf_trimmed(word, "_0123456789"));
+    int truth = kf_truth_of(word);
+    bool is_number = kf_is_digit(word.text[0]) || kf_is_word(word, "x m n mxm nxn");
+    bool is_call = kf_is_word(word, "solution");
+    bool is_answer_label = kf_is_answer_label(word);
+    kf_take(pairs->source, length);
+    if (role) {
+        read_label(prose, pairs, role, exact);
+    } else if (truth >= 0) {
+        read_answer(prose, pairs, truth);
+    } else if (is_call) {
+        *prose = (kf_prose){.words = 1};
+        pairs->label = (kf_label){0};
+    } else if (!is_number) {
+        prose->words++;
+        prose->words_after++;
+    }
+    prose->after_call = is_call;
+    prose->after_answer_label = is_answer_label;
+}
+
+// A comment counts only if it is a label or an answer and nothing more.
+static void read_comment(kf_prose *prose, kf_pairs *pairs, size_t length) {
+    kf_source *source = pairs->source;
+    bool before_grid = kf_is_opener(kf_peek(source, kf_past_any(source, length, " ")));
+    kf_span text = kf_trimmed(kf_span_ahead(source, 0, length), "#/*=:->()0123456789x \t");
+    kf_role role = kf_role_of(text);
+    if (role && follows_grid(pairs) && !before_grid) {
+        kf_label *label = &pairs->held[pairs->count - 1].label;
+        *label = label->firm ? *label : (kf_label){role, true};
+    } else if (role && !pairs->label.firm) {
+        pairs->label = (kf_label){role, true};
+    } else if (kf_truth_of(text) >= 0 && follows_grid(pairs) && pairs->count == 2) {
+        kf_state_answer(pairs, kf_truth_of(text));
+    }
+    prose->after_answer_label = false;
+    kf_take(source, length);
+}
+
+static void read_opener(kf_prose *prose, kf_nest *nest, bool wants_grid) {
+    kf_pairs *pairs = nest->pairs;
+    kf_source *source = pairs->source;
+    bool is_call = prose->after_call && kf_peek(source, 0) == '(';
+    // Where a grid must come, a flat or empty list is a bad one. Go's [][]int is a type.
+    bool is_bad_grid = false;
+    if (wants_grid && kf_peek(source, 0) != '(') {
+        size_t first = kf_past_blanks(source, 1);
+        int byte = kf_peek(source, first);
+        size_t end = kf_past_any(source, first, "0123456789");
+        bool is_type = kf_peek(source, end) == ']' &&
+                       (kf_peek(source, end + 1) == '[' || kf_is_letter(kf_peek(source, end + 1)));
+        is_bad_grid = !is_type && (kf_is_digit(byte) || byte == ']' || byte == '}');
+    }
+    if (is_bad_grid || kf_at_literal(source)) {
+        // "key [[…]]" is as firm as "key = [[…]]".
+        pairs->label.firm |= pairs->label.role && prose->exact && !prose->words;
+        if (pairs->label.firm) {
+            kf_settle_pair(pairs);
+        }
+        kf_read_literal(pairs);
+        *prose = (kf_prose){0};
+        return;
+    }
+    kf_open_bracket(nest, is_call);
+    prose->after_call = false;
+    prose->wants_grid = is_call;
+    if (nest->objects) {
+        *prose = (kf_prose){0};
+    }
+}
+
+// Quotes mean nothing here, since a table may quote its grids. But "a # b" starts no comment.
+static size_t past_quote(kf_source *source) {
+    size_t end = kf_past_string(source, 0, 200);
+    const char *text = kf_ahead(source);
+    bool hides_comment = memchr(text, '#', end) || memchr(text, '/', end);
+    return hides_comment && !memmem(text, end, "[[", 2) && !memmem(text, end, "{{", 2) ? end : 1;
+}
+
+void kf_step_in_prose(kf_prose *prose, kf_nest *nest) {
+    kf_pairs *pairs = nest->pairs;
+    kf_source *source = pairs->source;
+    int byte = kf_peek(source, 0);
+    if (byte == ' ' || byte == '\t' || byte == ',') {
+        kf_take(source, 1);
+        return;
+    }
+    bool wants_grid = prose->wants_grid;
+    prose->wants_grid = false;
+    size_t word = kf_past_word(source, 0);
+    size_t comment = kf_past_comment(source, 0);
+    if (word) {
+        if (prose->assigned && !prose->words_after && kf_is_digit(byte) && !prose->exact) {
+            pairs->label.firm = false; // lock_size = 3
+        }
+        read_word(prose, pairs, word);
+    } else if (comment) {
+        read_comment(prose, pairs, comment);
+    } else if (kf_is_opener(byte)) {
+        read_opener(prose, nest, wants_grid);
+    } else if (kf_among(byte, ")]}")) {
+        kf_close_bracket(nest);
+    } else {
+        if (byte == '=' || byte == ':') {
+            read_assignment(prose, pairs, byte);
+        } else if (byte == '!' && !prose->last_role) { // != true
+            prose->words++;
+        } else if (byte == ';' && prose->assigned) {
+            pairs->label.firm = false;
+        }
+        prose->joined = true;
+        kf_take(source, kf_is_quote(byte) ? past_quote(source) : 1);
+    }
+}
+
+void kf_end_prose_line(kf_prose *prose, kf_nest *nest) {
+    kf_pairs *pairs = nest->pairs;
+    kf_role alone =
+        prose->exact && !prose->assigned && !prose->words ? pairs->label.role : KF_NO_ROLE;
+    if (alone && prose->above && alone != prose->above) { // a table pasted one cell to a line
+        pairs->lock_first = prose->above == KF_LOCK;
+    } else if (alone) {
+        pairs->label.firm = true;
+    }
+    if (prose->words && !prose->last_role && !pairs->label.firm) {
+        pairs->label = (kf_label){0};
+    }
+    while (nest->depth && nest->frames[nest->depth - 1].kind == KF_REMARK &&
+           nest->frames[nest->depth - 1].grids_before == pairs->grids) {
+        nest->depth--;
+    }
+    kf_settle_pair(pairs);
+    *prose = (kf_prose){.above = alone};
+}

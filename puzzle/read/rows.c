@@ -1,0 +1,225 @@
+#include "rows.h"
+
+// A lone "#####" or "..." decorates a title.
+static bool is_ornament(const kf_rows *rows) {
+    const kf_grid_draft *draft = &rows->drafts[0];
+    int bumps = 0;
+    int kept = kf_min(draft->grid.size, KF_MAX_SIZE);
+    for (int column = 0; column < kept; column++) {
+        bumps += draft->grid.cell[0][column];
+    }
+    return rows->open == 1 && draft->form == KF_DRAWN && draft->rows == 1 && !draft->label.firm &&
+           (bumps == 0 || bumps == kept);
+}
+
+// A grid that is not square may have gone wrong earlier: a first row with a bad cell passes for a
+// title, and a grid that lacks a row runs on past an empty one.
+static void blame_earlier_line(kf_rows *rows) {
+    kf_grid_draft above = rows->drafts[0];
+    above.rows = rows->rows_before_gap ? rows->rows_before_gap : above.rows;
+    if (rows->stray_line == above.line - 1 && rows->stray.cells == above.grid.size &&
+        rows->stray.good + rows->stray.numbers && above.rows == above.grid.size - 1) {
+        kf_refuse_cell(rows->pairs->source, &above, rows->stray_line, rows->stray.first_bad);
+    } else if (rows->rows_before_gap) {
+        kf_finish_grid(rows->pairs->source, &above);
+    }
+}
+
+void kf_end_rows(kf_rows *rows) {
+    if (rows->open && !is_ornament(rows)) {
+        if (!kf_is_square(&rows->drafts[0])) {
+            blame_earlier_line(rows);
+        }
+        for (int i = 0; i < rows->open; i++) {
+            kf_add_grid(rows->pairs, &rows->drafts[i]);
+        }
+        rows->pairs->last_line = rows->last_row;
+        kf_settle_pair(rows->pairs);
+    }
+    rows->open = rows->rows_before_gap = 0;
+}
+
+static bool is_unfinished(const kf_rows *rows) {
+    return rows->open && (rows->drafts[0].rows < rows->drafts[0].grid.size ||
+                          (rows->open == 2 && !kf_is_square(&rows->drafts[1])));
+}
+
+// "000 100 011" is a whole grid.
+static bool read_grid_on_line(kf_rows *rows, kf_form form) {
+    const kf_line *line = &rows->line;
+    for (int i = 0; i < line->count; i++) {
+        kf_span text = line->fields[i].text;
+        if (!kf_is_bare_row(text) || kf_cell_of(text) >= 0 || line->count < KF_MIN_SIZE) {
+            return false;
+        }
+    }
+    kf_end_rows(rows);
+    rows->drafts[0] = kf_start_grid(rows->pairs, form);
+    rows->open = 1;
+    for (int i = 0; i < line->count; i++) {
+        kf_add_fields(rows, &rows->drafts[0], i, i + 1);
+    }
+    kf_end_rows(rows);
+    return true;
+}
+
+static void read_row(kf_rows *rows, const kf_survey *survey) {
+    kf_pairs *pairs = rows->pairs;
+    kf_grid_draft *draft = &rows->drafts[0];
+    kf_form form = survey->drawn ? KF_DRAWN : KF_DIGITS;
+    kf_role label = rows->line.label;
+    bool full = rows->open && kf_is_square(draft);
+    bool key_is_full = full && pairs->sizes[0] && pairs->count != 1;
+    if (key_is_full || (label && (full || label != draft->label.role)) ||
+        (is_ornament(rows) && (form != KF_DRAWN || rows->rows_before_gap) &&
+         (form != KF_DRAWN || survey->cells != draft->grid.size))) {
+        kf_end_rows(rows);
+    }
+    if (label && !rows->open) {
+        pairs->label = (kf_label){label, true};
+    }
+    if (!is_unfinished(rows) && read_grid_on_line(rows, form)) {
+        return;
+    }
+    if (!rows->open) {
+        *draft = kf_start_grid(pairs, form);
+        rows->open = 1;
+    } else if (kf_is_square(draft) || survey->cells != draft->grid.size) {
+        blame_earlier_line(rows);
+    }
+    if (draft->rows >= KF_MIN_SIZE && kf_is_square(draft)) {
+        kf_refuse(pairs->source, pairs->source->line,
+                  "ambiguous layout: the %s has rows of %d cells, but this is row %d; part grids "
+                  "with an empty row or a label, or lead with a line \"M N\"",
+                  kf_role_name(draft->likely), draft->grid.size, draft->rows + 1);
+    }
+    kf_add_fields(rows, draft, 0, rows->line.count);
+}
+
+static bool is_size(kf_span text) {
+    return text.length <= 9 && !kf_trimmed(text, "0123456789").length && text.text[0] != '0' &&
+           !kf_is_bare_row(text);
+}
+
+static bool read_sizes(kf_rows *rows, const kf_survey *survey) {
+    const kf_field *fields = rows->line.fields;
+    if (rows->line.count != 2 || rows->line.label || survey->good == 2 || is_unfinished(rows) ||
+        !is_size(fields[0].text) || !is_size(fields[1].text)) {
+        return false;
+    }
+    kf_pairs *pairs = rows->pairs;
+    kf_end_rows(rows);
+    kf_end_pair(pairs);
+    pairs->sizes_line = pairs->source->line;
+    for (int i = 0; i < 2; i++) {
+        for (size_t at = 0; at < fields[i].text.length && !pairs->source->failed; at++) {
+            pairs->sizes[i] = 10 * pairs->sizes[i] + fields[i].text.text[at] - '0';
+        }
+        if (pairs->sizes[i] < KF_MIN_SIZE || pairs->sizes[i] > KF_MAX_SIZE) {
+            kf_refuse(pairs->source, pairs->sizes_line,
+                      "the %s's size is given as %d; it must be 3 to 20", i ? "lock" : "key",
+                      pairs->sizes[i]);
+        }
+    }
+    return true;
+}
+
+static bool looks_like_row(const kf_survey *survey) {
+    return survey->cells >= 2 &&
+           (survey->numbers == survey->cells || 2 * survey->good > survey->cells);
+}
+
+// A title may hold numbers, so a line with a bad cell is a row only in a row's company.
+static bool is_row(const kf_rows *rows, const kf_survey *survey) {
+    const kf_line *line = &rows->line;
+    bool fits = rows->open && survey->cells == rows->drafts[0].grid.size;
+    if (survey->good == survey->cells) {
+        // Alone, "1" or "10" counts the puzzles or gives a size.
+        return survey->cells >= KF_MIN_SIZE || (line->count > 1 && !survey->drawn) ||
+               is_unfinished(rows) || (survey->cells == 2 && line->fields[0].text.text[0] == '0');
+    }
+    if (is_unfinished(rows) && !is_ornament(rows) && !line->label) {
+        return looks_like_row(survey) || (fits && survey->good);
+    }
+    return (line->count >= KF_MIN_SIZE && survey->numbers == survey->cells && survey->good) ||
+           (fits && !is_ornament(rows) && 2 * survey->good > survey->cells);
+}
+
+static void note_stray(kf_rows *rows, const kf_survey *survey) {
+    kf_source *source = rows->pairs->source;
+    if (rows->stray_line == source->line - 1 && rows->stray.cells == survey->cells &&
+        looks_like_row(survey) && looks_like_row(&rows->stray)) {
+        kf_grid_draft draft = kf_start_grid(rows->pairs, survey->drawn ? KF_DRAWN : KF_DIGITS);
+        if (rows->stray.good < survey->cells && survey->cells >= KF_MIN_SIZE) {
+            kf_refuse_cell(source, &draft, rows->stray_line, rows->stray.first_bad);
+        } else if (rows->stray.good + survey->good == 4) {
+            kf_refuse(source, rows->stray_line,
+                      "the %s has rows of 2 cells; its size must be 3 to 20",
+                      kf_role_name(draft.likely));
+        }
+    }
+    rows->stray = *survey;
+    rows->stray_line = source->line;
+}
+
+// Under a wide drawing comes a third picture, which repeats the lock.
+static bool is_placement(kf_rows *rows) {
+    const kf_field *fields = rows->line.fields;
+    bool is_long = rows->line.count >= 3 && !rows->line.label;
+    rows->in_placement = is_long && ((kf_is_word(fields[0].text, "closest opens") &&
+                                      kf_is_word(fields[1].text, "placement: with:")) ||
+                                     (rows->in_placement && kf_is_word(fields[0].text, "_ o # X")));
+    return rows->in_placement;
+}
+
+static bool read_fields(kf_rows *rows) {
+    const kf_line *line = &rows->line;
+    kf_role first_column = kf_header_of(line);
+    if (first_column || is_placement(rows)) {
+        kf_end_rows(rows);
+        if (first_column) {
+            rows->pairs->lock_first = first_column == KF_LOCK;
+            rows->pairs->label = (kf_label){0};
+        }
+        rows->under_header = first_column;
+        rows->in_placement = !first_column;
+        return true;
+    }
+    if (!line->count) {
+        return false;
+    }
+    kf_survey survey = kf_survey_of(line);
+    if (read_sizes(rows, &survey)) {
+        return true;
+    }
+    if (rows->open == 2 ? is_unfinished(rows) || looks_like_row(&survey)
+                        : !rows->open && kf_start_beside(rows)) {
+        kf_add_beside(rows);
+    } else if (rows->open < 2 && is_row(rows, &survey)) {
+        read_row(rows, &survey);
+    } else {
+        kf_end_rows(rows);
+        note_stray(rows, &survey);
+        return false;
+    }
+    return true;
+}
+
+bool kf_read_row_line(kf_rows *rows) {
+    kf_source *source = rows->pairs->source;
+    bool is_plain = kf_peek_line(source, &rows->line);
+    if (is_plain && !rows->line.count && !rows->line.label) {
+        if (!is_unfinished(rows)) {
+            kf_end_rows(rows);
+        } else if (!rows->rows_before_gap && rows->open == 1) {
+            rows->rows_before_gap = rows->drafts[0].rows;
+        }
+    } else if (!is_plain || !read_fields(rows)) {
+        kf_end_rows(rows);
+        rows->in_placement = false;
+        rows->under_header &= is_plain;
+        return false;
+    }
+    kf_take(source, rows->line.length);
+    return true;
+}

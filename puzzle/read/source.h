@@ -1,0 +1,58 @@
+// The input as plain UTF-8 with "\n" line ends, in buffers of a fixed size; and the first error.
+#ifndef KF_READ_SOURCE_H
+#define KF_READ_SOURCE_H
+
+#include "decode.h"
+
+enum {
+    KF_END = -1,
+    KF_MOST_TEXT = 1 << 20, // from the end of one puzzle to the end of the next
+    KF_RAW_ROOM = 1 << 16,
+    KF_RAW_PADDING = 64, // may be loaded, past the last raw byte
+    KF_BATCH = 1 << 12,  // bytes decoded in one go, at most
+};
+
+typedef struct {
+    int fd;
+    void (*before_read)(void);
+    kf_encoding encoding;
+    bool ended, after_return, in_escape, failed;
+    long line;    // of the next byte of text
+    size_t spent; // text taken since the last puzzle
+    int previous; // the last byte taken
+    size_t raw_at, raw_end, at, end;
+    char error[320];
+    uint8_t raw[KF_RAW_ROOM + KF_RAW_PADDING];
+    char text[2 * KF_MOST_TEXT];
+} kf_source;
+
+// Keeps the first error only. From then on the text seems to have ended, so every loop stops.
+__attribute__((format(printf, 3, 4))) void kf_refuse(kf_source *source, long line,
+                                                     const char *format, ...);
+
+int kf_peek_further(kf_source *source, size_t ahead);
+
+// The byte that far ahead, or KF_END. It waits for no more input than that byte needs.
+static inline int kf_peek(kf_source *source, size_t ahead) {
+    if (source->at + ahead < source->end && source->spent + ahead < KF_MOST_TEXT &&
+        source->text[source->at + ahead]) {
+        return (unsigned char)source->text[source->at + ahead];
+    }
+    return kf_peek_further(source, ahead);
+}
+
+// The text that has been peeked at. The next peek may move it.
+static inline const char *kf_ahead(const kf_source *source) {
+    return source->text + source->at;
+}
+
+// Takes bytes that have been peeked at.
+void kf_take(kf_source *source, size_t count);
+
+// Reads once more into `raw`. False if the input has ended.
+bool kf_read_more(kf_source *source);
+
+// True if the next text is still in `raw`, from raw_at, where ASCII stands for itself.
+bool kf_is_raw(kf_source *source);
+
+#endif
