@@ -19,7 +19,8 @@ kf_reader *kf_reader_open(int fd);
 void kf_reader_close(kf_reader *reader);
 
 // For a caller that replies to each puzzle: a puzzle is returned as soon as it is whole, without an
-// answer stated on a later line, and `before_read` is called whenever the reader might block.
+// answer stated on a later line, and `before_read`, unless NULL, is called before any wait for
+// input.
 void kf_reader_converse(kf_reader *reader, void (*before_read)(void));
 
 // Input that holds no puzzle at all is an error. After an error, call nothing but

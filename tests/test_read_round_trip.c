@@ -22,6 +22,7 @@ typedef struct {
 static const form forms[] = {
     {"{\"key\":K,\"lock\":L}\n", COMPACT},
     {"{\"key\": K, \"lock\": L, \"opens\": false}\n", SPACED},
+    {"{\"name\":\"a key [[2]] 키\",\"key\":K,\"lock\":L,\"opens\":true}\n", COMPACT},
     {"{\n \"lock\": L,\n \"key\": K\n}\n", "01", "[\n", " [\n  ", ",\n  ", "\n ]", ",\n", "\n]"},
     {"key\tlock\tresult\nK\tL\ttrue\n", SPACED},
     {"입력값 〉 K, L\n기댓값 〉 true\n", SPACED},
@@ -150,7 +151,7 @@ TEST(the_fast_path_agrees_on_damaged_lines) {
         char text[4096] = STORED " ";
         char *line = text + strlen(text);
         FILE *out = fmemopen(line, sizeof text - strlen(text), "w");
-        put_puzzle(out, &forms[round % 2], &puzzle);
+        put_puzzle(out, &forms[round % 3], &puzzle);
         fclose(out);
         char *damaged = &line[kf_below(&random, (int)strlen(line))];
         *damaged = (char)(*damaged ^ 1 << kf_below(&random, 8));

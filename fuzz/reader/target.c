@@ -54,13 +54,24 @@ static void check_message(const char *message) {
     }
 }
 
-// A hash of all that the reader says about the text.
-static uint64_t reading_of(const uint8_t *bytes, size_t length, size_t most) {
+// Hashes of what the reader says about a text.
+typedef struct {
+    uint64_t puzzles, answers;
+} reading;
+
+static bool same(reading a, reading b) {
+    return a.puzzles == b.puzzles && a.answers == b.answers;
+}
+
+static reading reading_of(const uint8_t *bytes, size_t length, size_t most, bool converse) {
     text.bytes = bytes;
     text.left = length;
     text.most = most;
     kf_reader *reader = kf_reader_open(TEXT_FD);
-    uint64_t hash = 1;
+    if (converse) {
+        kf_reader_converse(reader, NULL);
+    }
+    reading hash = {1, 1};
     long line = 0;
     kf_record record;
     kf_read_status status = KF_READ_PUZZLE;
@@ -68,13 +79,15 @@ static uint64_t reading_of(const uint8_t *bytes, size_t length, size_t most) {
         require(!kf_invalid(&record.puzzle.key, &record.puzzle.lock), "every puzzle is valid");
         require(record.line >= kf_max(1, (int)line), "puzzles come in the order of their lines");
         line = record.line;
-        const long rest[] = {line, record.has_opens, record.opens};
-        hash = mixed(mixed(hash, &record.puzzle, sizeof record.puzzle), rest, sizeof rest);
+        const bool answer[] = {record.has_opens, record.opens};
+        hash.puzzles = mixed(hash.puzzles, &record.puzzle, sizeof record.puzzle);
+        hash.puzzles = mixed(hash.puzzles, &line, sizeof line);
+        hash.answers = mixed(hash.answers, answer, sizeof answer);
     }
     if (status == KF_READ_ERROR) {
         const char *message = kf_reader_error(reader);
         check_message(message);
-        hash = mixed(hash, message, strlen(message));
+        hash.puzzles = mixed(hash.puzzles, message, strlen(message));
     } else {
         require(line > 0, "a text without a puzzle is refused");
     }
@@ -83,7 +96,7 @@ static uint64_t reading_of(const uint8_t *bytes, size_t length, size_t most) {
 }
 
 // The general path cannot see a zero-width space, and the fast path gives up on one.
-static uint64_t general_reading_of(const uint8_t *bytes, size_t length) {
+static reading general_reading_of(const uint8_t *bytes, size_t length) {
     static const uint8_t invisible[] = {0xe2, 0x80, 0x8b};
     uint8_t *marked = malloc((1 + sizeof invisible) * length + 1);
     size_t used = 0;
@@ -94,7 +107,7 @@ static uint64_t general_reading_of(const uint8_t *bytes, size_t length) {
         }
         marked[used++] = bytes[i];
     }
-    uint64_t hash = reading_of(marked, used, SIZE_MAX);
+    reading hash = reading_of(marked, used, SIZE_MAX, false);
     free(marked);
     return hash;
 }
@@ -112,11 +125,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     static bool started;
     started = started || setlocale(LC_CTYPE, "C.UTF-8");
     require(started, "the C.UTF-8 locale exists");
-    uint64_t whole = reading_of(bytes, length, SIZE_MAX);
-    require(whole == reading_of(bytes, length, length % 2 ? 1 : 2 + length % 61),
+    reading whole = reading_of(bytes, length, SIZE_MAX, false);
+    require(same(whole, reading_of(bytes, length, length % 2 ? 1 : 2 + length % 61, false)),
             "splitting the reads changes nothing");
+    require(whole.puzzles == reading_of(bytes, length, SIZE_MAX, true).puzzles,
+            "answering promptly changes no puzzle and no refusal");
     if (is_plain_ascii(bytes, length)) {
-        require(whole == general_reading_of(bytes, length), "the fast and general paths agree");
+        require(same(whole, general_reading_of(bytes, length)), "the fast and general paths agree");
     }
     return 0;
 }

@@ -22,7 +22,10 @@ static size_t past_row_type(kf_source *source, size_t at) {
 static size_t past_value(kf_source *source, size_t at) {
     for (;; at++) {
         int byte = kf_peek(source, at);
-        if (!kf_is_digit(byte) && (byte == KF_END || kf_among(byte, " \t\n,;[]{}()/#"))) {
+        if (kf_is_digit(byte)) {
+            continue;
+        }
+        if (byte == KF_END || kf_among(byte, ", \t\n;[]{}()") || kf_past_comment(source, at) > at) {
             return at;
         }
     }

@@ -40,7 +40,7 @@ static void push(kf_nest *nest, kf_frame_kind kind, bool ignored) {
     kf_source *source = pairs->source;
     if (kind == KF_OBJECT && !nest->objects) {
         kf_end_pair(pairs);
-        pairs->after_drawing = pairs->lock_first = false;
+        pairs->after_drawing = pairs->lock_first = pairs->lock_first_once = false;
     } else if (kind == KF_OBJECT && pairs->settled) {
         kf_release_pair(pairs);
     }

@@ -5,7 +5,7 @@ static kf_role other(kf_role role) {
 }
 
 static kf_role usual_first(const kf_pairs *pairs) {
-    return pairs->lock_first ? KF_LOCK : KF_KEY;
+    return pairs->lock_first || pairs->lock_first_once ? KF_LOCK : KF_KEY;
 }
 
 kf_grid_draft kf_start_grid(kf_pairs *pairs, kf_form form) {
@@ -94,6 +94,7 @@ void kf_settle_pair(kf_pairs *pairs) {
     pairs->record.puzzle = puzzle;
     pairs->record.line = pairs->held[0].line;
     pairs->settled = true;
+    pairs->lock_first_once = false;
     pairs->source->spent = 0;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     kf_source *source;
     kf_label label;  // for the next grid
     bool lock_first; // a header says so
-    int sizes[2];    // from a line "M N", or 0
+    bool lock_first_once;
+    int sizes[2]; // from a line "M N", or 0
     long sizes_line;
     bool prompt; // wait for no answer
 

@@ -4,7 +4,7 @@
 #include "scan.h"
 
 static bool follows_grid(const kf_pairs *pairs) {
-    return pairs->count && pairs->last_line == pairs->source->line;
+    return pairs->grids && pairs->last_line == pairs->source->line;
 }
 
 static void read_label(kf_prose *prose, kf_pairs *pairs, kf_role role, bool exact) {
@@ -25,12 +25,12 @@ static void read_assignment(kf_prose *prose, kf_pairs *pairs, int mark) {
     if (!prose->last_role) {
         return;
     }
-    if (prose->listed && !prose->joined && !prose->assigned && !prose->words_after) {
-        pairs->lock_first = prose->last_role == KF_KEY;
+    if (mark == '=' && prose->listed && !prose->joined && !prose->assigned && !prose->words_after) {
+        kf_settle_pair(pairs);
+        pairs->lock_first_once = prose->last_role == KF_KEY; // lock, key = …
     }
-    // A title may end with a colon too.
-    bool names_it = mark == '=' ? prose->assigned || !prose->words_after
-                                : !prose->words_after && !prose->words && prose->exact;
+    bool names_it =
+        mark == '=' ? prose->assigned || !prose->words_after : !prose->words_after && prose->exact;
     pairs->label.firm |= pairs->label.role && names_it;
     prose->assigned = true;
     prose->wants_grid = pairs->label.firm && prose->exact;
@@ -47,7 +47,9 @@ static void read_answer(const kf_prose *prose, kf_pairs *pairs, bool opens) {
             kf_state_answer(pairs, opens);
         }
     } else if (!prose->words && follows_grid(pairs)) {
-        kf_state_answer(pairs, opens);
+        if (pairs->count == 2) {
+            kf_state_answer(pairs, opens);
+        }
         kf_end_pair(pairs);
     } else if (!prose->words && pairs->count == 2 && source->line <= pairs->last_line + 1) {
         int next = kf_peek(source, kf_past_any(source, 0, " \t,;\""));
@@ -72,6 +74,7 @@ static void read_word(kf_prose *prose, kf_pairs *pairs, size_t length) {
         read_answer(prose, pairs, truth);
     } else if (is_call) {
         *prose = (kf_prose){.words = 1};
+        pairs->lock_first = false;
         pairs->label = (kf_label){0};
     } else if (!is_number) {
         prose->words++;
@@ -88,9 +91,10 @@ static void read_comment(kf_prose *prose, kf_pairs *pairs, size_t length) {
     kf_span text = kf_trimmed(kf_span_ahead(source, 0, length), "#/*=:->()0123456789x \t");
     kf_role role = kf_role_of(text);
     if (role && follows_grid(pairs) && !before_grid) {
-        kf_label *label = &pairs->held[pairs->count - 1].label;
-        *label = label->firm ? *label : (kf_label){role, true};
-    } else if (role && !pairs->label.firm) {
+        if (pairs->count && !pairs->held[pairs->count - 1].label.firm) {
+            pairs->held[pairs->count - 1].label = (kf_label){role, true};
+        }
+    } else if (role && !prose->last_role) {
         pairs->label = (kf_label){role, true};
     } else if (kf_truth_of(text) >= 0 && follows_grid(pairs) && pairs->count == 2) {
         kf_state_answer(pairs, kf_truth_of(text));
@@ -162,8 +166,11 @@ void kf_step_in_prose(kf_prose *prose, kf_nest *nest) {
         read_opener(prose, nest, wants_grid);
     } else if (kf_among(byte, ")]}")) {
         kf_close_bracket(nest);
+        prose->joined = true;
     } else {
-        if (byte == '=' || byte == ':') {
+        bool compares = byte == '=' && prose->last_role && prose->words &&
+                        (kf_among(source->previous, "=!") || kf_peek(source, 1) == '=');
+        if ((byte == '=' && !compares) || byte == ':') {
             read_assignment(prose, pairs, byte);
         } else if (byte == '!' && !prose->last_role) { // != true
             prose->words++;

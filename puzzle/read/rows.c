@@ -12,6 +12,16 @@ static bool is_ornament(const kf_rows *rows) {
            (bumps == 0 || bumps == kept);
 }
 
+static void refuse_stray(kf_rows *rows, const kf_grid_draft *draft) {
+    kf_source *source = rows->pairs->source;
+    if (rows->stray.good < rows->stray.cells) {
+        kf_refuse_cell(source, draft, rows->stray_line, rows->stray.first_bad);
+    } else {
+        kf_refuse(source, rows->stray_line, "the %s has rows of %d cells; its size must be 3 to 20",
+                  kf_role_name(draft->likely), rows->stray.cells);
+    }
+}
+
 // A grid that is not square may have gone wrong earlier: a first row with a bad cell passes for a
 // title, and a grid that lacks a row runs on past an empty one.
 static void blame_earlier_line(kf_rows *rows) {
@@ -19,7 +29,7 @@ static void blame_earlier_line(kf_rows *rows) {
     above.rows = rows->rows_before_gap ? rows->rows_before_gap : above.rows;
     if (rows->stray_line == above.line - 1 && rows->stray.cells == above.grid.size &&
         rows->stray.good + rows->stray.numbers && above.rows == above.grid.size - 1) {
-        kf_refuse_cell(rows->pairs->source, &above, rows->stray_line, rows->stray.first_bad);
+        refuse_stray(rows, &above);
     } else if (rows->rows_before_gap) {
         kf_finish_grid(rows->pairs->source, &above);
     }
@@ -70,9 +80,10 @@ static void read_row(kf_rows *rows, const kf_survey *survey) {
     kf_role label = rows->line.label;
     bool full = rows->open && kf_is_square(draft);
     bool key_is_full = full && pairs->sizes[0] && pairs->count != 1;
-    if (key_is_full || (label && (full || label != draft->label.role)) ||
-        (is_ornament(rows) && (form != KF_DRAWN || rows->rows_before_gap) &&
-         (form != KF_DRAWN || survey->cells != draft->grid.size))) {
+    bool after_ornament =
+        is_ornament(rows) &&
+        (form != KF_DRAWN || (rows->rows_before_gap && survey->cells != draft->grid.size));
+    if (key_is_full || after_ornament || (label && (full || label != draft->label.role))) {
         kf_end_rows(rows);
     }
     if (label && !rows->open) {
@@ -139,24 +150,21 @@ static bool is_row(const kf_rows *rows, const kf_survey *survey) {
                is_unfinished(rows) || (survey->cells == 2 && line->fields[0].text.text[0] == '0');
     }
     if (is_unfinished(rows) && !is_ornament(rows) && !line->label) {
-        return looks_like_row(survey) || (fits && survey->good);
+        return looks_like_row(survey) || (fits && survey->good) ||
+               survey->good >= rows->drafts[0].grid.size - 1;
     }
     return (line->count >= KF_MIN_SIZE && survey->numbers == survey->cells && survey->good) ||
-           (fits && !is_ornament(rows) && 2 * survey->good > survey->cells);
+           (fits && 2 * survey->good > survey->cells);
 }
 
 static void note_stray(kf_rows *rows, const kf_survey *survey) {
     kf_source *source = rows->pairs->source;
+    // Two such lines together are rows, unless they are a count and a size: "12" and "20".
     if (rows->stray_line == source->line - 1 && rows->stray.cells == survey->cells &&
-        looks_like_row(survey) && looks_like_row(&rows->stray)) {
+        looks_like_row(survey) && looks_like_row(&rows->stray) &&
+        (survey->cells >= KF_MIN_SIZE || rows->stray.good + survey->good == 2 * survey->cells)) {
         kf_grid_draft draft = kf_start_grid(rows->pairs, survey->drawn ? KF_DRAWN : KF_DIGITS);
-        if (rows->stray.good < survey->cells && survey->cells >= KF_MIN_SIZE) {
-            kf_refuse_cell(source, &draft, rows->stray_line, rows->stray.first_bad);
-        } else if (rows->stray.good + survey->good == 4) {
-            kf_refuse(source, rows->stray_line,
-                      "the %s has rows of 2 cells; its size must be 3 to 20",
-                      kf_role_name(draft.likely));
-        }
+        refuse_stray(rows, &draft);
     }
     rows->stray = *survey;
     rows->stray_line = source->line;
@@ -205,7 +213,7 @@ static bool read_fields(kf_rows *rows) {
     return true;
 }
 
-bool kf_read_row_line(kf_rows *rows) {
+void kf_read_row_line(kf_rows *rows) {
     kf_source *source = rows->pairs->source;
     bool is_plain = kf_peek_line(source, &rows->line);
     if (is_plain && !rows->line.count && !rows->line.label) {
@@ -218,8 +226,7 @@ bool kf_read_row_line(kf_rows *rows) {
         kf_end_rows(rows);
         rows->in_placement = false;
         rows->under_header &= is_plain;
-        return false;
+        return;
     }
     kf_take(source, rows->line.length);
-    return true;
 }

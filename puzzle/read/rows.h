@@ -17,8 +17,8 @@ typedef struct {
     kf_line line;
 } kf_rows;
 
-// Call at the start of a line. True if it took the line, up to its end; false if that is prose.
-bool kf_read_row_line(kf_rows *rows);
+// Call at the start of a line. It takes the line, up to its end, unless that is prose.
+void kf_read_row_line(kf_rows *rows);
 
 // No more rows can follow.
 void kf_end_rows(kf_rows *rows);

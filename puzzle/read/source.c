@@ -76,6 +76,12 @@ static bool decode_some(kf_source *source) {
     size_t start = source->raw_at;
     uint32_t code = 0;
     while (code != '\n' && code != '\r' && source->raw_at - start < KF_BATCH) {
+        uint8_t byte = source->raw[source->raw_at];
+        if (source->encoding == KF_BYTES && byte >= ' ' && byte <= '~' &&
+            source->raw_at < source->raw_end && !source->in_escape && !source->after_return) {
+            source->text[source->end++] = (char)source->raw[source->raw_at++];
+            continue;
+        }
         size_t used = kf_decode_char(source->encoding, source->raw + source->raw_at,
                                      source->raw_end - source->raw_at, source->ended, &code);
         if (!used) {

@@ -112,10 +112,23 @@ INLINE const uint8_t *past_grid(const uint8_t *text, const uint8_t *end, const s
     return good ? past(text + length, end, "]]") : NULL;
 }
 
+// A leading "name" field is skipped if it is there and holds no escape.
+INLINE const uint8_t *past_name(const uint8_t *text, const uint8_t *end, bool wide) {
+    const uint8_t *name = past(text, end, wide ? "\"name\": \"" : "\"name\":\"");
+    if (!name) {
+        return text;
+    }
+    while (name < end && *name >= ' ' && *name != '"' && *name != '\\') {
+        name++;
+    }
+    return past(name, end, wide ? "\", " : "\",");
+}
+
 INLINE const uint8_t *past_line(const uint8_t *text, const uint8_t *end, bool wide,
                                 kf_record *record) {
     const spelling *form = wide ? &spaced : &compact;
-    text = past(text, end, wide ? "{\"key\": [[" : "{\"key\":[[");
+    text = past_name(past(text, end, "{"), end, wide);
+    text = past(text, end, wide ? "\"key\": [[" : "\"key\":[[");
     text = past_grid(text, end, form, &record->puzzle.key);
     text = past(text, end, wide ? ", \"lock\": [[" : ",\"lock\":[[");
     text = past_grid(text, end, form, &record->puzzle.lock);
@@ -130,8 +143,7 @@ INLINE const uint8_t *past_line(const uint8_t *text, const uint8_t *end, bool wi
 }
 
 size_t kf_read_stored(const uint8_t *text, size_t length, kf_record *record) {
-    const uint8_t *next = text[strlen("{\"key\":")] == ' '
-                              ? past_line(text, text + length, true, record)
-                              : past_line(text, text + length, false, record);
+    const uint8_t *next = past_line(text, text + length, false, record);
+    next = next ? next : past_line(text, text + length, true, record);
     return next && record->puzzle.key.size <= record->puzzle.lock.size ? (size_t)(next - text) : 0;
 }

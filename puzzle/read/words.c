@@ -74,6 +74,11 @@ int kf_cell_of(kf_span word) {
     if (!word.length || (word.text[0] | 1) != '1') {
         return -1;
     }
+    const size_t exponent = strlen("e+00");
+    if (word.length > exponent &&
+        kf_is_word((kf_span){word.text + word.length - exponent, exponent}, "e+00")) {
+        word.length -= exponent;
+    }
     for (size_t i = 1; i < word.length; i++) {
         if (word.text[i] != (i == 1 ? '.' : '0')) {
             return -1;

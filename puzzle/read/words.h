@@ -44,7 +44,7 @@ kf_role kf_role_within(kf_span word);
 const char *kf_role_name(kf_role role);
 bool kf_is_answer_label(kf_span word);
 
-// Both return 0 or 1, or -1 for anything else. A cell may be spelled as a float: 1.0.
+// Both return 0 or 1, or -1 for anything else. A cell may be spelled as a float: 1.0, 1.0e+00.
 int kf_truth_of(kf_span word);
 int kf_cell_of(kf_span word);
 
