@@ -1,11 +1,18 @@
 # The reader's own libFuzzer target. It has its own copy of the reader, built with sanitizers.
-add_executable(fuzz_reader EXCLUDE_FROM_ALL
-  fuzz/reader/target.c puzzle/read.c ${reader_sources} puzzle/grid.c puzzle/invalid.c)
 set(reader_sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_options(fuzz_reader PRIVATE ${reader_sanitizers} -O1)
+add_library(kf_fuzzed_reader STATIC EXCLUDE_FROM_ALL
+  puzzle/read.c ${reader_sources} puzzle/grid.c puzzle/invalid.c)
+# Comparison tracing costs several times what it finds: the seeds already hold the reader's words.
+target_compile_options(kf_fuzzed_reader PUBLIC
+  ${reader_sanitizers} -fno-sanitize-coverage=trace-cmp -O1)
+target_include_directories(kf_fuzzed_reader PUBLIC puzzle)
+target_link_libraries(kf_fuzzed_reader PUBLIC kf_settings)
+# Or lint would go through these files twice.
+set_target_properties(kf_fuzzed_reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(fuzz_reader EXCLUDE_FROM_ALL fuzz/reader/target.c)
+target_link_libraries(fuzz_reader PRIVATE kf_fuzzed_reader)
 target_link_options(fuzz_reader PRIVATE ${reader_sanitizers} LINKER:--wrap=read)
-target_include_directories(fuzz_reader PRIVATE puzzle)
-target_link_libraries(fuzz_reader PRIVATE kf_settings)
 
 add_dependencies(tests fuzz_reader)
 file(GLOB reader_seeds CONFIGURE_DEPENDS fuzz/reader/seeds/*)

@@ -32,6 +32,7 @@ kf_reader *kf_reader_open(int fd) {
 }
 
 void kf_reader_close(kf_reader *reader) {
+    free(reader->source.text);
     free(reader);
 }
 

@@ -49,6 +49,7 @@ TEST(json) {
         {"--", "[[" KEY "," LOCK "],[" KEY "," LOCK "]]"},
         {"t", "{'key': " KEY ", 'lock': " LOCK ", 'opens': True}"},
         {"-", "const test = { lock: " LOCK ", // it's small\n key: " KEY ", };"},
+        {"-", "{\"\\uc5f4\\uc1e0\":" KEY ",\"\\uc790\\ubb3c\\uc1e0\":" LOCK "}"},
         {"-", "{“key”: " KEY ", “lock”: " LOCK "}"},
         {"-", "{\"key\":\"" KEY "\",\"lock\":\"" LOCK "\"}"},
         {"-", "{\"key\":[\"000\",\"100\",\"011\"],\"lock\":[\"###\",\"##.\",\"#.#\"]}"},
@@ -99,6 +100,8 @@ TEST(tables_and_titles) {
         {"t", "| # | **lock** | **key** | result |\n|-|-|-|-|\n| #1 |" LOCK "|" KEY "| true |"},
         {"tf", "입력값 〉 " KEY ", " LOCK "\n기댓값 〉 true\n입력값 〉 " KEY ", " LOCK
                "\n기댓값 〉 false"},
+        {"-", "lock (int[][])\tkey (int[][])\n" LOCK "\t" KEY},
+        {"-", "#10\nM=3, N=3\n" KEY_ROWS LOCK_ROWS},
         {"-", "Lock and Key\n" KEY "\n" LOCK},
         {"-", "Key and Lock:\n" KEY "\n" LOCK},
         {"-", "Lock & Key: " KEY LOCK},

@@ -69,6 +69,8 @@ static const refusal refusals[] = {
 
     {1, STORED "{\"key\":[[0,0,0],[1,0", "line 2: the text ends before the key's brackets close"},
     {0, "{\"key\":" KEY ",\"lock\":" LOCK, "line 1: \"{\" is never closed"},
+    {1, STORED "{\"ke", "line 2: \"{\" is never closed"},
+    {0, "Lock,Key\n" KEY_ROWS "\n" LOCK_ROWS, "line 2: ambiguous layout: a header names the lock"},
     {1, "[" STORED ",", "line 1: \"[\" is never closed"},
     {0, "{\"name\":\"x,\n\"key\":" KEY "}", "line 1: a string is not closed"},
     {1, KEY LOCK "\n/* " KEY LOCK, "line 2: a comment opens"},

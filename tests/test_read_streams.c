@@ -48,7 +48,8 @@ TEST(endless_input_meets_a_limit) {
     check_refusal("yes '{\"a\":' | capped solve", nesting);
     check_refusal("yes | capped solve", size);
     check_refusal("yes '' | capped solve", size);
-    check_refusal("yes 0 | tr -d '\\n' | capped solve", size);
+    check_refusal("yes 0 | tr -d '\\n' | capped solve", "size must be 3 to 20");
+    check_refusal("yes | tr -d '\\n' | capped solve", size);
     check_refusal("{ echo [[; yes 0,; } | capped solve", size);
     check_refusal("{ printf '{\"name\":\"'; yes | tr -d '\\n'; } | capped solve", size);
     check_refusal("capped solve /dev/zero", "a NUL byte");

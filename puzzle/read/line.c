@@ -34,7 +34,7 @@ static void cut(kf_line *line, kf_span text) {
     line->count = 0;
     line->label = KF_NO_ROLE;
     line->narrowest_gap = INT_MAX;
-    for (size_t at = 0; at < text.length;) {
+    for (size_t at = 0; at < text.length && line->count < KF_MOST_FIELDS;) {
         int spaces = 0;
         int delimiters = 0;
         for (; at < text.length && is_gap(text.text[at]); at++) {
@@ -59,20 +59,34 @@ static void cut(kf_line *line, kf_span text) {
     }
 }
 
+// A line that is too long for a row is prose, unless it starts as a row does.
+static void refuse_long_row(kf_source *source) {
+    kf_span start = {kf_ahead(source), KF_MOST_FIELDS};
+    if (!kf_trimmed(start, "01 \t,;").length && kf_trimmed(start, " \t,;").length) {
+        kf_refuse(source, source->line,
+                  "the row %s has over 1,023 cells or 16 KiB; a grid's size must be 3 to 20",
+                  kf_quotation_of(start).text);
+    }
+}
+
 bool kf_peek_line(kf_source *source, kf_line *line) {
     int openers = 0;
-    for (line->length = 0;; line->length++) {
+    for (line->length = 0; line->length <= KF_LONGEST_LINE; line->length++) {
         int byte = kf_peek(source, line->length);
         if (byte == '\n' || byte == KF_END) {
             break;
         }
         openers += byte == '[';
-        if (byte == '{' || openers > 1 || line->length == KF_LONGEST_LINE) {
+        if (byte == '{' || openers > 1) {
             return false;
         }
     }
     kf_span body = body_of((kf_span){kf_ahead(source), line->length});
     cut(line, body);
+    if (line->length > KF_LONGEST_LINE || line->count == KF_MOST_FIELDS) {
+        refuse_long_row(source);
+        return false;
+    }
     return !source->failed && !memchr(body.text, '[', body.length);
 }
 

@@ -5,7 +5,7 @@
 #include "source.h"
 #include "words.h"
 
-enum { KF_LONGEST_LINE = 1 << 14, KF_MOST_FIELDS = KF_LONGEST_LINE / 2 + 1 };
+enum { KF_LONGEST_LINE = 1 << 14, KF_MOST_FIELDS = 1 << 10 };
 
 typedef struct {
     kf_span text;

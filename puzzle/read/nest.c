@@ -53,10 +53,14 @@ static void push(kf_nest *nest, kf_frame_kind kind, bool ignored) {
         nest->objects++;
         pairs->label = (kf_label){0};
     }
+    // A "{" that starts a line may be an object that was cut short.
+    bool must_close = kind == KF_OBJECT || kind == KF_LIST ||
+                      (kind == KF_BLOCK && !nest->depth && source->previous == '\n');
     nest->frames[nest->depth++] = (kf_frame){.kind = kind,
                                              .opener = kf_peek(source, 0),
                                              .line = source->line,
                                              .grids_before = pairs->grids,
+                                             .must_close = must_close,
                                              .ignored = ignored};
     kf_take(source, 1);
 }
@@ -187,7 +191,7 @@ void kf_step_in_object(kf_nest *nest) {
 
 void kf_end_nest(kf_nest *nest) {
     for (int i = nest->depth - 1; i >= 0; i--) {
-        if (nest->frames[i].kind == KF_OBJECT || nest->frames[i].kind == KF_LIST) {
+        if (nest->frames[i].must_close) {
             refuse_unclosed(nest->pairs->source, &nest->frames[i]);
         }
     }

@@ -13,6 +13,7 @@ typedef struct {
     kf_frame_kind kind;
     int opener;
     long line, grids_before;
+    bool must_close;
     bool ignored; // inside a field of no interest
     bool has_opens, opens;
     bool named[3]; // by role: has it such a field?

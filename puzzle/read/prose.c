@@ -12,7 +12,13 @@ static void read_label(kf_prose *prose, kf_pairs *pairs, kf_role role, bool exac
     if (beside_last && prose->last_role == role) { // 열쇠(key)
         return;
     }
-    prose->listed = beside_last;
+    bool is_header =
+        exact && !prose->in_column && prose->column && prose->column != role && !prose->assigned;
+    if (is_header) { // key (int[][]) | lock (int[][])
+        pairs->lock_first = role == KF_KEY;
+    }
+    prose->column = prose->in_column || !exact ? KF_NO_ROLE : role;
+    prose->listed = beside_last || is_header;
     prose->joined = beside_last && (prose->joined || prose->words_after);
     prose->last_role = role;
     prose->words_after = 0;
@@ -80,6 +86,7 @@ static void read_word(kf_prose *prose, kf_pairs *pairs, size_t length) {
         prose->words++;
         prose->words_after++;
     }
+    prose->in_column = true;
     prose->after_call = is_call;
     prose->after_answer_label = is_answer_label;
 }
@@ -147,6 +154,7 @@ void kf_step_in_prose(kf_prose *prose, kf_nest *nest) {
     kf_pairs *pairs = nest->pairs;
     kf_source *source = pairs->source;
     int byte = kf_peek(source, 0);
+    prose->in_column &= byte != '\t' && byte != '|';
     if (byte == ' ' || byte == '\t' || byte == ',') {
         kf_take(source, 1);
         return;

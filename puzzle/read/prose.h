@@ -13,7 +13,9 @@ typedef struct {
     bool listed;          // both labels came in a row, as in a title or in "key, lock ="
     bool joined;          // more than a comma has followed that label
     bool after_call, after_answer_label, wants_grid;
-    kf_role above; // the line above was this label and nothing more
+    bool in_column; // a word has come since the last tab or bar
+    kf_role column; // the last label that began a column
+    kf_role above;  // the line above was this label and nothing more
 } kf_prose;
 
 // Takes one word, grid, comment or mark, but not a line end.

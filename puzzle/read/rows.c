@@ -89,6 +89,11 @@ static void read_row(kf_rows *rows, const kf_survey *survey) {
     if (label && !rows->open) {
         pairs->label = (kf_label){label, true};
     }
+    if (!rows->open && pairs->lock_first && !pairs->label.role) {
+        kf_refuse(pairs->source, pairs->source->line,
+                  "ambiguous layout: a header names the lock first, but these rows are not side "
+                  "by side; label each grid");
+    }
     if (!is_unfinished(rows) && read_grid_on_line(rows, form)) {
         return;
     }
@@ -107,15 +112,28 @@ static void read_row(kf_rows *rows, const kf_survey *survey) {
     kf_add_fields(rows, draft, 0, rows->line.count);
 }
 
-static bool is_size(kf_span text) {
-    return text.length <= 9 && !kf_trimmed(text, "0123456789").length && text.text[0] != '0' &&
-           !kf_is_bare_row(text);
+// The size that "4" or "N=4" gives, or -1.
+static int size_of(kf_span text, const char *name) {
+    if (text.length > 2 && kf_is_word((kf_span){text.text, 2}, name)) {
+        text = (kf_span){text.text + 2, text.length - 2};
+    }
+    if (text.length > 9 || kf_trimmed(text, "0123456789").length || kf_is_bare_row(text)) {
+        return -1;
+    }
+    int size = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        size = 10 * size + text.text[i] - '0';
+    }
+    return size;
 }
 
 static bool read_sizes(kf_rows *rows, const kf_survey *survey) {
     const kf_field *fields = rows->line.fields;
-    if (rows->line.count != 2 || rows->line.label || survey->good == 2 || is_unfinished(rows) ||
-        !is_size(fields[0].text) || !is_size(fields[1].text)) {
+    if (rows->line.count != 2 || rows->line.label || survey->good == 2 || is_unfinished(rows)) {
+        return false;
+    }
+    const int sizes[] = {size_of(fields[0].text, "M="), size_of(fields[1].text, "N=")};
+    if (sizes[0] < 0 || sizes[1] < 0) {
         return false;
     }
     kf_pairs *pairs = rows->pairs;
@@ -123,9 +141,7 @@ static bool read_sizes(kf_rows *rows, const kf_survey *survey) {
     kf_end_pair(pairs);
     pairs->sizes_line = pairs->source->line;
     for (int i = 0; i < 2; i++) {
-        for (size_t at = 0; at < fields[i].text.length && !pairs->source->failed; at++) {
-            pairs->sizes[i] = 10 * pairs->sizes[i] + fields[i].text.text[at] - '0';
-        }
+        pairs->sizes[i] = sizes[i];
         if (pairs->sizes[i] < KF_MIN_SIZE || pairs->sizes[i] > KF_MAX_SIZE) {
             kf_refuse(pairs->source, pairs->sizes_line,
                       "the %s's size is given as %d; it must be 3 to 20", i ? "lock" : "key",
@@ -144,10 +160,14 @@ static bool looks_like_row(const kf_survey *survey) {
 static bool is_row(const kf_rows *rows, const kf_survey *survey) {
     const kf_line *line = &rows->line;
     bool fits = rows->open && survey->cells == rows->drafts[0].grid.size;
+    kf_span first = line->fields[0].text;
+    if (!rows->open && first.length > 1 && first.text[0] == '#' && kf_is_digit(first.text[1])) {
+        return false; // "#10" numbers a puzzle
+    }
     if (survey->good == survey->cells) {
         // Alone, "1" or "10" counts the puzzles or gives a size.
         return survey->cells >= KF_MIN_SIZE || (line->count > 1 && !survey->drawn) ||
-               is_unfinished(rows) || (survey->cells == 2 && line->fields[0].text.text[0] == '0');
+               is_unfinished(rows) || (survey->cells == 2 && first.text[0] == '0');
     }
     if (is_unfinished(rows) && !is_ornament(rows) && !line->label) {
         return looks_like_row(survey) || (fits && survey->good) ||

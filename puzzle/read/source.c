@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -62,16 +63,34 @@ static void put(kf_source *source, uint32_t code) {
     }
 }
 
+// For one batch, in which a byte may become the three of U+FFFD.
+static bool make_room(kf_source *source) {
+    if (source->at && source->at >= source->end - source->at) {
+        source->end -= source->at;
+        memmove(source->text, source->text + source->at, source->end);
+        source->at = 0;
+    }
+    size_t needed = source->end + (size_t)4 * KF_BATCH;
+    if (needed > source->room) {
+        char *text = realloc(source->text, 2 * needed);
+        if (!text) {
+            return false;
+        }
+        source->text = text;
+        source->room = 2 * needed;
+    }
+    return true;
+}
+
 // Stops at a line's end, so that the next line can still be read raw. False if it needs input.
 static bool decode_some(kf_source *source) {
     if (source->encoding == KF_UNDECIDED) {
         source->encoding = kf_detect_encoding(source->raw, source->raw_end, source->ended);
         return source->encoding != KF_UNDECIDED;
     }
-    if (source->at >= source->end - source->at || source->at > KF_MOST_TEXT / 2) {
-        source->end -= source->at;
-        memmove(source->text, source->text + source->at, source->end);
-        source->at = 0;
+    if (!make_room(source)) {
+        kf_refuse(source, source->line, "out of memory");
+        return true;
     }
     size_t start = source->raw_at;
     uint32_t code = 0;

@@ -1,4 +1,4 @@
-// The input as plain UTF-8 with "\n" line ends, in buffers of a fixed size; and the first error.
+// The input as plain UTF-8 with "\n" line ends, in buffers of bounded size; and the first error.
 #ifndef KF_READ_SOURCE_H
 #define KF_READ_SOURCE_H
 
@@ -20,10 +20,11 @@ typedef struct {
     long line;    // of the next byte of text
     size_t spent; // text taken since the last puzzle
     int previous; // the last byte taken
-    size_t raw_at, raw_end, at, end;
+    char *text;   // decoded; it grows with the longest look ahead, and is the owner's to free
+    size_t at, end, room;
+    size_t raw_at, raw_end;
     char error[320];
     uint8_t raw[KF_RAW_ROOM + KF_RAW_PADDING];
-    char text[2 * KF_MOST_TEXT];
 } kf_source;
 
 // Keeps the first error only. From then on the text seems to have ended, so every loop stops.

@@ -24,11 +24,12 @@ kf_span kf_trimmed(kf_span span, const char *set) {
     return span;
 }
 
+// Python's json.dumps escapes the Korean labels.
 kf_role kf_role_of(kf_span word) {
-    if (kf_is_word(word, "key 열쇠 키")) {
+    if (kf_is_word(word, "key 열쇠 키 \\uc5f4\\uc1e0 \\ud0a4")) {
         return KF_KEY;
     }
-    return kf_is_word(word, "lock 자물쇠 락") ? KF_LOCK : KF_NO_ROLE;
+    return kf_is_word(word, "lock 자물쇠 락 \\uc790\\ubb3c\\uc1e0") ? KF_LOCK : KF_NO_ROLE;
 }
 
 static bool parts_words(unsigned char before, unsigned char after) {
