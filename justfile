@@ -59,6 +59,10 @@ install *prefix:
 package:
     @scripts/install --package
 
+# Check the AVX-512 and NEON files without their CPUs; `--exhaust` does more
+emulate *args:
+    @scripts/emulate "$@"
+
 # Measure the fuzzer against the planted faults, into results/
 [no-cd]
 scorecard *args:

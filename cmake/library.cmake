@@ -1,12 +1,12 @@
 # libkeyfit.a: kf_opens and the implementations that it picks from. It needs only a C compiler.
-add_library(keyfit STATIC impl/dispatch/opens.c impl/sieve.c puzzle/invalid.c)
+add_library(keyfit STATIC impl/dispatch/opens.c impl/skyline.c puzzle/invalid.c)
 add_library(keyfit::keyfit ALIAS keyfit)
 
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ stddef.h KEYFIT_X86_64)
 if(KEYFIT_X86_64)
-  target_sources(keyfit PRIVATE impl/sieve_avx2.c)
-  set_source_files_properties(impl/sieve_avx2.c PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  target_sources(keyfit PRIVATE impl/skyline_avx2.c)
+  set_source_files_properties(impl/skyline_avx2.c PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
 endif()
 
 # Users get keyfit.h alone, not the suite's headers that lie beside it.

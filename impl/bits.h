@@ -37,6 +37,15 @@ static inline uint32_t row_bits(const kf_grid *grid, int row) {
            gather_cells(cells + 16, 4) << 16;
 }
 
+static inline int count_bumps(const kf_grid *grid) {
+    uint64_t sums = 0; // of every eighth cell, a byte each
+    for (int at = 0; at < SIDE * SIDE; at += 8) {
+        sums += load_cells((const uint8_t *)grid->cell + at, 8);
+    }
+    sums = (sums + (sums >> 8)) & 0x00ff00ff00ff00ffU;
+    return (int)((sums * 0x0001000100010001U) >> 48);
+}
+
 // The rows of the grid after a quarter turn clockwise of its whole 20×20 frame. Doubling and adding
 // eight rows of cells leaves eight bits of each column in a byte.
 static inline void turned_row_bits(const kf_grid *grid, uint32_t turned[SIDE]) {

@@ -4,24 +4,23 @@
 // O(4 · probes · N) word operations, with about fifteen probes.
 #include "sieve.h"
 
-static int pack(const kf_grid *grid, uint32_t rows[SIDE]) {
-    uint64_t sums = 0; // of every eighth cell, a byte each
+static int count(const kf_grid *grid) {
+    return count_bumps(grid);
+}
+
+static void pack(const kf_grid *grid, uint32_t *to) {
     for (int row = 0; row < SIDE; row++) {
-        const uint8_t *cells = grid->cell[row];
-        rows[row] = row_bits(grid, row);
-        sums += load_cells(cells, 8) + load_cells(cells + 8, 8) + load_cells(cells + 16, 4);
+        to[row] = row_bits(grid, row);
     }
-    sums = (sums + (sums >> 8)) & 0x00ff00ff00ff00ffU;
-    return (int)((sums * 0x0001000100010001U) >> 48);
 }
 
-static void pack_turned(const kf_grid *grid, uint32_t rows[SIDE]) {
-    turned_row_bits(grid, rows);
+static void pack_turned(const kf_grid *grid, uint32_t *to) {
+    turned_row_bits(grid, to);
 }
 
-static void sift(matrix *live, const uint32_t *rows, int right, uint32_t invert) {
+static void sift(matrix *live, const uint32_t *key, int right, uint32_t invert) {
     for (int row = 0; row < SIDE; row++) {
-        live->row[row] &= slid(rows[row], right) ^ invert;
+        live->row[row] &= slid(key[row], right) ^ invert;
     }
 }
 
@@ -33,11 +32,10 @@ static uint32_t occupied(const matrix *bits) {
     return rows;
 }
 
-static uint32_t misfits(const uint32_t *rows, int right, const matrix *window,
-                        const matrix *holes) {
+static uint32_t misfits(const uint32_t *key, int right, const matrix *window, const matrix *holes) {
     uint32_t wrong = 0;
     for (int row = 0; row < SIDE; row++) {
-        wrong |= (slid(rows[row], right) & window->row[row]) != holes->row[row] ? 1U << row : 0;
+        wrong |= (slid(key[row], right) & window->row[row]) != holes->row[row] ? 1U << row : 0;
     }
     return wrong;
 }

@@ -1,4 +1,4 @@
-// The sieve, less its five primitives, which each instruction set's file supplies.
+// The sieve, less its six primitives, which each instruction set's file supplies.
 //
 // The lock's first hole is the anchor, and a placement is named by the bump of the key that fills
 // it. So the placements of one turn are a bit matrix, which starts as the turned key itself. A
@@ -12,27 +12,29 @@
 
 #include "bits.h"
 
-enum { LANES = 32, HOLE_PROBES = 6, MOST_PROBES = HOLE_PROBES + 8 };
+enum { MATRIX_ROWS = 32, HOLE_PROBES = 6, MOST_PROBES = HOLE_PROBES + 8 };
 
 // The lanes from SIDE on are 0.
 typedef struct {
-    _Alignas(64) uint32_t row[LANES];
+    _Alignas(64) uint32_t row[MATRIX_ROWS];
 } matrix;
 
-// Writes row_bits of each of the 20 rows. Returns the number of bumps.
-static int pack(const kf_grid *grid, uint32_t rows[SIDE]);
+// The number of bumps.
+static int count(const kf_grid *grid);
 
-// As turned_row_bits.
-static void pack_turned(const kf_grid *grid, uint32_t rows[SIDE]);
+// Both write the grid's 20 rows as bits, and may write zeros after them, up to MATRIX_ROWS. The
+// second turns it a quarter clockwise; where in the 20×20 frame it then lies does not matter.
+static void pack(const kf_grid *grid, uint32_t *to);
+static void pack_turned(const kf_grid *grid, uint32_t *to);
 
-// live[r] &= slid(rows[r], right) ^ invert. LANES rows may be read.
-static void sift(matrix *live, const uint32_t *rows, int right, uint32_t invert);
+// live[r] &= slid(key[r], right) ^ invert. MATRIX_ROWS of the key's may be read.
+static void sift(matrix *live, const uint32_t *key, int right, uint32_t invert);
 
 // Bit r is set if row r is not 0.
 static uint32_t occupied(const matrix *bits);
 
-// Bit r is set if slid(rows[r], right) & window[r] differs from holes[r]. LANES rows may be read.
-static uint32_t misfits(const uint32_t *rows, int right, const matrix *window, const matrix *holes);
+// Bit r is set if slid(key[r], right) & window[r] differs from holes[r].
+static uint32_t misfits(const uint32_t *key, int right, const matrix *window, const matrix *holes);
 
 typedef struct {
     int row, column;
@@ -52,23 +54,23 @@ static inline void probe(matrix *live, const uint32_t *key, const plan *lock, ce
 // The two ends of rows taken from the bottom up and the top down reach furthest from the anchor;
 // the cells round it rule out a key that is dense there.
 static inline void choose_probes(plan *lock, uint32_t hole_rows, int size) {
-    int count = 0;
-    for (bool from_bottom = true; hole_rows && count < HOLE_PROBES; from_bottom = !from_bottom) {
+    int chosen = 0;
+    for (bool from_bottom = true; hole_rows && chosen < HOLE_PROBES; from_bottom = !from_bottom) {
         int row = from_bottom ? highest_bit(hole_rows) : lowest_bit(hole_rows);
         hole_rows ^= 1U << row;
-        lock->probes[count++] = (cell){row, highest_bit(lock->holes.row[row])};
-        lock->probes[count++] = (cell){row, lowest_bit(lock->holes.row[row])};
+        lock->probes[chosen++] = (cell){row, highest_bit(lock->holes.row[row])};
+        lock->probes[chosen++] = (cell){row, lowest_bit(lock->holes.row[row])};
     }
     for (int dy = -1; dy <= 1; dy++) {
         for (int dx = -1; dx <= 1; dx++) {
             cell at = {lock->anchor.row + dy, lock->anchor.column + dx};
             if (dy || dx) {
-                lock->probes[count] = at;
-                count += (unsigned)at.row < (unsigned)size && (unsigned)at.column < (unsigned)size;
+                lock->probes[chosen] = at;
+                chosen += (unsigned)at.row < (unsigned)size && (unsigned)at.column < (unsigned)size;
             }
         }
     }
-    lock->probe_count = count;
+    lock->probe_count = chosen;
 }
 
 static inline bool some_placement_fits(const uint32_t *key, const plan *lock) {
@@ -80,8 +82,8 @@ static inline bool some_placement_fits(const uint32_t *key, const plan *lock) {
             return false;
         }
     }
-    for (uint32_t rows = occupied(&live); rows; rows = occupied(&live)) {
-        int row = lowest_bit(rows);
+    for (uint32_t alive = occupied(&live); alive; alive = occupied(&live)) {
+        int row = lowest_bit(alive);
         const uint32_t *placed = key + row - lock->anchor.row;
         int right = lock->anchor.column - lowest_bit(live.row[row]);
         uint32_t wrong_rows = misfits(placed, right, &lock->window, &lock->holes);
@@ -97,22 +99,15 @@ static inline bool some_placement_fits(const uint32_t *key, const plan *lock) {
 
 static inline bool sieve(const kf_grid *key, const kf_grid *lock) {
     int n = lock->size;
+    int holes = n * n - count(lock);
+    if (holes == 0 || holes > count(key)) {
+        return holes == 0;
+    }
     plan wanted;
-    int holes = n * n - pack(lock, wanted.holes.row);
-    if (holes == 0) {
-        return true;
-    }
-    // Two turns of the key are kept, with empty rows round each for the probes that miss it.
-    uint32_t turns[SIDE + 2 * (SIDE + LANES)] = {0};
-    uint32_t *upright = turns + SIDE;
-    uint32_t *upside_down = upright + SIDE + LANES;
-    if (pack(key, upright) < holes) {
-        return false;
-    }
-
+    memset(wanted.holes.row + 16, 0, sizeof wanted.holes / 2);
+    pack(lock, wanted.holes.row);
     uint32_t hole_columns = 0;
-    memset(wanted.holes.row + SIDE, 0, (LANES - SIDE) * sizeof(uint32_t));
-    for (int row = 0; row < LANES; row++) {
+    for (int row = 0; row < MATRIX_ROWS; row++) {
         wanted.window.row[row] = row < n ? (1U << n) - 1 : 0;
         wanted.holes.row[row] ^= wanted.window.row[row];
         hole_columns |= wanted.holes.row[row];
@@ -126,10 +121,12 @@ static inline bool sieve(const kf_grid *key, const kf_grid *lock) {
     wanted.anchor.column = lowest_bit(wanted.holes.row[wanted.anchor.row]);
     choose_probes(&wanted, hole_rows, n);
 
+    // Two turns of the key are kept, with empty rows round each for the probes that miss it.
+    uint32_t turns[SIDE + 2 * (SIDE + MATRIX_ROWS)] = {0};
+    uint32_t *upright = turns + SIDE;
+    uint32_t *upside_down = upright + SIDE + MATRIX_ROWS;
     for (int quarter = 0; quarter < 2; quarter++) {
-        if (quarter) {
-            pack_turned(key, upright);
-        }
+        (quarter ? pack_turned : pack)(key, upright);
         if (some_placement_fits(upright, &wanted)) {
             return true;
         }

@@ -72,6 +72,31 @@ static void move_hole(kf_random *random, kf_sketch *sketch) {
     }
 }
 
+// Fills the first hole as seen from one side, which shrinks the holes' bounding box.
+static void fill_outermost(kf_random *random, kf_sketch *sketch) {
+    int turns = kf_below(random, 4);
+    kf_grid lock = kf_grid_turned(&sketch->puzzle.lock, turns);
+    for (int i = 0; i < lock.size * lock.size; i++) {
+        if (lock.cell[i / lock.size][i % lock.size] == KF_HOLE) {
+            lock.cell[i / lock.size][i % lock.size] = KF_BUMP;
+            break;
+        }
+    }
+    sketch->puzzle.lock = kf_grid_turned(&lock, -turns);
+}
+
+// Changes a few cells within two neighbouring rows: what a carry or a weak checksum cancels.
+static void smudge(kf_random *random, kf_sketch *sketch) {
+    kf_grid *lock = &sketch->puzzle.lock;
+    kf_area overlap = kf_overlap(sketch);
+    int top = kf_between(random, overlap.top, kf_max(overlap.top, overlap.bottom - 2));
+    int left = kf_between(random, overlap.left, kf_max(overlap.left, overlap.right - 2));
+    kf_area patch = {top, left, top + 2, left + kf_between(random, 2, 9)};
+    for (int flips = kf_between(random, 2, 4); flips > 0; flips--) {
+        *cell_in(random, lock, patch, 0) ^= 1;
+    }
+}
+
 // Flips two cells of a row or of a column, or the four corners of a rectangle. Where the cells
 // alternate, the counts of rows and columns stay as they were; their parities always do.
 static void flip_in_pairs(kf_random *random, kf_sketch *sketch) {
@@ -170,7 +195,7 @@ void kf_disturb(kf_random *random, kf_sketch *sketch) {
         flip_under_key, flip_under_key, flip_near_holes, flip_near_holes, flip_anywhere,
         flip_anywhere,  add_clash,      add_clash,       add_clash,       move_hole,
         move_hole,      flip_in_pairs,  flip_in_pairs,   mirror_key,      spoil_line,
-        wrap_cut,       slide_holes,
+        wrap_cut,       slide_holes,    fill_outermost,  fill_outermost,  smudge,
     };
     KF_PICK(random, changes)(random, sketch);
 }

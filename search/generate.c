@@ -21,6 +21,19 @@ static void few_holes(kf_random *random, kf_grid *key, kf_area seen) {
     kf_force_count(random, key, seen, holes);
 }
 
+// A few holes far apart, often in line: long empty stretches that a check may skip or forget.
+static void far_holes(kf_random *random, kf_grid *key, kf_area seen) {
+    kf_force_count(random, key, seen, 0);
+    int row = seen.top;
+    int column = kf_edgy_between(random, seen.left, seen.right - 1);
+    for (int left = kf_between(random, 2, 5); left > 0; left--) {
+        int keep = kf_below(random, 4);
+        row = keep == 0 ? row : kf_edgy_between(random, seen.top, seen.bottom - 1);
+        column = keep >= 2 ? column : kf_edgy_between(random, seen.left, seen.right - 1);
+        key->cell[row][column] = KF_BUMP;
+    }
+}
+
 // Copies of what the lock sees, elsewhere on the key, each wrong by a cell or by its surroundings.
 static void add_decoys(kf_random *random, kf_grid *key, kf_area seen) {
     const kf_grid original = *key;
@@ -51,8 +64,8 @@ static void mark_seen(kf_random *random, kf_grid *key, kf_area seen) {
 }
 
 void kf_replant(kf_random *random, kf_sketch *sketch) {
-    static key_edit *const edits[] = {round_holes, round_holes, few_holes,
-                                      few_holes,   add_decoys,  mark_seen};
+    static key_edit *const edits[] = {round_holes, round_holes, few_holes,  few_holes,
+                                      far_holes,   far_holes,   add_decoys, mark_seen};
     kf_placement at = sketch->placement;
     kf_area overlap = kf_overlap(sketch);
     if (cells_in(overlap) > 0) {

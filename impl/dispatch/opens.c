@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 typedef bool check_fn(const kf_grid *key, const kf_grid *lock);
-check_fn kf_sieve, kf_sieve_avx2;
+check_fn kf_skyline, kf_skyline_avx2;
 
 typedef struct {
     const char *name;
@@ -15,10 +15,10 @@ typedef struct {
 static choice choose(void) {
 #ifdef __x86_64__
     if (kf_x86_level() >= 3) {
-        return (choice){"sieve_avx2", kf_sieve_avx2};
+        return (choice){"skyline_avx2", kf_skyline_avx2};
     }
 #endif
-    return (choice){"sieve", kf_sieve};
+    return (choice){"skyline", kf_skyline};
 }
 
 static check_fn choose_then_check;

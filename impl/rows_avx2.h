@@ -1,0 +1,144 @@
+// A grid as rows of bits in AVX2 vectors: a 32-bit lane a row, bit c for column c.
+#ifndef KF_ROWS_AVX2_H
+#define KF_ROWS_AVX2_H
+
+#include "bits.h"
+
+#include <immintrin.h>
+
+enum { VECTORS = 3, LANES = 8 * VECTORS, CELLS = SIDE * SIDE };
+
+// The lanes from the grid's size on are 0.
+typedef struct {
+    __m256i of[VECTORS];
+} rows;
+
+static inline __m256i load(const void *from) {
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+
+static inline __m128i load_half(const void *from) {
+    return _mm_loadu_si128((const __m128i *)from);
+}
+
+static inline void store(void *to, __m256i vector) {
+    _mm256_storeu_si256((__m256i *)to, vector);
+}
+
+static inline void store_rows(uint32_t *to, rows bits) {
+    for (int v = 0; v < VECTORS; v++) {
+        store(to + 8 * v, bits.of[v]);
+    }
+}
+
+static inline uint32_t lane_signs(__m256i vector) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(vector));
+}
+
+// Bit r is set if row r is not 0.
+static inline uint32_t occupied_rows(rows bits) {
+    uint32_t occupied = 0;
+    for (int v = 0; v < VECTORS; v++) {
+        occupied |= lane_signs(_mm256_cmpgt_epi32(bits.of[v], _mm256_setzero_si256())) << 8 * v;
+    }
+    return occupied;
+}
+
+static inline int count_cells(const kf_grid *grid) {
+    const uint8_t *cells = (const uint8_t *)grid->cell;
+    __m256i sums = _mm256_zextsi128_si256(load_half(cells + CELLS - 16));
+    for (int at = 0; at < CELLS - 16; at += 32) {
+        sums = _mm256_add_epi8(sums, load(cells + at));
+    }
+    __m128i half = _mm_add_epi8(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+    half = _mm_add_epi8(half, _mm_unpackhi_epi64(half, half));
+    return _mm_cvtsi128_si32(_mm_sad_epu8(half, _mm_setzero_si128()));
+}
+
+// A row's 20 cells in bytes 0 to 19. The other bytes are cells too, or 0.
+static inline __m256i load_row(const kf_grid *grid, int row) {
+    const uint8_t *cells = (const uint8_t *)grid->cell + (size_t)row * SIDE;
+    if (row < SIDE - 1) {
+        return load(cells);
+    }
+    // 32 bytes from the start of the last row would run past the grid.
+    return _mm256_set_m128i(_mm_loadu_si32(cells + 16), load_half(cells));
+}
+
+static inline uint32_t cell_bits(__m256i cells) {
+    return (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(cells, 7));
+}
+
+// Eight rows are 160 cells: five movemasks, from which each lane picks its bytes and then its bits.
+static inline rows upright_rows(const kf_grid *grid) {
+    const uint8_t *cells = (const uint8_t *)grid->cell;
+    const __m256i bytes = _mm256_setr_epi8(0, 1, 2, -1, 2, 3, 4, -1, 5, 6, 7, -1, 7, 8, 9, -1, //
+                                           2, 3, 4, -1, 4, 5, 6, -1, 7, 8, 9, -1, 9, 10, 11, -1);
+    rows bits;
+    for (int v = 0; v < VECTORS; v++, cells += 8 * SIDE) {
+        int a = (int)cell_bits(load(cells));
+        int b = (int)cell_bits(load(cells + 32));
+        __m256i string;
+        if (v < VECTORS - 1) {
+            int c = (int)cell_bits(load(cells + 64));
+            string = _mm256_setr_epi32(a, b, c, 0, c, (int)cell_bits(load(cells + 96)),
+                                       (int)cell_bits(load(cells + 128)), 0);
+        } else {
+            string =
+                _mm256_setr_epi32(a, b, (int)(cell_bits(load(cells + 48)) >> 16), 0, 0, 0, 0, 0);
+        }
+        bits.of[v] = _mm256_srlv_epi32(_mm256_shuffle_epi8(string, bytes),
+                                       _mm256_set1_epi64x(INT64_C(4) << 32)) &
+                     _mm256_set1_epi32(0xfffff);
+    }
+    return bits;
+}
+
+// After a quarter turn clockwise. Doubling and adding eight rows of cells leaves eight bits of each
+// column in a byte, and the columns are the new rows.
+static inline rows turned_rows(const kf_grid *grid) {
+    __m256i planes[3] = {0};
+    for (int row = 0; row < SIDE; row++) {
+        __m256i *plane = &planes[(SIDE - 1 - row) / 8];
+        *plane = _mm256_add_epi8(_mm256_add_epi8(*plane, *plane), load_row(grid, row));
+    }
+    // Byte c of planes[p] is byte p of the new row c. Unpacking works within halves:
+    __m256i zero = _mm256_setzero_si256();
+    __m256i low = _mm256_unpacklo_epi8(planes[0], planes[1]);  // rows 0-7  | 16-23
+    __m256i high = _mm256_unpackhi_epi8(planes[0], planes[1]); // rows 8-15 | unused
+    __m256i low_top = _mm256_unpacklo_epi8(planes[2], zero);
+    __m256i high_top = _mm256_unpackhi_epi8(planes[2], zero);
+    __m256i first = _mm256_unpacklo_epi16(low, low_top); // rows 0-3 | 16-19
+    rows bits = {{
+        _mm256_permute2x128_si256(first, _mm256_unpackhi_epi16(low, low_top), 0x20),
+        _mm256_permute2x128_si256(_mm256_unpacklo_epi16(high, high_top),
+                                  _mm256_unpackhi_epi16(high, high_top), 0x20),
+        _mm256_zextsi128_si256(_mm256_extracti128_si256(first, 1)),
+    }};
+    for (int v = 0; v < VECTORS; v++) {
+        bits.of[v] = _mm256_srlv_epi32(bits.of[v], _mm256_set1_epi32(SIDE - grid->size));
+    }
+    return bits;
+}
+
+// The rows in reverse order, and the bits of each: bytes by a shuffle, nibbles by a table.
+static inline rows half_turned_rows(rows bits, int size) {
+    const __m256i bytes = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+    const __m256i nibbles = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
+    const __m256i low = _mm256_set1_epi8(0x0f);
+    uint32_t padded[2 * LANES] = {0};
+    store_rows(padded + LANES, bits);
+    for (int v = 0; v < VECTORS; v++) {
+        __m256i lanes = _mm256_permutevar8x32_epi32(load(padded + LANES + size - 8 * (v + 1)),
+                                                    _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+        lanes = _mm256_shuffle_epi8(lanes, bytes);
+        lanes = _mm256_shuffle_epi8(_mm256_slli_epi16(nibbles, 4), lanes & low) |
+                _mm256_shuffle_epi8(nibbles, _mm256_srli_epi16(lanes, 4) & low);
+        bits.of[v] = _mm256_srlv_epi32(lanes, _mm256_set1_epi32(32 - size));
+    }
+    return bits;
+}
+
+#endif

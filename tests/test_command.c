@@ -1,0 +1,116 @@
+// The command line, solve, gen, and what one dropped file does.
+#include "ideas.h"
+
+#include <unistd.h>
+
+#define EXAMPLE "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
+
+TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
+    static const char *const commands[] = {"fuzz",  "exhaust", "bench", "compare", "worst",
+                                           "check", "race",    "solve", "gen"};
+    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+        outcome result = keyfit(commands[i], "--help");
+        assert_status(result, 0);
+        assert_has(result.out, kf_format("Example:\n  keyfit %s", commands[i]).text);
+        result = keyfit(commands[i], "--nonsense");
+        assert_status(result, 2);
+        assert_has(result.err, "Expected one of: --");
+    }
+    assert_string_equal(keyfit("--version").out, "keyfit " KF_VERSION "\n");
+    assert_status(keyfit("fuzzz"), 2);
+}
+
+TEST(a_mistyped_value_says_what_was_expected) {
+    static const char *const mistakes[][4] = {
+        {"gen", "--size", "21", "from 3 to 20"},
+        {"gen", "--count", "-1", "whole number"},
+        {"gen", "--seed", "1x", "whole number"},
+        {"gen", "--family", "plant", "planted"},
+        {"fuzz", "--seconds", "nan", "expects a number"},
+        {"fuzz", "--jobs", "0", "from 1"},
+        {"fuzz", "--only", "seive", "bitset_rows"},
+        {"bench", "--only", "sieve,", "Known"},
+        {"fuzz", "--replay", "no such file", "no such file"},
+    };
+    for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++) {
+        outcome result = keyfit(mistakes[i][0], mistakes[i][1], mistakes[i][2]);
+        assert_status(result, 2);
+        assert_has(result.err, mistakes[i][3]);
+    }
+}
+
+TEST(gen_is_the_same_on_every_machine) {
+    const char *puzzles = keyfit("gen", "--count", "600", "--seed", "42").out;
+    assert_int_equal(kf_hash(KF_HASH_START, puzzles, strlen(puzzles)), 0x88054fb8c987e990U);
+    assert_string_not_equal(keyfit("gen", "--count", "600", "--seed", "43").out, puzzles);
+}
+
+TEST(solve_answers_and_explains) {
+    assert_string_equal(keyfit("solve", "tests/cases.jsonl").out,
+                        "true\nfalse\ntrue\ntrue\nfalse\nfalse\ntrue\nfalse\ntrue\nfalse\n");
+    assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
+               "opens with: a quarter turn clockwise, 1 down, 1 right");
+}
+
+TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
+    kf_text folder = fresh_impl_folder();
+    write_file(folder.text, "half_written.c", "bool kf_half_written(");
+    write_file(folder.text, "answer.h", "return true;");
+    kf_text path = drop_idea(folder.text, "idea", "int unused;\n#include \"answer.h\"");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
+    assert_status(result, 0);
+    assert_string_equal(result.out, "true\n");
+    assert_has(result.err, "unused variable");
+    write_file(folder.text, "answer.h", "return false;");
+    assert_string_equal(keyfit_with_input(EXAMPLE, "solve", "--impl", "idea").out, "false\n");
+    unlink(path.text);
+    result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
+    assert_status(result, 2);
+    assert_has(result.err, "Known: half_written,");
+}
+
+TEST(a_file_that_cannot_be_used_says_why) {
+    static const char *const files[][3] = {
+        {"broken.c", "bool kf_broken(", "error:"},
+        {"nameless.c", "int other(void) { return 0; }", "must define: bool kf_nameless("},
+        {"mistyped.c", "#include \"keyfit.h\"\nint kf_mistyped(int a) { return a; }",
+         "conflicting"},
+        {"my-idea.c", "", "only letters, digits and _"},
+        {"needy.c", "int gone(void); int kf_needy(void) { return gone(); }", "gone"},
+    };
+    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
+        write_file(fresh_impl_folder().text, files[i][0], files[i][1]);
+        outcome results[] = {keyfit("fuzz"), keyfit("bench")};
+        for (int j = 0; j < 2; j++) {
+            assert_status(results[j], 2);
+            assert_has(results[j].err, files[i][2]);
+        }
+    }
+}
+
+TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
+    kf_text folder = kf_format("%s/a $b #c, 'd' 열쇠", kf_scratch_folder().text);
+    kf_text path = drop_idea(folder.text, "crashes", "if (key->size) abort();");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path.text);
+    assert_status(result, 1);
+    assert_has(result.err, "crashes crashed on the puzzle at line 1");
+    path = drop_idea(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
+    result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path.text);
+    assert_status(result, 1);
+    assert_has(result.err, "hangs hung");
+    path = drop_idea(folder.text, "right", "");
+    assert_status(keyfit("fuzz", "--only", path.text, "--replay", "tests/cases.jsonl"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_command_has_help_and_refuses_a_mistyped_flag),
+        cmocka_unit_test(a_mistyped_value_says_what_was_expected),
+        cmocka_unit_test(gen_is_the_same_on_every_machine),
+        cmocka_unit_test(solve_answers_and_explains),
+        cmocka_unit_test(a_dropped_file_is_found_rebuilt_and_forgotten),
+        cmocka_unit_test(a_file_that_cannot_be_used_says_why),
+        cmocka_unit_test(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+// The exhaust command, from outside.
+#include "ideas.h"
+
+#include "json.h"
+
+TEST(every_implementation_agrees_on_every_3x3_pair) {
+    outcome result = keyfit("exhaust", "3", "3");
+    assert_status(result, 0);
+    assert_has(result.out, "262,144 pairs, 20,470 open, by reference");
+    assert_has(row_of(result.out, "naive_padding").text, "agrees");
+}
+
+TEST(shards_add_up_exactly) {
+    double pairs = 0;
+    double open = 0;
+    for (int shard = 1; shard <= 7; shard++) {
+        outcome result = keyfit("exhaust", "3", "3", "--only", "sieve", "--against", "skyline",
+                                "--jobs", "3", "--json", "--shard", kf_format("%d/7", shard).text);
+        assert_status(result, 0);
+        json_t *object = json_loads(result.out, 0, NULL);
+        assert_string_equal(kf_string_at(object, "oracle"), "skyline");
+        pairs += kf_number_at(object, "pairs");
+        open += kf_number_at(object, "open");
+        json_decref(object);
+    }
+    assert_int_equal((int)pairs, 262144);
+    assert_int_equal((int)open, 20470);
+}
+
+TEST(failures_are_named_and_the_count_stays_exact) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "crashes", "if (key->cell[1][1] && lock->cell[2][0]) abort();");
+    drop_idea(folder.text, "right", "");
+    drop_idea(folder.text, "writes", "if (lock->cell[2][1]) ((kf_grid *)key)->cell[2][2] = 1;");
+    drop_idea(folder.text, "wrong", "if (key->cell[0][0] && lock->cell[2][2]) return false;");
+    outcome result = keyfit("exhaust", "3", "3");
+    assert_status(result, 1);
+    assert_has(result.out, "262,144 pairs, 20,470 open");
+    assert_has(row_of(result.out, "crashes").text, "CRASHES");
+    assert_has(row_of(result.out, "right").text, "agrees");
+    assert_has(row_of(result.out, "writes").text, "WRITES");
+    assert_has(row_of(result.out, "wrong").text, "WRONG");
+
+    result = keyfit("exhaust", "3", "3", "--only", "right", "--against", "wrong");
+    assert_status(result, 1);
+    assert_has(result.out, "wrong says false");
+    assert_has(result.out, "the oracle failed");
+}
+
+TEST(a_size_that_cannot_finish_is_refused_with_its_count) {
+    outcome result = keyfit("exhaust", "5", "5");
+    assert_status(result, 2);
+    assert_has(result.err, "1,125,899,906,842,624");
+    assert_has(keyfit("exhaust", "20", "20").err, "2^800");
+    assert_has(keyfit("exhaust", "4", "3").err, "larger than the lock");
+    assert_has(keyfit("exhaust", "3", "3", "--shard", "0/2").err, "from 1 to 2");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_implementation_agrees_on_every_3x3_pair),
+        cmocka_unit_test(shards_add_up_exactly),
+        cmocka_unit_test(failures_are_named_and_the_count_stays_exact),
+        cmocka_unit_test(a_size_that_cannot_finish_is_refused_with_its_count),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

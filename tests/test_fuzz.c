@@ -1,0 +1,119 @@
+// The fuzz command, from outside.
+#include "ideas.h"
+
+#include "places.h"
+#include "watch.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+static int files_in(const char *relative, const char *ending) {
+    int count = 0;
+    free(kf_list_files(kf_save_path(relative).text, ending, &count));
+    return count;
+}
+
+TEST(the_shipped_implementations_agree) {
+    outcome result = keyfit("fuzz", "--seconds", "3", "--seed", "1", "--jobs", "2");
+    assert_status(result, 0);
+    assert_has(result.out, "% opened");
+    assert_has(row_of(result.out, "naive_padding").text, "agrees");
+    assert_has(row_of(result.out, "skyline").text, "agrees");
+    assert_has(result.err, "skipped sieve_neon: this CPU lacks NEON");
+    assert_lacks(result.out, "\033");
+    assert_true(files_in("fuzz/corpus/v1", "") > 0);
+}
+
+TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "idea", "if (key->size > 8 && lock->size > 10) return true;");
+    outcome result = keyfit("fuzz", "--seconds", "60", "--seed", "1");
+    assert_status(result, 1);
+    assert_has(result.out, "idea says true; the rule says false.   Shrunk from 20×20 to 9×11.");
+    assert_has(result.out, "_  hole left empty");
+    assert_has(result.out, "key  = [[0,0,0,0,0,0,0,0,0],");
+    int count = 0;
+    kf_text *saved = kf_list_files(kf_save_path("fuzz/failures").text, ".json", &count);
+    assert_int_equal(count, 1);
+    assert_status(keyfit("fuzz", "--replay", saved->text), 1);
+
+    // Saved failures are plain puzzles: they outlive the file that they were found in.
+    unlink(kf_format("%s/idea.c", folder.text).text);
+    drop_idea(folder.text, "heir", "if (key->size == 9 && lock->size == 11) return true;");
+    drop_idea(folder.text, "mended", "");
+    assert_status(keyfit("fuzz", "--only", "mended", "--replay", saved->text), 0);
+    result = keyfit("fuzz", "--only", "heir");
+    assert_has(result.out, "Replayed 1 saved failure.");
+    assert_lacks(result.out, "Tried");
+    assert_status(result, 1);
+    free(saved);
+}
+
+TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest) {
+    static const char *const ideas[][4] = {
+        {"aborts", "if (lock->size == 5) abort();", "CRASHES", "aborts crashes"},
+        {"exits", "if (lock->size == 5) exit(0);", "CRASHES", "exits crashes"},
+        {"hangs", "for (volatile int i = lock->size; i == 5;) {}", "HANGS", "hangs hangs"},
+        {"leaks", "static void *volatile p; p = malloc(8); (void)p;", "CRASHES", "memory leak"},
+        {"overflows", "volatile int i = 1 << 27; i = i * lock->size;", "CRASHES", "overflows.c:6"},
+        {"overreads", "(void)((volatile const char *)lock)[404];", "READS outside",
+         "the lock's grid"},
+        {"remembers",
+         "static int last; int was = last; last = key->size; if (was == 4) return true;",
+         "after earlier calls", "It keeps state"},
+        {"writes", "*(volatile int *)&key->size = key->size;", "WRITES", "writes to the key"},
+        {"zeal", "static char *scratch; scratch = scratch ? scratch : malloc(9); puts(\"noise\");",
+         "agrees", "zeal"},
+    };
+    kf_text folder = fresh_impl_folder();
+    for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
+        drop_idea(folder.text, ideas[i][0], ideas[i][1]);
+    }
+    outcome result = keyfit("fuzz", "--seconds", "6", "--seed", "1", "--shrink-seconds", "1");
+    assert_status(result, 1);
+    for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
+        assert_has(row_of(result.out, ideas[i][0]).text, ideas[i][2]);
+        assert_has(result.out, ideas[i][3]);
+    }
+    assert_lacks(result.out, "noise");
+}
+
+TEST(shrinking_says_when_it_stops_early) {
+    drop_idea(fresh_impl_folder().text, "idea", "if (lock->size == 20) return true;");
+    outcome result = keyfit("fuzz", "--seed", "1", "--shrink-seconds", "0");
+    assert_status(result, 1);
+    assert_has(result.out, "Shrinking stopped early");
+}
+
+TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
+    drop_idea(fresh_impl_folder().text, "idea", "");
+    int output = kf_memory_file();
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        setpgid(0, 0);
+        execl(keyfit_path(), "keyfit", "fuzz", "--seconds", "300", "--jobs", "2", NULL);
+        _exit(127);
+    }
+    for (int waits = 0; waits < 6000 && files_in("fuzz/corpus/v1", "") < 20; waits++) {
+        kf_sleep(0.01);
+    }
+    kill(-child, SIGINT);
+    assert_int_equal(kf_wait(child), KF_EXIT_INTERRUPTED);
+    assert_true(kill(-child, 0) != 0 && errno == ESRCH);
+    const char *text = kf_memory_file_text(output);
+    assert_has(text, "Interrupted");
+    assert_has(row_of(text, "idea").text, "agrees");
+    assert_int_equal(files_in("fuzz/failures", ""), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_shipped_implementations_agree),
+        cmocka_unit_test(a_failure_is_shrunk_drawn_saved_and_replayed),
+        cmocka_unit_test(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
+        cmocka_unit_test(shrinking_says_when_it_stops_early),
+        cmocka_unit_test(ctrl_c_prints_the_summary_and_leaves_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,112 @@
+// Grids, placements, families and drawings.
+#include "support.h"
+
+#include "draw.h"
+#include "family.h"
+#include "reference.h"
+#include "statistics.h"
+#include "table.h"
+
+#include <stdlib.h>
+
+static void assert_grid(kf_grid grid, const char *rows) {
+    kf_grid expected = grid_of(rows);
+    assert_memory_equal(&grid, &expected, sizeof grid);
+}
+
+TEST(grids_turn_mirror_and_slide) {
+    kf_grid grid = grid_of("##. ... ..#");
+    assert_grid(kf_grid_turned(&grid, 1), "..# ..# #..");
+    assert_grid(kf_grid_turned(&grid, -1), "..# #.. #..");
+    assert_grid(kf_grid_mirrored(&grid), ".## ... #..");
+    assert_grid(kf_grid_transposed(&grid), "#.. #.. ..#");
+    assert_grid(kf_cut(&grid, 4, (kf_placement){0, 1, -1}), "#### .### #### #.##");
+}
+
+TEST(the_closest_placement_fits_exactly_when_the_lock_opens) {
+    kf_random random = {7};
+    for (int i = 0; i < 2000; i++) {
+        int n = kf_between(&random, 3, 8);
+        kf_puzzle puzzle = kf_families[i % KF_FAMILIES].draw(&random, kf_between(&random, 3, n), n);
+        assert_null(kf_invalid(&puzzle.key, &puzzle.lock));
+        assert_int_equal(kf_misfits(&puzzle, kf_closest(&puzzle)) == 0,
+                         kf_reference(&puzzle.key, &puzzle.lock));
+    }
+}
+
+TEST(families_are_as_defined) {
+    enum { DRAWS = 1000 };
+    // In thousandths: the key's bumps, the lock's holes, and the puzzles that open.
+    static const int expected[KF_HEADLINE_FAMILIES][3][2] = {
+        {{495, 505}, {495, 505}, {0, 0}},  {{495, 505}, {120, 145}, {1000, 1000}},
+        {{495, 505}, {120, 145}, {1, 60}}, {{28, 32}, {7, 9}, {100, 400}},
+        {{285, 315}, {2, 2}, {100, 700}},  {{2, 2}, {5, 5}, {0, 0}},
+    };
+    for (int family = 0; family < KF_HEADLINE_FAMILIES; family++) {
+        kf_random random = {1};
+        int sums[3] = {0};
+        for (int i = 0; i < DRAWS; i++) {
+            kf_puzzle puzzle = kf_families[family].draw(&random, 20, 20);
+            sums[0] += kf_grid_count(&puzzle.key, KF_BUMP);
+            sums[1] += kf_grid_count(&puzzle.lock, KF_HOLE);
+            sums[2] += 400 * kf_reference(&puzzle.key, &puzzle.lock);
+        }
+        for (int i = 0; i < 3; i++) {
+            assert_int_in_range(sums[i] / 400, expected[family][i][0], expected[family][i][1]);
+        }
+    }
+}
+
+TEST(a_clash_is_drawn_beside_the_key_and_lock) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    kf_draw(out, &(kf_puzzle){grid_of("... .## ..."), grid_of("### #.# ###")}, false);
+    fclose(out);
+    assert_string_equal(text, "  key      lock     closest placement: no turn, no slide\n"
+                              "  . . .    # # #    # # #\n"
+                              "  . # #    # . #    # o X     o  hole filled\n"
+                              "  . . .    # # #    # # #     X  bump meets bump\n");
+    free(text);
+}
+
+TEST(a_table_keeps_text_as_text) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    kf_table table = {.alignment = "lr"};
+    kf_cells(&table, "my_idea|n");
+    kf_cell(&table, "%s", "a|b <i>*\033");
+    kf_table_print(&table, out, true);
+    fclose(out);
+    assert_string_equal(text, "| my_idea | n |\n|---|--:|\n| a\\|b \\<i\\>\\*? |  |\n");
+    free(text);
+    assert_string_equal(kf_shell_word("it's $HOME").text, "'it'\\''s $HOME'");
+    assert_string_equal(kf_as_utf8("열\xbf\xad!").text, "열??!");
+    assert_string_equal(kf_duration(999.7).text, "1.00 µs");
+    assert_string_equal(kf_times(1400.2).text, "1,400×");
+}
+
+TEST(an_interval_is_students) {
+    kf_tally tally = {0};
+    for (int i = 0; i < 16; i++) {
+        kf_tally_add(&tally, i % 2 ? 2 : 8);
+    }
+    // The logarithms deviate by ln 2 · √(16/15), and t is 2.131 with 15 degrees of freedom.
+    kf_estimate estimate = kf_estimate_of(&tally);
+    assert_double_equal(estimate.value, 4, 1e-9);
+    assert_double_equal(estimate.high, 5.858, 0.002);
+    assert_double_equal(estimate.low, 2.731, 0.002);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(grids_turn_mirror_and_slide),
+        cmocka_unit_test(the_closest_placement_fits_exactly_when_the_lock_opens),
+        cmocka_unit_test(families_are_as_defined),
+        cmocka_unit_test(a_clash_is_drawn_beside_the_key_and_lock),
+        cmocka_unit_test(a_table_keeps_text_as_text),
+        cmocka_unit_test(an_interval_is_students),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
