@@ -66,7 +66,10 @@ static void rank(ascent *a, int count) {
 // A gain counts only if it is there when measured again.
 static bool improve(ascent *a, climber *on, const kf_sketch *sketch) {
     double cost = cost_of(a, &sketch->puzzle, 2);
-    if (cost < on->cost * 0.99 || (cost = cost_of(a, &sketch->puzzle, 6)) < on->cost * 0.995) {
+    if (cost >= on->cost * 0.99) {
+        cost = cost_of(a, &sketch->puzzle, 6);
+    }
+    if (cost < on->cost * 0.995) {
         return false;
     }
     *on = (climber){*sketch, cost};
@@ -110,7 +113,8 @@ static void climb(ascent *a, const kf_climb_options *options, const kf_puzzle *k
             i >= CLIMBERS && i % 2 ? kf_generate(&a->random) : kf_generate_sized(&a->random, n, n);
         enlist(a, &sketch, n);
     }
-    for (double left = 1; left > 0; left = 1 - (kf_now() - began) / options->seconds) {
+    while (kf_now() < began + options->seconds) {
+        double left = 1 - (kf_now() - began) / options->seconds;
         int going = 1 + (int)(left * left * (double)(CLIMBERS - 1));
         for (climber *on = a->climbers; on < a->climbers + going && on->cost > 0; on++) {
             on->cost = cost_of(a, &on->sketch.puzzle, 6); // the machine's speed drifts

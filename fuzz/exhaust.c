@@ -23,7 +23,7 @@ typedef struct {
 } exhaustion;
 
 static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
-    if (bits - log2(options->shards) <= MOST_BITS && bits < 63) {
+    if (bits - log2(options->shards) <= (double)MOST_BITS && bits < 63) {
         return;
     }
     kf_text count = bits < 64 ? kf_format("%s", kf_commas(UINT64_C(1) << bits).text)

@@ -45,7 +45,7 @@ static void start_worker(kf_trial *trial) {
 
 kf_symptom kf_try(kf_trial *trial, const kf_puzzle *puzzle) {
     kf_fuzz_job *job = trial->job.memory;
-    if (!trial->worker.pid) {
+    if (!trial->worker.pid || trial->channel < 0) {
         start_worker(trial);
     }
     job->puzzle = *puzzle;

@@ -5,7 +5,7 @@
 #include "job.h"
 
 // Loads the job's builds and sets the traps.
-void kf_examine_start(kf_fuzz_job *job);
+void kf_examine_start(kf_fuzz_job *orders);
 
 // Lays the puzzle out for the calls that follow.
 void kf_present(const kf_puzzle *puzzle);

@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# The package, unpacked away from the checkout, and the three ways to get the library.
+set -euo pipefail
+# shellcheck source=scripts/tools.sh
+source scripts/tools.sh
+need packaging pkg-config
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+
+# expect STATUS TEXT COMMAND…
+expect() {
+    local status=0 output
+    output=$("${@:3}" 2>&1) || status=$?
+    if [[ $status != "$1" || $output != *"$2"* ]]; then
+        printf '%s\nexit status %s from: %s\nexpected %s and: %s\n' "$output" "$status" "${*:3}" "$1" "$2"
+        exit 1
+    fi
+}
+
+cpack --config build/CPackConfig.cmake -B "$work/package" >/dev/null
+prefix="$work/a prefix"
+mkdir "$prefix" "$work/home" "$work/folder" "$work/nothing"
+tar -xf "$work"/package/keyfit-*.tar.gz -C "$prefix" --strip-components 1
+
+# Nothing that it runs may be looked for in the checkout.
+for program in "$prefix"/bin/* "$prefix"/libexec/keyfit/keyfit-* "$prefix"/libexec/keyfit/plugins/*.so; do
+    if { ldd "$program" && readelf --dynamic "$program"; } | grep -F -e "$root/" -e 'not found'; then
+        exit 1
+    fi
+done
+
+cd "$work/folder"
+bare() {
+    env -i HOME="$work/home" PATH="$work/nothing" "$prefix/bin/keyfit" "$@"
+}
+with_tools() {
+    env -i HOME="$work/home" PATH="$PATH" "$prefix/bin/keyfit" "$@"
+}
+bare gen --family planted --count 2 >puzzles.jsonl
+expect 0 $'true\ntrue' bare solve puzzles.jsonl
+expect 0 agrees bare fuzz --seconds 1
+expect 0 'Time per puzzle' bare bench --only sieve --family sparse --pool 16 --processes 2
+expect 0 hyperfine bare bench --only sieve --family sparse --pool 16 --processes 2
+expect 0 verdict bare compare sieve kf_opens --seconds 0.2 --pool 16 --json
+sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
+expect 2 'a C compiler is needed' bare fuzz --only mine.c
+expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
+    with_tools fuzz --only mine.c
+expect 1 'mine says false' with_tools compare sieve mine.c --pool 16
+expect 1 'says false' with_tools check mine.c
+[[ $(ls -A) == $'mine.c\npuzzles.jsonl' && $(ls -A "$work/home") == .cache ]]
+
+# The library, with every C and C++ compiler on PATH.
+cat >user.c <<'C'
+#include <keyfit.h>
+int main(void) {
+    kf_grid key = {3, {{0, 0, 0}, {1, 0, 0}, {0, 1, 1}}};
+    kf_grid lock = {3, {{1, 1, 1}, {1, 1, 0}, {1, 0, 1}}};
+    if (kf_invalid(&key, &lock) || !kf_opens(&key, &lock)) return 1;
+    lock.cell[0][0] = 0;
+    return kf_opens(&key, &lock);
+}
+C
+cp user.c user.cc
+flags=()
+eval "flags=($(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs keyfit))"
+mapfile -t compilers < <(type -aP gcc clang g++ clang++)
+((${#compilers[@]} >= 2))
+for compiler in "${compilers[@]}"; do
+    source=user.c
+    [[ $compiler != *++ ]] || source=user.cc
+    "$compiler" -Wall -Wextra -pedantic -Werror "$source" "${flags[@]}" -o user
+    ./user
+done
+
+# A repository of the working tree, so that what is not yet committed is tested too.
+mkdir "$work/repository"
+cp -r "$root"/{CMakeLists.txt,cmake,impl,puzzle} "$work/repository"
+git -C "$work/repository" init --quiet --initial-branch main
+git -C "$work/repository" add .
+git -C "$work/repository" -c user.name=test -c user.email=test@example.com commit --quiet -m test
+routes=('find_package(keyfit 0.1 REQUIRED)' "include(FetchContent)
+FetchContent_Declare(keyfit GIT_REPOSITORY \"file://$work/repository\" GIT_TAG main)
+FetchContent_MakeAvailable(keyfit)")
+for route in "${routes[@]}"; do
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' "$route" \
+        'add_executable(user user.c)' 'target_link_libraries(user keyfit::keyfit)' >CMakeLists.txt
+    rm -rf out
+    CC=$(command -v gcc || command -v clang) CXX=false CMAKE_PREFIX_PATH=$prefix \
+        expect 0 'Build files' cmake -S . -B out -G Ninja
+    expect 0 '' cmake --build out
+    out/user
+done
