@@ -1,0 +1,15 @@
+// Timing whole processes with hyperfine.
+#ifndef KF_HYPERFINE_H
+#define KF_HYPERFINE_H
+
+#include "process.h"
+
+typedef struct {
+    double mean, deviation, fastest; // seconds
+} kf_wall_time;
+
+// Times one command with `hyperfine -N`, standard input from the file `input` (or NULL), for about
+// `seconds`. False, after a note that says why, if hyperfine is missing or the command fails.
+bool kf_hyperfine(const kf_argv *command, const char *input, double seconds, kf_wall_time *time);
+
+#endif
