@@ -10,6 +10,16 @@ keyfit := build + " && exec " + root / "build/bin/keyfit"
 list:
     @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} --list --unsorted
 
+# Find the smallest puzzle that your own solution gets wrong
+[no-cd]
+check *args:
+    @{{ keyfit }} check "$@"
+
+# Check solutions, then time them against each other
+[no-cd]
+race *args:
+    @{{ keyfit }} race "$@"
+
 # Print true or false for each puzzle
 [no-cd]
 solve *args:

@@ -4,7 +4,9 @@
 
 #include "options.h"
 
+extern const kf_command kf_check_command;
 extern const kf_command kf_gen_command;
+extern const kf_command kf_race_command;
 extern const kf_command kf_solve_command;
 
 #endif

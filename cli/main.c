@@ -2,9 +2,7 @@
 
 int main(int argc, char **argv) {
     static const kf_command *const commands[] = {
-        &kf_solve_command,
-        &kf_gen_command,
-        NULL,
+        &kf_check_command, &kf_race_command, &kf_solve_command, &kf_gen_command, NULL,
     };
     return kf_dispatch("keyfit fuzzes and times solutions of the Lock and Key puzzle.", commands,
                        argc, argv);

@@ -1,0 +1,36 @@
+// One running solution: its process group, its pipes, and the limits that stop it.
+#ifndef KF_CHANNEL_H
+#define KF_CHANNEL_H
+
+#include "process.h"
+
+enum { KF_MEMORY_LIMIT_MB = 1024, KF_OUTPUT_LIMIT_MB = 256 };
+
+typedef struct kf_channel kf_channel;
+
+typedef enum {
+    KF_HEARD_LINE,
+    KF_HEARD_END, // the process has ended
+    KF_HEARD_NOTHING,
+    KF_HEARD_FLOOD,
+    KF_HEARD_MEMORY,
+    KF_HEARD_INTERRUPT,
+} kf_heard;
+
+// Puzzles and answers go over standard input and output, or else over descriptors 3 and 4, which
+// leaves the standard ones for the solution to do with as it likes.
+kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool standard);
+
+// Kills the whole group. Returns the leader's status, as kf_wait does.
+int kf_channel_close(kf_channel *channel);
+
+// Begins a call: the count of output starts again. With `last`, the input ends after this text.
+void kf_channel_send(kf_channel *channel, const char *text, bool last);
+
+// Waits for the next line, until kf_now reaches the deadline.
+kf_heard kf_channel_hear(kf_channel *channel, double deadline, kf_text *line);
+
+// The end of what this call has written to standard error.
+const char *kf_channel_errors(const kf_channel *channel);
+
+#endif

@@ -1,0 +1,14 @@
+// Text as editors and blogs leave it.
+#ifndef KF_DECODE_H
+#define KF_DECODE_H
+
+#include <stddef.h>
+
+// Source in UTF-8, UTF-16 or CP949, as UTF-8 with LF line ends, plain spaces and no byte-order
+// mark. Lines keep their numbers. To be freed; NULL if it is not text.
+char *kf_decode_source(const char *bytes, size_t length);
+
+// A copy that is safe for JSON, to be freed: U+FFFD stands for each byte that is not UTF-8.
+char *kf_valid_utf8(const char *text);
+
+#endif

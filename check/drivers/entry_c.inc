@@ -1,0 +1,9 @@
+// Follows a C solution in its translation unit, so that a static entry point is in reach.
+#define KF_TAKES(type, grid) type(*)(grid *, grid *) : 1
+_Static_assert(_Generic(&KF_SOLUTION, KF_TAKES(_Bool, const kf_grid), KF_TAKES(_Bool, kf_grid),
+                        KF_TAKES(int, const kf_grid), KF_TAKES(int, kf_grid), default: 0),
+               "the entry point has another signature");
+
+_Bool kf_call_solution(const kf_grid *kf_key, const kf_grid *kf_lock) {
+    return KF_SOLUTION((kf_grid *)kf_key, (kf_grid *)kf_lock);
+}

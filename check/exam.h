@@ -1,0 +1,40 @@
+// What the stages of a check share: the search (check.c), shrinking (reduce.c) and hints (hints.c).
+#ifndef KF_EXAM_H
+#define KF_EXAM_H
+
+#include "check.h"
+#include "random.h"
+
+typedef struct {
+    const kf_check_options *options;
+    kf_server shared, isolated, fresh;
+    bool trusts_shared;              // no answer has yet been seen to depend on an earlier call
+    double slowest[KF_MAX_SIZE + 1]; // seconds, by the lock's size
+    kf_check_result result;
+} kf_exam;
+
+// Asks, and judges the reply by the reference.
+kf_check_verdict kf_exam_ask(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle,
+                             double limit, kf_reply *reply);
+
+// The seconds that a call is allowed; and a shorter wait, judged from its calls so far, for
+// candidates that may hang and whose verdict will be confirmed.
+double kf_exam_limit(const kf_exam *exam, const kf_puzzle *puzzle);
+double kf_exam_patience(const kf_exam *exam, const kf_puzzle *puzzle);
+
+// The verdict on a candidate. A pass in the shared process is believed while that is trusted; a
+// failure counts only if it is also one in isolation.
+kf_check_verdict kf_exam_try(kf_exam *exam, const kf_puzzle *puzzle);
+
+// One of the fuzzer's puzzles, with a lock of that size.
+kf_puzzle kf_exam_puzzle(kf_random *random, int lock_size);
+
+bool kf_has_holes(const kf_puzzle *puzzle);
+
+// Replaces the puzzle with the smallest that gets the same verdict. False if time ran out first.
+bool kf_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict);
+
+// Adds to the failure in `result` the hints that further puzzles bear out.
+void kf_find_hints(kf_exam *exam);
+
+#endif

@@ -1,0 +1,16 @@
+// How each language is built. Each sets the solution's `program`, or else its `error`.
+#ifndef KF_LANGUAGES_H
+#define KF_LANGUAGES_H
+
+#include "solution.h"
+
+bool kf_build_c(kf_solution *solution, bool timed);
+bool kf_build_cpp(kf_solution *solution, bool timed);
+bool kf_build_java(kf_solution *solution, bool timed);
+bool kf_build_python(kf_solution *solution, bool timed);
+bool kf_build_javascript(kf_solution *solution, bool timed);
+
+// Tools and solutions run in a scratch folder, where a relative path would mean something else.
+kf_text kf_absolute_path(const char *path);
+
+#endif

@@ -1,0 +1,229 @@
+// C and C++: choosing a compiler that has the sanitizers, and building with the driver.
+#include "catalog.h"
+#include "files.h"
+#include "languages.h"
+#include "places.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SANITISED                                                                                  \
+    "-O1 -gdwarf-4 -fno-omit-frame-pointer -fsanitize=address,undefined "                          \
+    "-fno-sanitize-recover=all"
+
+typedef struct {
+    const char *kind;     // for -x
+    const char *variable; // that names the user's compiler
+    const char *compilers[3];
+    const char *standards[2];
+    const char *preludes[2]; // the second is for a file that does not compile as it stands
+    const char *entry, *signature;
+    kf_text compiler; // chosen on first need
+    bool sanitises;
+} dialect;
+
+static dialect c_dialect = {
+    .kind = "c",
+    .variable = "CC",
+    .compilers = {"clang", "gcc", "cc"},
+    .standards = {"-std=gnu17", "-std=gnu17"},
+    .preludes = {"", "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+                     "#include \"keyfit.h\"\n"},
+    .entry = "entry_c.inc",
+    .signature =
+        "bool solution(const kf_grid *key, const kf_grid *lock), or the same named kf_NAME",
+};
+
+static dialect cpp_dialect = {
+    .kind = "c++",
+    .variable = "CXX",
+    .compilers = {"clang++", "g++", "c++"},
+    .standards = {"-std=gnu++17", "-std=gnu++2a"},
+    .preludes = {"", "#include <bits/stdc++.h>\nusing namespace std;\n"},
+    .entry = "entry_cpp.inc",
+    .signature = "bool solution(vector<vector<int>> key, vector<vector<int>> lock)",
+};
+
+// Does a read outside an array get reported with its line? That takes the sanitizers' run-time, a
+// symbolizer, and no cap on address space.
+static bool reports_lines(const kf_solution *solution, const dialect *d, const char *compiler) {
+    kf_solution_write(
+        solution, "probe.c",
+        "int cells[1];\nint main(void) { int *volatile at = cells; return at[1]; }\n");
+    kf_argv argv = {0};
+    kf_argv_add(&argv, compiler);
+    kf_argv_split(&argv, kf_format(SANITISED " -x %s probe.c -o probe", d->kind).text);
+    char *output = NULL;
+    bool works = kf_solution_tool(solution, &argv, &output);
+    if (works) {
+        free(output);
+        kf_argv_add(&argv, "./probe");
+        works = !kf_solution_tool(solution, &argv, &output) && strstr(output, "probe.c:2");
+    }
+    free(output);
+    return works;
+}
+
+static bool choose_compiler(kf_solution *solution, dialect *d) {
+    const char *own = kf_checkout_compiler();
+    kf_text ours = kf_format("%s%s", own ? own : "", d->kind + 1); // clang, or clang++
+    const char *const candidates[] = {own ? ours.text : NULL, getenv(d->variable), d->compilers[0],
+                                      d->compilers[1], d->compilers[2]};
+    for (size_t i = 0; !d->sanitises && i < sizeof candidates / sizeof candidates[0]; i++) {
+        kf_text path;
+        if (candidates[i] && kf_find_program(candidates[i], &path)) {
+            path = kf_absolute_path(path.text);
+            kf_text symbolizer = kf_format("%s/llvm-symbolizer", kf_folder_of(path.text).text);
+            if (kf_exists(symbolizer.text)) {
+                setenv("ASAN_SYMBOLIZER_PATH", symbolizer.text, 0);
+            }
+            d->sanitises = reports_lines(solution, d, path.text);
+            d->compiler = d->sanitises || !d->compiler.text[0] ? path : d->compiler;
+        }
+    }
+    if (!d->compiler.text[0]) {
+        return kf_solution_fails(solution,
+                                 "%s needs a compiler: none of $%s, %s, %s and %s is on PATH",
+                                 solution->language->title, d->variable, d->compilers[0],
+                                 d->compilers[1], d->compilers[2]);
+    }
+    if (!d->sanitises && !kf_interrupted()) {
+        kf_note(
+            "no %s compiler here has working sanitizers, so a read outside an array may go unseen",
+            solution->language->title);
+    }
+    return true;
+}
+
+// The first group of the pattern's first match; empty if there is none.
+static kf_text captured(const char *pattern, const char *text) {
+    regex_t regex;
+    regmatch_t groups[2];
+    kf_text found = {0};
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0) {
+        kf_die("cannot compile the pattern %s", pattern);
+    }
+    if (regexec(&regex, text, 2, groups, 0) == 0) {
+        kf_append(&found, "%.*s", (int)(groups[1].rm_eo - groups[1].rm_so), text + groups[1].rm_so);
+    }
+    regfree(&regex);
+    return found;
+}
+
+static bool compile(kf_solution *solution, const dialect *d, int attempt, const char *flags,
+                    const char *entry, char **output) {
+    kf_solution_write(solution, "unit",
+                      kf_format("%s#define main kf_unused_main\n#define scanf_s scanf\n"
+                                "#include \"%s\"\n#define KF_SOLUTION %s\n#include \"%s\"\n",
+                                d->preludes[attempt], kf_base_name(solution->language->copy), entry,
+                                d->entry)
+                          .text);
+    kf_argv argv = {0};
+    kf_argv_add(&argv, d->compiler.text);
+    kf_argv_split(&argv,
+                  kf_format("%s %s -w -idirafter absent", d->standards[attempt], flags).text);
+    kf_argv_add(&argv, "-iquote");
+    kf_argv_add(&argv, solution->home.text);
+    static const char *const folders[] = {"puzzle", "impl", "check/drivers"};
+    for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++) {
+        kf_argv_add(&argv, "-idirafter");
+        kf_argv_add(&argv, kf_source_path(folders[i]).text);
+    }
+    kf_argv_split(&argv, kf_format("-o program -x %s ./unit", d->kind).text);
+    kf_argv_add(&argv, kf_source_path("check/drivers/serve.c").text);
+    kf_argv_split(&argv, "-x none -lm");
+    if (kf_exists(kf_prefix_path("lib/libkeyfit.a").text)) {
+        kf_argv_add(&argv, kf_prefix_path("lib/libkeyfit.a").text);
+    }
+    return kf_solution_tool(solution, &argv, output);
+}
+
+// An empty file stands in for a header that is not here, such as an IDE's "pch.h". If the solution
+// really needs it, the next error says what for.
+static bool supply_header(const kf_solution *solution, const char *output, kf_text *supplied) {
+    kf_text name = captured("fatal error: '?([[:alnum:]_][[:alnum:]_/+-]*(\\.[[:alpha:]]+)?)"
+                            "(' file not found|: No such file)",
+                            output);
+    kf_text path = kf_format("absent/%.200s", name.text);
+    if (!name.text[0] || kf_exists(kf_format("%s/%s", solution->folder.text, path.text).text)) {
+        return false;
+    }
+    kf_solution_write(solution, path.text, "");
+    kf_append(supplied, "\n%s was not found, and was taken to be empty.", name.text);
+    return true;
+}
+
+static void explain(kf_solution *solution, const dialect *d, const char *output,
+                    const char *supplied) {
+    kf_text first = captured("^(.*(error:|undefined reference).*)$", output);
+    if (strstr(first.text, d->entry) || strstr(first.text, "./unit:")) {
+        kf_solution_fails(solution, "no entry point: expected %s", d->signature);
+    } else {
+        const char *from = strstr(output, first.text);
+        kf_solution_fails(solution, "does not compile%s\n%.1500s", supplied, from ? from : output);
+    }
+}
+
+static bool build(kf_solution *solution, dialect *d, bool timed, const char *flags,
+                  const char *entry) {
+    if (!d->compiler.text[0] && !choose_compiler(solution, d)) {
+        return false;
+    }
+    const char *checked =
+        d->sanitises ? SANITISED " -D_GLIBCXX_ASSERTIONS" : "-O1 -D_GLIBCXX_ASSERTIONS";
+    kf_text all_flags = kf_format("%s %s", timed ? "-O3" : checked, flags);
+    kf_text supplied = {0};
+    for (int attempt = 0; attempt < 2;) {
+        char *output = NULL;
+        bool built = compile(solution, d, attempt, all_flags.text, entry, &output);
+        if (!built && !supply_header(solution, output, &supplied)) {
+            explain(solution, d, output, supplied.text);
+            attempt++;
+        }
+        free(output);
+        if (built) {
+            solution->error = (kf_text){0};
+            kf_argv_add(&solution->program, kf_format("%s/program", solution->folder.text).text);
+            return true;
+        }
+    }
+    return false;
+}
+
+static kf_text c_function(const char *source, const char *name) {
+    return captured(kf_format("\\b(%s)[[:space:]]*\\([^(){};]*kf_grid[^(){};]*,[^(){};]*kf_grid"
+                              "[^(){};]*\\)[[:space:]]*\\{",
+                              name)
+                        .text,
+                    source);
+}
+
+bool kf_build_c(kf_solution *solution, bool timed) {
+    kf_text stem = captured("^([A-Za-z0-9_]+)\\.[cC]$", kf_base_name(solution->name));
+    // Joined into one line, since a signature may span several.
+    char *flat = kf_allocate(strlen(solution->source) + 1, 1);
+    for (size_t i = 0; solution->source[i]; i++) {
+        flat[i] = (char)(solution->source[i] == '\n' ? ' ' : solution->source[i]);
+    }
+    kf_text own = kf_format("kf_%s", stem.text);
+    const char *const names[] = {own.text, "solution", "kf_[A-Za-z0-9_]+"};
+    kf_text entry = {0};
+    for (size_t i = 0; !entry.text[0] && i < sizeof names / sizeof names[0]; i++) {
+        entry = c_function(flat, names[i]);
+    }
+    free(flat);
+    if (!entry.text[0]) { // a macro may define it
+        entry = strstr(solution->source, "solution") ? kf_format("solution") : own;
+    }
+    kf_isa isa = kf_isa_of(*kf_isa_of(stem.text).flags ? stem.text : entry.text);
+    if (!isa.runs) {
+        return kf_solution_fails(solution, "it needs %s, which this CPU lacks", isa.title);
+    }
+    return build(solution, &c_dialect, timed, isa.flags, entry.text);
+}
+
+bool kf_build_cpp(kf_solution *solution, bool timed) {
+    bool in_class = captured("^(class|struct) +Solution\\b", solution->source).text[0];
+    return build(solution, &cpp_dialect, timed, "", in_class ? "Solution().solution" : "solution");
+}

@@ -1,0 +1,21 @@
+// Keeping track of every process that a solution starts, so that none is left behind.
+#ifndef KF_OFFSPRING_H
+#define KF_OFFSPRING_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+// From here on a process whose parent ends becomes our child, even if it has left its group.
+void kf_adopt_orphans(void);
+
+// Kills and reaps every child gained since kf_adopt_orphans, and then their children.
+void kf_kill_offspring(void);
+
+// Bytes of memory that the processes of a group occupy.
+size_t kf_group_memory(pid_t group);
+
+// Called by a group's leader with the read end of a pipe: when the write end closes, the kernel
+// kills the group. That holds even if keyfit itself is killed outright.
+void kf_die_with_pipe(int read_end);
+
+#endif

@@ -1,0 +1,179 @@
+#include "server.h"
+
+#include "crash_text.h"
+#include "write.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+kf_argv kf_driver_command(const kf_solution *solution, const char *puzzles, const char *answers,
+                          kf_isolation isolation, long rounds) {
+    kf_argv argv = {0};
+    for (int i = 0; i < solution->program.count; i++) {
+        kf_argv_add(&argv, solution->program.words[i]);
+    }
+    kf_argv_add(&argv, puzzles);
+    kf_argv_add(&argv, answers);
+    kf_argv_add(&argv, isolation == KF_ISOLATED ? "isolated" : "shared");
+    kf_argv_add(&argv, kf_format("%ld", rounds).text);
+    return argv;
+}
+
+static char *put_cells(char *to, const kf_grid *grid, char end) {
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            *to++ = grid->cell[row][column] ? '1' : '0';
+        }
+    }
+    *to = end;
+    return to + 1;
+}
+
+kf_text kf_driver_line(const kf_puzzle *puzzle) {
+    kf_text line = {0};
+    put_cells(put_cells(line.text, &puzzle->key, ' '), &puzzle->lock, '\n');
+    return line;
+}
+
+static kf_text json_line(const kf_puzzle *puzzle) {
+    kf_text line = {0};
+    FILE *stream = fmemopen(line.text, sizeof line.text, "w");
+    if (!stream) {
+        kf_die("out of memory");
+    }
+    kf_write_puzzle(stream, puzzle, NULL);
+    fclose(stream);
+    return line;
+}
+
+void kf_server_stop(kf_server *server) {
+    if (server->channel) {
+        kf_channel_close(server->channel);
+        server->channel = NULL;
+    }
+}
+
+static void describe_end(kf_server *server, kf_reply *reply) {
+    kf_text said = kf_crash_summary(server->solution, kf_channel_errors(server->channel));
+    int status = kf_channel_close(server->channel);
+    server->channel = NULL;
+    bool not_started = server->solution->is_command && (status == 126 || status == 127);
+    reply->kind = not_started ? KF_CANNOT_RUN : KF_DIED;
+    reply->message = kf_format("%.3000s", said.text);
+    if (!strstr(said.text, "  at ")) {
+        kf_text how = status > 128
+                          ? kf_format("it was killed by a signal: %s", strsignal(status - 128))
+                          : kf_format("it exited with status %d and no answer", status);
+        reply->message =
+            kf_format("%s%s%.3000s", not_started ? "the command cannot be run" : how.text,
+                      said.text[0] ? "\n" : "", said.text);
+    }
+}
+
+// Fills in the reply for anything but a line, and stops the process.
+static void describe_silence(kf_server *server, kf_heard heard, double limit, kf_reply *reply) {
+    if (heard == KF_HEARD_END) {
+        describe_end(server, reply);
+    } else if (heard == KF_HEARD_NOTHING) {
+        reply->kind = KF_USED_TIME;
+        reply->message = kf_format("it gave no answer within the time limit of %.3g s", limit);
+    } else if (heard == KF_HEARD_FLOOD) {
+        reply->kind = KF_USED_TIME;
+        reply->message =
+            kf_format("it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
+    } else if (heard == KF_HEARD_MEMORY) {
+        reply->kind = KF_USED_MEMORY;
+        reply->message = kf_format("it passed the memory limit of %d MB", KF_MEMORY_LIMIT_MB);
+    } else {
+        reply->kind = KF_WAS_INTERRUPTED;
+    }
+    kf_server_stop(server);
+}
+
+// False if the line is no answer.
+static bool understand(const kf_server *server, char *line, kf_reply *reply) {
+    static const struct {
+        const char *word;
+        kf_reply_kind kind;
+    } words[] = {{"other ", KF_SAID_OTHER}, {"crash ", KF_DIED}, {"error ", KF_CANNOT_RUN}};
+    line += strspn(line, " \t");
+    for (size_t length = strlen(line); length && isspace((unsigned char)line[length - 1]);) {
+        line[--length] = '\0';
+    }
+    if (strcasecmp(line, "true") == 0 || strcasecmp(line, "false") == 0) {
+        reply->kind = strcasecmp(line, "true") == 0 ? KF_SAID_TRUE : KF_SAID_FALSE;
+        return true;
+    }
+    for (size_t i = 0; !server->solution->is_command && i < sizeof words / sizeof words[0]; i++) {
+        if (strncmp(line, words[i].word, strlen(words[i].word)) == 0) {
+            for (char *at = strchr(line, '\v'); at; at = strchr(at, '\v')) {
+                *at = '\n';
+            }
+            reply->kind = words[i].kind;
+            reply->message = kf_format("%s", line + strlen(words[i].word));
+            return true;
+        }
+    }
+    return false;
+}
+
+// False, with the reply filled in, if it does not get ready.
+static bool start_driver(kf_server *server, kf_reply *reply) {
+    // Finding a report's lines is slow, and only that of a fresh process is shown.
+    kf_text options = kf_format("symbolize=%d:detect_leaks=0:handle_abort=1:handle_sigill=1:"
+                                "quarantine_size_mb=16:malloc_context_size=0:print_legend=0:"
+                                "detect_stack_use_after_return=0:alloc_dealloc_mismatch=0",
+                                server->isolation == KF_FRESH);
+    setenv("ASAN_OPTIONS", options.text, 1);
+    setenv("UBSAN_OPTIONS", server->isolation == KF_FRESH ? "print_stacktrace=1" : "symbolize=0",
+           1);
+    kf_argv argv =
+        kf_driver_command(server->solution, "/dev/fd/3", "/dev/fd/4", server->isolation, 1);
+    server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
+    kf_argv_free(&argv);
+    kf_text line;
+    kf_heard heard = kf_channel_hear(server->channel, kf_now() + server->load_limit, &line);
+    if (heard != KF_HEARD_LINE) {
+        describe_silence(server, heard, server->load_limit, reply);
+    } else if (understand(server, line.text, reply)) {
+        kf_server_stop(server);
+    }
+    reply->while_loading = !server->channel;
+    return server->channel != NULL;
+}
+
+kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, double limit) {
+    const kf_solution *solution = server->solution;
+    kf_reply reply = {0};
+    if (!server->channel && solution->is_command) {
+        server->channel = kf_channel_open(&solution->program, solution->folder.text, true);
+        limit += server->load_limit; // a command does not say when it is ready
+    } else if (!server->channel && !start_driver(server, &reply)) {
+        return reply;
+    }
+    bool is_last = server->isolation == KF_FRESH;
+    double start = kf_now();
+    kf_channel_send(server->channel,
+                    (solution->is_command ? json_line : kf_driver_line)(puzzle).text,
+                    is_last && solution->is_command);
+    kf_text line;
+    char ignored[80] = "";
+    kf_heard heard = kf_channel_hear(server->channel, start + limit, &line);
+    while (heard == KF_HEARD_LINE && !understand(server, line.text, &reply)) {
+        *(char *)mempcpy(ignored, line.text, strnlen(line.text, sizeof ignored - 1)) = '\0';
+        heard = kf_channel_hear(server->channel, start + limit, &line);
+    }
+    reply.seconds = kf_now() - start;
+    if (heard != KF_HEARD_LINE) {
+        describe_silence(server, heard, limit, &reply);
+        if (*ignored) {
+            kf_append(&reply.message, "\nExpected a line that says true or false; its last was: %s",
+                      ignored);
+        }
+    }
+    if (is_last) {
+        kf_server_stop(server);
+    }
+    return reply;
+}

@@ -1,0 +1,56 @@
+// Asking a solution about puzzles. Its process is started when needed, and again after it dies.
+//
+// A driver in check/drivers/ takes the arguments PUZZLES ANSWERS MODE ROUNDS. It writes "ready" to
+// the file ANSWERS, and then a line for each line of the file PUZZLES, which it goes through ROUNDS
+// times. A puzzle is the key's cells as digits, a space, and the lock's. An answer is "true",
+// "false", "other VALUE", "crash TEXT" or "error TEXT", with a vertical tab for each line break.
+// MODE is "shared", or "isolated" if every call must find the solution as it was when just loaded.
+//
+// A --command speaks the protocol in docs/check.md instead.
+#ifndef KF_SERVER_H
+#define KF_SERVER_H
+
+#include "channel.h"
+#include "grid.h"
+#include "solution.h"
+
+typedef enum {
+    KF_SHARED,   // one process, in which a call sees what earlier ones left
+    KF_ISOLATED, // one process, and a fork, class loader or context for each call
+    KF_FRESH,    // a new process for each call
+} kf_isolation;
+
+typedef enum {
+    KF_SAID_FALSE,
+    KF_SAID_TRUE,
+    KF_SAID_OTHER,
+    KF_DIED,
+    KF_USED_MEMORY,
+    KF_USED_TIME, // or printed without end
+    KF_CANNOT_RUN,
+    KF_WAS_INTERRUPTED,
+} kf_reply_kind;
+
+typedef struct {
+    kf_reply_kind kind;
+    bool while_loading; // the puzzle never reached it
+    double seconds;
+    kf_text message; // for all but true and false
+} kf_reply;
+
+typedef struct {
+    const kf_solution *solution;
+    kf_isolation isolation;
+    double load_limit; // seconds for a new process to get ready
+    kf_channel *channel;
+} kf_server;
+
+kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, double limit);
+void kf_server_stop(kf_server *server);
+
+// The command that starts the solution's driver, to be freed; and a line of its PUZZLES.
+kf_argv kf_driver_command(const kf_solution *solution, const char *puzzles, const char *answers,
+                          kf_isolation isolation, long rounds);
+kf_text kf_driver_line(const kf_puzzle *puzzle);
+
+#endif

@@ -1,0 +1,39 @@
+#include "commands.h"
+
+#include "race.h"
+
+#include <limits.h>
+
+static int run(const kf_command *command, int argc, char **argv) {
+    kf_check_options settings = KF_CHECK_DEFAULTS;
+    double timing = 2;
+    const kf_option options[] = {
+        {"--seconds", "S", "how long to check each file first (default: 8)",
+         .number = &settings.seconds, .low = 0.01, .high = 86400},
+        {"--timing", "S", "about how long to time each file (default: 2)", .number = &timing,
+         .low = 0.01, .high = 3600},
+        {"--timeout", "S", "seconds that one call may take at 20×20 (default: 10)",
+         .number = &settings.timeout, .low = 0.1, .high = 3600},
+        {"--seed", "N", "draw other puzzles (default: 1)", .count = &settings.seed},
+        {0},
+    };
+    int files = kf_parse_options(command, options, argc, argv);
+    kf_text hyperfine;
+    if (!kf_find_program("hyperfine", &hyperfine)) {
+        kf_die(
+            "race needs hyperfine, which is not on PATH. Install it, or use ./run in a checkout.");
+    }
+    kf_catch_interrupts();
+    return kf_race(argv, files, &settings, timing);
+}
+
+const kf_command kf_race_command = {
+    .name = "race",
+    .operands = "FILE…",
+    .summary = "Check solutions, then time those that pass beside kf_opens.",
+    .details = "It takes the files that check takes. Their code runs with your rights.",
+    .example = "race mine.py theirs.cpp",
+    .fewest = 1,
+    .most = INT_MAX,
+    .run = run,
+};
