@@ -194,7 +194,8 @@ static void try_generated(search *s) {
                 band = i;
             }
         }
-        bool alone = !exam->trusts_shared || spent[band][1] * (double)SHARED_PER_ISOLATED < spent[band][0];
+        bool alone =
+            !exam->trusts_shared || spent[band][1] * (double)SHARED_PER_ISOLATED < spent[band][0];
         kf_random *random = &streams[band][alone];
         kf_puzzle puzzle =
             kf_exam_puzzle(random, kf_between(random, bands[band].low, bands[band].high));

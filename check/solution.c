@@ -50,6 +50,8 @@ bool kf_solution_tool(const kf_solution *solution, kf_argv *argv, char **output)
     pid_t child = kf_fork(file);
     if (child == 0) {
         setenv("TMPDIR", solution->folder.text, 1);
+        unsetenv("ASAN_OPTIONS");
+        unsetenv("UBSAN_OPTIONS");
         setenv("LC_ALL", "C.UTF-8", 1); // its messages are read by us too
         if (chdir(solution->folder.text) == 0) {
             execv(argv->words[0], argv->words);

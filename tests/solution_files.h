@@ -1,0 +1,97 @@
+// Solutions for the tests of check and race: those in tests/solutions/ are right, and each test
+// edits one into the form or the fault that it is about.
+#ifndef KF_TEST_SOLUTION_FILES_H
+#define KF_TEST_SOLUTION_FILES_H
+
+#include "support.h"
+
+#include "reference.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+static inline kf_text right(const char *ending) {
+    char *source = kf_read_file(kf_format("tests/solutions/right.%s", ending).text, NULL);
+    assert_non_null(source);
+    kf_text text = kf_format("%s", source);
+    free(source);
+    return text;
+}
+
+static inline kf_text edited(kf_text source, const char *old, const char *replacement) {
+    const char *at = strstr(source.text, old);
+    assert_non_null(at);
+    return kf_format("%.*s%s%s", (int)(at - source.text), source.text, replacement,
+                     at + strlen(old));
+}
+
+static inline kf_text between(const char *before, kf_text source, const char *after) {
+    return kf_format("%s%s%s", before, source.text, after);
+}
+
+// The right Python solution, with these lines at the start of its function.
+static inline kf_text python_with(const char *lines) {
+    return edited(right("py"), "    holes =", kf_format("%s\n    holes =", lines).text);
+}
+
+// In a folder of its own.
+static inline kf_text saved(const char *name, kf_text source) {
+    return write_file(kf_scratch_folder().text, name, source.text);
+}
+
+static inline json_t *report_of(outcome result, int status, const char *verdict) {
+    assert_status(result, status);
+    assert_has(result.out, kf_format("\"verdict\":\"%s\"", verdict).text);
+    json_t *report = json_loads(result.out, 0, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+static inline kf_grid grid_in(const json_t *report, const char *name) {
+    const json_t *rows = json_object_get(report, name);
+    kf_grid grid = {.size = (int)json_array_size(rows)};
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        for (size_t column = 0; column < json_array_size(rows); column++) {
+            const json_t *cell = json_array_get(json_array_get(rows, row), column);
+            grid.cell[row][column] = (uint8_t)json_integer_value(cell);
+        }
+    }
+    return grid;
+}
+
+// `notes` is the JSON list. The named cases are always tried, however short the search.
+static inline void passes(kf_text path, const char *notes) {
+    outcome result = keyfit("check", "--json", "--seconds", "0.05", path.text);
+    json_decref(report_of(result, 0, "pass"));
+    assert_has(result.out, kf_format("\"notes\":%s", notes).text);
+}
+
+typedef struct {
+    kf_puzzle puzzle;
+    const char *json;
+} failure;
+
+static inline failure failure_in(outcome result, const char *verdict) {
+    json_t *report = report_of(result, 1, verdict);
+    kf_puzzle puzzle = {grid_in(report, "key"), grid_in(report, "lock")};
+    assert_null(kf_invalid(&puzzle.key, &puzzle.lock));
+    bool opens = kf_reference(&puzzle.key, &puzzle.lock);
+    assert_ptr_equal(json_object_get(report, "expected"), json_boolean(opens));
+    assert_non_null(json_object_get(report, "got"));
+    assert_ptr_not_equal(json_object_get(report, "got"), json_boolean(opens));
+    json_decref(report);
+    return (failure){puzzle, result.out};
+}
+
+// The search ends at the fault, so its length matters only if the fault is missed.
+static inline failure fails(kf_text path, const char *verdict) {
+    return failure_in(keyfit("check", "--json", "--seconds", "60", path.text), verdict);
+}
+
+static inline void is_refused(kf_text path, const char *cause) {
+    outcome result = keyfit("check", "--json", path.text);
+    json_decref(report_of(result, 2, "error"));
+    assert_has(result.out, cause);
+}
+
+#endif

@@ -1,0 +1,179 @@
+// check runs files as people save them, and names the cause when it cannot.
+#include "solution_files.h"
+
+#include <unistd.h>
+
+#define EXAMPLE "[[0,0,0],[1,0,0],[0,1,1]], [[1,1,1],[1,1,0],[1,0,1]]"
+#define CP949_KEY "\xbf\xad\xbc\xe8" // 열쇠
+
+static kf_text with_crlf(kf_text source) {
+    kf_text result = {0};
+    for (const char *at = source.text; *at; at++) {
+        kf_append(&result, *at == '\n' ? "\r%c" : "%c", *at);
+    }
+    return result;
+}
+
+TEST(python_may_read_print_and_call_at_top_level) {
+    kf_text source = between("import sys, no_such_test_library\n"
+                             "sys.stdin = open('input.txt')\n"
+                             "input = sys.stdin.readline\n"
+                             "count = int(input())\n"
+                             "while input() != 'end':\n    pass\n",
+                             python_with("    print('false'); print(key, file=sys.stderr)"),
+                             "def main():\n    solution(" EXAMPLE ")\n    while True: pass\n"
+                             "main()\nprint(solution(" EXAMPLE "))\nexit()\n");
+    passes(saved("a.py", source), "[]");
+}
+
+TEST(each_call_gets_fresh_arguments) {
+    passes(saved("a.py", edited(right("py"), "return True", "lock[0].clear(); return True")), "[]");
+}
+
+TEST(python_may_use_numpy_and_return_its_booleans) {
+    if (!getenv("KEYFIT_RUN")) {
+        skip(); // only ./run promises numpy
+    }
+    kf_text source = edited(right("py"), "return True", "return np.all(np.array(lock) < 2)");
+    passes(saved("numpy.py", between("import numpy as np\n", source, "")), "[]");
+}
+
+TEST(encodings_and_line_ends_do_not_matter) {
+    kf_text korean = between("# " CP949_KEY "\n", python_with("    " CP949_KEY " = 1"), "");
+    passes(saved("a.py", with_crlf(korean)), "[]");
+    passes(saved("a.PY", between("\xef\xbb\xbf", python_with("\xc2\xa0\xc2\xa0  pass"), "")), "[]");
+    kf_text source = right("js");
+    char wide[2 * sizeof source.text] = "\xff\xfe";
+    size_t length = strlen(source.text);
+    for (size_t i = 0; i < length; i++) {
+        wide[2 + 2 * i] = source.text[i];
+    }
+    passes(write_bytes(kf_scratch_folder().text, "a.js", wide, 2 + 2 * length), "[]");
+    assert_has(fails(saved("a.py", python_with("    " CP949_KEY)), "crash").json, "'열쇠'");
+}
+
+TEST(names_stay_text_and_the_folder_is_left_alone) {
+    kf_text folder = kf_scratch_folder();
+    kf_text writes = between("import random, helper\n", python_with("    open('log', 'w')"), "");
+    kf_text files[] = {
+        write_file(folder.text, "helper.py", ""),
+        write_file(folder.text, "random.py", edited(writes, "'w')", "'w'); random.random()").text),
+        write_file(folder.text, "자물쇠와\xe2\x80\x85열쇠 $(touch x); '\".CPP", right("cpp").text),
+        write_file(folder.text, "\xff\n.js", right("js").text),
+    };
+    for (int i = 1; i < 4; i++) {
+        passes(files[i], "[]");
+    }
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(unlink(files[i].text), 0);
+    }
+    assert_int_equal(rmdir(folder.text), 0);
+}
+
+TEST(java_may_have_a_package_any_class_a_main_and_tests) {
+    kf_text source = edited(right("java"), "class Solution {",
+                            "package kakao.blind2020;\n"
+                            "import org.junit.jupiter.api.Test;\n"
+                            "import static org.junit.Assert.*;\n"
+                            "public class " CP949_KEY " {\n"
+                            "  @Test void example() { assertTrue(true); }\n"
+                            "  public static void main(String[] args) { System.exit(3); }\n"
+                            "  static class Inner { int calls;");
+    source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
+                    "boolean solution(int[][] key, int[][] lock) {\n"
+                    "System.out.println(false); if (calls++ > 0) return false;");
+    passes(saved("자물쇠와 열쇠.JAVA", with_crlf(between("", source, "}\n"))), "[]");
+}
+
+TEST(java_may_be_bare_methods_under_another_name) {
+    kf_text source = edited(right("java"), "class Solution {", "import java.util.List;");
+    source = edited(source, "} // Solution",
+                    "static boolean same(int[][] a, int[][] b) { return Arrays.equals(a, b); }");
+    source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
+                    "static boolean opens(int[][] key, int[][] lock) { same(key, lock);");
+    passes(saved("blog.java", source), "[]");
+}
+
+TEST(cpp_may_have_a_main_and_lack_its_headers) {
+    kf_text source =
+        edited(right("cpp"), "#include <vector>\nusing namespace std;", "#include \"pch.h\"");
+    source = edited(source, "return true;\n        auto", "return cout << key[0][0], true;\nauto");
+    passes(saved("a.cc", between("", source, "int main() { int n; cin >> n; }")), "[]");
+}
+
+TEST(c_may_be_an_implementation_or_a_plain_solution) {
+    passes(kf_format("impl/bitset_rows.c"), "[]");
+    passes(
+        saved("my idea.C", kf_format("static bool solution(const kf_grid *a,\n const kf_grid *b)\n"
+                                     "{ return kf_opens(a, b); }\nint main(void) { return 1; }")),
+        "[]");
+}
+
+TEST(javascript_may_be_an_arrow_after_a_top_level_that_fails) {
+    kf_text source = edited(right("js"), "function solution(key, lock) {",
+                            "const solution = (key, lock) => {\n  console.log(false);");
+    passes(saved("a.js", between("const fs = require('fs')\nconst { test } = require('no-such')\n"
+                                 "const input = JSON.parse(fs.readFileSync(0, 'utf8'))\n",
+                                 source, "console.log(solution(" EXAMPLE "))\nprocess.exit(1)\n")),
+           "[]");
+    source = edited(right("js"), "function solution", "export default function solution");
+    passes(saved("a.mjs", between("import { ok as check } from 'assert';\n",
+                                  edited(source, "return false", "check(1); return false"), "")),
+           "[]");
+}
+
+TEST(what_does_not_compile_is_refused_with_its_line) {
+    is_refused(saved("a.py", edited(right("py"), "lock):", "lock)")), "a.py:5");
+    is_refused(saved("a.js", edited(right("js"), "const m", "const 1")), "a.js:4");
+    is_refused(saved("a.java", edited(right("java"), "= key.length", "= kye.length")), "a.java:3");
+    is_refused(saved("a.c", kf_format("\nint solution(void) { return oops; }")), "a.c:2");
+}
+
+TEST(a_missing_entry_point_is_named) {
+    is_refused(saved("a.py", edited(right("py"), "def solution", "def solve")), "no entry point");
+    is_refused(saved("a.py", kf_format("def solution(board): pass")), "no entry point");
+    is_refused(saved("a.js", kf_format("%s", "")), "no entry point");
+    is_refused(saved("a.java", kf_format("class A {}")), "no entry point");
+    is_refused(saved("a.cpp", kf_format("int main() {}")), "no entry point");
+    is_refused(saved("a.c", kf_format("int solution(int a) { return a; }")), "no entry point");
+}
+
+TEST(other_obstacles_are_named) {
+    is_refused(saved("a.rb", right("py")), "unknown language");
+    is_refused(kf_format("no/such.py"), "No such file");
+    is_refused(kf_scratch_folder(), "a folder");
+    is_refused(write_bytes(kf_scratch_folder().text, "a.py", "a\0b", 3), "not text");
+    is_refused(saved("a.py", between("import no_such\n", python_with("    no_such.f()"), "")),
+               "No module named 'no_such'");
+}
+
+TEST(a_missing_runtime_is_named) {
+    outcome result = run_program(
+        NULL, (const char *const[]){"env", "-u", "KEYFIT_RUN", "PATH=/no/such", keyfit_path(),
+                                    "check", "tests/solutions/right.py", "tests/solutions/right.js",
+                                    "tests/solutions/right.java", NULL});
+    assert_status(result, 2);
+    assert_has(result.out, "needs python3");
+    assert_has(result.out, "needs node");
+    assert_has(result.out, "needs javac");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(python_may_read_print_and_call_at_top_level),
+        cmocka_unit_test(each_call_gets_fresh_arguments),
+        cmocka_unit_test(python_may_use_numpy_and_return_its_booleans),
+        cmocka_unit_test(encodings_and_line_ends_do_not_matter),
+        cmocka_unit_test(names_stay_text_and_the_folder_is_left_alone),
+        cmocka_unit_test(java_may_have_a_package_any_class_a_main_and_tests),
+        cmocka_unit_test(java_may_be_bare_methods_under_another_name),
+        cmocka_unit_test(cpp_may_have_a_main_and_lack_its_headers),
+        cmocka_unit_test(c_may_be_an_implementation_or_a_plain_solution),
+        cmocka_unit_test(javascript_may_be_an_arrow_after_a_top_level_that_fails),
+        cmocka_unit_test(what_does_not_compile_is_refused_with_its_line),
+        cmocka_unit_test(a_missing_entry_point_is_named),
+        cmocka_unit_test(other_obstacles_are_named),
+        cmocka_unit_test(a_missing_runtime_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,123 @@
+// check's limits, the processes that it must not leave behind, and --command.
+#include "solution_files.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static outcome check_briefly(kf_text path) {
+    return keyfit("check", "--json", "--timeout", "1", path.text);
+}
+
+// A solution that starts a process outside its group, and loops. Both hold a lock on the file.
+static kf_text spawner(const char *lock_path, const char *then) {
+    return saved("a.py",
+                 kf_format("import fcntl, os, time\ndef solution(key, lock):\n"
+                           "    held = open('%s', 'w'); fcntl.flock(held, fcntl.LOCK_SH)\n"
+                           "    if os.fork() == 0: os.setsid(); time.sleep(60); os._exit(0)\n"
+                           "    %s\n    while True: pass\n",
+                           lock_path, then));
+}
+
+static void nobody_holds(const char *lock_path) {
+    int file = open(lock_path, O_RDONLY);
+    assert_true(file >= 0);
+    assert_int_equal(flock(file, LOCK_EX | LOCK_NB), 0);
+    close(file);
+}
+
+TEST(an_endless_loop_is_stopped_with_all_that_it_started) {
+    kf_text lock = kf_format("%s/lock", kf_scratch_folder().text);
+    failure found = failure_in(check_briefly(spawner(lock.text, "pass")), "timeout");
+    assert_has(found.json, "time limit");
+    assert_int_equal(found.puzzle.lock.size, 3);
+    nobody_holds(lock.text);
+}
+
+TEST(an_interrupt_leaves_no_process_and_no_verdict) {
+    kf_text folder = kf_scratch_folder();
+    kf_text lock = kf_format("%s/lock", folder.text);
+    kf_text started = kf_format("%s/started", folder.text);
+    kf_text path = spawner(lock.text, kf_format("open('%s', 'w')", started.text).text);
+    int output = kf_memory_file();
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        execl(keyfit_path(), "keyfit", "check", "--timeout", "100", path.text, NULL);
+        _exit(127);
+    }
+    for (int i = 0; i < 20000 && !kf_exists(started.text); i++) {
+        usleep(10000);
+    }
+    kill(child, SIGINT);
+    assert_int_equal(kf_wait(child), KF_EXIT_INTERRUPTED);
+    assert_has(kf_memory_file_text(output), "no verdict");
+    nobody_holds(lock.text);
+}
+
+TEST(endless_output_is_stopped) {
+    kf_text path = saved("a.py", python_with("    while True: print('x' * 100000)"));
+    assert_has(failure_in(keyfit("check", "--json", "--timeout", "100", path.text), "timeout").json,
+               "output limit");
+}
+
+TEST(runaway_memory_is_stopped) {
+    kf_text path =
+        saved("a.py", python_with("    all = []\n    while True: all.append(b'x' * 10**7)"));
+    assert_has(failure_in(keyfit("check", "--json", "--timeout", "100", path.text), "crash").json,
+               "memory limit");
+}
+
+static outcome check_command(const char *command) {
+    return keyfit("check", "--json", "--seconds", "0.1", "--command", command);
+}
+
+TEST(a_command_answers_line_by_line) {
+    kf_text solve =
+        kf_format("while read -r line; do echo thinking; echo \"$line\" | %s solve; done",
+                  kf_shell_word(keyfit_path()).text);
+    outcome result = check_command(solve.text);
+    json_decref(report_of(result, 0, "pass"));
+    assert_has(result.out, "\"notes\":[]");
+    failure found = failure_in(check_command("while read -r line; do echo True; done"), "wrong");
+    assert_int_equal(found.puzzle.lock.size, 3);
+}
+
+TEST(a_command_may_wait_for_the_end_of_its_input) {
+    outcome result =
+        check_command(kf_format("tac | %s solve", kf_shell_word(keyfit_path()).text).text);
+    json_decref(report_of(result, 0, "pass"));
+    assert_has(result.out, "\"notes\":[]");
+    assert_has(result.err, "each puzzle gets a process");
+}
+
+TEST(a_command_that_gives_no_answer_is_explained) {
+    outcome result = check_command("./no-such-program");
+    json_decref(report_of(result, 2, "error"));
+    assert_has(result.out, "no-such-program");
+    assert_has(failure_in(check_command("echo oops >&2; exit 3"), "crash").json,
+               "status 3 and no answer\\noops");
+    assert_has(failure_in(check_command("echo yes"), "crash").json, "its last was: yes");
+}
+
+TEST(check_takes_files_or_a_command) {
+    assert_status(keyfit("check"), 2);
+    assert_status(keyfit("check", "--command", " "), 2);
+    outcome result = keyfit("check", "--command", "true", "a.py");
+    assert_status(result, 2);
+    assert_has(result.err, "not both");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_endless_loop_is_stopped_with_all_that_it_started),
+        cmocka_unit_test(an_interrupt_leaves_no_process_and_no_verdict),
+        cmocka_unit_test(endless_output_is_stopped),
+        cmocka_unit_test(runaway_memory_is_stopped),
+        cmocka_unit_test(a_command_answers_line_by_line),
+        cmocka_unit_test(a_command_may_wait_for_the_end_of_its_input),
+        cmocka_unit_test(a_command_that_gives_no_answer_is_explained),
+        cmocka_unit_test(check_takes_files_or_a_command),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,177 @@
+// What check finds: verdicts, the smallest puzzle, hints and notes.
+#include "solution_files.h"
+
+#define NO_HOLES "all(map(all, lock))"
+
+static bool has_holes(failure found) {
+    return kf_grid_count(&found.puzzle.lock, KF_HOLE) > 0;
+}
+
+TEST(a_pass_counts_its_puzzles_and_claims_no_proof) {
+    outcome result = keyfit("check", "--strict", "--seconds", "0.1", "tests/solutions/right.py");
+    assert_status(result, 0);
+    assert_has(result.out, " puzzles");
+    assert_has(result.out, "not proof");
+}
+
+TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
+    kf_text source = edited(right("js"), "return true", "return n < 12");
+    failure found = fails(
+        saved("a.js", edited(source, "n < 12", "n < 12 || !lock.flat().includes(0)")), "wrong");
+    assert_int_equal(found.puzzle.lock.size, 12);
+    assert_int_equal(found.puzzle.key.size, 3);
+    assert_int_equal(kf_grid_count(&found.puzzle.lock, KF_HOLE), 1);
+    assert_has(found.json, "\"confirmed\":true");
+    assert_has(found.json, "\"hints\":[]");
+}
+
+TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
+    outcome java = keyfit(
+        "check",
+        saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")).text);
+    assert_status(java, 1);
+    assert_has(java.out, "It says true.\nThe rule says false. M = 3, N = 3");
+    assert_has(java.out, "closest placement");
+    assert_has(java.out, "lock = {{1,1,1},{1,0,1},{1,1,1}}");
+    assert_has(java.out, "lock = [[1,1,1],[1,0,1],[1,1,1]]");
+}
+
+static void is_hinted(kf_text source, const char *hints, int size) {
+    failure found = fails(saved("a.py", source), "wrong");
+    assert_has(found.json, kf_format("\"hints\":%s", hints).text);
+    assert_int_equal(found.puzzle.lock.size, size);
+}
+
+TEST(hints_follow_the_evidence) {
+    kf_text eight = edited(right("py"), "range(4)", "range(8)");
+    is_hinted(edited(eight, "key = turned(key)", "key = turned(key) if turn != 3 else key[::-1]"),
+              "[\"mirror\"]", 3);
+    is_hinted(
+        edited(edited(right("py"), "range(-m, n)", "range(n + 1)"), "range(-m, n)", "range(n)"),
+        "[\"top_left\"]", 3);
+    is_hinted(edited(right("py"), "range(4)", "range(3)"), "[\"one_turn\"]", 3);
+    is_hinted(edited(right("py"), "len(key), len(lock)", "len(key), len(key)"), "[\"smaller_key\"]",
+              4);
+    is_hinted(edited(right("py"), "== holes", ">= holes"), "[]", 3);
+}
+
+TEST(a_crash_shows_the_error_and_the_line) {
+    outcome python =
+        keyfit("check", saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
+    assert_status(python, 1);
+    assert_has(python.out, "IndexError: list index out of range\n    at a.py:7");
+    assert_has(python.out, "line 7: holes = ");
+    const char *json = fails(saved("a.js", edited(right("js"), "]?.[", "][")), "crash").json;
+    assert_has(json, "TypeError");
+    assert_has(json, "\"line\":8");
+    json = fails(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
+    assert_has(json, "ArrayIndexOutOfBoundsException");
+    assert_has(json, "\"line\":16");
+    assert_has(fails(saved("a.py", python_with("    import os; os._exit(0)")), "crash").json,
+               "exited with status 0");
+}
+
+TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
+    failure found = fails(saved("a.cpp", edited(right("cpp"), "x < m", "x <= m")), "crash");
+    assert_has(found.json, "\"line\":10");
+    found = fails(saved("a.c", kf_format("#include \"keyfit.h\"\nint seen[7];\n"
+                                         "bool kf_idea(const kf_grid *a, const kf_grid *b) {\n"
+                                         "    return kf_opens(a, b) + seen[b->size];\n}\n")),
+                  "crash");
+    assert_has(found.json, "\"line\":4");
+    assert_int_equal(found.puzzle.lock.size, 7);
+}
+
+TEST(a_value_that_is_no_answer_is_wrong) {
+    failure found = fails(saved("a.py", edited(right("py"), "return False", "pass")), "wrong");
+    assert_has(found.json, "it returned None");
+}
+
+TEST(the_lock_with_no_holes_is_a_note) {
+    kf_text path = saved("a.py", python_with("    if " NO_HOLES ": return False"));
+    passes(path, "[\"no_hole\"]");
+    json_decref(report_of(keyfit("check", "--json", "--strict", "--seconds", "0.05", path.text), 1,
+                          "pass"));
+}
+
+TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
+    kf_text path = saved("a.py", python_with("    assert not " NO_HOLES));
+    assert_false(
+        has_holes(failure_in(keyfit("check", "--json", "--seconds", "0.05", path.text), "crash")));
+}
+
+TEST(the_lock_with_no_holes_hides_no_other_fault) {
+    const char *const corners[] = {"return False", "raise ValueError"};
+    for (int i = 0; i < 2; i++) {
+        kf_text lines =
+            kf_format("    if " NO_HOLES ": %s\n    if n == 6: return False", corners[i]);
+        failure found = fails(saved("a.py", python_with(lines.text)), "wrong");
+        assert_true(has_holes(found));
+        assert_int_equal(found.puzzle.lock.size, 6);
+    }
+}
+
+TEST(kept_state_is_a_note_in_every_language) {
+    static const char note[] = "[\"keeps_state\"]";
+    passes(saved("a.py", between("seen = []\n",
+                                 python_with("    seen.append(1); assert len(seen) < 2"), "")),
+           note);
+    kf_text js = edited(right("js"), "return true", "return found = true");
+    passes(saved("a.js",
+                 between("let found = false;\n", edited(js, "return false", "return found"), "")),
+           note);
+    kf_text java = edited(right("java"), "return true", "return found = true");
+    passes(saved("a.java",
+                 edited(java, "return false;\n    }", "return found; }\nstatic boolean found;")),
+           note);
+    passes(
+        saved("a.c", kf_format("bool solution(const kf_grid *a, const kf_grid *b) {\n"
+                               "    static bool found;\n    return found |= kf_opens(a, b);\n}\n")),
+        note);
+}
+
+TEST(kept_state_hides_no_fault_of_a_first_call) {
+    // The first is also wrong on later calls. The second is right on all of them.
+    const char *const faults[] = {"    if len(seen) > 1 or n == 7: return True",
+                                  "    if len(seen) == 1 and n == 7: return True"};
+    for (int i = 0; i < 2; i++) {
+        kf_text lines = kf_format("    seen.append(1)\n%s", faults[i]);
+        failure found =
+            fails(saved("a.py", between("seen = []\n", python_with(lines.text), "")), "wrong");
+        assert_int_equal(found.puzzle.lock.size, 7);
+    }
+}
+
+TEST(one_bad_file_does_not_stop_the_rest) {
+    kf_text wrong = saved("wrong.py", python_with("    return True"));
+    outcome result =
+        keyfit("check", "--seconds", "0.05", "absent.py", wrong.text, "tests/solutions/right.py");
+    assert_status(result, 2);
+    const char *table = strstr(result.out, "  file  ");
+    assert_non_null(table);
+    assert_has(table, " error ");
+    assert_has(table, " wrong ");
+    assert_has(table, " pass ");
+    result = keyfit("check", "--json", "--seconds", "0.05", wrong.text, "tests/solutions/right.py");
+    assert_status(result, 1);
+    assert_has(result.out, "}\n{\"file\":\"tests/solutions/right.py\",\"verdict\":\"pass\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pass_counts_its_puzzles_and_claims_no_proof),
+        cmocka_unit_test(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it),
+        cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
+        cmocka_unit_test(hints_follow_the_evidence),
+        cmocka_unit_test(a_crash_shows_the_error_and_the_line),
+        cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
+        cmocka_unit_test(a_value_that_is_no_answer_is_wrong),
+        cmocka_unit_test(the_lock_with_no_holes_is_a_note),
+        cmocka_unit_test(no_answer_for_the_lock_with_no_holes_is_a_fault),
+        cmocka_unit_test(the_lock_with_no_holes_hides_no_other_fault),
+        cmocka_unit_test(kept_state_is_a_note_in_every_language),
+        cmocka_unit_test(kept_state_hides_no_fault_of_a_first_call),
+        cmocka_unit_test(one_bad_file_does_not_stop_the_rest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,71 @@
+// race times what passes, and only that.
+#include "solution_files.h"
+
+#include "hyperfine.h"
+
+#define race(...) keyfit("race", "--seconds", "0.05", "--timing", "0.05", __VA_ARGS__)
+
+static const char *table_in(outcome result) {
+    const char *table = strstr(result.out, "per puzzle  ");
+    assert_non_null(table);
+    return table;
+}
+
+TEST(files_that_pass_are_timed_beside_kf_opens) {
+    kf_text odd = saved("it's $(a) {b}.js", right("js"));
+    kf_text wrong = saved("wrong.py", python_with("    return True"));
+    outcome result = race(odd.text, wrong.text, "impl/bitset_rows.c");
+    assert_status(result, 1);
+    assert_has(result.out, "wrong.py: wrong");
+    const char *table = table_in(result);
+    assert_has(table, "start-up");
+    assert_has(table, "\n  kf_opens ");
+    assert_has(table, "impl/bitset_rows.c");
+    assert_has(table, "it's $(a) {b}.js");
+    assert_lacks(table, "wrong.py");
+}
+
+TEST(a_solution_that_keeps_state_is_timed_in_isolation) {
+    kf_text path = saved("a.c", kf_format("bool solution(const kf_grid *a, const kf_grid *b) {\n"
+                                          "    static bool found;\n"
+                                          "    return found |= kf_opens(a, b);\n}\n"));
+    outcome result = race(path.text);
+    assert_status(result, 0);
+    assert_has(table_in(result), "includes isolating each call");
+}
+
+TEST(nothing_is_timed_if_nothing_passes) {
+    outcome result = race("absent.py");
+    assert_status(result, 2);
+    assert_has(result.out, "nothing was timed");
+}
+
+TEST(a_missing_hyperfine_is_named) {
+    outcome result = run_program(
+        NULL, (const char *const[]){"env", "PATH=/no/such", keyfit_path(), "race", "a.py", NULL});
+    assert_status(result, 2);
+    assert_has(result.err, "hyperfine");
+}
+
+TEST(hyperfine_gets_words_as_arguments_and_a_file_as_input) {
+    kf_text input = saved("in put", kf_format("it's $(a) \"b\"\n"));
+    kf_argv command = {0};
+    kf_argv_split(&command, "grep -qxF");
+    kf_argv_add(&command, "it's $(a) \"b\"");
+    kf_wall_time time;
+    assert_true(kf_hyperfine(&command, input.text, 0.01, &time));
+    assert_true(time.fastest > 0 && time.fastest <= time.mean);
+    assert_false(kf_hyperfine(&command, NULL, 0.01, &time));
+    kf_argv_free(&command);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(files_that_pass_are_timed_beside_kf_opens),
+        cmocka_unit_test(a_solution_that_keeps_state_is_timed_in_isolation),
+        cmocka_unit_test(nothing_is_timed_if_nothing_passes),
+        cmocka_unit_test(a_missing_hyperfine_is_named),
+        cmocka_unit_test(hyperfine_gets_words_as_arguments_and_a_file_as_input),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
