@@ -6,12 +6,12 @@
 
 typedef struct {
     double seconds; // for generated puzzles
-    double timeout; // for one call on a 20×20 lock
+    double timeout; // for one call on a 20×20 lock; 0 to judge it from the solution's speed
     uint64_t seed;
     const kf_puzzle *suspect; // tried before all others; may be NULL
 } kf_check_options;
 
-#define KF_CHECK_DEFAULTS {.seconds = 8, .timeout = 10, .seed = 1}
+#define KF_CHECK_DEFAULTS {.seconds = 8, .seed = 1}
 
 typedef enum {
     KF_CHECK_PASS,
@@ -41,6 +41,10 @@ typedef struct {
     kf_hint hints[KF_MOST_HINTS];
     int hint_count;
 } kf_check_result;
+
+// The most seconds that any call may take, and that a new process has to get ready.
+double kf_longest_call(const kf_check_options *options);
+double kf_longest_load(const kf_check_options *options);
 
 // Call kf_catch_interrupts first. No process outlives this call.
 kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_options *options);

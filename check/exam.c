@@ -22,19 +22,40 @@ kf_check_verdict kf_exam_ask(kf_exam *exam, kf_server *server, const kf_puzzle *
     return reply->kind == right ? KF_CHECK_PASS : verdicts[reply->kind];
 }
 
-double kf_exam_limit(const kf_exam *exam, const kf_puzzle *puzzle) {
-    double timeout = exam->options->timeout;
-    return fmax(fmin(timeout, 3), timeout * fmax(0.3, (double)puzzle->lock.size / KF_MAX_SIZE));
+double kf_longest_call(const kf_check_options *options) {
+    return options->timeout > 0 ? options->timeout : 60;
 }
 
-double kf_exam_patience(const kf_exam *exam, const kf_puzzle *puzzle) {
-    int size = puzzle->lock.size;
+double kf_longest_load(const kf_check_options *options) {
+    return options->timeout > 0 ? fmax(5, options->timeout) : 10;
+}
+
+double kf_exam_scaled(const kf_exam *exam, int known_size, int size) {
+    // The usual solution tries N² placements, at N² cells each.
+    return exam->slowest[known_size] * pow((double)size / known_size, 4);
+}
+
+static double expected_seconds(const kf_exam *exam, int size) {
     int known = size;
     while (known > KF_MIN_SIZE && exam->slowest[known] == 0) {
         known--;
     }
-    // The usual solution tries N² placements, at N² cells each.
-    double expected = exam->slowest[known] * pow((double)size / known, 4);
+    return kf_exam_scaled(exam, known, size);
+}
+
+double kf_exam_limit(const kf_exam *exam, const kf_puzzle *puzzle) {
+    if (exam->options->timeout > 0) {
+        return exam->options->timeout;
+    }
+    // Slow is not endless: the judge accepts Python that copies a whole board for each placement.
+    // Such a pace shows on the named 5×5 case, even if every call at this size has ended early.
+    int size = puzzle->lock.size;
+    double expected = fmax(expected_seconds(exam, size), kf_exam_scaled(exam, 5, size));
+    return fmin(fmax(fmax(3, size / 2.0), 10 * expected), kf_longest_call(exam->options));
+}
+
+double kf_exam_patience(const kf_exam *exam, const kf_puzzle *puzzle) {
+    double expected = expected_seconds(exam, puzzle->lock.size);
     return fmin(fmax(0.2, 5 * expected), kf_exam_limit(exam, puzzle));
 }
 

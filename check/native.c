@@ -4,6 +4,7 @@
 #include "languages.h"
 #include "places.h"
 
+#include <limits.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,11 +69,13 @@ static bool reports_lines(const kf_solution *solution, const dialect *d, const c
 static bool choose_compiler(kf_solution *solution, dialect *d) {
     const char *own = kf_checkout_compiler();
     kf_text ours = kf_format("%s%s", own ? own : "", d->kind + 1); // clang, or clang++
-    const char *const candidates[] = {own ? ours.text : NULL, getenv(d->variable), d->compilers[0],
+    const char *wish = getenv(d->variable);
+    kf_text users = kf_format("%s", wish ? wish : "");
+    const char *const candidates[] = {own ? ours.text : "", users.text, d->compilers[0],
                                       d->compilers[1], d->compilers[2]};
     for (size_t i = 0; !d->sanitises && i < sizeof candidates / sizeof candidates[0]; i++) {
         kf_text path;
-        if (candidates[i] && kf_find_program(candidates[i], &path)) {
+        if (*candidates[i] && kf_find_program(candidates[i], &path)) {
             path = kf_absolute_path(path.text);
             kf_text symbolizer = kf_format("%s/llvm-symbolizer", kf_folder_of(path.text).text);
             if (kf_exists(symbolizer.text)) {
@@ -165,6 +168,14 @@ static void explain(kf_solution *solution, const dialect *d, const char *output,
     }
 }
 
+static int errors_in(const char *output) {
+    int count = 0;
+    for (const char *at = strstr(output, "error:"); at; at = strstr(at + 1, "error:")) {
+        count++;
+    }
+    return count;
+}
+
 static bool build(kf_solution *solution, dialect *d, bool timed, const char *flags,
                   const char *entry) {
     if (!d->compiler.text[0] && !choose_compiler(solution, d)) {
@@ -174,11 +185,14 @@ static bool build(kf_solution *solution, dialect *d, bool timed, const char *fla
         d->sanitises ? SANITISED " -D_GLIBCXX_ASSERTIONS" : "-O1 -D_GLIBCXX_ASSERTIONS";
     kf_text all_flags = kf_format("%s %s", timed ? "-O3" : checked, flags);
     kf_text supplied = {0};
-    for (int attempt = 0; attempt < 2;) {
+    for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
         char *output = NULL;
         bool built = compile(solution, d, attempt, all_flags.text, entry, &output);
         if (!built && !supply_header(solution, output, &supplied)) {
-            explain(solution, d, output, supplied.text);
+            if (errors_in(output) < errors) { // the prelude may add errors of its own
+                errors = errors_in(output);
+                explain(solution, d, output, supplied.text);
+            }
             attempt++;
         }
         free(output);

@@ -71,9 +71,9 @@ static const char *right_answer(const kf_puzzle *puzzle) {
 
 // Runs part of the batch under the limits, which hyperfine does not enforce.
 static void rehearse(race *r, racer *who, int from, int to) {
-    kf_server server = {&who->solution, who->isolation, fmax(5, r->options->timeout), NULL};
+    kf_server server = {&who->solution, who->isolation, kf_longest_load(r->options), NULL};
     for (int i = from; who->running && i < to; i++) {
-        kf_reply reply = kf_server_ask(&server, &r->batch[i], r->options->timeout);
+        kf_reply reply = kf_server_ask(&server, &r->batch[i], kf_longest_call(r->options));
         who->batch_seconds += reply.seconds;
         bool opens = kf_reference(&r->batch[i].key, &r->batch[i].lock);
         if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {

@@ -23,9 +23,17 @@ static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
     kf_progress((kf_now() - r->start) / allowed, "shrinking a failure, now %d×%d", r->size,
                 r->size);
     // A real fault must not turn into the disputed case.
-    if (kf_has_holes(candidate) != r->has_holes || kf_exam_try(r->exam, candidate) != r->verdict) {
+    if (kf_has_holes(candidate) != r->has_holes) {
         return KF_PASSES;
     }
+    // One slip often crashes on large locks and gives wrong answers on small ones. The small one
+    // is of more use.
+    kf_check_verdict verdict = kf_exam_try(r->exam, candidate);
+    bool is_quick_failure = verdict == KF_CHECK_WRONG || verdict == KF_CHECK_CRASH;
+    if (verdict != r->verdict && !(r->has_holes && is_quick_failure && candidate->lock.size < r->size)) {
+        return KF_PASSES;
+    }
+    r->verdict = verdict;
     r->size = candidate->lock.size;
     return KF_FAILS_ALIKE;
 }

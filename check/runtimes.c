@@ -29,7 +29,7 @@ static bool fetched(const char *environment, const char *program, kf_text *path)
     kf_progress_clear();
     pid_t child = kf_fork(output);
     if (child == 0) {
-        dup2(progress, STDERR_FILENO);
+        dup2(progress < 0 ? STDERR_FILENO : progress, STDERR_FILENO);
         execl(script.text, script.text, environment, NULL);
         _exit(127);
     }

@@ -59,6 +59,7 @@ static void describe_end(kf_server *server, kf_reply *reply) {
     int status = kf_channel_close(server->channel);
     server->channel = NULL;
     bool not_started = server->solution->is_command && (status == 126 || status == 127);
+    reply->left_quietly = status == 0;
     reply->kind = not_started ? KF_CANNOT_RUN : KF_DIED;
     reply->message = kf_format("%.3000s", said.text);
     if (!strstr(said.text, "  at ")) {

@@ -34,6 +34,7 @@ typedef enum {
 typedef struct {
     kf_reply_kind kind;
     bool while_loading; // the puzzle never reached it
+    bool left_quietly;  // it died by exiting with status 0
     double seconds;
     kf_text message; // for all but true and false
 } kf_reply;

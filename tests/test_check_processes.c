@@ -91,6 +91,13 @@ TEST(a_command_may_wait_for_the_end_of_its_input) {
     assert_has(result.err, "each puzzle gets a process");
 }
 
+TEST(a_command_may_answer_only_once) {
+    outcome result =
+        check_command(kf_format("head -n 1 | %s solve", kf_shell_word(keyfit_path()).text).text);
+    json_decref(report_of(result, 0, "pass"));
+    assert_has(result.out, "\"notes\":[]");
+}
+
 TEST(a_command_that_gives_no_answer_is_explained) {
     outcome result = check_command("./no-such-program");
     json_decref(report_of(result, 2, "error"));
@@ -116,6 +123,7 @@ int main(void) {
         cmocka_unit_test(runaway_memory_is_stopped),
         cmocka_unit_test(a_command_answers_line_by_line),
         cmocka_unit_test(a_command_may_wait_for_the_end_of_its_input),
+        cmocka_unit_test(a_command_may_answer_only_once),
         cmocka_unit_test(a_command_that_gives_no_answer_is_explained),
         cmocka_unit_test(check_takes_files_or_a_command),
     };

@@ -25,6 +25,11 @@ TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
     assert_has(found.json, "\"hints\":[]");
 }
 
+TEST(a_wrong_answer_on_a_small_lock_replaces_a_crash_on_a_large_one) {
+    kf_text source = python_with("    assert n < 20\n    if n == 6: return True");
+    assert_int_equal(fails(saved("a.py", source), "wrong").puzzle.lock.size, 6);
+}
+
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
     outcome java = keyfit(
         "check",
@@ -142,6 +147,10 @@ TEST(kept_state_hides_no_fault_of_a_first_call) {
     }
 }
 
+TEST(a_failure_that_comes_from_isolating_calls_is_not_the_solutions) {
+    passes(saved("a.js", edited(right("js"), "const m", "new TextEncoder(); const m")), "[]");
+}
+
 TEST(one_bad_file_does_not_stop_the_rest) {
     kf_text wrong = saved("wrong.py", python_with("    return True"));
     outcome result =
@@ -161,7 +170,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pass_counts_its_puzzles_and_claims_no_proof),
         cmocka_unit_test(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it),
-        cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
+        cmocka_unit_test(a_wrong_answer_on_a_small_lock_replaces_a_crash_on_a_large_one),
+cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
         cmocka_unit_test(hints_follow_the_evidence),
         cmocka_unit_test(a_crash_shows_the_error_and_the_line),
         cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
@@ -171,6 +181,7 @@ int main(void) {
         cmocka_unit_test(the_lock_with_no_holes_hides_no_other_fault),
         cmocka_unit_test(kept_state_is_a_note_in_every_language),
         cmocka_unit_test(kept_state_hides_no_fault_of_a_first_call),
+        cmocka_unit_test(a_failure_that_comes_from_isolating_calls_is_not_the_solutions),
         cmocka_unit_test(one_bad_file_does_not_stop_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -161,7 +161,20 @@ function* linesOf(file) {
   }
 }
 
+// A system call for each print would cost a talkative solution most of its puzzles.
+function bufferPrints() {
+  let pending = "";
+  console.log = (...values) => {
+    pending += util.format(...values) + "\n";
+    if (pending.length > 65536) {
+      process.stdout.write(pending);
+      pending = "";
+    }
+  };
+}
+
 function main() {
+  bufferPrints();
   const source = asScript(fs.readFileSync(path, "utf8").replace(/^#!.*/, ""));
   try {
     new vm.Script(source, { filename: path });

@@ -3,6 +3,8 @@
 Usage: serve.py SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder.
 """
 
+# It is here to run a stranger's code, and to report whatever that raises.
+# ruff: noqa: S102, BLE001
 from __future__ import annotations
 
 import ast
@@ -12,7 +14,8 @@ import os
 import sys
 import traceback
 import types
-from typing import Any, Callable, Iterable, Iterator, TextIO
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, BinaryIO, TextIO
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -160,12 +163,12 @@ def grid(digits: str) -> list[list[int]]:
     return [cells[at : at + size] for at in range(0, len(cells), size)]
 
 
-def say(answers: TextIO, text: str) -> None:
-    answers.write(text.replace("\n", "\v") + "\n")
+def say(answers: BinaryIO, text: str) -> None:
+    answers.write(text.replace("\n", "\v").encode(errors="replace") + b"\n")
     answers.flush()
 
 
-def answer_in_child(solution: Solution, answers: TextIO, line: str) -> None:
+def answer_in_child(solution: Solution, answers: BinaryIO, line: str) -> None:
     """If the child ends without an answer, this process ends in the same way."""
     child = os.fork()
     if child == 0:
@@ -179,7 +182,7 @@ def answer_in_child(solution: Solution, answers: TextIO, line: str) -> None:
 
 
 def serve(
-    solution: Solution, puzzles: TextIO, answers: TextIO, mode: str, rounds: int
+    solution: Solution, puzzles: TextIO, answers: BinaryIO, mode: str, rounds: int
 ) -> None:
     greeting = solution.load()
     say(answers, greeting)
@@ -197,8 +200,7 @@ def main() -> None:
     del sys.argv[1:]
     sys.path.append(home)  # last, so that no file there shadows a standard module
     sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()))
-    answers = open(answers_path, "w", encoding="utf-8", errors="surrogateescape")
-    with answers, open(puzzles_path) as puzzles:
+    with open(puzzles_path) as puzzles, open(answers_path, "wb") as answers:
         serve(Solution(source), puzzles, answers, mode, int(rounds))
 
 
