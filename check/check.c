@@ -128,6 +128,7 @@ kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_op
     kf_kill_offspring();
     kf_progress_clear();
     kf_check_result *result = &exam.result;
+    result->tried = result->verdict == KF_CHECK_ERROR ? 0 : result->tried;
     // A note says that this is the only thing amiss.
     result->no_hole &= result->verdict == KF_CHECK_PASS;
     result->keeps_state &= result->verdict == KF_CHECK_PASS;

@@ -119,7 +119,7 @@ void kf_find_hints(kf_exam *exam) {
     kf_random random = {exam->options->seed + 2};
     double start = kf_now();
     for (int i = 0; worth_asking && i < MOST_PUZZLES && !kf_interrupted(); i++) {
-        if (kf_now() - start > (i < MOST_PUZZLES / 4 ? 3 : 1)) {
+        if (kf_now() - start > (i < MOST_PUZZLES / 4 && result->fully_shrunk ? 3 : 1)) {
             break;
         }
         kf_puzzle puzzle = probe(&random, result->puzzle.lock.size);

@@ -88,7 +88,7 @@ static void rehearse(race *r, racer *who, int from, int to) {
     kf_server_stop(&server);
 }
 
-// As many puzzles as the slowest solution gets through in about half a second.
+// As many puzzles as the slowest solution gets through in half of its time.
 static void choose_batch(race *r, racer *racers, int count) {
     kf_random random = {r->options->seed};
     for (int i = 0; i < MOST; i++) {
@@ -101,7 +101,7 @@ static void choose_batch(race *r, racer *racers, int count) {
         rehearse(r, &racers[i], 0, FEWEST);
         slowest = fmax(slowest, racers[i].running ? racers[i].batch_seconds : 0);
     }
-    r->size = FEWEST * (int)fmax(1, fmin(0.5 / slowest, (double)MOST / (double)FEWEST));
+    r->size = FEWEST * (int)fmax(1, fmin(r->timing / 2 / slowest, (double)MOST / (double)FEWEST));
     for (int i = 0; i < count; i++) {
         rehearse(r, &racers[i], FEWEST, r->size);
     }

@@ -30,7 +30,8 @@ static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
     // is of more use.
     kf_check_verdict verdict = kf_exam_try(r->exam, candidate);
     bool is_quick_failure = verdict == KF_CHECK_WRONG || verdict == KF_CHECK_CRASH;
-    if (verdict != r->verdict && !(r->has_holes && is_quick_failure && candidate->lock.size < r->size)) {
+    if (verdict != r->verdict &&
+        !(r->has_holes && is_quick_failure && candidate->lock.size < r->size)) {
         return KF_PASSES;
     }
     r->verdict = verdict;

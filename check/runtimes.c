@@ -137,6 +137,8 @@ bool kf_build_java(kf_solution *solution, bool timed) {
         return missing(solution, "javac (JDK 11 or later)");
     }
     java = kf_absolute_path(java.text);
+    setenv("LC_ALL", "C.UTF-8",
+           1); // in the C locale, Java cannot work in a folder with a Korean name
     kf_argv argv = {0};
     kf_argv_add(&argv, java.text);
     kf_argv_split(&argv, flags);

@@ -171,7 +171,7 @@ int main(void) {
         cmocka_unit_test(a_pass_counts_its_puzzles_and_claims_no_proof),
         cmocka_unit_test(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it),
         cmocka_unit_test(a_wrong_answer_on_a_small_lock_replaces_a_crash_on_a_large_one),
-cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
+        cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
         cmocka_unit_test(hints_follow_the_evidence),
         cmocka_unit_test(a_crash_shows_the_error_and_the_line),
         cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
