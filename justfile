@@ -10,6 +10,31 @@ keyfit := build + " && exec " + root / "build/bin/keyfit"
 list:
     @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} --list --unsorted
 
+# Fuzz every implementation against the reference
+[no-cd]
+fuzz *args:
+    @{{ keyfit }} fuzz "$@"
+
+# Run every pair of one size, as in `exhaust 3 4`
+[no-cd]
+exhaust *args:
+    @{{ keyfit }} exhaust "$@"
+
+# Print timing tables at 20×20
+[no-cd]
+bench *args:
+    @{{ keyfit }} bench "$@"
+
+# Is B faster than A? As in `compare sieve my_idea`
+[no-cd]
+compare *args:
+    @{{ keyfit }} compare "$@"
+
+# Search for the puzzle on which an implementation is slowest
+[no-cd]
+worst *args:
+    @{{ keyfit }} worst "$@"
+
 # Find the smallest puzzle that your own solution gets wrong
 [no-cd]
 check *args:
@@ -35,9 +60,44 @@ gen *args:
 keyfit *args:
     @{{ keyfit }} "$@"
 
+# Install the command, the library and its header under PREFIX
+[no-cd]
+install *prefix:
+    @{{ root }}/scripts/install "$@"
+
+# Build an archive that runs wherever it is unpacked
+package:
+    @scripts/install --package
+
+# Measure the fuzzer against the planted faults, into results/
+[no-cd]
+scorecard *args:
+    @{{ build }} && exec {{ root }}/build/tools/keyfit-dev scorecard "$@"
+
+# Measure the fuzzer's coverage of impl/, into results/
+coverage:
+    @scripts/coverage
+
+# Measure how often compare is right, into results/
+calibrate *names:
+    @scripts/calibrate "$@"
+
+# Time everything again, into results/
+results:
+    @scripts/results
+
+# Write the page and charts in results/ from its data
+page:
+    @scripts/page
+
 # Run the tests; arguments go to ctest, as in `-R fuzz`
 test *args:
     @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(nproc)" "$@"
+
+# Fuzz the puzzle reader for a minute; arguments go to libFuzzer
+fuzz-reader *args:
+    @{{ build }} fuzz_reader && mkdir -p build/reader-corpus
+    @build/fuzz_reader -max_total_time=60 -artifact_prefix=build/ "$@" build/reader-corpus fuzz/reader/seeds
 
 # Check formatting, warnings and static analysis; `--fix` reformats
 lint *args:

@@ -1,10 +1,10 @@
 #include "check_report.h"
 
 #include "crash_text.h"
-#include "decode.h"
 #include "draw.h"
 #include "exam.h"
 #include "reference.h"
+#include "source_text.h"
 #include "write.h"
 
 #include <jansson.h>

@@ -1,8 +1,8 @@
 #include "solution.h"
 
-#include "decode.h"
 #include "files.h"
 #include "languages.h"
+#include "source_text.h"
 
 #include <errno.h>
 #include <stdarg.h>

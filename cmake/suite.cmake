@@ -12,6 +12,11 @@ if(NOT JANSSON_LIBRARY OR NOT JANSSON_INCLUDE)
   message(FATAL_ERROR "jansson is missing. ./run fetches every tool that keyfit needs.")
 endif()
 
+find_package(benchmark 1.8 QUIET)
+if(NOT benchmark_FOUND)
+  message(FATAL_ERROR "Google Benchmark 1.8 or later is missing. ./run fetches every tool that keyfit needs.")
+endif()
+
 add_library(kf_settings INTERFACE)
 target_compile_definitions(kf_settings INTERFACE _GNU_SOURCE KF_VERSION="${PROJECT_VERSION}")
 target_compile_options(kf_settings INTERFACE -Wall -Wextra -Wshadow -Wconversion -gdwarf-4)
@@ -34,16 +39,32 @@ function(kf_program target name folder)
   add_dependencies(tools ${target})
 endfunction()
 
-kf_folder(puzzle "${JANSSON_LIBRARY}")
+kf_folder(puzzle)
+file(GLOB reader_sources CONFIGURE_DEPENDS puzzle/read/*.c)
+target_sources(kf_puzzle PRIVATE ${reader_sources})
 kf_folder(reference kf_puzzle)
 kf_folder(search kf_puzzle)
-kf_folder(host kf_puzzle ${CMAKE_DL_LIBS} m)
+kf_folder(host kf_puzzle "${JANSSON_LIBRARY}" ${CMAKE_DL_LIBS} m)
 target_include_directories(kf_host PRIVATE impl)
+kf_folder(fuzz kf_host kf_reference kf_search)
+kf_folder(bench kf_host kf_reference kf_search)
 kf_folder(check kf_host kf_reference kf_search)
-kf_folder(cli kf_check kf_host kf_reference kf_search)
+kf_folder(cli kf_fuzz kf_bench kf_check)
 
 add_custom_target(tools)
 kf_program(command keyfit bin cli/main.c)
 target_link_libraries(command PRIVATE kf_cli)
+kf_program(dev keyfit-dev tools cli/dev_main.c)
+target_link_libraries(dev PRIVATE kf_cli)
+
+# Only the implementations that it loads are instrumented. The worker holds the run-times of the
+# sanitizers and of libFuzzer, and exports them.
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/worker/*.c)
+kf_program(fuzzer keyfit-fuzzer libexec/keyfit ${fuzzer_sources})
+target_link_libraries(fuzzer PRIVATE kf_fuzz)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
+
+kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/worker/shim.cc)
+target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)
 
 file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt" "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n")

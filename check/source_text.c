@@ -1,4 +1,4 @@
-#include "decode.h"
+#include "source_text.h"
 
 #include "console.h"
 

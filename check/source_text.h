@@ -1,6 +1,6 @@
 // Text as editors and blogs leave it.
-#ifndef KF_DECODE_H
-#define KF_DECODE_H
+#ifndef KF_SOURCE_TEXT_H
+#define KF_SOURCE_TEXT_H
 
 #include <stddef.h>
 
