@@ -30,7 +30,7 @@ static void meet_command(kf_exam *exam, const kf_puzzle *puzzle) {
     kf_check_verdict verdict = kf_exam_ask(exam, &exam->fresh, puzzle, 0, &reply);
     if (verdict >= KF_CHECK_TIMEOUT) {
         exam->result.first_found = *puzzle;
-        kf_conclude(exam, verdict, puzzle, &reply);
+        kf_exam_conclude(exam, verdict, puzzle, &reply);
         return;
     }
     exam->shared.load_limit = exam->isolated.load_limit = 3 * reply.seconds;
@@ -53,13 +53,13 @@ static void try_named_cases(kf_exam *exam) {
         const kf_puzzle *puzzle = i < 0 ? exam->options->suspect : &cases[i];
         bool twice = puzzle->lock.size <= LARGEST_ASKED_TWICE || i < 0;
         if (twice) {
-            kf_judge(exam, &exam->isolated, puzzle);
+            kf_exam_judge(exam, &exam->isolated, puzzle);
         }
         if (exam->trusts_shared) {
-            kf_judge(exam, &exam->shared, puzzle);
+            kf_exam_judge(exam, &exam->shared, puzzle);
         }
         if (!twice && !exam->trusts_shared) {
-            kf_judge(exam, &exam->isolated, puzzle);
+            kf_exam_judge(exam, &exam->isolated, puzzle);
         }
     }
     free(cases);
@@ -98,7 +98,7 @@ static void try_generated(kf_exam *exam) {
             kf_exam_puzzle(random, kf_between(random, bands[band].low, bands[band].high));
         kf_progress((now - start) / seconds, "%s puzzles tried",
                     kf_commas(exam->result.tried).text);
-        kf_judge(exam, alone ? &exam->isolated : &exam->shared, &puzzle);
+        kf_exam_judge(exam, alone ? &exam->isolated : &exam->shared, &puzzle);
         spent[band][alone] += kf_now() - now;
         now = kf_now();
     }
@@ -121,7 +121,7 @@ kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_op
     try_named_cases(&exam);
     try_generated(&exam);
     if (!exam.over && exam.has_deferred) {
-        kf_judge_deferred(&exam);
+        kf_exam_judge_deferred(&exam);
     }
     kf_server_stop(&exam.shared);
     kf_server_stop(&exam.isolated);

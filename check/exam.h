@@ -40,15 +40,15 @@ kf_puzzle kf_exam_puzzle(kf_random *random, int lock_size);
 bool kf_has_holes(const kf_puzzle *puzzle);
 
 // Tries one puzzle of the search, and follows up any failure.
-void kf_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle);
-void kf_judge_deferred(kf_exam *exam);
-void kf_conclude(kf_exam *exam, kf_check_verdict verdict, const kf_puzzle *puzzle,
-                 const kf_reply *reply);
+void kf_exam_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle);
+void kf_exam_judge_deferred(kf_exam *exam);
+void kf_exam_conclude(kf_exam *exam, kf_check_verdict verdict, const kf_puzzle *puzzle,
+                      const kf_reply *reply);
 
 // Replaces the puzzle with the smallest that fails. False if time ran out first.
-bool kf_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict);
+bool kf_exam_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict);
 
 // Adds to the failure in `result` the hints that further puzzles bear out.
-void kf_find_hints(kf_exam *exam);
+void kf_exam_hints(kf_exam *exam);
 
 #endif

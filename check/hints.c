@@ -104,7 +104,7 @@ static kf_puzzle probe(kf_random *random, int failing_size) {
     return puzzle;
 }
 
-void kf_find_hints(kf_exam *exam) {
+void kf_exam_hints(kf_exam *exam) {
     kf_check_result *result = &exam->result;
     bearing own[GUESSES];
     classify(&result->puzzle, own);

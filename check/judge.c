@@ -5,8 +5,8 @@ static bool ends_search(kf_check_verdict verdict, const kf_reply *reply) {
     return verdict >= KF_CHECK_ERROR || reply->while_loading;
 }
 
-void kf_conclude(kf_exam *exam, kf_check_verdict verdict, const kf_puzzle *puzzle,
-                 const kf_reply *reply) {
+void kf_exam_conclude(kf_exam *exam, kf_check_verdict verdict, const kf_puzzle *puzzle,
+                      const kf_reply *reply) {
     exam->over = true;
     exam->result.verdict = verdict;
     exam->result.puzzle = *puzzle;
@@ -43,7 +43,7 @@ static bool confirm(kf_exam *exam, const kf_puzzle *puzzle) {
         kf_exam_ask(exam, &exam->fresh, puzzle, kf_exam_limit(exam, puzzle), &reply);
     exam->result.confirmed = verdict != KF_CHECK_PASS && !is_disputed(puzzle, &reply);
     if (exam->result.confirmed) {
-        kf_conclude(exam, verdict, puzzle, &reply);
+        kf_exam_conclude(exam, verdict, puzzle, &reply);
     }
     return exam->result.confirmed;
 }
@@ -64,14 +64,13 @@ static bool comes_from_isolation(kf_exam *exam, const kf_puzzle *puzzle) {
 static void pursue(kf_exam *exam, const kf_puzzle *puzzle, kf_check_verdict verdict,
                    const kf_reply *reply) {
     bool trusted = exam->trusts_shared;
-    exam->trusts_shared =
-        trusted && verdict != KF_CHECK_TIMEOUT && kf_exam_try(exam, puzzle) == verdict;
+    exam->trusts_shared = trusted && reply->kind <= KF_DIED && kf_exam_try(exam, puzzle) == verdict;
     kf_puzzle smallest = *puzzle;
     exam->result.first_found = *puzzle;
-    exam->result.fully_shrunk = kf_reduce(exam, &smallest, verdict);
+    exam->result.fully_shrunk = kf_exam_reduce(exam, &smallest, verdict);
     if (confirm(exam, &smallest)) {
         if (exam->result.verdict < KF_CHECK_TIMEOUT && kf_has_holes(&smallest)) {
-            kf_find_hints(exam);
+            kf_exam_hints(exam);
         }
         return;
     }
@@ -86,11 +85,11 @@ static void pursue(kf_exam *exam, const kf_puzzle *puzzle, kf_check_verdict verd
         kf_server_stop(&exam->isolated);
         exam->isolated.isolation = KF_FRESH;
     } else {
-        kf_conclude(exam, verdict, puzzle, reply); // a fault, though it comes and goes
+        kf_exam_conclude(exam, verdict, puzzle, reply); // a fault, though it comes and goes
     }
 }
 
-void kf_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle) {
+void kf_exam_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle) {
     if (exam->over || (exam->has_deferred && !kf_has_holes(puzzle))) {
         return;
     }
@@ -114,7 +113,7 @@ void kf_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle) {
     }
     if (ends_search(verdict, &reply)) {
         exam->result.first_found = *puzzle;
-        kf_conclude(exam, verdict, puzzle, &reply);
+        kf_exam_conclude(exam, verdict, puzzle, &reply);
     } else if (is_disputed(puzzle, &reply)) {
         exam->result.no_hole = true;
     } else if (!kf_has_holes(puzzle)) {
@@ -125,7 +124,7 @@ void kf_judge(kf_exam *exam, kf_server *server, const kf_puzzle *puzzle) {
     }
 }
 
-void kf_judge_deferred(kf_exam *exam) {
+void kf_exam_judge_deferred(kf_exam *exam) {
     kf_reply reply;
     double limit = kf_exam_patience(exam, &exam->deferred);
     kf_check_verdict verdict = kf_exam_ask(exam, &exam->isolated, &exam->deferred, limit, &reply);

@@ -157,13 +157,21 @@ static bool supply_header(const kf_solution *solution, const char *output, kf_te
     return true;
 }
 
+static kf_text first_error(const char *output) {
+    return captured("^(.*(error:|undefined reference).*)$", output);
+}
+
+static bool blames_entry(const dialect *d, const char *output) {
+    kf_text first = first_error(output);
+    return strstr(first.text, d->entry) || strstr(first.text, "./unit:");
+}
+
 static void explain(kf_solution *solution, const dialect *d, const char *output,
                     const char *supplied) {
-    kf_text first = captured("^(.*(error:|undefined reference).*)$", output);
-    if (strstr(first.text, d->entry) || strstr(first.text, "./unit:")) {
+    if (blames_entry(d, output)) {
         kf_solution_fails(solution, "no entry point: expected %s", d->signature);
     } else {
-        const char *from = strstr(output, first.text);
+        const char *from = strstr(output, first_error(output).text);
         kf_solution_fails(solution, "does not compile%s\n%.1500s", supplied, from ? from : output);
     }
 }
@@ -193,7 +201,8 @@ static bool build(kf_solution *solution, dialect *d, bool timed, const char *fla
                 errors = errors_in(output);
                 explain(solution, d, output, supplied.text);
             }
-            attempt++;
+            // The prelude cannot supply an entry point, and in C++ it is slow to compile.
+            attempt += d == &cpp_dialect && blames_entry(d, output) ? 2 : 1;
         }
         free(output);
         if (built) {

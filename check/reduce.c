@@ -59,7 +59,7 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
     return pace;
 }
 
-bool kf_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict) {
+bool kf_exam_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict) {
     reduction r = {exam, verdict, kf_has_holes(puzzle), puzzle->lock.size, kf_now()};
     int pace = look_below(&r, puzzle);
     return kf_shrink(puzzle, &(kf_shrinker){trial, &r, kf_max(200, 2 * pace)});

@@ -63,7 +63,9 @@ TEST(endless_output_is_stopped) {
 
 TEST(runaway_memory_is_stopped) {
     kf_text path =
-        saved("a.py", python_with("    all = []\n    while True: all.append(b'x' * 10**7)"));
+        saved("a.py", python_with("    all = []\n    while lock[1:] == [[1,1,0],[1,0,1]] and key "
+                                  "== [[0,0,0],[1,0,0],[0,1,1]]:\n"
+                                  "        all.append(b'x' * 10**7)"));
     assert_has(failure_in(keyfit("check", "--json", "--timeout", "100", path.text), "crash").json,
                "memory limit");
 }

@@ -109,10 +109,10 @@ TEST(the_lock_with_no_holes_hides_no_other_fault) {
     const char *const corners[] = {"return False", "raise ValueError"};
     for (int i = 0; i < 2; i++) {
         kf_text lines =
-            kf_format("    if " NO_HOLES ": %s\n    if n == 6: return False", corners[i]);
+            kf_format("    if " NO_HOLES ": %s\n    if m == 4: return False", corners[i]);
         failure found = fails(saved("a.py", python_with(lines.text)), "wrong");
         assert_true(has_holes(found));
-        assert_int_equal(found.puzzle.lock.size, 6);
+        assert_int_equal(found.puzzle.key.size, 4);
     }
 }
 
@@ -137,13 +137,13 @@ TEST(kept_state_is_a_note_in_every_language) {
 
 TEST(kept_state_hides_no_fault_of_a_first_call) {
     // The first is also wrong on later calls. The second is right on all of them.
-    const char *const faults[] = {"    if len(seen) > 1 or n == 7: return True",
-                                  "    if len(seen) == 1 and n == 7: return True"};
+    const char *const faults[] = {"    if len(seen) > 1 or m == 4: return True",
+                                  "    if len(seen) == 1 and m == 4: return True"};
     for (int i = 0; i < 2; i++) {
         kf_text lines = kf_format("    seen.append(1)\n%s", faults[i]);
         failure found =
             fails(saved("a.py", between("seen = []\n", python_with(lines.text), "")), "wrong");
-        assert_int_equal(found.puzzle.lock.size, 7);
+        assert_int_equal(found.puzzle.key.size, 4);
     }
 }
 
