@@ -35,6 +35,16 @@ compare *args:
 worst *args:
     @{{ keyfit }} worst "$@"
 
+# Find the smallest puzzle that your own solution gets wrong
+[no-cd]
+check *args:
+    @{{ keyfit }} check "$@"
+
+# Check solutions, then time them against each other
+[no-cd]
+race *args:
+    @{{ keyfit }} race "$@"
+
 # Print true or false for each puzzle
 [no-cd]
 solve *args:
