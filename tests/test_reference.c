@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 TEST(the_named_cases_get_their_answers) {
-    kf_input input = kf_input_open("check/drivers/cases.jsonl");
+    kf_input input = kf_input_open("tests/cases.jsonl");
     kf_record record;
     int count = 0;
     for (; kf_input_next(&input, &record); count++) {
