@@ -14,12 +14,12 @@ static int run_scorecard(const kf_command *command, int argc, char **argv) {
     kf_text planted = kf_source_path("fuzz/faults");
     const char *folder = NULL;
     int seeds = 10;
-    uint64_t budget = 20000;
+    uint64_t budget = 100000;
     const kf_option options[] = {
         {"--faults", "FOLDER", "other faults; results/ is then left alone", .text = &folder},
         {"--seeds", "K", "seeds for each fault (default: 10)", .integer = &seeds, .low = 1,
          .high = 1000},
-        {"--budget", "P", "puzzles a run (default: 20000)", .count = &budget},
+        {"--budget", "P", "puzzles a run (default: 100000)", .count = &budget},
         {0},
     };
     kf_parse_options(command, options, argc, argv);

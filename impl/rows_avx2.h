@@ -35,6 +35,13 @@ static inline uint32_t lane_signs(__m256i vector) {
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(vector));
 }
 
+// Eight rows, each as by `slid`. A shift by a negative count gives 0, so one of the two is the
+// slide.
+static inline __m256i slid_lanes(__m256i lanes, int right) {
+    return _mm256_sllv_epi32(lanes, _mm256_set1_epi32(right)) |
+           _mm256_srlv_epi32(lanes, _mm256_set1_epi32(-right));
+}
+
 // Bit r is set if row r is not 0.
 static inline uint32_t occupied_rows(rows bits) {
     uint32_t occupied = 0;
@@ -42,6 +49,14 @@ static inline uint32_t occupied_rows(rows bits) {
         occupied |= lane_signs(_mm256_cmpgt_epi32(bits.of[v], _mm256_setzero_si256())) << 8 * v;
     }
     return occupied;
+}
+
+// The OR of all the rows.
+static inline uint32_t occupied_columns(rows bits) {
+    __m256i all = bits.of[0] | bits.of[1] | bits.of[2];
+    __m128i half = _mm256_castsi256_si128(all) | _mm256_extracti128_si256(all, 1);
+    uint64_t two = (uint64_t)_mm_cvtsi128_si64(half | _mm_unpackhi_epi64(half, half));
+    return (uint32_t)(two | two >> 32);
 }
 
 static inline int count_cells(const kf_grid *grid) {
@@ -69,6 +84,12 @@ static inline uint32_t cell_bits(__m256i cells) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(cells, 7));
 }
 
+// A row in bits 0 to 19, with other cells above them.
+static inline uint32_t one_row(const kf_grid *grid, int row) {
+    int early = row == SIDE - 1 ? 32 - SIDE : 0;
+    return cell_bits(load((const uint8_t *)grid->cell + row * SIDE - early)) >> early;
+}
+
 // Eight rows are 160 cells: five movemasks, from which each lane picks its bytes and then its bits.
 static inline rows upright_rows(const kf_grid *grid) {
     const uint8_t *cells = (const uint8_t *)grid->cell;
@@ -94,13 +115,13 @@ static inline rows upright_rows(const kf_grid *grid) {
     return bits;
 }
 
-// After a quarter turn clockwise. Doubling and adding eight rows of cells leaves eight bits of each
+// After a quarter turn clockwise. Shifting in eight rows of cells leaves eight bits of each
 // column in a byte, and the columns are the new rows.
 static inline rows turned_rows(const kf_grid *grid) {
     __m256i planes[3] = {0};
     for (int row = 0; row < SIDE; row++) {
         __m256i *plane = &planes[(SIDE - 1 - row) / 8];
-        *plane = _mm256_add_epi8(_mm256_add_epi8(*plane, *plane), load_row(grid, row));
+        *plane = _mm256_slli_epi16(*plane, 1) | load_row(grid, row);
     }
     // Byte c of planes[p] is byte p of the new row c. Unpacking works within halves:
     __m256i zero = _mm256_setzero_si256();
@@ -121,24 +142,13 @@ static inline rows turned_rows(const kf_grid *grid) {
     return bits;
 }
 
-// The rows in reverse order, and the bits of each: bytes by a shuffle, nibbles by a table.
-static inline rows half_turned_rows(rows bits, int size) {
-    const __m256i bytes = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+// The bits of each byte in reverse order, a nibble at a time from a table.
+static inline __m256i mirrored_bytes(__m256i bytes) {
     const __m256i nibbles = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15));
     const __m256i low = _mm256_set1_epi8(0x0f);
-    uint32_t padded[2 * LANES] = {0};
-    store_rows(padded + LANES, bits);
-    for (int v = 0; v < VECTORS; v++) {
-        __m256i lanes = _mm256_permutevar8x32_epi32(load(padded + LANES + size - 8 * (v + 1)),
-                                                    _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
-        lanes = _mm256_shuffle_epi8(lanes, bytes);
-        lanes = _mm256_shuffle_epi8(_mm256_slli_epi16(nibbles, 4), lanes & low) |
-                _mm256_shuffle_epi8(nibbles, _mm256_srli_epi16(lanes, 4) & low);
-        bits.of[v] = _mm256_srlv_epi32(lanes, _mm256_set1_epi32(32 - size));
-    }
-    return bits;
+    return _mm256_shuffle_epi8(_mm256_slli_epi16(nibbles, 4), bytes & low) |
+           _mm256_shuffle_epi8(nibbles, _mm256_srli_epi16(bytes, 4) & low);
 }
 
 #endif

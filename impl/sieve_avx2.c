@@ -16,15 +16,9 @@ static void pack_turned(const kf_grid *grid, uint32_t *to) {
     store_rows(to, turned_rows(grid));
 }
 
-// A shift by a negative count gives 0, so one of the two is the slide.
-static __m256i slid_rows(const uint32_t *key, int right) {
-    return _mm256_sllv_epi32(load(key), _mm256_set1_epi32(right)) |
-           _mm256_srlv_epi32(load(key), _mm256_set1_epi32(-right));
-}
-
 static void sift(matrix *live, const uint32_t *key, int right, uint32_t invert) {
     for (int row = 0; row < SIDE; row += 8) {
-        __m256i good = slid_rows(key + row, right) ^ _mm256_set1_epi32((int)invert);
+        __m256i good = slid_lanes(load(key + row), right) ^ _mm256_set1_epi32((int)invert);
         store(live->row + row, load(live->row + row) & good);
     }
 }
@@ -36,8 +30,8 @@ static uint32_t occupied(const matrix *bits) {
 static uint32_t misfits(const uint32_t *key, int right, const matrix *window, const matrix *holes) {
     rows wrong;
     for (int v = 0; v < VECTORS; v++) {
-        wrong.of[v] =
-            (slid_rows(key + 8 * v, right) & load(window->row + 8 * v)) ^ load(holes->row + 8 * v);
+        wrong.of[v] = (slid_lanes(load(key + 8 * v), right) & load(window->row + 8 * v)) ^
+                      load(holes->row + 8 * v);
     }
     return occupied_rows(wrong);
 }
