@@ -4,8 +4,10 @@
 #include <sys/stat.h>
 
 // In multiples of the time spent making and judging puzzles. Fast implementations never use theirs
-// up. The files that the user is working on split a much larger one, however slow they are.
+// up. The files that the user is working on split a much larger one, however slow they are, and the
+// others then make do with less.
 static const float ALLOWANCE = 0.4F;
+static const float ALLOWANCE_BESIDE_NEW = 0.12F;
 static const float ALLOWANCE_FOR_NEW = 16;
 
 static time_t modified(const kf_impl *impl) {
@@ -31,8 +33,12 @@ static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
         new_count += is_new[who] && !campaign->retired[who];
     }
     for (int who = 0; who < impls->count; who++) {
-        float extra = is_new[who] && new_count ? ALLOWANCE_FOR_NEW / (float)new_count : 0;
-        job->allowance[who] = campaign->retired[who] ? 0 : ALLOWANCE + extra;
+        float allowance = ALLOWANCE;
+        if (new_count) {
+            allowance = is_new[who] ? ALLOWANCE + ALLOWANCE_FOR_NEW / (float)new_count
+                                    : ALLOWANCE_BESIDE_NEW;
+        }
+        job->allowance[who] = campaign->retired[who] ? 0 : allowance;
     }
 }
 
