@@ -189,10 +189,7 @@ void kf_check_print_json(const kf_solution *solution, const kf_check_result *res
 
 kf_table kf_check_table(void) {
     kf_table table = {.alignment = "llrl"};
-    kf_cell(&table, "file");
-    kf_cell(&table, "verdict");
-    kf_cell(&table, "puzzles");
-    kf_cell(&table, "finding");
+    kf_cells(&table, "file|verdict|puzzles|finding");
     return table;
 }
 

@@ -1,6 +1,6 @@
 #include "source_text.h"
 
-#include "console.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,40 +10,6 @@
 void *iconv_open(const char *to, const char *from);
 size_t iconv(void *converter, char **from, size_t *left, char **to, size_t *room);
 int iconv_close(void *converter);
-
-// The bytes in the UTF-8 character at `text`, which goes to `code`; 0 if there is none.
-static int character(const char *text, unsigned *code) {
-    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned first = (unsigned char)*text;
-    *code = first;
-    if (first < 0x80) {
-        return 1;
-    }
-    if (first < 0xc0 || first > 0xf4) {
-        return 0;
-    }
-    int length = 2 + (first >= 0xe0) + (first >= 0xf0);
-    *code = first & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
-    return *code < least[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-char *kf_valid_utf8(const char *text) {
-    char *valid = kf_allocate(3 * strlen(text) + 1, 1);
-    for (char *to = valid; *text;) {
-        unsigned code = 0;
-        int length = character(text, &code);
-        to = length ? mempcpy(to, text, (size_t)length) : stpcpy(to, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
-    return valid;
-}
 
 // NULL unless all of it is in that encoding.
 static char *converted(const char *encoding, const char *bytes, size_t length) {
@@ -92,7 +58,7 @@ char *kf_decode_source(const char *bytes, size_t length) {
     char *to = text;
     for (const char *from = text; *from;) {
         unsigned code = 0;
-        int size = character(from, &code);
+        int size = kf_utf8_character(from, &code);
         size += !size;
         bool is_invisible = code == 0xfeff || code == 0x200b || code == 0x1a;
         if (is_odd_space(code)) {

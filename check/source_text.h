@@ -8,7 +8,4 @@
 // mark. Lines keep their numbers. To be freed; NULL if it is not text.
 char *kf_decode_source(const char *bytes, size_t length);
 
-// A copy that is safe for JSON, to be freed: U+FFFD stands for each byte that is not UTF-8.
-char *kf_valid_utf8(const char *text);
-
 #endif

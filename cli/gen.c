@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "family.h"
+#include "shared_options.h"
 #include "write.h"
 
 static int run(const kf_command *command, int argc, char **argv) {
@@ -11,8 +12,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     const kf_option options[] = {
         {"--family", "F", "the family (default: the six headline ones in turn)",
          .text = &family_name},
-        {"--size", "N", "the size of key and lock (default: 20)", .integer = &size,
-         .low = KF_MIN_SIZE, .high = KF_MAX_SIZE},
+        kf_size_option(&size),
         {"--count", "C", "how many puzzles (default: 10)", .count = &count},
         {"--seed", "N", "a seed gives the same puzzles on every machine (default: 1)",
          .count = &random.state},

@@ -2,17 +2,17 @@
 
 #include "draw.h"
 #include "guard.h"
+#include "shared_options.h"
 
 static int run(const kf_command *command, int argc, char **argv) {
     const char *name = "kf_opens";
     bool explain = false;
-    double timeout = 1;
+    double timeout;
     const kf_option options[] = {
         {"--impl", "NAME", "an implementation, or a .c file (default: kf_opens)", .text = &name},
         {"--explain", NULL, "draw the placement that opens the lock, or the closest one",
          .flag = &explain},
-        {"--timeout", "S", "seconds that one call may take (default: 1)", .number = &timeout,
-         .low = 0.01, .high = 3600},
+        kf_timeout_option(&timeout),
         {0},
     };
     int operands = kf_parse_options(command, options, argc, argv);

@@ -5,6 +5,7 @@
 #include "read/prose.h"
 #include "read/rows.h"
 #include "read/stored.h"
+#include "read/stray.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ struct kf_reader {
     bool in_line;
     bool after_object; // the last line ended an object, so no earlier text bears on the next
     bool any_puzzle;
+    kf_stray stray;
     kf_prose prose;
     kf_nest nest;
     kf_pairs pairs;
@@ -68,6 +70,7 @@ static void end_text(kf_reader *reader) {
     kf_end_rows(&reader->rows);
     kf_end_nest(&reader->nest);
     kf_end_pair(&reader->pairs);
+    kf_watch_for_stray(&reader->stray, &reader->pairs);
     if (!reader->any_puzzle && !reader->pairs.ready_count) {
         kf_refuse(source, source->line - (source->line > 1 && source->previous == '\n'),
                   "%s; expected a key and a lock, as in {\"key\":[[…]],\"lock\":[[…]]}",
@@ -91,6 +94,9 @@ static bool step(kf_reader *reader) {
         reader->after_object = nest->depth == 0;
     } else if (!reader->in_line) {
         reader->in_line = true;
+        if (nest->depth == 0) {
+            kf_watch_for_stray(&reader->stray, &reader->pairs);
+        }
         kf_read_row_line(&reader->rows);
     } else if (byte == '\n') {
         kf_end_prose_line(&reader->prose, nest);

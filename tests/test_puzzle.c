@@ -82,7 +82,7 @@ TEST(a_table_keeps_text_as_text) {
     assert_string_equal(text, "| my_idea | n |\n|---|--:|\n| a\\|b \\<i\\>\\*? |  |\n");
     free(text);
     assert_string_equal(kf_shell_word("it's $HOME").text, "'it'\\''s $HOME'");
-    assert_string_equal(kf_as_utf8("열\xbf\xad.").text, "열??.");
+    assert_string_equal(kf_as_utf8("열\xbf\xad.").text, "열\uFFFD\uFFFD.");
     assert_string_equal(kf_duration(999.7).text, "1.00 µs");
     assert_string_equal(kf_times(1400.2).text, "1,400×");
 }

@@ -12,6 +12,8 @@ static const refusal refusals[] = {
     {0, "", "line 1: no puzzle: the input is empty"},
     {0, "Lock and Key\n\n", "line 2: no puzzle in the text"},
 
+    {2, STORED STORED "not json\n" STORED, "line 3: \"not json\" is not a puzzle"},
+    {1, STORED "\n# fine\noops", "line 4: \"oops\" is not a puzzle"},
     {2, STORED STORED "{\"key\":[[0,0,0],[1,0],[0,1,1]],\"lock\":" LOCK "}\n" STORED,
      "line 3: row 2 of the key has 2 cells, but row 1 has 3"},
     {0, KEY_ROWS "\n1 1 1\n1 1 0 1\n1 0 1\n", "line 6: row 2 of the lock has 4 cells"},

@@ -1,0 +1,37 @@
+#include "stray.h"
+
+#include "scan.h"
+
+void kf_watch_for_stray(kf_stray *stray, kf_pairs *pairs) {
+    kf_source *source = pairs->source;
+    stray->ruled_out |= stray->line && pairs->grids > stray->grids;
+    if (stray->ruled_out) {
+        return;
+    }
+    size_t start = kf_past_any(source, 0, " \t,;");
+    int first = kf_peek(source, start);
+    if (first == '{' || first == KF_END) {
+        if (stray->line) {
+            kf_refuse(source, stray->line,
+                      "%s is not a puzzle; the lines before it are JSON, so expected "
+                      "{\"key\":[[…]],\"lock\":[[…]]}, or a comment after #",
+                      stray->text.text);
+        }
+        return;
+    }
+    if (first == '\n' || stray->line || kf_past_comment(source, start) > start) {
+        return;
+    }
+    size_t end = start;
+    while (end < start + sizeof stray->text.text && kf_peek(source, end) > '\n') {
+        end++;
+    }
+    size_t word_end = kf_past_word(source, start);
+    kf_span word = kf_span_ahead(source, start, word_end);
+    if (kf_truth_of(word) < 0 && !kf_is_answer_label(word)) {
+        *stray = (kf_stray){.ruled_out = pairs->grids == 0,
+                            .line = source->line,
+                            .grids = pairs->grids,
+                            .text = kf_quotation_of(kf_span_ahead(source, start, end))};
+    }
+}
