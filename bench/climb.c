@@ -153,9 +153,10 @@ bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *s
     add_puzzles_in(kf_save_path(KF_WORST_FOLDER).text, &known, &count);
     kf_shared shared = kf_share(sizeof(ascent));
     ascent *a = shared.memory;
+    a->puzzle = (kf_puzzle){{.size = KF_MIN_SIZE}, {.size = KF_MIN_SIZE}};
     kf_worker worker = kf_worker_fork(&a->pulse, -1);
     if (!worker.pid) {
-        a->check = kf_load(impl, 0);
+        a->check = kf_load(impl, 0, &a->pulse, 0);
         a->random.state = options->seed;
         if (!a->check) {
             _exit(KF_EXIT_UNABLE);
@@ -174,7 +175,7 @@ bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *s
         right = false;
     }
     if (!right) {
-        kf_save_failure(impl, &a->puzzle, how);
+        kf_save_failure(impl, &a->puzzle, options->timeout, how);
     }
     kf_unshare(&shared);
     free(known);

@@ -1,5 +1,6 @@
 #include "verify.h"
 
+#include "alone.h"
 #include "files.h"
 #include "generate.h"
 #include "places.h"
@@ -85,7 +86,14 @@ kf_worker_state kf_await(kf_worker *worker, double timeout, kf_text *how) {
     return state;
 }
 
-void kf_save_failure(const kf_impl *impl, const kf_puzzle *puzzle, kf_text *how) {
+void kf_save_failure(const kf_impl *impl, const kf_puzzle *puzzle, double timeout, kf_text *how) {
+    if (!kf_fails_alone(impl, puzzle, kf_reference(&puzzle->key, &puzzle->lock), timeout)) {
+        kf_append(how,
+                  ". It is right on that puzzle alone, so it keeps state; to find the calls that "
+                  "matter: %s fuzz --only %s",
+                  kf_command_word(), kf_shell_word(kf_impl_word(impl).text).text);
+        return;
+    }
     kf_text path =
         kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, impl->name, puzzle, 1, kf_reference);
     kf_append(how, ". Saved; to see it shrunk and drawn: %s fuzz --only %s --replay %s",
@@ -97,9 +105,10 @@ kf_audit kf_verify(const kf_impl *impl, const kf_pool *pools, int count, double 
     kf_shared shared = kf_share(sizeof(inspection));
     inspection *job = shared.memory;
     const kf_pool *extra = all_sizes();
+    job->pool = pools;
     kf_worker worker = kf_worker_fork(&job->pulse, -1);
     if (!worker.pid) {
-        kf_check_fn *check = kf_load(impl, 0);
+        kf_check_fn *check = kf_load(impl, 0, &job->pulse, 0);
         if (!check) {
             _exit(KF_EXIT_UNABLE);
         }
@@ -119,7 +128,7 @@ kf_audit kf_verify(const kf_impl *impl, const kf_pool *pools, int count, double 
         kf_append(&audit.how, ", on puzzle %d of %s pool%s", job->index + 1,
                   job->pool == extra ? "a" : kf_format("the \"%s\"", job->pool->name).text,
                   job->pool == extra ? " of all sizes" : "");
-        kf_save_failure(impl, puzzle, &audit.how);
+        kf_save_failure(impl, puzzle, timeout, &audit.how);
     }
     kf_unshare(&shared);
     return audit;

@@ -24,6 +24,6 @@ bool kf_is_floor(const kf_impl *impl);
 kf_worker_state kf_await(kf_worker *worker, double timeout, kf_text *how);
 
 // Saves the puzzle among the fuzzer's failures, and adds to `how` the command that draws it.
-void kf_save_failure(const kf_impl *impl, const kf_puzzle *puzzle, kf_text *how);
+void kf_save_failure(const kf_impl *impl, const kf_puzzle *puzzle, double timeout, kf_text *how);
 
 #endif

@@ -4,6 +4,12 @@
 #include "guard.h"
 #include "shared_options.h"
 
+static FILE *answers;
+
+static void flush_answers(void) {
+    kf_flush_to(answers);
+}
+
 static int run(const kf_command *command, int argc, char **argv) {
     const char *name = "kf_opens";
     bool explain = false;
@@ -17,19 +23,20 @@ static int run(const kf_command *command, int argc, char **argv) {
     };
     int operands = kf_parse_options(command, options, argc, argv);
     kf_input input = kf_input_open(operands ? argv[0] : NULL);
-    kf_guard(name, timeout);
-    kf_reader_converse(input.reader, kf_flush_output);
-    bool colour = kf_wants_colour(stdout);
+    answers = kf_guard(name, timeout);
+    kf_reader_converse(input.reader, flush_answers);
+    bool colour = kf_wants_colour(answers);
     kf_record record;
-    while (!ferror(stdout) && kf_input_next(&input, &record)) {
-        fputs(kf_guarded_call(&record) ? "true\n" : "false\n", stdout);
+    while (!ferror(answers) && kf_input_next(&input, &record)) {
+        fputs(kf_guarded_call(&record) ? "true\n" : "false\n", answers);
         if (explain) {
-            putchar('\n');
-            kf_draw(stdout, &record.puzzle, colour);
-            putchar('\n');
+            fputc('\n', answers);
+            kf_draw(answers, &record.puzzle, colour);
+            fputc('\n', answers);
         }
     }
     kf_input_close(&input);
+    flush_answers();
     return KF_EXIT_OK;
 }
 

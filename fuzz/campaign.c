@@ -50,6 +50,7 @@ static void start_worker(kf_campaign *campaign, int slot) {
     kf_random seeds = {campaign->seed};
     seeds.state = kf_random_next(&seeds) + campaign->workers_started++;
     job->seed = (uint32_t)kf_random_next(&seeds);
+    job->puzzle = (kf_puzzle){{.size = KF_MIN_SIZE}, {.size = KF_MIN_SIZE}}; // if loading fails
     job->mode = campaign->mode;
     job->most_puzzles = campaign->most_puzzles;
     job->corpus = kf_format("%s", campaign->corpus ? campaign->corpus : "");

@@ -1,5 +1,6 @@
 #include "exhaust.h"
 
+#include "alone.h"
 #include "campaign.h"
 #include "plugin.h"
 #include "reference.h"
@@ -38,8 +39,7 @@ static kf_finding finding_in(const exhaustion *e, int slot, kf_worker_state stat
     const kf_sweep *sweep = &e->sweeps[slot];
     kf_finding finding = {.impl = &e->impls.items[sweep->pulse.who],
                           .calls = kf_allocate(1, sizeof(kf_puzzle)),
-                          .count = 1,
-                          .recurs = true};
+                          .count = 1};
     *finding.calls = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
     kf_symptom *symptom = &finding.symptom;
     if (state == KF_HUNG) {
@@ -61,6 +61,9 @@ static kf_finding finding_in(const exhaustion *e, int slot, kf_worker_state stat
 static void settle(exhaustion *e, kf_finding *finding) {
     int who = (int)(finding->impl - e->impls.items);
     if (!e->verdicts[who]) {
+        const kf_puzzle *puzzle = finding->calls;
+        finding->recurs = kf_fails_alone(
+            finding->impl, puzzle, kf_reference(&puzzle->key, &puzzle->lock), e->options->timeout);
         kf_report(e->options->json ? stderr : stdout, finding, e->options->timeout);
         e->verdicts[who] = kf_verdict(finding);
     }
@@ -68,6 +71,11 @@ static void settle(exhaustion *e, kf_finding *finding) {
         e->sweeps[slot].retired[who] = true;
     }
     kf_finding_free(finding);
+}
+
+static bool was_written(const kf_sweep *sweep) {
+    kf_puzzle intact = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
+    return !kf_puzzle_equal(&sweep->puzzle, &intact);
 }
 
 // Returns whether the slot still has work.
@@ -83,7 +91,9 @@ static bool tend(exhaustion *e, int slot) {
         if (state == KF_ENDED && worker->status != 0 && !sweep->failed) {
             kf_die("a worker failed: %s", kf_worker_ending(worker).text);
         }
-        if (state != KF_RUNNING && (state != KF_ENDED || sweep->failed)) {
+        if (state > KF_ENDED && !sweep->careful && was_written(sweep)) {
+            sweep->careful = true; // it may have met another's damage: go again, and see whose
+        } else if (state != KF_RUNNING && (state != KF_ENDED || sweep->failed)) {
             kf_finding finding = finding_in(e, slot, state);
             settle(e, &finding);
         }

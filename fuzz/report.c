@@ -79,9 +79,11 @@ static void print_headline(FILE *out, const kf_finding *finding, double timeout)
                 kf_interrupted() ? "interrupted" : "its time limit, --shrink-seconds");
     }
     if (!finding->recurs && !kf_interrupted()) {
-        fputs("It did not happen again in a fresh process: look for memory that is read before it "
-              "is written,\nand for anything that depends on addresses, the clock or chance.\n",
-              out);
+        fputs(
+            "It did not happen again in a fresh process, so a replay may pass. Look for state kept "
+            "between\ncalls, memory read before it is written, and use of addresses, the clock or "
+            "chance.\n",
+            out);
     }
 }
 
@@ -135,7 +137,8 @@ void kf_report(FILE *out, const kf_finding *finding, double timeout) {
     kf_text path = kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, finding->impl->name,
                                    finding->calls, finding->count, kf_reference);
     fprintf(out, "\nSaved. Run it again with: %s fuzz ", kf_command_word());
-    if (!finding->impl->shipped) {
+    kf_text in_folder = kf_format("%s/%s.c", kf_impl_folder().text, finding->impl->label);
+    if (!finding->impl->shipped || !kf_exists(in_folder.text)) {
         fprintf(out, "--only %s ", kf_shell_word(kf_impl_word(finding->impl).text).text);
     }
     fprintf(out, "--replay %s\n\n", kf_shell_word(kf_short_path(path.text).text).text);

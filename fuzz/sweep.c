@@ -27,15 +27,17 @@ static void add(_Atomic uint64_t *counter, uint64_t amount) {
 // Comparing the grids after every call would cost more than a fast call does. So a block is first
 // run quickly, and is run again `carefully`, to find who wrote to them, only if it went wrong.
 static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bool carefully) {
+    sweep->careful = carefully;
     uint64_t number = sweep->next;
-    kf_puzzle puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, number);
-    kf_puzzle before = puzzle;
+    kf_puzzle *puzzle = &sweep->puzzle;
+    *puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, number);
+    kf_puzzle before = *puzzle;
     uint64_t pairs = 0;
     uint64_t opened = 0;
-    for (;; *cell_of_bit(&puzzle, __builtin_ctzll(++number)) ^= 1) {
+    for (;; *cell_of_bit(puzzle, __builtin_ctzll(++number)) ^= 1) {
         atomic_store_explicit(&sweep->next, number, memory_order_relaxed);
         if (carefully) {
-            before = puzzle;
+            before = *puzzle;
         }
         bool expected = false;
         for (int who = 0; who < count; who++) {
@@ -43,10 +45,10 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
                 continue;
             }
             kf_enter(&sweep->pulse, who);
-            bool answer = checks[who](&puzzle.key, &puzzle.lock);
+            bool answer = checks[who](&puzzle->key, &puzzle->lock);
             kf_leave(&sweep->pulse);
             expected = who ? expected : answer;
-            bool wrote = carefully && !kf_puzzle_equal(&puzzle, &before);
+            bool wrote = carefully && !kf_puzzle_equal(puzzle, &before);
             if (answer != expected || wrote) {
                 sweep->wrote = wrote;
                 sweep->answer = answer;
@@ -60,7 +62,7 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
         }
     }
     before = kf_pair_numbered(sweep->key_size, sweep->lock_size, number);
-    if (!kf_puzzle_equal(&puzzle, &before)) {
+    if (!kf_puzzle_equal(puzzle, &before)) {
         return false;
     }
     add(&sweep->pairs, pairs);
@@ -70,16 +72,20 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
 
 void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls) {
     kf_check_fn *checks[KF_MAX_IMPLS];
+    sweep->puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
     for (int who = 0; who < impls->count; who++) {
-        checks[who] = kf_load(&impls->items[who], 0);
-        if (!checks[who]) {
+        bool wanted = !sweep->retired[who];
+        checks[who] = wanted ? kf_load(&impls->items[who], 0, &sweep->pulse, who) : NULL;
+        if (wanted && !checks[who]) {
             _exit(KF_EXIT_UNABLE);
         }
     }
     uint64_t block = sweep->next - sweep->next % KF_BLOCK;
+    bool carefully = sweep->careful;
     for (; block < sweep->end && !sweep->pulse.stop; block += sweep->stride) {
         sweep->next = block;
-        if (run_block(sweep, checks, impls->count, false)) {
+        if (run_block(sweep, checks, impls->count, carefully)) {
+            carefully = false;
             continue;
         }
         // A failure that the careful run does not repeat is still one, of a check that keeps state.

@@ -19,6 +19,8 @@ typedef struct {
     _Atomic uint64_t next; // the pair being tried; the sweep resumes there after a failure
     _Atomic uint64_t pairs, opened;
     _Atomic bool retired[KF_MAX_IMPLS];
+    kf_puzzle puzzle; // as the implementations have left it
+    bool careful;     // it is compared after every call; set this to start the first block so
     bool failed, wrote, answer; // of `pulse.who`, on the pair `next`
 } kf_sweep;
 

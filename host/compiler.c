@@ -95,7 +95,7 @@ static bool compile_object(const kf_impl *impl, kf_flavour flavour, const char *
     return run_to(&argv, kf_format("%s.o", stem).text);
 }
 
-static bool link_layout(kf_flavour flavour, const char *stem, int layout, const char *library) {
+static bool link_layout(kf_flavour flavour, const char *stem, int layout, const kf_argv *inputs) {
     kf_argv argv = {0};
     kf_argv_add(&argv, kf_compiler());
     kf_argv_split(&argv, "-shared -Wl,-Bsymbolic");
@@ -104,9 +104,8 @@ static bool link_layout(kf_flavour flavour, const char *stem, int layout, const 
         kf_argv_add(&argv, kf_format("-DKF_PADDING=%d", 16 * layout).text);
         kf_argv_add(&argv, kf_source_path("host/padding.S").text);
     }
-    kf_argv_add(&argv, kf_format("%s.o", stem).text);
-    if (library) {
-        kf_argv_add(&argv, library);
+    for (int i = 0; i < inputs->count; i++) {
+        kf_argv_add(&argv, inputs->words[i]);
     }
     kf_argv_add(&argv, "-lm");
     // Renamed into place, since a running worker may have the old one mapped.
@@ -115,10 +114,43 @@ static bool link_layout(kf_flavour flavour, const char *stem, int layout, const 
            rename(fresh.text, kf_format("%s-%d.so", stem, layout).text) == 0;
 }
 
-static bool needs_library(const char *object) {
-    return kf_object_symbol(object, "kf_opens") != KF_SYMBOL_ABSENT ||
-           kf_object_symbol(object, "kf_opens_name") != KF_SYMBOL_ABSENT ||
-           kf_object_symbol(object, "kf_invalid") == KF_SYMBOL_NEEDED;
+// Implementations that it calls, as kf_opens does, are built as it is: by the same compiler, and
+// with the same sanitizers.
+static bool add_callees(kf_argv *inputs, kf_flavour flavour, const char *stem) {
+    kf_impls shipped = kf_impls_in(kf_source_path("impl").text);
+    bool built = true;
+    for (const kf_impl *callee = shipped.items; built && callee < shipped.items + shipped.count;
+         callee++) {
+        if (kf_object_symbol(inputs->words[0], kf_format("kf_%s", callee->name).text) ==
+            KF_SYMBOL_NEEDED) {
+            kf_text callee_stem = kf_format("%s.%s", stem, callee->name);
+            built = compile_object(callee, flavour, callee_stem.text);
+            kf_stamp_inherit(stem, callee_stem.text);
+            kf_argv_add(inputs, kf_format("%s.o", callee_stem.text).text);
+        }
+    }
+    free(shipped.items);
+    return built;
+}
+
+static bool add_library(kf_argv *inputs, const kf_impl *impl, const char *stem) {
+    static const char *const exported[] = {"kf_opens", "kf_opens_name", "kf_invalid"};
+    bool needed = false;
+    for (size_t i = 0; i < sizeof exported / sizeof exported[0]; i++) {
+        needed |= kf_object_symbol(inputs->words[0], exported[i]) == KF_SYMBOL_NEEDED;
+    }
+    kf_text library = kf_prefix_path("lib/libkeyfit.a");
+    if (needed && !kf_exists(library.text)) {
+        char *log = kf_read_file(kf_prefix_path("library.log").text, NULL);
+        kf_note("%s needs libkeyfit.a, which did not build\n%s", impl->label, log ? log : "");
+        free(log);
+        return false;
+    }
+    if (needed) {
+        kf_stamp_depend(stem, library.text);
+        kf_argv_add(inputs, library.text);
+    }
+    return true;
 }
 
 static bool link_object(const kf_impl *impl, kf_flavour flavour, const char *stem) {
@@ -128,23 +160,14 @@ static bool link_object(const kf_impl *impl, kf_flavour flavour, const char *ste
                 kf_short_path(impl->source.text).text, impl->name);
         return false;
     }
-    kf_text library = kf_prefix_path("lib/libkeyfit.a");
-    bool with_library = needs_library(object.text);
-    if (with_library && !kf_exists(library.text)) {
-        char *log = kf_read_file(kf_prefix_path("library.log").text, NULL);
-        kf_note("%s needs libkeyfit.a, which did not build\n%s", impl->label, log ? log : "");
-        free(log);
-        return false;
+    kf_argv inputs = {0};
+    kf_argv_add(&inputs, object.text);
+    bool linked = add_callees(&inputs, flavour, stem) && add_library(&inputs, impl, stem);
+    for (int layout = 0; linked && layout < flavours[flavour].layouts; layout++) {
+        linked = link_layout(flavour, stem, layout, &inputs);
     }
-    if (with_library) {
-        kf_stamp_depend(stem, library.text);
-    }
-    for (int layout = 0; layout < flavours[flavour].layouts; layout++) {
-        if (!link_layout(flavour, stem, layout, with_library ? library.text : NULL)) {
-            return false;
-        }
-    }
-    return true;
+    kf_argv_free(&inputs);
+    return linked;
 }
 
 bool kf_compile(const kf_impl *impl, kf_flavour flavour, const char *stem) {

@@ -14,7 +14,7 @@ static bool bar_is_shown;
 
 static void say(const char *format, va_list arguments) {
     kf_progress_clear();
-    fflush(stdout);
+    fflush(NULL);
     fputs("keyfit: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -52,7 +52,11 @@ void *kf_reallocate(void *memory, size_t count, size_t size) {
 }
 
 void kf_flush_output(void) {
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    kf_flush_to(stdout);
+}
+
+void kf_flush_to(FILE *output) {
+    if (fflush(output) != 0 || ferror(output)) {
         kf_die("cannot write to standard output: %s", strerror(errno));
     }
 }

@@ -26,6 +26,7 @@ void *kf_reallocate(void *memory, size_t count, size_t size);
 
 // Flushes standard output, and dies if any of it could not be written.
 void kf_flush_output(void);
+void kf_flush_to(FILE *output); // for a stream that has taken its place
 
 // True on a terminal, unless NO_COLOR is set.
 bool kf_wants_colour(FILE *stream);

@@ -3,25 +3,28 @@
 #include "plugin.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 static kf_impl guarded;
 static kf_check_fn *check;
 static const kf_record *volatile current;
-static volatile sig_atomic_t ticks; // of processor time, during the current call
+static volatile sig_atomic_t ticks; // during the current call
 enum { TICKS_PER_TIMEOUT = 4 };
 
 // Only the implementation was running, so our streams are in a fit state to be flushed.
 static _Noreturn void give_up(const char *what) {
-    kf_note("%s %s on the puzzle at line %ld", guarded.label, what, current->line);
+    kf_note(current->line ? "%s %s on the puzzle at line %ld" : "%s %s while it was being loaded",
+            guarded.label, what, current->line);
     _exit(KF_EXIT_WRONG);
 }
 
 static void on_signal(int number) {
-    if (number == SIGPROF) {
+    if (number == SIGALRM) {
         if (current && ++ticks > TICKS_PER_TIMEOUT) {
             give_up("hung");
         }
@@ -39,15 +42,17 @@ static void on_exit_called(void) {
     }
 }
 
-void kf_guard(const char *word, double timeout) {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGPROF};
+FILE *kf_guard(const char *word, double timeout) {
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM};
     static char spare_stack[1 << 16]; // for when the stack itself has overflowed
     guarded = kf_impl_named(word);
     kf_build(&(kf_impls){&guarded, 1}, KF_TIMED);
-    check = kf_load(&guarded, 0);
-    if (!check) {
-        kf_die("cannot load %s: %s", guarded.label, dlerror());
+    int output = dup(STDOUT_FILENO);
+    FILE *answers = output < 0 ? NULL : fdopen(output, "w");
+    if (!answers) {
+        kf_die("cannot write to standard output: %s", strerror(errno));
     }
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
     for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
@@ -55,8 +60,17 @@ void kf_guard(const char *word, double timeout) {
     }
     long micros = (long)(timeout * 1e6) / TICKS_PER_TIMEOUT;
     struct timeval tick = {micros / 1000000, micros % 1000000};
-    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     atexit(on_exit_called);
+
+    static const kf_record loading;
+    current = &loading;
+    check = kf_load(&guarded, 0, &(kf_pulse){0}, 0);
+    current = NULL;
+    if (!check) {
+        kf_die("cannot load %s: %s", guarded.label, dlerror());
+    }
+    return answers;
 }
 
 bool kf_guarded_call(const kf_record *record) {

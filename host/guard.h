@@ -4,9 +4,10 @@
 
 #include "puzzles.h"
 
-// Loads a built implementation, and from here on a crash or a call of over `timeout` seconds in
-// kf_guarded_call names it and the puzzle's line, and exits with KF_EXIT_WRONG.
-void kf_guard(const char *word, double timeout);
+// Builds and loads an implementation. From here on, a crash or a call of over `timeout` seconds
+// names it and the puzzle's line, and exits with KF_EXIT_WRONG. What it prints goes to standard
+// error, and the stream that is returned takes the place of standard output.
+FILE *kf_guard(const char *word, double timeout);
 bool kf_guarded_call(const kf_record *record);
 
 #endif

@@ -71,10 +71,11 @@ static pid_t start_build(const kf_impl *impl, kf_flavour flavour) {
         flock(log, LOCK_EX);
         if (!kf_stamp_holds(stem)) {
             unlink(kf_format("%s.stamp", stem).text);
+            struct timespec began = kf_stamp_clock();
             if (ftruncate(log, 0) != 0 || !kf_compile(impl, flavour, stem)) {
                 _exit(KF_EXIT_UNABLE);
             }
-            kf_stamp_write(stem);
+            kf_stamp_write(stem, began);
         }
         _exit(KF_EXIT_OK);
     }
@@ -182,8 +183,10 @@ void kf_prebuild(const char *folder) {
     free(impls.items);
 }
 
-kf_check_fn *kf_load(const kf_impl *impl, int layout) {
+kf_check_fn *kf_load(const kf_impl *impl, int layout, kf_pulse *pulse, int who) {
+    kf_enter(pulse, who);
     void *plugin = dlopen(kf_format("%s-%d.so", impl->plugin.text, layout).text, RTLD_NOW);
+    kf_leave(pulse);
     union {
         void *object;
         kf_check_fn *function;

@@ -5,6 +5,7 @@
 
 #include "compiler.h"
 #include "grid.h"
+#include "watch.h"
 
 // Builds what is out of date, shows the compiler's messages, and sets each `plugin`. Dies if any
 // does not build. An installed keyfit has its own implementations ready built.
@@ -17,6 +18,7 @@ kf_text kf_built_with(const kf_impls *impls, kf_flavour flavour);
 void kf_prebuild(const char *folder);
 
 // Loads a built implementation into this process. NULL if it cannot be; dlerror says why.
-kf_check_fn *kf_load(const kf_impl *impl, int layout);
+// Loading runs its constructors, so it counts as a call by `who`.
+kf_check_fn *kf_load(const kf_impl *impl, int layout, kf_pulse *pulse, int who);
 
 #endif

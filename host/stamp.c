@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // Copies the next path without its escapes, and returns what follows it.
 static const char *next_path(const char *at, kf_text *path) {
@@ -20,8 +21,21 @@ static const char *next_path(const char *at, kf_text *path) {
     return at;
 }
 
-// Empty if the list or one of the inputs cannot be read.
-static kf_word digest(const char *stem) {
+struct timespec kf_stamp_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now); // the clock that dates files
+    return now;
+}
+
+static bool changed_since(const char *path, const struct timespec *time) {
+    struct stat status;
+    return stat(path, &status) != 0 || status.st_ctim.tv_sec > time->tv_sec ||
+           (status.st_ctim.tv_sec == time->tv_sec && status.st_ctim.tv_nsec >= time->tv_nsec);
+}
+
+// Empty if the list or an input cannot be read, or an input has changed `since`, unless that is
+// NULL.
+static kf_word digest(const char *stem, const struct timespec *since) {
     kf_word word = {0};
     char *list = kf_read_file(kf_format("%s.d", stem).text, NULL);
     const char *at = list ? strchr(list, ':') : NULL;
@@ -31,7 +45,8 @@ static kf_word digest(const char *stem) {
         size_t length = 0;
         char *bytes = kf_read_file(path.text, &length);
         hash = bytes ? kf_hash(hash, bytes, length + 1) : 0;
-        at = bytes ? next_path(at, &path) : NULL;
+        bool settled = bytes && !(since && changed_since(path.text, since));
+        at = settled ? next_path(at, &path) : NULL;
         free(bytes);
     }
     if (at) {
@@ -41,15 +56,15 @@ static kf_word digest(const char *stem) {
     return word;
 }
 
-void kf_stamp_write(const char *stem) {
+void kf_stamp_write(const char *stem, struct timespec began) {
     kf_draft draft = kf_draft_open(kf_format("%s.stamp", stem).text);
-    fputs(digest(stem).text, draft.stream);
+    fputs(digest(stem, &began).text, draft.stream);
     kf_draft_commit(&draft);
 }
 
 bool kf_stamp_holds(const char *stem) {
     char *stamp = kf_read_file(kf_format("%s.stamp", stem).text, NULL);
-    bool holds = stamp && *stamp && strcmp(stamp, digest(stem).text) == 0;
+    bool holds = stamp && *stamp && strcmp(stamp, digest(stem, NULL).text) == 0;
     free(stamp);
     return holds;
 }
@@ -63,4 +78,14 @@ void kf_stamp_depend(const char *stem, const char *path) {
         fprintf(list, *path == ' ' || *path == '#' ? "\\%c" : *path == '$' ? "$%c" : "%c", *path);
     }
     fclose(list);
+}
+
+void kf_stamp_inherit(const char *stem, const char *other_stem) {
+    char *list = kf_read_file(kf_format("%s.d", other_stem).text, NULL);
+    const char *at = list ? strchr(list, ':') : NULL;
+    kf_text path;
+    for (at = at ? next_path(at + 1, &path) : NULL; at && path.text[0]; at = next_path(at, &path)) {
+        kf_stamp_depend(stem, path.text);
+    }
+    free(list);
 }

@@ -3,12 +3,16 @@
 #define KF_STAMP_H
 
 #include <stdbool.h>
+#include <time.h>
 
-// Both read STEM.d, the compiler's list of inputs in Make's syntax, and use STEM.stamp.
-void kf_stamp_write(const char *stem);
+// These read STEM.d, the compiler's list of inputs in Make's syntax, and use STEM.stamp. No stamp
+// is written if an input has changed since the build `began`, for it may have seen the old text.
+struct timespec kf_stamp_clock(void);
+void kf_stamp_write(const char *stem, struct timespec began);
 bool kf_stamp_holds(const char *stem);
 
-// Adds an input that the compiler did not list.
+// Adds an input that the compiler did not list; or all the inputs of another build.
 void kf_stamp_depend(const char *stem, const char *path);
+void kf_stamp_inherit(const char *stem, const char *other_stem);
 
 #endif

@@ -24,6 +24,16 @@ static inline kf_text drop_idea(const char *folder, const char *name, const char
     return write_file(folder, kf_format("%s.c", name).text, source.text);
 }
 
+// A right check whose constructor runs `statements`.
+static inline kf_text drop_loader(const char *folder, const char *name, const char *statements) {
+    return drop_idea(folder, name,
+                     kf_format("return kf_opens(key, lock); }\n"
+                               "__attribute__((constructor)) static void load(void) { %s }\n"
+                               "bool rest(const kf_grid *key, const kf_grid *lock) {",
+                               statements)
+                         .text);
+}
+
 // The line of a table that starts with this name.
 static inline kf_text row_of(const char *output, const char *name) {
     const char *row = strstr(output, kf_format("\n  %s ", name).text);

@@ -1,6 +1,8 @@
 // The command line, solve, gen, and what one dropped file does.
 #include "ideas.h"
 
+#include "stamp.h"
+
 #include <unistd.h>
 
 #define EXAMPLE "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
@@ -94,12 +96,49 @@ TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path.text);
     assert_status(result, 1);
     assert_has(result.err, "crashes crashed on the puzzle at line 1");
-    path = drop_idea(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
+    path = drop_idea(folder.text, "hangs", "int pause(void); while (key->size) pause();");
     result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path.text);
     assert_status(result, 1);
     assert_has(result.err, "hangs hung");
     path = drop_idea(folder.text, "right", "");
     assert_status(keyfit("fuzz", "--only", path.text, "--replay", "tests/cases.jsonl"), 0);
+}
+
+TEST(a_failure_while_loading_is_blamed_on_its_file) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "a_right", "");
+    drop_loader(folder.text, "crashes", "abort();");
+    drop_loader(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
+    outcome tables[] = {keyfit("fuzz", "--seconds", "3"), keyfit("exhaust", "3", "3")};
+    for (int i = 0; i < 2; i++) {
+        assert_status(tables[i], 1);
+        assert_lacks(row_of(tables[i].out, "a_right").text, "S");
+        assert_has(row_of(tables[i].out, "crashes").text, "CRASHES");
+        assert_has(row_of(tables[i].out, "hangs").text, "HANGS");
+    }
+    assert_has(keyfit("compare", "a_right", "crashes").err, "crashes crashes");
+    assert_has(keyfit_with_input(EXAMPLE, "solve", "--impl", "hangs").err,
+               "hung while it was being");
+}
+
+TEST(solve_keeps_prints_out_of_its_answers) {
+    drop_idea(fresh_impl_folder().text, "talks", "puts(\"noise\");");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "talks");
+    assert_string_equal(result.out, "true\n");
+    assert_has(result.err, "noise");
+}
+
+TEST(a_file_saved_during_its_build_is_built_again) {
+    kf_text folder = kf_scratch_folder();
+    kf_text stem = kf_format("%s/idea", folder.text);
+    write_file(folder.text, "idea.d", "object:");
+    struct timespec began = kf_stamp_clock();
+    kf_stamp_depend(stem.text, write_file(folder.text, "idea.c", "new text").text);
+    kf_stamp_write(stem.text, began);
+    assert_false(kf_stamp_holds(stem.text));
+    began.tv_sec += 1000;
+    kf_stamp_write(stem.text, began);
+    assert_true(kf_stamp_holds(stem.text));
 }
 
 int main(void) {
@@ -108,6 +147,9 @@ int main(void) {
         cmocka_unit_test(a_mistyped_value_says_what_was_expected),
         cmocka_unit_test(gen_is_the_same_on_every_machine),
         cmocka_unit_test(solve_answers_and_explains),
+        cmocka_unit_test(a_failure_while_loading_is_blamed_on_its_file),
+        cmocka_unit_test(solve_keeps_prints_out_of_its_answers),
+        cmocka_unit_test(a_file_saved_during_its_build_is_built_again),
         cmocka_unit_test(a_dropped_file_is_found_rebuilt_and_forgotten),
         cmocka_unit_test(a_file_that_cannot_be_used_says_why),
         cmocka_unit_test(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),

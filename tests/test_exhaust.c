@@ -30,6 +30,11 @@ TEST(shards_add_up_exactly) {
 TEST(failures_are_named_and_the_count_stays_exact) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "crashes", "if (key->cell[1][1] && lock->cell[2][0]) abort();");
+    drop_idea(folder.text, "counts",
+              "static int calls; if (++calls == 3000) return !kf_opens(key, lock);");
+    drop_idea(folder.text, "pads",
+              "bool opens = kf_opens(key, lock); if (lock->cell[1][2]) ((kf_grid *)lock)->size = 1 "
+              "<< 20; return opens;");
     drop_idea(folder.text, "right", "");
     drop_idea(folder.text, "writes", "if (lock->cell[2][1]) ((kf_grid *)key)->cell[2][2] = 1;");
     drop_idea(folder.text, "wrong", "if (key->cell[0][0] && lock->cell[2][2]) return false;");
@@ -37,6 +42,8 @@ TEST(failures_are_named_and_the_count_stays_exact) {
     assert_status(result, 1);
     assert_has(result.out, "262,144 pairs, 20,470 open");
     assert_has(row_of(result.out, "crashes").text, "CRASHES");
+    assert_has(row_of(result.out, "pads").text, "WRITES");
+    assert_has(result.out, "did not happen again in a fresh process");
     assert_has(row_of(result.out, "right").text, "agrees");
     assert_has(row_of(result.out, "writes").text, "WRITES");
     assert_has(row_of(result.out, "wrong").text, "WRONG");

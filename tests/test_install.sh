@@ -49,6 +49,13 @@ expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cach
     with_tools fuzz --only mine.c
 expect 1 'mine says false' with_tools compare sieve mine.c --pool 16
 expect 1 'says false' with_tools check mine.c
+# With a file to build, one compiler builds both sides, down to what kf_opens calls.
+if command -v gcc >/dev/null; then
+    sed 's/kf_skyline/kf_twin/' "$root/impl/skyline.c" >"$work/twin.c"
+    expect 0 verdict env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc "$prefix/bin/keyfit" \
+        compare kf_opens "$work/twin.c" --seconds 0.2 --pool 16 --json
+    [[ $(readelf -p .comment "$work"/home/.cache/keyfit/plugins/*/opens.timed-0.so) != *clang* ]]
+fi
 [[ $(ls -A) == $'mine.c\npuzzles.jsonl' && $(ls -A "$work/home") == .cache ]]
 
 # The library, with every C and C++ compiler on PATH.

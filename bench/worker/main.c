@@ -121,7 +121,8 @@ static bool load_all(void) {
     for (int i = 0; i < job->impl_count; i++) {
         int who = (i + process + process / KF_LAYOUTS) % job->impl_count;
         int layout = (process + who * (process / KF_LAYOUTS)) % KF_LAYOUTS;
-        checks[who] = job->retired[who] ? NULL : kf_load(&job->impls[who], layout);
+        checks[who] =
+            job->retired[who] ? NULL : kf_load(&job->impls[who], layout, &job->pulse, who);
         if (!checks[who] && !job->retired[who]) {
             return false;
         }

@@ -72,7 +72,12 @@ const char *__asan_default_options(void) {
 void __asan_on_error(void) {
     if (job) {
         notice_address(__asan_get_report_address(), false);
-        suffer(KF_CRASHES, "AddressSanitizer: %s", __asan_get_report_description());
+        const char *what = __asan_get_report_description();
+        if (strcmp(what, "signal") == 0) {
+            suffer(KF_CRASHES, "a fatal signal, as from abort or a failed assert");
+        } else {
+            suffer(KF_CRASHES, "AddressSanitizer: %s", what);
+        }
     }
 }
 
@@ -128,7 +133,7 @@ void kf_examine_start(kf_fuzz_job *orders) {
     build_arena();
     for (int who = 0; who < (job->has_optimised ? 2 : 1) * job->count; who++) {
         bool wanted = job->allowance[who % job->count] > 0;
-        checks[who] = wanted ? kf_load(&job->builds[who], 0) : NULL;
+        checks[who] = wanted ? kf_load(&job->builds[who], 0, &job->pulse, who) : NULL;
         if (wanted && !checks[who]) {
             const char *why = dlerror();
             const char *symbol = strstr(why, "undefined symbol");

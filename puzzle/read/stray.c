@@ -22,15 +22,21 @@ void kf_watch_for_stray(kf_stray *stray, kf_pairs *pairs) {
     if (first == '\n' || stray->line || kf_past_comment(source, start) > start) {
         return;
     }
+    if (pairs->grids == 0) {
+        stray->ruled_out = true;
+        return;
+    }
     size_t end = start;
     while (end < start + sizeof stray->text.text && kf_peek(source, end) > '\n') {
         end++;
     }
-    size_t word_end = kf_past_word(source, start);
+    size_t word_end = start;
+    while (word_end < end && kf_is_letter(kf_peek(source, word_end))) {
+        word_end++;
+    }
     kf_span word = kf_span_ahead(source, start, word_end);
     if (kf_truth_of(word) < 0 && !kf_is_answer_label(word)) {
-        *stray = (kf_stray){.ruled_out = pairs->grids == 0,
-                            .line = source->line,
+        *stray = (kf_stray){.line = source->line,
                             .grids = pairs->grids,
                             .text = kf_quotation_of(kf_span_ahead(source, start, end))};
     }
