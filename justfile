@@ -79,8 +79,8 @@ scorecard *args:
     @{{ build }} && exec {{ root }}/build/tools/keyfit-dev scorecard "$@"
 
 # Measure the fuzzer's coverage of impl/, into results/
-coverage:
-    @scripts/coverage
+coverage *puzzles:
+    @scripts/coverage "$@"
 
 # Measure how often compare is right, into results/
 calibrate *names:

@@ -53,7 +53,7 @@ bool kf_solution_tool(const kf_solution *solution, kf_argv *argv, char **output)
         unsetenv("ASAN_OPTIONS");
         unsetenv("UBSAN_OPTIONS");
         setenv("LC_ALL", "C.UTF-8", 1); // its messages are read by us too
-        if (chdir(solution->folder.text) == 0) {
+        if (!kf_interrupted() && chdir(solution->folder.text) == 0) {
             execv(argv->words[0], argv->words);
         }
         dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->words[0], strerror(errno));

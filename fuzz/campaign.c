@@ -8,7 +8,7 @@
 // others then make do with less.
 static const float ALLOWANCE = 0.4F;
 static const float ALLOWANCE_BESIDE_NEW = 0.12F;
-static const float ALLOWANCE_FOR_NEW = 16;
+static const float ALLOWANCE_FOR_NEW = 6;
 
 static time_t modified(const kf_impl *impl) {
     struct stat status = {0};
@@ -140,10 +140,22 @@ static bool tend(kf_campaign *campaign, int slot, kf_finding *finding) {
     return true;
 }
 
+static bool is_playing(const kf_campaign *campaign) {
+    for (int slot = 0; slot < campaign->jobs; slot++) {
+        const kf_fuzz_job *job = campaign->shared[slot].memory;
+        if (campaign->workers[slot].pid && job->playing) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool kf_campaign_next(kf_campaign *campaign, kf_finding *finding) {
-    double began = kf_now() - campaign->elapsed;
+    double before = kf_now();
     for (bool busy = true; busy; kf_sleep(0.002)) {
-        campaign->elapsed = kf_now() - began;
+        double now = kf_now();
+        campaign->elapsed += is_playing(campaign) ? now - before : 0;
+        before = now;
         busy = false;
         for (int slot = 0; slot < campaign->jobs; slot++) {
             bool was_running = campaign->workers[slot].pid;

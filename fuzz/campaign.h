@@ -19,7 +19,8 @@ typedef struct {
     bool quiet;
     bool retired[KF_MAX_IMPLS]; // no longer called; may change between calls of kf_campaign_next
 
-    // Totals so far. Time between calls of kf_campaign_next is not counted.
+    // Totals so far. Time between calls of kf_campaign_next is not counted, nor is starting
+    // workers, so that one implementation's failure does not cost the others their puzzles.
     uint64_t puzzles, opened, tried[KF_MAX_IMPLS], sanitised[KF_MAX_IMPLS];
     double elapsed;
 

@@ -59,6 +59,9 @@ static void settle(run *r, kf_finding *finding) {
                     finding->impl->label, timeout);
         } else {
             kf_report(stdout, finding, timeout);
+            if (finding->symptom.kind == KF_HANGS && r->campaign.elapsed > timeout + 0.01) {
+                r->campaign.elapsed -= timeout;
+            }
             r->verdicts[who] = kf_verdict(finding);
             r->campaign.retired[who] = true;
         }
@@ -123,7 +126,7 @@ static void print_totals(const run *r, int saved) {
     if (saved) {
         printf("Replayed %d saved failure%s.\n", saved, saved > 1 ? "s" : "");
     }
-    if (campaign->puzzles) {
+    if (campaign->puzzles && campaign->elapsed > 0) {
         printf("Tried %s puzzles in %.1f s (%s a second, seed %" PRIu64 "); %.0f%% opened.\n",
                kf_commas(campaign->puzzles).text, campaign->elapsed,
                kf_commas((uint64_t)((double)campaign->puzzles / campaign->elapsed)).text,

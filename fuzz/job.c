@@ -11,7 +11,7 @@ kf_worker kf_fuzz_worker_start(const kf_shared *job, int output, int channel) {
     }
     kf_fuzz_job *orders = job->memory;
     orders->symptom = (kf_symptom){0};
-    orders->reporting = false;
+    orders->playing = orders->reporting = false;
     orders->remembered = 0;
     return kf_worker_start("keyfit-fuzzer", job, &orders->pulse, output, channel);
 }

@@ -57,8 +57,10 @@ typedef struct {
 
     // From the worker. It ends at the first symptom, unless it is serving.
     _Atomic uint64_t puzzles, opened, tried[KF_MAX_BUILDS];
-    _Atomic bool reporting; // a sanitizer has taken over, so the call is not hanging
-    kf_text trouble;        // why it could not work at all
+    _Atomic bool past_corpus; // so a worker that takes over need not put it to anyone again
+    _Atomic bool playing;     // this worker has started on its puzzles
+    _Atomic bool reporting;   // a sanitizer has taken over, so the call is not hanging
+    kf_text trouble;          // why it could not work at all
     kf_symptom symptom;
     kf_puzzle puzzle;
     uint64_t remembered; // by this process; the latest is history[(remembered - 1) % KF_HISTORY]

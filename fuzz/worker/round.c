@@ -56,6 +56,7 @@ static void call(round_state *r, int build) {
 
 bool kf_play_round(kf_fuzz_job *job, const kf_sketch *sketch) {
     began = began > 0 ? began : kf_now() - OPENING_CREDIT;
+    job->playing = true;
     int n = sketch->puzzle.lock.size;
     kf_present(&sketch->puzzle);
     round_state r = {.opens = ask_reference(job, sketch), .band = (n > 6) + (n > 12)};

@@ -22,6 +22,7 @@ enum {
 
 static kf_fuzz_job *job;
 static kf_random stream;
+static bool rereading; // a corpus that an earlier worker of this run has been through
 
 static bool is_over(void) {
     return job->pulse.stop || job->puzzles >= job->most_puzzles;
@@ -53,6 +54,7 @@ static _Noreturn void try_uniform_puzzles(void) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     job = kf_attach();
     stream.state = job->seed;
+    rereading = job->past_corpus;
     kf_examine_start(job);
     if (job->mode == KF_SERVE) {
         serve();
@@ -80,7 +82,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!is_over()) {
         kf_sketch sketch = kf_decode(data, size);
-        bool opens = kf_play_round(job, &sketch);
+        bool opens = rereading ? kf_reference(&sketch.puzzle.key, &sketch.puzzle.lock)
+                               : kf_play_round(job, &sketch);
         if (job->mode == KF_STRUCTURED) {
             kf_report_shape(&sketch, opens);
         }
@@ -107,6 +110,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     if (is_over()) {
         exit(KF_EXIT_OK); // here libFuzzer is writing no file, and takes an exit for no crash
     }
+    job->past_corpus = true;
+    rereading = false;
     if (job->mode == KF_RAW_BYTES) {
         return LLVMFuzzerMutate(data, size, max_size);
     }
@@ -128,7 +133,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other_data,
                                  size_t other_size, uint8_t *out, size_t max_size, unsigned seed) {
     (void)seed;
-    if (job->mode == KF_RAW_BYTES || job->puzzles < SEEDS || !kf_percent(&stream, 6)) {
+    if (job->mode == KF_RAW_BYTES || rereading || job->puzzles < SEEDS || !kf_percent(&stream, 6)) {
         return 0;
     }
     kf_sketch sketch = kf_decode(data, size);
