@@ -1,17 +1,17 @@
 # The reader's own libFuzzer target. It has its own copy of the reader, built with sanitizers.
 set(reader_sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-add_library(kf_fuzzed_reader STATIC EXCLUDE_FROM_ALL
+add_library(fuzzed_reader STATIC EXCLUDE_FROM_ALL
   puzzle/read.c ${reader_sources} puzzle/grid.c puzzle/invalid.c)
 # Comparison tracing costs several times what it finds: the seeds already hold the reader's words.
-target_compile_options(kf_fuzzed_reader PUBLIC
+target_compile_options(fuzzed_reader PUBLIC
   ${reader_sanitizers} -fno-sanitize-coverage=trace-cmp -O1)
-target_include_directories(kf_fuzzed_reader PUBLIC puzzle)
-target_link_libraries(kf_fuzzed_reader PUBLIC kf_settings)
+target_include_directories(fuzzed_reader PUBLIC puzzle)
+target_link_libraries(fuzzed_reader PUBLIC kf_settings)
 # Or lint would go through these files twice.
-set_target_properties(kf_fuzzed_reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(fuzzed_reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(fuzz_reader EXCLUDE_FROM_ALL fuzz/reader/target.c)
-target_link_libraries(fuzz_reader PRIVATE kf_fuzzed_reader)
+target_link_libraries(fuzz_reader PRIVATE fuzzed_reader)
 target_link_options(fuzz_reader PRIVATE ${reader_sanitizers} LINKER:--wrap=read)
 
 add_dependencies(tests fuzz_reader)

@@ -41,7 +41,7 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
         }
         bool expected = false;
         for (int who = 0; who < count; who++) {
-            if (atomic_load_explicit(&sweep->retired[who], memory_order_relaxed)) {
+            if (!checks[who] || atomic_load_explicit(&sweep->retired[who], memory_order_relaxed)) {
                 continue;
             }
             kf_enter(&sweep->pulse, who);

@@ -133,6 +133,7 @@ int main(void) {
         cmocka_unit_test(a_verdict_needs_the_whole_interval),
         cmocka_unit_test(compare_prints_one_object_whose_verdict_follows_from_it),
         cmocka_unit_test(worst_draws_and_saves_a_legal_puzzle),
+        cmocka_unit_test(the_results_page_is_what_its_data_give),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
