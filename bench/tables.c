@@ -42,10 +42,14 @@ static bool is_wrong(const json_t *row) {
     return strcmp(kf_string_at(row, "verdict"), "wrong") == 0;
 }
 
+static void print_heading(const sheet *s, const char *title) {
+    fprintf(s->out, s->markdown ? "\n### %s\n\n" : "\n%s\n\n", title);
+}
+
 static kf_table start_table(const sheet *s, const char *title, int columns) {
     static const char alignment[] = "lrrrrrrrrrr";
     static char cut[sizeof alignment];
-    fprintf(s->out, s->markdown ? "\n### %s\n\n" : "\n%s\n\n", title);
+    print_heading(s, title);
     snprintf(cut, sizeof cut, "%.*s", columns + 1, alignment);
     kf_table table = {.alignment = cut};
     kf_cell(&table, "implementation");
@@ -117,24 +121,25 @@ static void print_speed_ups(const sheet *s) {
     kf_table_print(&table, s->out, s->markdown);
 }
 
-static double slowest_family(const sheet *s, const json_t *row) {
+// Three cells: the mean, the slowest family and the worst puzzle.
+static void add_floor_ratios(kf_table *table, const sheet *s, const json_t *row) {
     double slowest = 0;
     for (int column = 0; column < s->families; column++) {
         slowest = fmax(slowest, kf_number_at(cell_at(s, row, column), "over_floor"));
     }
-    return slowest;
+    add_ratio(table, kf_number_at(json_object_get(row, "geomean"), "over_floor"));
+    add_ratio(table, slowest);
+    add_ratio(table, kf_number_at(json_object_get(row, "worst"), "over_floor"));
 }
 
 static void print_over_floor(const sheet *s) {
-    fprintf(s->out, s->markdown ? "\n### %s\n\n" : "\n%s\n\n", "Time over the read floor");
+    print_heading(s, "Time over the read floor");
     kf_table table = {.alignment = "lrrrl"};
     kf_cells(&table, "implementation|geomean|slowest family|worst|idea");
     for (size_t i = 0; i < json_array_size(s->rows) && !is_wrong(json_array_get(s->rows, i)); i++) {
         const json_t *row = json_array_get(s->rows, i);
         kf_cell(&table, "%s", kf_string_at(row, "name"));
-        add_ratio(&table, kf_number_at(json_object_get(row, "geomean"), "over_floor"));
-        add_ratio(&table, slowest_family(s, row));
-        add_ratio(&table, kf_number_at(json_object_get(row, "worst"), "over_floor"));
+        add_floor_ratios(&table, s, row);
         kf_cell(&table, "%s", kf_string_at(row, "description"));
     }
     kf_table_print(&table, s->out, s->markdown);
@@ -144,8 +149,7 @@ static void print_processes(const sheet *s) {
     if (!json_is_object(json_object_get(json_array_get(s->rows, 0), "process"))) {
         return;
     }
-    fprintf(s->out, s->markdown ? "\n### %s\n\n" : "\n%s\n\n",
-            "Whole process of `keyfit solve --impl NAME`, by hyperfine");
+    print_heading(s, "Whole process of `keyfit solve --impl NAME`, by hyperfine");
     kf_table table = {.alignment = "lrrr"};
     kf_cells(&table, "implementation|batch|time|per puzzle");
     for (size_t i = 0; i < json_array_size(s->rows); i++) {
@@ -196,9 +200,7 @@ void kf_print_headline(FILE *out, const json_t *result, bool markdown) {
         kf_cell(&table, "%s", kf_string_at(row, "name"));
         kf_cell(&table, "%s", kf_duration(kf_number_at(mean, "ns")).text);
         add_ratio(&table, kf_number_at(mean, "speed_up"));
-        add_ratio(&table, kf_number_at(mean, "over_floor"));
-        add_ratio(&table, slowest_family(&s, row));
-        add_ratio(&table, kf_number_at(json_object_get(row, "worst"), "over_floor"));
+        add_floor_ratios(&table, &s, row);
     }
     kf_table_print(&table, out, markdown);
 }

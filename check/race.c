@@ -184,12 +184,8 @@ static int by_speed(const void *a, const void *b) {
 static void print_table(const race *r, racer *racers, int count) {
     double yardstick = racers[count - 1].per_puzzle;
     qsort(racers, (size_t)count, sizeof *racers, by_speed);
-    static const char *const titles[] = {"solution", "language", "per puzzle", "±", "vs kf_opens",
-                                         "start-up", ""};
     kf_table table = {.alignment = "llrrrrl"};
-    for (int i = 0; i < KF_COUNT(titles); i++) {
-        kf_cell(&table, "%s", titles[i]);
-    }
+    kf_cells(&table, "solution|language|per puzzle|±|vs kf_opens|start-up|");
     for (const racer *who = racers; who < racers + count; who++) {
         if (who->running) {
             kf_cell(&table, "%s", who->solution.name);

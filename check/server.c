@@ -10,9 +10,7 @@
 kf_argv kf_driver_command(const kf_solution *solution, const char *puzzles, const char *answers,
                           kf_isolation isolation, long rounds) {
     kf_argv argv = {0};
-    for (int i = 0; i < solution->program.count; i++) {
-        kf_argv_add(&argv, solution->program.words[i]);
-    }
+    kf_argv_extend(&argv, &solution->program);
     kf_argv_add(&argv, puzzles);
     kf_argv_add(&argv, answers);
     kf_argv_add(&argv, isolation == KF_ISOLATED ? "isolated" : "shared");

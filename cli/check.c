@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "check_report.h"
+#include "shared_options.h"
 
 #include <limits.h>
 #include <string.h>
@@ -15,8 +16,7 @@ static int run(const kf_command *command, int argc, char **argv) {
          .text = &shell_command},
         {"--seconds", "S", "how long to search, for each file (default: 8)",
          .number = &settings.seconds, .low = 0.01, .high = 86400},
-        {"--timeout", "S", "seconds that one call may take (default: 3 to 60, by size and speed)",
-         .number = &settings.timeout, .low = 0.1, .high = 3600},
+        kf_solution_timeout_option(&settings.timeout),
         {"--seed", "N", "draw other puzzles (default: 1)", .count = &settings.seed},
         {"--strict", NULL, "exit with 1 on a note too", .flag = &strict},
         {"--json", NULL, "print a line of JSON for each file", .flag = &json},

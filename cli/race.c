@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "race.h"
+#include "shared_options.h"
 
 #include <limits.h>
 
@@ -12,8 +13,7 @@ static int run(const kf_command *command, int argc, char **argv) {
          .number = &settings.seconds, .low = 0.01, .high = 86400},
         {"--timing", "S", "about how long to time each file (default: 2)", .number = &timing,
          .low = 0.01, .high = 3600},
-        {"--timeout", "S", "seconds that one call may take (default: 3 to 60, by size and speed)",
-         .number = &settings.timeout, .low = 0.1, .high = 3600},
+        kf_solution_timeout_option(&settings.timeout),
         {"--seed", "N", "draw other puzzles (default: 1)", .count = &settings.seed},
         {0},
     };

@@ -26,6 +26,16 @@ static inline kf_option kf_size_option(int *size) {
                        .high = KF_MAX_SIZE};
 }
 
+// check and race: a solution in another language needs a far longer limit than an implementation.
+static inline kf_option kf_solution_timeout_option(double *seconds) {
+    return (kf_option){"--timeout",
+                       "S",
+                       "seconds that one call may take (default: 3 to 60, by size and speed)",
+                       .number = seconds,
+                       .low = 0.1,
+                       .high = 3600};
+}
+
 static inline kf_option kf_json_option(bool *json) {
     return (kf_option){"--json", NULL, "print the result as JSON", .flag = json};
 }

@@ -73,11 +73,6 @@ static void settle(exhaustion *e, kf_finding *finding) {
     kf_finding_free(finding);
 }
 
-static bool was_written(const kf_sweep *sweep) {
-    kf_puzzle intact = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
-    return !kf_puzzle_equal(&sweep->puzzle, &intact);
-}
-
 // Returns whether the slot still has work.
 static bool tend(exhaustion *e, int slot) {
     kf_sweep *sweep = &e->sweeps[slot];
@@ -91,7 +86,7 @@ static bool tend(exhaustion *e, int slot) {
         if (state == KF_ENDED && worker->status != 0 && !sweep->failed) {
             kf_die("a worker failed: %s", kf_worker_ending(worker).text);
         }
-        if (state > KF_ENDED && !sweep->careful && was_written(sweep)) {
+        if (state > KF_ENDED && !sweep->careful && kf_sweep_was_written(sweep)) {
             sweep->careful = true; // it may have met another's damage: go again, and see whose
         } else if (state != KF_RUNNING && (state != KF_ENDED || sweep->failed)) {
             kf_finding finding = finding_in(e, slot, state);

@@ -19,6 +19,11 @@ kf_puzzle kf_pair_numbered(int key_size, int lock_size, uint64_t number) {
     return puzzle;
 }
 
+bool kf_sweep_was_written(const kf_sweep *sweep) {
+    kf_puzzle intact = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
+    return !kf_puzzle_equal(&sweep->puzzle, &intact);
+}
+
 static void add(_Atomic uint64_t *counter, uint64_t amount) {
     uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);
     atomic_store_explicit(counter, value + amount, memory_order_relaxed);
@@ -61,8 +66,7 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
             break;
         }
     }
-    before = kf_pair_numbered(sweep->key_size, sweep->lock_size, number);
-    if (!kf_puzzle_equal(puzzle, &before)) {
+    if (kf_sweep_was_written(sweep)) {
         return false;
     }
     add(&sweep->pairs, pairs);
@@ -82,7 +86,7 @@ void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls) {
     }
     uint64_t block = sweep->next - sweep->next % KF_BLOCK;
     bool carefully = sweep->careful;
-    for (; block < sweep->end && !sweep->pulse.stop; block += sweep->stride) {
+    for (; block < sweep->end; block += sweep->stride) {
         sweep->next = block;
         if (run_block(sweep, checks, impls->count, carefully)) {
             carefully = false;

@@ -26,7 +26,10 @@ typedef struct {
 
 kf_puzzle kf_pair_numbered(int key_size, int lock_size, uint64_t number);
 
-// In a worker: runs until the end, a stop or the first failure. The oracle is implementation 0.
+// Does `puzzle` differ from the pair `next`?
+bool kf_sweep_was_written(const kf_sweep *sweep);
+
+// In a worker: runs until the end or the first failure. The oracle is implementation 0.
 _Noreturn void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls);
 
 #endif

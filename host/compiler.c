@@ -104,9 +104,7 @@ static bool link_layout(kf_flavour flavour, const char *stem, int layout, const 
         kf_argv_add(&argv, kf_format("-DKF_PADDING=%d", 16 * layout).text);
         kf_argv_add(&argv, kf_source_path("host/padding.S").text);
     }
-    for (int i = 0; i < inputs->count; i++) {
-        kf_argv_add(&argv, inputs->words[i]);
-    }
+    kf_argv_extend(&argv, inputs);
     kf_argv_add(&argv, "-lm");
     // Renamed into place, since a running worker may have the old one mapped.
     kf_text fresh = kf_format("%s.new", stem);

@@ -1,8 +1,8 @@
 #include "hyperfine.h"
 
 #include "files.h"
+#include "json.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +23,9 @@ static bool read_report(const char *path, kf_wall_time *time) {
     json_t *report = json_load_file(path, 0, NULL);
     const json_t *result = json_array_get(json_object_get(report, "results"), 0);
     bool complete = json_is_number(json_object_get(result, "mean"));
-    *time = (kf_wall_time){.mean = json_number_value(json_object_get(result, "mean")),
-                           .deviation = json_number_value(json_object_get(result, "stddev")),
-                           .fastest = json_number_value(json_object_get(result, "min"))};
+    *time = (kf_wall_time){.mean = kf_number_at(result, "mean"),
+                           .deviation = kf_number_at(result, "stddev"),
+                           .fastest = kf_number_at(result, "min")};
     json_decref(report);
     return complete;
 }

@@ -22,6 +22,12 @@ void kf_argv_add(kf_argv *argv, const char *word) {
     argv->words[argv->count] = NULL;
 }
 
+void kf_argv_extend(kf_argv *argv, const kf_argv *more) {
+    for (int i = 0; i < more->count; i++) {
+        kf_argv_add(argv, more->words[i]);
+    }
+}
+
 void kf_argv_split(kf_argv *argv, const char *flags) {
     kf_text copy = kf_format("%s", flags);
     char *rest = NULL;

@@ -12,6 +12,7 @@ typedef struct {
 } kf_argv;
 
 void kf_argv_add(kf_argv *argv, const char *word);
+void kf_argv_extend(kf_argv *argv, const kf_argv *more);
 void kf_argv_split(kf_argv *argv, const char *flags); // our own flags, parted by spaces
 void kf_argv_free(kf_argv *argv);
 

@@ -21,6 +21,22 @@ static const char *next_path(const char *at, kf_text *path) {
     return at;
 }
 
+// The paths in STEM.d, to be freed. None if it cannot be read.
+static kf_text *inputs_of(const char *stem, int *count) {
+    char *list = kf_read_file(kf_format("%s.d", stem).text, NULL);
+    const char *colon = list ? strchr(list, ':') : NULL;
+    kf_text *paths = NULL;
+    kf_text path;
+    *count = 0;
+    for (const char *at = next_path(colon ? colon + 1 : "", &path); path.text[0];
+         at = next_path(at, &path)) {
+        paths = kf_reallocate(paths, (size_t)*count + 1, sizeof *paths);
+        paths[(*count)++] = path;
+    }
+    free(list);
+    return paths;
+}
+
 struct timespec kf_stamp_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now); // the clock that dates files
@@ -36,23 +52,22 @@ static bool changed_since(const char *path, const struct timespec *time) {
 // Empty if the list or an input cannot be read, or an input has changed `since`, unless that is
 // NULL.
 static kf_word digest(const char *stem, const struct timespec *since) {
-    kf_word word = {0};
-    char *list = kf_read_file(kf_format("%s.d", stem).text, NULL);
-    const char *at = list ? strchr(list, ':') : NULL;
+    int count = 0;
+    kf_text *paths = inputs_of(stem, &count);
     uint64_t hash = KF_HASH_START;
-    kf_text path;
-    for (at = at ? next_path(at + 1, &path) : NULL; at && path.text[0];) {
+    bool settled = count > 0;
+    for (int i = 0; settled && i < count; i++) {
         size_t length = 0;
-        char *bytes = kf_read_file(path.text, &length);
-        hash = bytes ? kf_hash(hash, bytes, length + 1) : 0;
-        bool settled = bytes && !(since && changed_since(path.text, since));
-        at = settled ? next_path(at, &path) : NULL;
+        char *bytes = kf_read_file(paths[i].text, &length);
+        settled = bytes && !(since && changed_since(paths[i].text, since));
+        hash = settled ? kf_hash(hash, bytes, length + 1) : 0;
         free(bytes);
     }
-    if (at) {
+    free(paths);
+    kf_word word = {0};
+    if (settled) {
         snprintf(word.text, sizeof word.text, "%016" PRIx64, hash);
     }
-    free(list);
     return word;
 }
 
@@ -81,11 +96,10 @@ void kf_stamp_depend(const char *stem, const char *path) {
 }
 
 void kf_stamp_inherit(const char *stem, const char *other_stem) {
-    char *list = kf_read_file(kf_format("%s.d", other_stem).text, NULL);
-    const char *at = list ? strchr(list, ':') : NULL;
-    kf_text path;
-    for (at = at ? next_path(at + 1, &path) : NULL; at && path.text[0]; at = next_path(at, &path)) {
-        kf_stamp_depend(stem, path.text);
+    int count = 0;
+    kf_text *paths = inputs_of(other_stem, &count);
+    for (int i = 0; i < count; i++) {
+        kf_stamp_depend(stem, paths[i].text);
     }
-    free(list);
+    free(paths);
 }

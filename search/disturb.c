@@ -45,9 +45,7 @@ static void flip_anywhere(kf_random *random, kf_sketch *sketch) {
 // A bump of the key that meets a bump of the lock, however far from the holes.
 static void add_clash(kf_random *random, kf_sketch *sketch) {
     kf_placement at = sketch->placement;
-    kf_area overlap = kf_overlap(sketch);
-    kf_area on_key = {overlap.top - at.down, overlap.left - at.right, overlap.bottom - at.down,
-                      overlap.right - at.right};
+    kf_area on_key = kf_overlap_on_key(sketch);
     kf_grid turned = kf_grid_turned(&sketch->puzzle.key, at.turn);
     uint8_t *cell = cell_in(random, &turned, on_key, 0);
     for (int tries = 0; tries < 8 && *cell == KF_BUMP; tries++) {

@@ -67,10 +67,8 @@ void kf_replant(kf_random *random, kf_sketch *sketch) {
     static key_edit *const edits[] = {round_holes, round_holes, few_holes,  few_holes,
                                       far_holes,   far_holes,   add_decoys, mark_seen};
     kf_placement at = sketch->placement;
-    kf_area overlap = kf_overlap(sketch);
-    if (cells_in(overlap) > 0) {
-        kf_area seen = {overlap.top - at.down, overlap.left - at.right, overlap.bottom - at.down,
-                        overlap.right - at.right};
+    kf_area seen = kf_overlap_on_key(sketch);
+    if (cells_in(seen) > 0) {
         kf_grid turned = kf_grid_turned(&sketch->puzzle.key, at.turn);
         KF_PICK(random, edits)(random, &turned, seen);
         sketch->puzzle.key = kf_grid_turned(&turned, -at.turn);

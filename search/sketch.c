@@ -8,6 +8,13 @@ kf_area kf_overlap(const kf_sketch *sketch) {
                      kf_clamp(at.right + m, 0, n)};
 }
 
+kf_area kf_overlap_on_key(const kf_sketch *sketch) {
+    kf_area overlap = kf_overlap(sketch);
+    kf_placement at = sketch->placement;
+    return (kf_area){overlap.top - at.down, overlap.left - at.right, overlap.bottom - at.down,
+                     overlap.right - at.right};
+}
+
 void kf_recut(kf_sketch *sketch) {
     kf_puzzle *puzzle = &sketch->puzzle;
     puzzle->lock = kf_cut(&puzzle->key, puzzle->lock.size, sketch->placement);

@@ -18,6 +18,9 @@ typedef struct {
 // The part of the lock that the placed key covers. It may be empty.
 kf_area kf_overlap(const kf_sketch *sketch);
 
+// The same part, in the turned key's cells.
+kf_area kf_overlap_on_key(const kf_sketch *sketch);
+
 // Cuts the lock again, so that the placement opens it.
 void kf_recut(kf_sketch *sketch);
 
