@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include "encoding.h"
 #include "machine.h"
 #include "measure.h"
 #include "tables.h"
@@ -41,12 +42,12 @@ static void add_times(json_t *entry, const kf_measurement *m, const kf_row *row)
 }
 
 static json_t *json_of_row(const kf_measurement *m, int who) {
-    const kf_impl *impl = &m->impls.items[who];
+    const kf_build *build = &m->builds.items[who];
     const kf_row *row = &m->rows[who];
-    const char *verdict = row->audit.failed ? "wrong" : kf_is_floor(impl) ? "floor" : "right";
-    json_t *entry = json_pack("{s:s, s:s, s:s, s:s}", "name", kf_as_utf8(impl->label).text,
-                              "description", kf_as_utf8(impl->description).text, "flags",
-                              kf_isa_of(impl->name).flags, "verdict", verdict);
+    const char *verdict = row->audit.failed ? "wrong" : kf_is_floor(build) ? "floor" : "right";
+    json_t *entry = json_pack("{s:s, s:s, s:s, s:s}", "name", kf_as_utf8(build->label).text,
+                              "description", kf_as_utf8(build->description).text, "flags",
+                              kf_isa_of(build->name).flags, "verdict", verdict);
     if (row->audit.failed) {
         json_object_set_new(entry, "failure", json_string(kf_as_utf8(row->audit.how.text).text));
     } else {
@@ -67,17 +68,17 @@ static int by_rank(const void *a, const void *b, void *rows) {
 }
 
 static json_t *json_of_rows(const kf_measurement *m, const kf_bench_options *options) {
-    int order[KF_MAX_IMPLS];
-    for (int who = 0; who < m->impls.count; who++) {
+    int order[KF_MAX_BUILDS];
+    for (int who = 0; who < m->builds.count; who++) {
         order[who] = who;
     }
-    qsort_r(order, (size_t)m->impls.count, sizeof *order, by_rank, m->rows);
+    qsort_r(order, (size_t)m->builds.count, sizeof *order, by_rank, m->rows);
     json_t *rows = json_array();
     bool whole = !options->brief;
-    for (int i = 0; i < m->impls.count; i++) {
+    for (int i = 0; i < m->builds.count; i++) {
         json_t *entry = json_of_row(m, order[i]);
         if (whole && !m->rows[order[i]].audit.failed && !kf_interrupted()) {
-            kf_progress(0.9 + 0.1 * i / m->impls.count, "timing whole processes with hyperfine");
+            kf_progress(0.9 + 0.1 * i / m->builds.count, "timing whole processes with hyperfine");
             kf_wall_time time;
             int batch = kf_time_whole_process(m, order[i], &options->pools, &time);
             whole = batch > 0;
@@ -102,15 +103,15 @@ int kf_bench(const kf_bench_options *options) {
         .climb = {choice->size, headline && !options->brief ? SECONDS_TO_CLIMB : 0,
                   options->timeout, 1},
     };
-    m.impls = kf_select(options->only);
+    m.builds = kf_select(options->only);
     if (!options->only) {
-        kf_impl opens = kf_impl_named("kf_opens");
-        kf_impls_add(&m.impls, &opens);
+        kf_build opens = kf_build_named("kf_opens");
+        kf_builds_add(&m.builds, &opens);
     }
     m.pool_count = kf_make_pools(choice, m.pools);
     bool all_right = kf_measure(&m);
 
-    json_t *result = kf_result_header("keyfit-bench", &m.impls);
+    json_t *result = kf_result_header("keyfit-bench", &m.builds);
     json_t *families = json_array();
     for (int pool = 0; pool < m.pool_count; pool++) {
         json_array_append_new(families, json_string(m.pools[pool].name));

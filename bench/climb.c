@@ -5,10 +5,10 @@
 #include "generate.h"
 #include "mutate.h"
 #include "places.h"
-#include "plugin.h"
 #include "puzzles.h"
 #include "reference.h"
 #include "verify.h"
+#include "watch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -145,7 +145,7 @@ static void add_puzzles_in(const char *folder, kf_puzzle **known, int *count) {
     free(paths);
 }
 
-bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *summit,
+bool kf_climb(const kf_build *build, const kf_climb_options *options, kf_summit *summit,
               kf_text *how) {
     kf_puzzle *known = NULL;
     int count = 0;
@@ -156,7 +156,7 @@ bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *s
     a->puzzle = (kf_puzzle){{.size = KF_MIN_SIZE}, {.size = KF_MIN_SIZE}};
     kf_worker worker = kf_worker_fork(&a->pulse, -1);
     if (!worker.pid) {
-        a->check = kf_load(impl, 0, &a->pulse, 0);
+        a->check = kf_load(build, 0, &a->pulse, 0);
         a->random.state = options->seed;
         if (!a->check) {
             _exit(KF_EXIT_UNABLE);
@@ -175,7 +175,7 @@ bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *s
         right = false;
     }
     if (!right) {
-        kf_save_failure(impl, &a->puzzle, options->timeout, how);
+        kf_save_failure(build, &a->puzzle, options->timeout, how);
     }
     kf_unshare(&shared);
     free(known);

@@ -20,7 +20,7 @@ typedef struct {
 
 // Starts from the puzzles that earlier searches saved, and from fresh ones. False, with `how` set,
 // if the implementation crashes, hangs or is wrong on the way.
-bool kf_climb(const kf_impl *impl, const kf_climb_options *options, kf_summit *summit,
+bool kf_climb(const kf_build *build, const kf_climb_options *options, kf_summit *summit,
               kf_text *how);
 
 #endif

@@ -1,5 +1,6 @@
 #include "compare.h"
 
+#include "encoding.h"
 #include "plugin.h"
 #include "table.h"
 #include "timer.h"
@@ -16,7 +17,7 @@ static const double LONGEST_PASS = 0.02;
 
 typedef struct {
     const kf_compare_options *options;
-    kf_impl sides[2];
+    kf_build sides[2];
     kf_pool pools[KF_MAX_POOLS];
     int pool_count, shared_prefix[KF_MAX_POOLS];
     kf_tally times[KF_MAX_POOLS][2], ratios[KF_MAX_POOLS], overall;
@@ -49,7 +50,7 @@ static void record(comparison *c, const kf_timer_job *job) {
 }
 
 static bool sample(comparison *c, const kf_audit audits[2], double began) {
-    kf_timer timer = kf_timer_open(&(kf_impls){c->sides, 2}, c->pools, c->pool_count, true);
+    kf_timer timer = kf_timer_open(&(kf_builds){c->sides, 2}, c->pools, c->pool_count, true);
     for (int pool = 0; pool < c->pool_count; pool++) {
         double slower = fmax(audits[0].cost[pool], audits[1].cost[pool]);
         int checked = kf_min(audits[0].checked[pool], audits[1].checked[pool]);
@@ -159,11 +160,11 @@ static void print_table(const comparison *c) {
 int kf_compare(const kf_compare_options *options) {
     static comparison c;
     c.options = options;
-    c.sides[0] = kf_impl_named(options->a);
-    c.sides[1] = kf_impl_named(options->b);
+    c.sides[0] = kf_build_named(options->a);
+    c.sides[1] = kf_build_named(options->b);
     kf_tell_apart(&c.sides[0], &c.sides[1]);
     c.pool_count = kf_make_pools(&options->pools, c.pools);
-    kf_build(&(kf_impls){c.sides, 2}, KF_TIMED);
+    kf_make_plugins(&(kf_builds){c.sides, 2}, KF_TIMED);
     kf_catch_interrupts();
     double began = kf_now();
     kf_audit audits[2];

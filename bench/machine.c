@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include "encoding.h"
 #include "files.h"
 #include "places.h"
 #include "plugin.h"
@@ -51,7 +52,7 @@ static kf_text commit_name(void) {
     return kf_format("%s%s", commit.text, changed ? " with changes" : "");
 }
 
-json_t *kf_result_header(const char *format, const kf_impls *built) {
+json_t *kf_result_header(const char *format, const kf_builds *built) {
     char date[16];
     time_t now = time(NULL);
     strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));

@@ -6,6 +6,6 @@
 #include <jansson.h>
 
 // The start of a result: its format and version, and the date, CPU, compiler, flags and commit.
-json_t *kf_result_header(const char *format, const kf_impls *built);
+json_t *kf_result_header(const char *format, const kf_builds *built);
 
 #endif

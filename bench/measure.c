@@ -30,19 +30,19 @@ typedef struct {
 
 static void fail(const kf_measurement *m, int who) {
     m->rows[who].audit.failed = true;
-    kf_note("%s %s", m->impls.items[who].label, m->rows[who].audit.how.text);
+    kf_note("%s %s", m->builds.items[who].label, m->rows[who].audit.how.text);
 }
 
 // The worst puzzles' pools follow the others, one for each implementation.
 static void examine(const survey *s, kf_pool *pools) {
     const kf_measurement *m = s->m;
-    for (int who = 0; who < m->impls.count; who++) {
-        const kf_impl *impl = &m->impls.items[who];
+    for (int who = 0; who < m->builds.count; who++) {
+        const kf_build *build = &m->builds.items[who];
         kf_row *row = &m->rows[who];
-        kf_progress(0.3 * who / m->impls.count, "checking the answers of %s", impl->label);
-        row->audit = kf_verify(impl, m->pools, m->pool_count, m->timeout);
+        kf_progress(0.3 * who / m->builds.count, "checking the answers of %s", build->label);
+        row->audit = kf_verify(build, m->pools, m->pool_count, m->timeout);
         if (!row->audit.failed && m->climb.seconds > 0 && who != s->floor) {
-            row->audit.failed = !kf_climb(impl, &m->climb, &row->summit, &row->audit.how);
+            row->audit.failed = !kf_climb(build, &m->climb, &row->summit, &row->audit.how);
             if (!row->audit.failed) {
                 pools[m->pool_count + who] =
                     kf_pool_of_copies("worst", &row->summit.puzzle, KF_POOL_SIZE);
@@ -141,7 +141,7 @@ static void run_processes(survey *s) {
             fail(m, failed);
             continue;
         }
-        for (int who = 0; who < m->impls.count; who++) {
+        for (int who = 0; who < m->builds.count; who++) {
             if (!m->rows[who].audit.failed) {
                 record_row(s, who);
             }
@@ -151,14 +151,14 @@ static void run_processes(survey *s) {
 }
 
 bool kf_measure(kf_measurement *m) {
-    kf_impl floor = kf_impl_named("read_floor");
-    survey s = {.m = m, .floor = kf_impls_add(&m->impls, &floor), .baseline = -1};
-    int count = m->impls.count;
+    kf_build floor = kf_build_named("read_floor");
+    survey s = {.m = m, .floor = kf_builds_add(&m->builds, &floor), .baseline = -1};
+    int count = m->builds.count;
     for (int who = 0; who < count; who++) {
-        const kf_impl *impl = &m->impls.items[who];
-        s.baseline = impl->shipped && strcmp(impl->name, KF_BASELINE) == 0 ? who : s.baseline;
+        const kf_build *build = &m->builds.items[who];
+        s.baseline = build->shipped && strcmp(build->name, KF_BASELINE) == 0 ? who : s.baseline;
     }
-    kf_build(&m->impls, KF_TIMED);
+    kf_make_plugins(&m->builds, KF_TIMED);
     kf_catch_interrupts();
     m->rows = kf_allocate((size_t)count, sizeof *m->rows);
     s.plans = kf_allocate((size_t)count, sizeof *s.plans);
@@ -166,7 +166,7 @@ bool kf_measure(kf_measurement *m) {
     memcpy(pools, m->pools, (size_t)m->pool_count * sizeof *pools);
     examine(&s, pools);
 
-    s.timer = kf_timer_open(&m->impls, pools, m->pool_count + count, false);
+    s.timer = kf_timer_open(&m->builds, pools, m->pool_count + count, false);
     for (int who = 0; who < count; who++) {
         if (!m->rows[who].audit.failed) {
             plan_row(&s, who, &pools[m->pool_count + who]);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     // Set by the caller.
-    kf_impls impls; // kf_measure adds the read floor, and builds them
+    kf_builds builds; // kf_measure adds the read floor, and builds them
     kf_pool pools[KF_MAX_POOLS];
     int pool_count;
     int processes;

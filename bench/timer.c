@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-kf_timer kf_timer_open(const kf_impls *impls, const kf_pool *pools, int pool_count, bool in_pairs) {
+kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count,
+                       bool in_pairs) {
     kf_timer timer = {.starts = kf_allocate((size_t)pool_count, sizeof(int))};
     int total = 0;
     for (int i = 0; i < pool_count; i++) {
@@ -17,10 +18,10 @@ kf_timer kf_timer_open(const kf_impls *impls, const kf_pool *pools, int pool_cou
     kf_timer_job *job = timer.job = timer.shared.memory;
     job->in_pairs = in_pairs;
     job->puzzle_count = total;
-    job->impl_count = impls->count;
-    for (int who = 0; who < impls->count; who++) {
-        job->impls[who] = impls->items[who];
-        job->judged[who] = !kf_is_floor(&impls->items[who]);
+    job->build_count = builds->count;
+    for (int who = 0; who < builds->count; who++) {
+        job->builds[who] = builds->items[who];
+        job->judged[who] = !kf_is_floor(&builds->items[who]);
     }
     for (int i = 0; i < pool_count; i++) {
         size_t count = (size_t)pools[i].count;

@@ -6,7 +6,7 @@
 #include "pool.h"
 #include "watch.h"
 
-enum { KF_MAX_TIMINGS = KF_MAX_IMPLS * 3 * KF_MAX_POOLS };
+enum { KF_MAX_TIMINGS = KF_MAX_BUILDS * 3 * KF_MAX_POOLS };
 
 // One implementation on the first `count` puzzles of one pool.
 typedef struct {
@@ -21,12 +21,12 @@ typedef struct {
     // times each on its own.
     bool in_pairs;
     int process; // from 0: it sets the order of loading, and which layout of each build is loaded
-    int impl_count, timing_count, puzzle_count;
-    bool judged[KF_MAX_IMPLS];  // its answers must be right
-    bool retired[KF_MAX_IMPLS]; // not timed
-    bool wrong;                 // `pulse.who` gave a wrong answer
+    int build_count, timing_count, puzzle_count;
+    bool judged[KF_MAX_BUILDS];  // its answers must be right
+    bool retired[KF_MAX_BUILDS]; // not timed
+    bool wrong;                  // `pulse.who` gave a wrong answer
     kf_timing timings[KF_MAX_TIMINGS];
-    kf_impl impls[KF_MAX_IMPLS];
+    kf_build builds[KF_MAX_BUILDS];
     kf_puzzle puzzles[]; // and after them their answers, a bool each
 } kf_timer_job;
 
@@ -40,7 +40,8 @@ typedef struct {
     int *starts; // of each pool among the job's puzzles
 } kf_timer;
 
-kf_timer kf_timer_open(const kf_impls *impls, const kf_pool *pools, int pool_count, bool in_pairs);
+kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count,
+                       bool in_pairs);
 void kf_timer_close(kf_timer *timer);
 
 // Returns the index of the timing. Unless timing in pairs, asking twice adds it once.

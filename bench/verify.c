@@ -23,8 +23,8 @@ typedef struct {
     int index;
 } inspection;
 
-bool kf_is_floor(const kf_impl *impl) {
-    return impl->shipped && strstr(impl->source.text, "/bench/floor/read_floor") != NULL;
+bool kf_is_floor(const kf_build *build) {
+    return build->shipped && strstr(build->source.text, "/bench/floor/read_floor") != NULL;
 }
 
 static const kf_pool *all_sizes(void) {
@@ -86,38 +86,38 @@ kf_worker_state kf_await(kf_worker *worker, double timeout, kf_text *how) {
     return state;
 }
 
-void kf_save_failure(const kf_impl *impl, const kf_puzzle *puzzle, double timeout, kf_text *how) {
-    if (!kf_fails_alone(impl, puzzle, kf_reference(&puzzle->key, &puzzle->lock), timeout)) {
+void kf_save_failure(const kf_build *build, const kf_puzzle *puzzle, double timeout, kf_text *how) {
+    if (!kf_fails_alone(build, puzzle, kf_reference(&puzzle->key, &puzzle->lock), timeout)) {
         kf_append(how,
                   ". It is right on that puzzle alone, so it keeps state; to find the calls that "
                   "matter: %s fuzz --only %s",
-                  kf_command_word(), kf_shell_word(kf_impl_word(impl).text).text);
+                  kf_command_word(), kf_shell_word(kf_impl_word(build).text).text);
         return;
     }
-    kf_text path =
-        kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, impl->name, puzzle, 1, kf_reference);
+    kf_text path = kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, build->name, puzzle, 1,
+                                   kf_reference);
     kf_append(how, ". Saved; to see it shrunk and drawn: %s fuzz --only %s --replay %s",
-              kf_command_word(), kf_shell_word(kf_impl_word(impl).text).text,
+              kf_command_word(), kf_shell_word(kf_impl_word(build).text).text,
               kf_shell_word(kf_short_path(path.text).text).text);
 }
 
-kf_audit kf_verify(const kf_impl *impl, const kf_pool *pools, int count, double timeout) {
+kf_audit kf_verify(const kf_build *build, const kf_pool *pools, int count, double timeout) {
     kf_shared shared = kf_share(sizeof(inspection));
     inspection *job = shared.memory;
     const kf_pool *extra = all_sizes();
     job->pool = pools;
     kf_worker worker = kf_worker_fork(&job->pulse, -1);
     if (!worker.pid) {
-        kf_check_fn *check = kf_load(impl, 0, &job->pulse, 0);
+        kf_check_fn *check = kf_load(build, 0, &job->pulse, 0);
         if (!check) {
             _exit(KF_EXIT_UNABLE);
         }
         for (int i = 0; i < count; i++) {
-            double spent = inspect(job, check, &pools[i], SECONDS_A_POOL, !kf_is_floor(impl));
+            double spent = inspect(job, check, &pools[i], SECONDS_A_POOL, !kf_is_floor(build));
             job->audit.checked[i] = job->index;
             job->audit.cost[i] = spent / job->index;
         }
-        inspect(job, check, extra, SECONDS_FOR_ALL_SIZES, !kf_is_floor(impl));
+        inspect(job, check, extra, SECONDS_FOR_ALL_SIZES, !kf_is_floor(build));
         _exit(KF_EXIT_OK);
     }
     kf_await(&worker, timeout, &job->audit.how);
@@ -128,7 +128,7 @@ kf_audit kf_verify(const kf_impl *impl, const kf_pool *pools, int count, double 
         kf_append(&audit.how, ", on puzzle %d of %s pool%s", job->index + 1,
                   job->pool == extra ? "a" : kf_format("the \"%s\"", job->pool->name).text,
                   job->pool == extra ? " of all sizes" : "");
-        kf_save_failure(impl, puzzle, timeout, &audit.how);
+        kf_save_failure(build, puzzle, timeout, &audit.how);
     }
     kf_unshare(&shared);
     return audit;

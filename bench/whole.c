@@ -52,7 +52,7 @@ int kf_time_whole_process(const kf_measurement *m, int who, const kf_pool_choice
     kf_argv solve = {0};
     kf_argv_add(&solve, kf_prefix_path("bin/keyfit").text);
     kf_argv_split(&solve, kf_format("solve --timeout %g --impl", m->timeout).text);
-    kf_argv_add(&solve, kf_impl_word(&m->impls.items[who]).text);
+    kf_argv_add(&solve, kf_impl_word(&m->builds.items[who]).text);
     kf_argv_add(&solve, batch_of(&m->pools[0], choice, count).text);
     bool timed = kf_hyperfine(&solve, NULL, 0.6, time);
     kf_argv_free(&solve);

@@ -10,12 +10,12 @@
 
 int kf_worst(const char *name, const kf_climb_options *options) {
     static kf_measurement m;
-    kf_impl impl = kf_impl_named(name);
-    if (kf_is_floor(&impl)) {
+    kf_build build = kf_build_named(name);
+    if (kf_is_floor(&build)) {
         kf_die("the read floor costs the same on every puzzle");
     }
     m = (kf_measurement){.processes = 4, .timeout = options->timeout, .climb = *options};
-    kf_impls_add(&m.impls, &impl);
+    kf_builds_add(&m.builds, &build);
     m.pool_count =
         kf_make_pools(&(kf_pool_choice){NULL, -1, options->largest, KF_POOL_SIZE}, m.pools);
     kf_note("searching for %g s", options->seconds);
@@ -28,13 +28,13 @@ int kf_worst(const char *name, const kf_climb_options *options) {
     printf("The slowest puzzle found for %s takes %s, timed again in fresh processes:\n"
            "%s its mean over the six families, and %s the read floor.\n"
            "One puzzle repeated flatters the branch predictor, so a first call costs more.\n\n",
-           impl.label, kf_duration(cost).text,
+           build.label, kf_duration(cost).text,
            kf_times(cost / kf_estimate_of(&row->geomean.nanoseconds).value).text,
            kf_times(kf_estimate_of(&row->worst.over_floor).value).text);
     kf_draw(stdout, &row->summit.puzzle, kf_wants_colour(stdout));
     putchar('\n');
     kf_write_literals(stdout, &row->summit.puzzle, "[]");
-    kf_text path = kf_save_puzzles(kf_save_path(KF_WORST_FOLDER).text, impl.name,
+    kf_text path = kf_save_puzzles(kf_save_path(KF_WORST_FOLDER).text, build.name,
                                    &row->summit.puzzle, 1, kf_reference);
     printf("\nSaved as %s. `bench` starts from it for its worst column.\n",
            kf_shell_word(kf_short_path(path.text).text).text);

@@ -2,6 +2,7 @@
 
 #include "crash_text.h"
 #include "draw.h"
+#include "encoding.h"
 #include "exam.h"
 #include "reference.h"
 #include "source_text.h"

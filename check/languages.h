@@ -10,7 +10,4 @@ bool kf_build_java(kf_solution *solution, bool timed);
 bool kf_build_python(kf_solution *solution, bool timed);
 bool kf_build_javascript(kf_solution *solution, bool timed);
 
-// Tools and solutions run in a scratch folder, where a relative path would mean something else.
-kf_text kf_absolute_path(const char *path);
-
 #endif

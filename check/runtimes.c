@@ -1,4 +1,5 @@
 // Python, JavaScript and Java: finding the runtime, and starting its driver.
+#include "fetch.h"
 #include "files.h"
 #include "languages.h"
 #include "places.h"
@@ -7,47 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
-kf_text kf_absolute_path(const char *path) {
-    kf_text here;
-    bool is_relative = *path != '/' && getcwd(here.text, sizeof here.text);
-    return is_relative ? kf_format("%s/%s", here.text, path) : kf_format("%s", path);
-}
-
-static bool may_fetch(void) {
-    const char *through_run = getenv("KEYFIT_RUN");
-    return through_run && *through_run && kf_in_checkout();
-}
-
-// The program in one of pixi.toml's environments, which is fetched if need be.
-static bool fetched(const char *environment, const char *program, kf_text *path) {
-    if (!may_fetch()) {
-        return false;
-    }
-    kf_text script = kf_source_path("scripts/fetch-env");
-    int progress = dup(STDERR_FILENO);
-    int output = kf_memory_file();
-    kf_progress_clear();
-    pid_t child = kf_fork(output);
-    if (child == 0) {
-        dup2(progress < 0 ? STDERR_FILENO : progress, STDERR_FILENO);
-        execl(script.text, script.text, environment, NULL);
-        _exit(127);
-    }
-    bool installed = kf_wait(child) == 0;
-    char *folder = kf_memory_file_text(output);
-    kf_text candidate = kf_format("%.*s/%s", (int)strcspn(folder, "\n"), folder, program);
-    free(folder);
-    close(output);
-    close(progress);
-    return installed && kf_find_program(candidate.text, path);
-}
-
 static bool missing(kf_solution *solution, const char *what) {
     const char *advice =
         kf_in_checkout() ? "Install it, or use ./run, which fetches it" : "Install it";
     return kf_solution_fails(solution, "%s needs %s, which is not on PATH. %s",
                              solution->language->title, what,
-                             may_fetch() ? "It could not be fetched either" : advice);
+                             kf_may_fetch() ? "It could not be fetched either" : advice);
 }
 
 // Asks the runtime to print its own path. That shows that it is recent enough, and goes round a
@@ -87,7 +53,7 @@ bool kf_build_python(kf_solution *solution, bool timed) {
     bool wants_numpy = strstr(solution->source, "numpy") != NULL;
     // The last resort lacks numpy, and the driver says so if the solution really uses it.
     if (!python_on_path(wants_numpy ? "find_spec('numpy')" : "True", &python) &&
-        !fetched("python", "python3", &python) && !python_on_path("True", &python)) {
+        !kf_fetch("python", "python3", &python) && !python_on_path("True", &python)) {
         return missing(solution, "python3 (3.8 or later)");
     }
     setenv("PYTHONHASHSEED", "0", 1); // a set's order must be the same in a fresh process
@@ -105,7 +71,7 @@ bool kf_build_javascript(kf_solution *solution, bool timed) {
     static const char script[] = "parseInt(process.versions.node) >= 14 && process.execPath";
     kf_text node;
     if (!on_path("node", "-p", script, &node) && !on_path("nodejs", "-p", script, &node) &&
-        !fetched("node", "node", &node)) {
+        !kf_fetch("node", "node", &node)) {
         return missing(solution, "node (14 or later)");
     }
     kf_argv_add(&solution->program, node.text);
@@ -133,7 +99,7 @@ bool kf_build_java(kf_solution *solution, bool timed) {
     (void)timed;
     static const char flags[] = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx512m -cp .";
     kf_text java;
-    if (!jdk_on_path(&java) && !fetched("java", "java", &java)) {
+    if (!jdk_on_path(&java) && !kf_fetch("java", "java", &java)) {
         return missing(solution, "javac (JDK 11 or later)");
     }
     java = kf_absolute_path(java.text);

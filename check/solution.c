@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "languages.h"
+#include "places.h"
 #include "source_text.h"
 
 #include <errno.h>

@@ -2,8 +2,22 @@
 #ifndef KF_SHARED_OPTIONS_H
 #define KF_SHARED_OPTIONS_H
 
-#include "keyfit.h"
+#include "family.h"
 #include "options.h"
+#include "text.h"
+
+// The index of a family in kf_families. Dies listing the known ones.
+static inline int kf_parse_family(const char *name) {
+    int family = kf_family_named(name);
+    if (family < 0) {
+        kf_text known = {0};
+        for (int i = 0; i < KF_FAMILIES; i++) {
+            kf_append(&known, "%s%s", i ? ", " : "", kf_families[i].name);
+        }
+        kf_die("no family is named \"%s\". Known: %s", name, known.text);
+    }
+    return family;
+}
 
 static inline kf_option kf_only_option(const char **only) {
     return (kf_option){"--only", "A,B", "implementations, by name or .c file (default: all)",

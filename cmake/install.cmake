@@ -13,7 +13,7 @@ install(DIRECTORY bench/floor DESTINATION share/keyfit/bench)
 install(DIRECTORY check/drivers DESTINATION share/keyfit/check PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY results/worst DESTINATION share/keyfit/results OPTIONAL)
 install(FILES puzzle/keyfit.h DESTINATION share/keyfit/puzzle)
-install(FILES host/padding.S DESTINATION share/keyfit/host)
+install(FILES plugin/padding.S DESTINATION share/keyfit/plugin)
 install(FILES LICENSE README.md README.ko.md DESTINATION share/doc/keyfit OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/keyfit)
 

@@ -13,7 +13,7 @@ enable_testing()
 
 add_library(kf_test_support STATIC tests/support.c)
 target_include_directories(kf_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
-target_link_libraries(kf_test_support PUBLIC kf_cli keyfit "${CMOCKA_LIBRARY}" pthread)
+target_link_libraries(kf_test_support PUBLIC kf_cli kf_tools keyfit "${CMOCKA_LIBRARY}" pthread)
 
 file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh)
 foreach(file IN LISTS test_files)

@@ -10,29 +10,29 @@ static const float ALLOWANCE = 0.4F;
 static const float ALLOWANCE_BESIDE_NEW = 0.12F;
 static const float ALLOWANCE_FOR_NEW = 6;
 
-static time_t modified(const kf_impl *impl) {
+static time_t modified(const kf_build *build) {
     struct stat status = {0};
-    stat(impl->source.text, &status);
+    stat(build->source.text, &status);
     return status.st_mtime;
 }
 
 // New files are those given by their path, those written well after the oldest, and those of a
 // short list, which the user must have picked.
 static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
-    const kf_impls *impls = campaign->impls;
-    time_t oldest = modified(&impls->items[0]);
-    for (int who = 1; who < impls->count; who++) {
-        time_t time = modified(&impls->items[who]);
+    const kf_builds *builds = campaign->builds;
+    time_t oldest = modified(&builds->items[0]);
+    for (int who = 1; who < builds->count; who++) {
+        time_t time = modified(&builds->items[who]);
         oldest = time < oldest ? time : oldest;
     }
-    bool is_new[KF_MAX_IMPLS] = {0};
+    bool is_new[KF_MAX_BUILDS] = {0};
     int new_count = 0;
-    for (int who = 0; who < impls->count; who++) {
-        is_new[who] = impls->count <= 2 || !impls->items[who].shipped ||
-                      modified(&impls->items[who]) > oldest + 1;
+    for (int who = 0; who < builds->count; who++) {
+        is_new[who] = builds->count <= 2 || !builds->items[who].shipped ||
+                      modified(&builds->items[who]) > oldest + 1;
         new_count += is_new[who] && !campaign->retired[who];
     }
-    for (int who = 0; who < impls->count; who++) {
+    for (int who = 0; who < builds->count; who++) {
         float allowance = ALLOWANCE;
         if (new_count) {
             allowance = is_new[who] ? ALLOWANCE + ALLOWANCE_FOR_NEW / (float)new_count
@@ -54,10 +54,10 @@ static void start_worker(kf_campaign *campaign, int slot) {
     job->mode = campaign->mode;
     job->most_puzzles = campaign->most_puzzles;
     job->corpus = kf_format("%s", campaign->corpus ? campaign->corpus : "");
-    job->count = campaign->impls->count;
+    job->count = campaign->builds->count;
     job->has_optimised = campaign->optimised != NULL;
     for (int who = 0; who < job->count; who++) {
-        job->builds[who] = campaign->impls->items[who];
+        job->builds[who] = campaign->builds->items[who];
         if (campaign->optimised) {
             job->builds[job->count + who] = campaign->optimised->items[who];
         }
@@ -88,7 +88,7 @@ static kf_finding finding_in(const kf_campaign *campaign, const kf_fuzz_job *job
     uint64_t first = end > KF_HISTORY ? end - KF_HISTORY : 0;
     bool optimised = who >= job->count;
     kf_finding finding = {
-        .impl = &(optimised ? campaign->optimised : campaign->impls)->items[who % job->count],
+        .build = &(optimised ? campaign->optimised : campaign->builds)->items[who % job->count],
         .who = who % job->count,
         .optimised = optimised,
         .symptom = job->symptom,
@@ -107,7 +107,7 @@ static kf_finding finding_in(const kf_campaign *campaign, const kf_fuzz_job *job
 
 static bool should_stop(const kf_campaign *campaign) {
     return campaign->elapsed >= campaign->seconds || kf_interrupted() ||
-           !memchr(campaign->retired, false, (size_t)campaign->impls->count);
+           !memchr(campaign->retired, false, (size_t)campaign->builds->count);
 }
 
 // Workers are asked to stop, not killed, so that none leaves half a file in the corpus. One that

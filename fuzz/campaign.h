@@ -8,8 +8,8 @@ enum { KF_MAX_JOBS = 256 };
 
 typedef struct {
     // Set by the caller.
-    const kf_impls *impls;     // built with sanitizers
-    const kf_impls *optimised; // the same ones built for timing, or NULL
+    const kf_builds *builds;    // built with sanitizers
+    const kf_builds *optimised; // the same ones built for timing, or NULL
     kf_fuzz_mode mode;
     uint64_t seed;
     uint64_t most_puzzles; // for each worker
@@ -17,11 +17,11 @@ typedef struct {
     int jobs;
     const char *corpus; // NULL for none
     bool quiet;
-    bool retired[KF_MAX_IMPLS]; // no longer called; may change between calls of kf_campaign_next
+    bool retired[KF_MAX_BUILDS]; // no longer called; may change between calls of kf_campaign_next
 
     // Totals so far. Time between calls of kf_campaign_next is not counted, nor is starting
     // workers, so that one implementation's failure does not cost the others their puzzles.
-    uint64_t puzzles, opened, tried[KF_MAX_IMPLS], sanitised[KF_MAX_IMPLS];
+    uint64_t puzzles, opened, tried[KF_MAX_BUILDS], sanitised[KF_MAX_BUILDS];
     double elapsed;
 
     kf_shared shared[KF_MAX_JOBS];

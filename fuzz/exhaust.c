@@ -16,10 +16,10 @@ enum { MOST_BITS = 36, ORACLE = 0 };
 
 typedef struct {
     const kf_exhaust_options *options;
-    kf_impls impls;
+    kf_builds builds;
     kf_sweep *sweeps;
     kf_worker workers[KF_MAX_JOBS];
-    const char *verdicts[KF_MAX_IMPLS];
+    const char *verdicts[KF_MAX_BUILDS];
     uint64_t pairs, opened, share; // done, of which open, of this shard's
 } exhaustion;
 
@@ -37,7 +37,7 @@ static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
 // A disagreement with another oracle may be the oracle's fault, so the reference decides.
 static kf_finding finding_in(const exhaustion *e, int slot, kf_worker_state state) {
     const kf_sweep *sweep = &e->sweeps[slot];
-    kf_finding finding = {.impl = &e->impls.items[sweep->pulse.who],
+    kf_finding finding = {.build = &e->builds.items[sweep->pulse.who],
                           .calls = kf_allocate(1, sizeof(kf_puzzle)),
                           .count = 1};
     *finding.calls = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
@@ -52,18 +52,18 @@ static kf_finding finding_in(const exhaustion *e, int slot, kf_worker_state stat
         *symptom = (kf_symptom){KF_WRITES, "key or the lock"};
     } else {
         bool opens = kf_reference(&finding.calls->key, &finding.calls->lock);
-        finding.impl = opens == sweep->answer ? &e->impls.items[ORACLE] : finding.impl;
+        finding.build = opens == sweep->answer ? &e->builds.items[ORACLE] : finding.build;
         symptom->kind = opens ? KF_SAYS_FALSE : KF_SAYS_TRUE;
     }
     return finding;
 }
 
 static void settle(exhaustion *e, kf_finding *finding) {
-    int who = (int)(finding->impl - e->impls.items);
+    int who = (int)(finding->build - e->builds.items);
     if (!e->verdicts[who]) {
         const kf_puzzle *puzzle = finding->calls;
         finding->recurs = kf_fails_alone(
-            finding->impl, puzzle, kf_reference(&puzzle->key, &puzzle->lock), e->options->timeout);
+            finding->build, puzzle, kf_reference(&puzzle->key, &puzzle->lock), e->options->timeout);
         kf_report(e->options->json ? stderr : stdout, finding, e->options->timeout);
         e->verdicts[who] = kf_verdict(finding);
     }
@@ -96,7 +96,7 @@ static bool tend(exhaustion *e, int slot) {
         sweep->failed = sweep->wrote = false;
         *worker = kf_worker_fork(&sweep->pulse, -1);
         if (!worker->pid) {
-            kf_run_sweep(sweep, &e->impls);
+            kf_run_sweep(sweep, &e->builds);
         }
     }
     return worker->pid || sweep->next < sweep->end;
@@ -131,14 +131,14 @@ static const char *verdict_of(const exhaustion *e, int who) {
 static void print_json(const exhaustion *e) {
     const kf_exhaust_options *options = e->options;
     json_t *verdicts = json_object();
-    for (int who = 0; who < e->impls.count; who++) {
-        json_object_set_new(verdicts, e->impls.items[who].label, json_string(verdict_of(e, who)));
+    for (int who = 0; who < e->builds.count; who++) {
+        json_object_set_new(verdicts, e->builds.items[who].label, json_string(verdict_of(e, who)));
     }
     json_t *result =
         json_pack("{s:s, s:i, s:i, s:i, s:i, s:i, s:s, s:I, s:I, s:b, s:o}", "format",
                   "keyfit-exhaust", "version", 1, "m", options->key_size, "n", options->lock_size,
                   "shard", options->shard, "shards", options->shards, "oracle",
-                  e->impls.items[ORACLE].name, "pairs", (json_int_t)e->pairs, "open",
+                  e->builds.items[ORACLE].name, "pairs", (json_int_t)e->pairs, "open",
                   (json_int_t)e->opened, "complete", e->pairs == e->share, "verdicts", verdicts);
     json_dumpf(result, stdout, 0);
     putchar('\n');
@@ -152,15 +152,15 @@ static void print_summary(const exhaustion *e) {
         printf(", shard %d/%d", options->shard, options->shards);
     }
     printf(": %s pairs, %s open, by %s.\n", kf_commas(e->pairs).text, kf_commas(e->opened).text,
-           e->impls.items[ORACLE].label);
+           e->builds.items[ORACLE].label);
     if (e->pairs < e->share) {
         printf("Stopped short of its %s pairs: %s.\n", kf_commas(e->share).text,
                e->verdicts[ORACLE] ? "the oracle failed" : "interrupted");
     }
     kf_table table = {.alignment = "ll"};
     kf_cells(&table, "implementation|verdict");
-    for (int who = 0; who < e->impls.count; who++) {
-        kf_cell(&table, "%s", e->impls.items[who].label);
+    for (int who = 0; who < e->builds.count; who++) {
+        kf_cell(&table, "%s", e->builds.items[who].label);
         kf_cell(&table, "%s", verdict_of(e, who));
     }
     putchar('\n');
@@ -172,14 +172,14 @@ int kf_exhaust(const kf_exhaust_options *options) {
     int bits = options->key_size * options->key_size + options->lock_size * options->lock_size;
     refuse_if_endless(options, bits);
     e.options = options;
-    kf_impl oracle = kf_impl_named(options->against);
-    kf_impls selected = kf_select(options->only);
-    kf_impls_add(&e.impls, &oracle);
+    kf_build oracle = kf_build_named(options->against);
+    kf_builds selected = kf_select(options->only);
+    kf_builds_add(&e.builds, &oracle);
     for (int i = 0; i < selected.count; i++) {
-        kf_impls_add(&e.impls, &selected.items[i]);
+        kf_builds_add(&e.builds, &selected.items[i]);
     }
     free(selected.items);
-    kf_build(&e.impls, KF_TIMED);
+    kf_make_plugins(&e.builds, KF_TIMED);
     kf_catch_interrupts();
 
     uint64_t shards = (uint64_t)options->shards;
@@ -197,7 +197,7 @@ int kf_exhaust(const kf_exhaust_options *options) {
     run_sweeps(&e);
     (options->json ? print_json : print_summary)(&e);
     bool wrong = false;
-    for (int who = 0; who < e.impls.count; who++) {
+    for (int who = 0; who < e.builds.count; who++) {
         wrong |= e.verdicts[who] != NULL;
     }
     return kf_exit_status(wrong);

@@ -5,9 +5,9 @@
 #include "job.h"
 
 typedef struct {
-    const kf_impl *impl;
+    const kf_build *build;
     int who;        // its place in the list that was run
-    bool optimised; // `impl` is its optimised build
+    bool optimised; // `build` is its optimised build
     kf_symptom symptom;
     kf_puzzle *calls; // in order, in one process; the last one fails
     int count;

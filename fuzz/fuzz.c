@@ -20,20 +20,20 @@ typedef struct {
 
 typedef struct {
     const kf_fuzz_options *options;
-    kf_impls impls, optimised;
+    kf_builds builds, optimised;
     kf_campaign campaign;
-    const char *verdicts[KF_MAX_IMPLS]; // NULL while it agrees
-    uint64_t replayed[KF_MAX_IMPLS];
+    const char *verdicts[KF_MAX_BUILDS]; // NULL while it agrees
+    uint64_t replayed[KF_MAX_BUILDS];
     bool reference_is_broken;
 } run;
 
 // The sanitised build explains a failure better, if it has the failure too.
 static void prefer_sanitised(const run *r, kf_finding *finding) {
-    kf_trial trial = kf_trial_open(&r->impls.items[finding->who], r->options->timeout);
+    kf_trial trial = kf_trial_open(&r->builds.items[finding->who], r->options->timeout);
     kf_symptom symptom = kf_try(&trial, &finding->calls[finding->count - 1]);
     kf_trial_close(&trial);
     if (symptom.kind != KF_NO_SYMPTOM) {
-        finding->impl = &r->impls.items[finding->who];
+        finding->build = &r->builds.items[finding->who];
         finding->optimised = false;
     }
 }
@@ -42,8 +42,8 @@ static void settle(run *r, kf_finding *finding) {
     int who = finding->who;
     double timeout = r->options->timeout;
     if (finding->symptom.kind == KF_BREAKS_LAW) {
-        kf_impl reference = kf_impl_named("reference");
-        finding->impl = &reference;
+        kf_build reference = kf_build_named("reference");
+        finding->build = &reference;
         finding->recurs = true;
         kf_report(stdout, finding, timeout);
         r->reference_is_broken = true;
@@ -56,7 +56,7 @@ static void settle(run *r, kf_finding *finding) {
         if (finding->symptom.kind == KF_HANGS && !finding->recurs) {
             kf_note("%s once took over %g s, but not when the calls were repeated: the machine "
                     "may be busy",
-                    finding->impl->label, timeout);
+                    finding->build->label, timeout);
         } else {
             kf_report(stdout, finding, timeout);
             if (finding->symptom.kind == KF_HANGS && r->campaign.elapsed > timeout + 0.01) {
@@ -74,10 +74,10 @@ static void replay_on(run *r, const script *calls, int who, bool optimised) {
     if (r->campaign.retired[who] || kf_interrupted()) {
         return;
     }
-    kf_finding finding = {.impl = &(optimised ? r->optimised : r->impls).items[who],
+    kf_finding finding = {.build = &(optimised ? r->optimised : r->builds).items[who],
                           .who = who,
                           .optimised = optimised};
-    kf_trial trial = kf_trial_open(finding.impl, r->options->timeout);
+    kf_trial trial = kf_trial_open(finding.build, r->options->timeout);
     finding.count = kf_try_afresh(&trial, calls->puzzles, calls->count, &finding.symptom);
     kf_trial_close(&trial);
     r->replayed[who] += optimised ? 0 : (uint64_t)finding.count;
@@ -89,7 +89,7 @@ static void replay_on(run *r, const script *calls, int who, bool optimised) {
 }
 
 static void replay(run *r, const script *calls) {
-    for (int who = 0; who < r->impls.count && calls->count; who++) {
+    for (int who = 0; who < r->builds.count && calls->count; who++) {
         replay_on(r, calls, who, false);
         replay_on(r, calls, who, true);
     }
@@ -141,10 +141,10 @@ static bool print_verdicts(const run *r) {
     kf_table table = {.alignment = "lrrl"};
     kf_cells(&table, "implementation|puzzles|sanitised|verdict");
     int failed = 0;
-    for (int who = 0; who < r->impls.count; who++) {
+    for (int who = 0; who < r->builds.count; who++) {
         uint64_t tried = r->campaign.tried[who] + r->replayed[who];
         const char *otherwise = tried && !r->reference_is_broken ? "agrees" : "not judged";
-        kf_cell(&table, "%s", r->impls.items[who].label);
+        kf_cell(&table, "%s", r->builds.items[who].label);
         kf_cell(&table, "%s", kf_commas(tried).text);
         kf_cell(&table, "%s", kf_commas(r->campaign.sanitised[who] + r->replayed[who]).text);
         kf_cell(&table, "%s", r->verdicts[who] ? r->verdicts[who] : otherwise);
@@ -159,12 +159,12 @@ int kf_fuzz(const kf_fuzz_options *options) {
     static run r;
     script given = options->replay ? load_script(options->replay) : (script){0};
     r.options = options;
-    r.impls = kf_select(options->only);
-    kf_build(&r.impls, KF_SANITISED);
-    for (int who = 0; who < r.impls.count; who++) {
-        kf_impls_add(&r.optimised, &r.impls.items[who]);
+    r.builds = kf_select(options->only);
+    kf_make_plugins(&r.builds, KF_SANITISED);
+    for (int who = 0; who < r.builds.count; who++) {
+        kf_builds_add(&r.optimised, &r.builds.items[who]);
     }
-    kf_build(&r.optimised, KF_TIMED);
+    kf_make_plugins(&r.optimised, KF_TIMED);
     kf_catch_interrupts();
     if (options->replay) {
         replay(&r, &given);
@@ -177,7 +177,7 @@ int kf_fuzz(const kf_fuzz_options *options) {
     static kf_text corpus;
     corpus = kf_save_path(KF_CORPUS_FOLDER);
     kf_make_folder(corpus.text);
-    r.campaign = (kf_campaign){.impls = &r.impls,
+    r.campaign = (kf_campaign){.builds = &r.builds,
                                .optimised = &r.optimised,
                                .mode = KF_STRUCTURED,
                                .seed = options->seed,

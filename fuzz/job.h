@@ -30,12 +30,12 @@ typedef struct {
 } kf_symptom;
 
 // Builds are numbered: the implementations' sanitised ones, then their optimised ones.
-enum { KF_MAX_BUILDS = 2 * KF_MAX_IMPLS };
+enum { KF_MAX_PLUGINS = 2 * KF_MAX_BUILDS };
 
 // A puzzle that was tried, and by which builds: a fault may need earlier calls.
 typedef struct {
     uint8_t bytes[KF_MAX_BYTES];
-    uint8_t tried_by[KF_MAX_BUILDS / 8];
+    uint8_t tried_by[KF_MAX_PLUGINS / 8];
 } kf_memento;
 
 enum { KF_HISTORY = 1 << 17 };
@@ -53,10 +53,10 @@ typedef struct {
     bool has_optimised; // without those builds there is no skipping, so a seed fixes the whole run
     // An implementation may take this multiple of the time spent making and judging puzzles. With
     // 0 it is not called.
-    _Atomic float allowance[KF_MAX_IMPLS];
+    _Atomic float allowance[KF_MAX_BUILDS];
 
     // From the worker. It ends at the first symptom, unless it is serving.
-    _Atomic uint64_t puzzles, opened, tried[KF_MAX_BUILDS];
+    _Atomic uint64_t puzzles, opened, tried[KF_MAX_PLUGINS];
     _Atomic bool past_corpus; // so a worker that takes over need not put it to anyone again
     _Atomic bool playing;     // this worker has started on its puzzles
     _Atomic bool reporting;   // a sanitizer has taken over, so the call is not hanging
@@ -65,7 +65,7 @@ typedef struct {
     kf_puzzle puzzle;
     uint64_t remembered; // by this process; the latest is history[(remembered - 1) % KF_HISTORY]
 
-    kf_impl builds[KF_MAX_BUILDS];
+    kf_build builds[KF_MAX_PLUGINS];
     kf_memento history[KF_HISTORY];
 } kf_fuzz_job;
 

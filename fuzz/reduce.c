@@ -27,7 +27,7 @@ static bool alike(kf_symptom a, kf_symptom b) {
 
 static bool out_of_time(reduction *r) {
     double left = r->deadline - kf_now();
-    kf_progress(1 - left / r->seconds, "%s fails; shrinking the puzzle", r->finding->impl->label);
+    kf_progress(1 - left / r->seconds, "%s fails; shrinking the puzzle", r->finding->build->label);
     r->finding->stopped_early |= left < 0 || kf_interrupted();
     return r->finding->stopped_early;
 }
@@ -154,7 +154,7 @@ void kf_reduce(kf_finding *finding, double timeout, double seconds) {
     enum { MOST_CALLS_TO_SHRINK = 4 };
     finding->first_key_size = finding->calls[finding->count - 1].key.size;
     finding->first_lock_size = finding->calls[finding->count - 1].lock.size;
-    reduction r = {.finding = finding, .trial = kf_trial_open(finding->impl, timeout)};
+    reduction r = {.finding = finding, .trial = kf_trial_open(finding->build, timeout)};
     finding->recurs = confirm(&r);
     r.seconds = seconds;
     r.deadline = kf_now() + seconds;

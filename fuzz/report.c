@@ -29,7 +29,7 @@ const char *kf_verdict(const kf_finding *finding) {
 
 static void print_symptom(FILE *out, const kf_finding *finding, double timeout) {
     const char *detail = finding->symptom.detail;
-    fprintf(out, "%s ", finding->impl->label);
+    fprintf(out, "%s ", finding->build->label);
     switch (finding->symptom.kind) {
     case KF_SAYS_TRUE:
         fprintf(out, "says true; the rule says false.");
@@ -134,12 +134,12 @@ void kf_report(FILE *out, const kf_finding *finding, double timeout) {
     if (finding->output) {
         print_output(out, finding->output);
     }
-    kf_text path = kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, finding->impl->name,
+    kf_text path = kf_save_puzzles(kf_save_path(KF_FAILURES_FOLDER).text, finding->build->name,
                                    finding->calls, finding->count, kf_reference);
     fprintf(out, "\nSaved. Run it again with: %s fuzz ", kf_command_word());
-    kf_text in_folder = kf_format("%s/%s.c", kf_impl_folder().text, finding->impl->label);
-    if (!finding->impl->shipped || !kf_exists(in_folder.text)) {
-        fprintf(out, "--only %s ", kf_shell_word(kf_impl_word(finding->impl).text).text);
+    kf_text in_folder = kf_format("%s/%s.c", kf_impl_folder().text, finding->build->label);
+    if (!finding->build->shipped || !kf_exists(in_folder.text)) {
+        fprintf(out, "--only %s ", kf_shell_word(kf_impl_word(finding->build).text).text);
     }
     fprintf(out, "--replay %s\n\n", kf_shell_word(kf_short_path(path.text).text).text);
     fflush(out);

@@ -1,6 +1,6 @@
 #include "sweep.h"
 
-#include "plugin.h"
+#include "watch.h"
 
 #include <unistd.h>
 
@@ -74,12 +74,12 @@ static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bo
     return true;
 }
 
-void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls) {
-    kf_check_fn *checks[KF_MAX_IMPLS];
+void kf_run_sweep(kf_sweep *sweep, const kf_builds *builds) {
+    kf_check_fn *checks[KF_MAX_BUILDS];
     sweep->puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
-    for (int who = 0; who < impls->count; who++) {
+    for (int who = 0; who < builds->count; who++) {
         bool wanted = !sweep->retired[who];
-        checks[who] = wanted ? kf_load(&impls->items[who], 0, &sweep->pulse, who) : NULL;
+        checks[who] = wanted ? kf_load(&builds->items[who], 0, &sweep->pulse, who) : NULL;
         if (wanted && !checks[who]) {
             _exit(KF_EXIT_UNABLE);
         }
@@ -88,7 +88,7 @@ void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls) {
     bool carefully = sweep->careful;
     for (; block < sweep->end; block += sweep->stride) {
         sweep->next = block;
-        if (run_block(sweep, checks, impls->count, carefully)) {
+        if (run_block(sweep, checks, builds->count, carefully)) {
             carefully = false;
             continue;
         }
@@ -98,7 +98,7 @@ void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls) {
         uint64_t pairs = sweep->pairs;
         uint64_t opened = sweep->opened;
         sweep->next = block;
-        if (run_block(sweep, checks, impls->count, true)) {
+        if (run_block(sweep, checks, builds->count, true)) {
             sweep->next = number;
             sweep->pulse.who = who;
             sweep->pairs = pairs;

@@ -18,7 +18,7 @@ typedef struct {
     uint64_t end, stride;  // in pairs; the stride is from one of its blocks to the next
     _Atomic uint64_t next; // the pair being tried; the sweep resumes there after a failure
     _Atomic uint64_t pairs, opened;
-    _Atomic bool retired[KF_MAX_IMPLS];
+    _Atomic bool retired[KF_MAX_BUILDS];
     kf_puzzle puzzle; // as the implementations have left it
     bool careful;     // it is compared after every call; set this to start the first block so
     bool failed, wrote, answer; // of `pulse.who`, on the pair `next`
@@ -30,6 +30,6 @@ kf_puzzle kf_pair_numbered(int key_size, int lock_size, uint64_t number);
 bool kf_sweep_was_written(const kf_sweep *sweep);
 
 // In a worker: runs until the end or the first failure. The oracle is implementation 0.
-_Noreturn void kf_run_sweep(kf_sweep *sweep, const kf_impls *impls);
+_Noreturn void kf_run_sweep(kf_sweep *sweep, const kf_builds *builds);
 
 #endif

@@ -8,13 +8,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-kf_trial kf_trial_open(const kf_impl *impl, double timeout) {
+kf_trial kf_trial_open(const kf_build *build, double timeout) {
     kf_trial trial = {
         .job = kf_share(sizeof(kf_fuzz_job)), .channel = -1, .output = -1, .timeout = timeout};
     kf_fuzz_job *job = trial.job.memory;
     job->mode = KF_SERVE;
     job->count = 1;
-    job->builds[0] = *impl;
+    job->builds[0] = *build;
     job->allowance[0] = 1;
     return trial;
 }

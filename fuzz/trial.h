@@ -12,7 +12,7 @@ typedef struct {
     double timeout;
 } kf_trial;
 
-kf_trial kf_trial_open(const kf_impl *impl, double timeout);
+kf_trial kf_trial_open(const kf_build *build, double timeout);
 void kf_trial_close(kf_trial *trial);
 
 // One call, in the process that served the one before if that still lives.

@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "grid.h"
+#include "places.h"
 #include "process.h"
 
 #include <cmocka.h>

@@ -8,16 +8,16 @@
 
 #include <stdlib.h>
 
-static kf_impls faults;
+static kf_builds faults;
 
 static int build_faults(__attribute__((unused)) void **state) {
-    faults = kf_impls_in("fuzz/faults");
-    kf_build(&faults, KF_SANITISED);
+    faults = kf_builds_in("fuzz/faults");
+    kf_make_plugins(&faults, KF_SANITISED);
     return faults.count < 30;
 }
 
 TEST(each_fault_fails_on_its_stored_puzzle) {
-    for (kf_impl *fault = faults.items; fault < faults.items + faults.count; fault++) {
+    for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
         int count = 0;
         kf_puzzle *calls =
             kf_load_puzzles(kf_format("fuzz/faults/%s.json", fault->name).text, 1000, &count);
@@ -33,7 +33,7 @@ TEST(each_fault_fails_on_its_stored_puzzle) {
 }
 
 TEST(the_fuzzer_catches_each_fault) {
-    for (kf_impl *fault = faults.items; fault < faults.items + faults.count; fault++) {
+    for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
         if (!kf_puzzles_to_catch(fault, KF_STRUCTURED, 1, 300000)) {
             fail_msg("%s was not caught", fault->name);
         }
@@ -41,16 +41,16 @@ TEST(the_fuzzer_catches_each_fault) {
 }
 
 TEST(a_right_check_is_caught_by_nothing) {
-    kf_impl right = kf_impl_named("skyline");
-    kf_build(&(kf_impls){&right, 1}, KF_SANITISED);
+    kf_build right = kf_build_named("skyline");
+    kf_make_plugins(&(kf_builds){&right, 1}, KF_SANITISED);
     for (kf_fuzz_mode mode = KF_STRUCTURED; mode <= KF_RAW_BYTES; mode++) {
         assert_int_equal(kf_puzzles_to_catch(&right, mode, 1, 3000), 0);
     }
 }
 
 TEST(a_seed_repeats_its_run) {
-    kf_impl fault = kf_impl_named("fuzz/faults/candidate_cap.c");
-    kf_build(&(kf_impls){&fault, 1}, KF_SANITISED);
+    kf_build fault = kf_build_named("fuzz/faults/candidate_cap.c");
+    kf_make_plugins(&(kf_builds){&fault, 1}, KF_SANITISED);
     uint64_t first = kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000);
     assert_int_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000), first);
     assert_int_not_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 6, 100000), first);

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "draw.h"
+#include "encoding.h"
 #include "family.h"
 #include "reference.h"
 #include "statistics.h"

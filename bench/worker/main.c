@@ -16,7 +16,7 @@ static const double SECONDS_A_PAIR = 0.02;
 enum { MOST_REPETITIONS = 5, FEWEST_ROUNDS = 3, MOST_ROUNDS = 64 };
 
 static kf_timer_job *job;
-static kf_check_fn *checks[KF_MAX_IMPLS];
+static kf_check_fn *checks[KF_MAX_BUILDS];
 static const kf_puzzle *puzzles;
 static const bool *answers;
 
@@ -118,11 +118,11 @@ static bool copy_puzzles(void) {
 // Over KF_LAYOUTS² processes, two implementations meet in every pair of layouts.
 static bool load_all(void) {
     int process = job->process;
-    for (int i = 0; i < job->impl_count; i++) {
-        int who = (i + process + process / KF_LAYOUTS) % job->impl_count;
+    for (int i = 0; i < job->build_count; i++) {
+        int who = (i + process + process / KF_LAYOUTS) % job->build_count;
         int layout = (process + who * (process / KF_LAYOUTS)) % KF_LAYOUTS;
         checks[who] =
-            job->retired[who] ? NULL : kf_load(&job->impls[who], layout, &job->pulse, who);
+            job->retired[who] ? NULL : kf_load(&job->builds[who], layout, &job->pulse, who);
         if (!checks[who] && !job->retired[who]) {
             return false;
         }

@@ -23,7 +23,7 @@
 enum { SPAN = 1 << 16, ARENA = 5 * SPAN, GRID_AT = (SPAN - sizeof(kf_grid)) / 8 * 8 };
 
 static kf_fuzz_job *job;
-static kf_check_fn *checks[KF_MAX_BUILDS];
+static kf_check_fn *checks[KF_MAX_PLUGINS];
 static char *arena, *writable;
 static struct sigaction sanitizers_handler;
 static _Thread_local long live_blocks;
@@ -156,7 +156,7 @@ void kf_present(const kf_puzzle *puzzle) {
 // Memory that a call keeps may be scratch space, so LeakSanitizer decides. It is slow: it looks
 // after the 1st, 2nd, 4th, 8th… such call.
 static void look_for_leaks(int who) {
-    static uint32_t keeping_calls[KF_MAX_BUILDS];
+    static uint32_t keeping_calls[KF_MAX_PLUGINS];
     uint32_t calls = ++keeping_calls[who];
     if ((calls & (calls - 1)) == 0 && __lsan_do_recoverable_leak_check()) {
         suffer(KF_CRASHES, "LeakSanitizer: memory leak");

@@ -15,7 +15,7 @@ enum { BANDS = 3 };
 static const double BAND_SHARE[BANDS] = {0.15, 0.2, 0.65};
 static const double OPENING_CREDIT = 0.02;
 
-static double began, spent[KF_MAX_BUILDS][BANDS], spent_by_all;
+static double began, spent[KF_MAX_PLUGINS][BANDS], spent_by_all;
 
 typedef struct {
     kf_memento *memento;

@@ -1,5 +1,7 @@
 #include "decode.h"
 
+#include "encoding.h"
+
 enum { UNKNOWN = 0xfffd, SHORTEST_PUZZLE = 24, LONGEST_SAMPLE = 256 };
 
 kf_encoding kf_detect_encoding(const uint8_t *bytes, size_t length, bool ended) {
@@ -22,42 +24,6 @@ kf_encoding kf_detect_encoding(const uint8_t *bytes, size_t length, bool ended) 
     return zeros[0] > 2 * zeros[1] + 1 ? KF_UTF16_BE : KF_BYTES;
 }
 
-// Only the characters that mean something to the reader, so no converter has to be installed.
-static uint32_t from_cp949(uint32_t pair) {
-    static const uint16_t known[][2] = {
-        {0xbfad, u'열'},  {0xbce8, u'쇠'}, {0xc5b0, u'키'}, {0xc0da, u'자'}, {0xb9b0, u'물'},
-        {0xb6f4, u'락'},  {0xb1e2, u'기'}, {0xb4f1, u'댓'}, {0xb4eb, u'대'}, {0xb0aa, u'값'},
-        {0xb0e1, u'결'},  {0xb0fa, u'과'}, {0xc1a4, u'정'}, {0xb4e4, u'답'}, {0xc3e2, u'출'},
-        {0xb7c2, u'력'},  {0xbfcd, u'와'}, {0xb4c2, u'는'}, {0xb0a1, u'가'}, {0xa1b5, u'〉'},
-        {0xa1a1, 0x3000}, {0xa1bf, u'×'},  {0xa1b0, u'“'},  {0xa1b1, u'”'},  {0xa1ae, u'‘'},
-        {0xa1af, u'’'},
-    };
-    for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
-        if (known[i][0] == pair) {
-            return known[i][1];
-        }
-    }
-    return pair >= 0xa3a1 && pair <= 0xa3fe ? pair - 0xa3a1 + 0xff01 : UNKNOWN;
-}
-
-// As kf_decode_char, but 1 if the bytes are not UTF-8.
-static size_t from_utf8(const uint8_t *bytes, size_t length, bool ended, uint32_t *code) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) {
-        return 1;
-    }
-    size_t needed = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    *code = bytes[0] & (0x7fU >> needed);
-    for (size_t i = 1; i < needed; i++) {
-        if (i == length || (bytes[i] & 0xc0) != 0x80) {
-            return i < length || ended;
-        }
-        *code = *code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < lowest[needed] || *code > 0x10ffff || surrogate ? 1 : needed;
-}
-
 static size_t from_bytes(const uint8_t *bytes, size_t length, bool ended, uint32_t *code) {
     if (bytes[0] < 0x80 || bytes[0] == 0xa0) { // alone, A0 is Latin-1's no-break space
         *code = bytes[0];
@@ -67,13 +33,17 @@ static size_t from_bytes(const uint8_t *bytes, size_t length, bool ended, uint32
         *code = UNKNOWN;
         return ended;
     }
-    // Some CP949 syllables, 키 among them, are also valid UTF-8 for letters that no puzzle holds.
-    uint32_t korean = from_cp949((uint32_t)bytes[0] << 8 | bytes[1]);
-    size_t used = korean == UNKNOWN ? from_utf8(bytes, length, ended, code) : 1;
-    if (used != 1) {
-        return used;
+    int used = kf_utf8_character((const char *)bytes, length, code);
+    if (used == KF_CUT_SHORT && !ended) {
+        return 0;
     }
-    *code = korean;
+    // The bytes of 키 in CP949 are also the UTF-8 of Ű, a letter that no puzzle holds.
+    if (used > 0 && *code != u'Ű') {
+        return (size_t)used;
+    }
+    if (bytes[1] <= 0x80 || !kf_cp949_character((const char *)bytes, code)) {
+        *code = UNKNOWN;
+    }
     return bytes[1] > 0x80 ? 2 : 1;
 }
 

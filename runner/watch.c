@@ -4,6 +4,7 @@
 #include "places.h"
 #include "process.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -126,6 +127,13 @@ kf_text kf_worker_ending(const kf_worker *worker) {
                : kf_format("exit status %d", worker->status);
 }
 
-void kf_sleep(double seconds) {
-    nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
+kf_check_fn *kf_load(const kf_build *build, int layout, kf_pulse *pulse, int who) {
+    kf_enter(pulse, who);
+    void *plugin = dlopen(kf_format("%s-%d.so", build->plugin.text, layout).text, RTLD_NOW);
+    kf_leave(pulse);
+    union {
+        void *object;
+        kf_check_fn *function;
+    } entry = {plugin ? dlsym(plugin, kf_format("kf_%s", build->name).text) : NULL};
+    return entry.function;
 }

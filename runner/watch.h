@@ -3,7 +3,8 @@
 #ifndef KF_WATCH_H
 #define KF_WATCH_H
 
-#include "text.h"
+#include "grid.h"
+#include "plugin.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>
@@ -71,6 +72,8 @@ void kf_worker_kill(kf_worker *worker);
 // "Segmentation fault" or "exit status 3".
 kf_text kf_worker_ending(const kf_worker *worker);
 
-void kf_sleep(double seconds);
+// Loads a built implementation into this process. NULL if it cannot be; dlerror says why.
+// Loading runs its constructors, so it counts as a call by `who`.
+kf_check_fn *kf_load(const kf_build *build, int layout, kf_pulse *pulse, int who);
 
 #endif

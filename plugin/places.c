@@ -93,3 +93,28 @@ kf_text kf_save_path(const char *relative) {
 const char *kf_checkout_compiler(void) {
     return kf_in_checkout() ? found()->compiler.text : NULL;
 }
+
+static kf_text scratch_root;
+static pid_t scratch_owner;
+
+static void remove_scratch(void) {
+    if (getpid() == scratch_owner) {
+        kf_remove_tree(scratch_root.text);
+    }
+}
+
+kf_text kf_scratch_folder(void) {
+    static int count;
+    if (scratch_owner != getpid()) {
+        kf_make_folder(kf_cache_folder());
+        scratch_root = kf_format("%s/scratch-XXXXXX", kf_cache_folder());
+        if (!mkdtemp(scratch_root.text)) {
+            kf_die("cannot create a folder in %s: %s", kf_cache_folder(), strerror(errno));
+        }
+        scratch_owner = getpid();
+        atexit(remove_scratch);
+    }
+    kf_text folder = kf_format("%s/%d", scratch_root.text, count++);
+    kf_make_folder(folder.text);
+    return folder;
+}

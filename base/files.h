@@ -7,6 +7,7 @@
 bool kf_exists(const char *path);
 const char *kf_base_name(const char *path);
 kf_text kf_folder_of(const char *path);
+kf_text kf_absolute_path(const char *path);
 
 // The path as the user would type it: relative, if it lies under the current folder.
 kf_text kf_short_path(const char *path);
@@ -14,8 +15,6 @@ kf_text kf_short_path(const char *path);
 // With its parents.
 void kf_make_folder(const char *path);
 
-// A new, empty folder under the cache folder. It is removed when this process exits.
-kf_text kf_scratch_folder(void);
 void kf_remove_tree(const char *path);
 
 // The whole file with a NUL after it, to be freed; or NULL, with errno set. `length` may be NULL.

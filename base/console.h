@@ -44,5 +44,6 @@ int kf_exit_status(bool wrong);
 
 // Seconds on a clock that never goes back.
 double kf_now(void);
+void kf_sleep(double seconds);
 
 #endif

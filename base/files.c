@@ -1,7 +1,5 @@
 #include "files.h"
 
-#include "places.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
@@ -31,6 +29,12 @@ kf_text kf_short_path(const char *path) {
     return kf_format("%s", below ? path + length + 1 : path);
 }
 
+kf_text kf_absolute_path(const char *path) {
+    kf_text here;
+    bool is_relative = *path != '/' && getcwd(here.text, sizeof here.text);
+    return is_relative ? kf_format("%s/%s", here.text, path) : kf_format("%s", path);
+}
+
 void kf_make_folder(const char *path) {
     kf_text partial = kf_format("%s/", path);
     for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -50,31 +54,6 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void kf_remove_tree(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-static kf_text scratch_root;
-static pid_t scratch_owner;
-
-static void remove_scratch(void) {
-    if (getpid() == scratch_owner) {
-        kf_remove_tree(scratch_root.text);
-    }
-}
-
-kf_text kf_scratch_folder(void) {
-    static int count;
-    if (scratch_owner != getpid()) {
-        kf_make_folder(kf_cache_folder());
-        scratch_root = kf_format("%s/scratch-XXXXXX", kf_cache_folder());
-        if (!mkdtemp(scratch_root.text)) {
-            kf_die("cannot create a folder in %s: %s", kf_cache_folder(), strerror(errno));
-        }
-        scratch_owner = getpid();
-        atexit(remove_scratch);
-    }
-    kf_text folder = kf_format("%s/%d", scratch_root.text, count++);
-    kf_make_folder(folder.text);
-    return folder;
 }
 
 char *kf_read_file(const char *path, size_t *length) {

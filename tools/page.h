@@ -2,7 +2,7 @@
 #define KF_PAGE_H
 
 // From the JSON files in `results`, writes README.md there, and into `data` the tables that
-// bench/charts.gnuplot draws. The headline table in the README beside `results` is refreshed too.
+// tools/charts.gnuplot draws. The headline table in the README beside `results` is refreshed too.
 void kf_write_page(const char *results, const char *data);
 
 #endif

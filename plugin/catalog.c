@@ -31,7 +31,7 @@ kf_text kf_impl_folder(void) {
 }
 
 // The first line of the first comment that starts a line.
-static void describe(kf_impl *impl, char *source) {
+static void describe(kf_build *impl, char *source) {
     for (char *line = strsep(&source, "\n"); line; line = strsep(&source, "\n")) {
         line += strspn(line, "\xef\xbb\xbf \t");
         bool is_block = strncmp(line, "/*", 2) == 0;
@@ -57,8 +57,8 @@ static void describe(kf_impl *impl, char *source) {
     }
 }
 
-static kf_impl impl_at(const char *path, bool shipped) {
-    kf_impl impl = {.shipped = shipped};
+static kf_build impl_at(const char *path, bool shipped) {
+    kf_build impl = {.shipped = shipped};
     const char *file = kf_base_name(path);
     snprintf(impl.name, sizeof impl.name, "%.*s", (int)strlen(file) - 2, file);
     snprintf(impl.label, sizeof impl.label, "%s", impl.name);
@@ -74,7 +74,7 @@ static kf_impl impl_at(const char *path, bool shipped) {
     return impl;
 }
 
-static void label_by_path(kf_impl *impl) {
+static void label_by_path(kf_build *impl) {
     kf_text path = kf_short_path(impl->source.text);
     size_t length = strlen(path.text);
     size_t skip = length < sizeof impl->label ? 0 : length - sizeof impl->label + 1;
@@ -83,21 +83,21 @@ static void label_by_path(kf_impl *impl) {
     }
 }
 
-void kf_tell_apart(kf_impl *a, kf_impl *b) {
+void kf_tell_apart(kf_build *a, kf_build *b) {
     if (strcmp(a->name, b->name) == 0 && strcmp(a->source.text, b->source.text) != 0) {
         label_by_path(a);
         label_by_path(b);
     }
 }
 
-int kf_impls_add(kf_impls *impls, const kf_impl *impl) {
+int kf_builds_add(kf_builds *impls, const kf_build *impl) {
     for (int i = 0; i < impls->count; i++) {
         if (strcmp(impls->items[i].source.text, impl->source.text) == 0) {
             return i;
         }
     }
-    if (impls->count == KF_MAX_IMPLS) {
-        kf_die("more than %d implementations: choose some with --only", KF_MAX_IMPLS);
+    if (impls->count == KF_MAX_BUILDS) {
+        kf_die("more than %d implementations: choose some with --only", KF_MAX_BUILDS);
     }
     impls->items = kf_reallocate(impls->items, (size_t)impls->count + 1, sizeof *impl);
     impls->items[impls->count] = *impl;
@@ -107,20 +107,20 @@ int kf_impls_add(kf_impls *impls, const kf_impl *impl) {
     return impls->count++;
 }
 
-kf_impls kf_impls_in(const char *folder) {
+kf_builds kf_builds_in(const char *folder) {
     int count = 0;
     kf_text *paths = kf_list_files(folder, ".c", &count);
-    kf_impls impls = {0};
+    kf_builds impls = {0};
     for (int i = 0; i < count; i++) {
-        kf_impl impl = impl_at(paths[i].text, true);
-        kf_impls_add(&impls, &impl);
+        kf_build impl = impl_at(paths[i].text, true);
+        kf_builds_add(&impls, &impl);
     }
     free(paths);
     return impls;
 }
 
 static _Noreturn void die_unknown(const char *word) {
-    kf_impls known = kf_impls_in(kf_impl_folder().text);
+    kf_builds known = kf_builds_in(kf_impl_folder().text);
     kf_text names = {0};
     for (int i = 0; i < known.count; i++) {
         kf_append(&names, "%s, ", known.items[i].name);
@@ -130,7 +130,7 @@ static _Noreturn void die_unknown(const char *word) {
            word, names.text);
 }
 
-static kf_impl find(const char *word) {
+static kf_build find(const char *word) {
     kf_text in_folder = kf_format("%s/%s.c", kf_impl_folder().text, word);
     if (kf_ends_with(word, ".c")) {
         return impl_at(word, false);
@@ -146,7 +146,7 @@ static kf_impl find(const char *word) {
     };
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
         if (strcmp(word, others[i][0]) == 0) {
-            kf_impl impl = impl_at(kf_source_path(others[i][1]).text, true);
+            kf_build impl = impl_at(kf_source_path(others[i][1]).text, true);
             snprintf(impl.label, sizeof impl.label, "%s", word);
             return impl;
         }
@@ -154,8 +154,8 @@ static kf_impl find(const char *word) {
     die_unknown(word);
 }
 
-kf_impl kf_impl_named(const char *word) {
-    kf_impl impl = find(word);
+kf_build kf_build_named(const char *word) {
+    kf_build impl = find(word);
     kf_isa isa = kf_isa_of(impl.name);
     if (!isa.runs) {
         kf_die("cannot run %s: this CPU lacks %s", impl.label, isa.title);
@@ -163,28 +163,28 @@ kf_impl kf_impl_named(const char *word) {
     return impl;
 }
 
-static void add_if_it_runs(kf_impls *impls, const kf_impl *impl) {
+static void add_if_it_runs(kf_builds *impls, const kf_build *impl) {
     kf_isa isa = kf_isa_of(impl->name);
     if (isa.runs) {
-        kf_impls_add(impls, impl);
+        kf_builds_add(impls, impl);
     } else {
         kf_note("skipped %s: this CPU lacks %s", impl->label, isa.title);
     }
 }
 
-kf_impls kf_select(const char *only) {
-    kf_impls impls = {0};
+kf_builds kf_select(const char *only) {
+    kf_builds impls = {0};
     if (only) {
         // A file's own name may hold a comma.
         const char *commas = kf_ends_with(only, ".c") && kf_exists(only) ? "" : ",";
         for (const char *at = only; at; at = *at ? at + 1 : NULL) {
             int length = (int)strcspn(at, commas);
-            kf_impl impl = find(kf_format("%.*s", length, at).text);
+            kf_build impl = find(kf_format("%.*s", length, at).text);
             add_if_it_runs(&impls, &impl);
             at += length;
         }
     } else {
-        kf_impls all = kf_impls_in(kf_impl_folder().text);
+        kf_builds all = kf_builds_in(kf_impl_folder().text);
         for (int i = 0; i < all.count; i++) {
             add_if_it_runs(&impls, &all.items[i]);
         }
@@ -196,6 +196,6 @@ kf_impls kf_select(const char *only) {
     return impls;
 }
 
-kf_text kf_impl_word(const kf_impl *impl) {
+kf_text kf_impl_word(const kf_build *impl) {
     return impl->shipped ? kf_format("%s", impl->label) : kf_short_path(impl->source.text);
 }

@@ -1,6 +1,6 @@
 #include "guard.h"
 
-#include "plugin.h"
+#include "watch.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-static kf_impl guarded;
+static kf_build guarded;
 static kf_check_fn *check;
 static const kf_record *volatile current;
 static volatile sig_atomic_t ticks; // during the current call
@@ -45,8 +45,8 @@ static void on_exit_called(void) {
 FILE *kf_guard(const char *word, double timeout) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM};
     static char spare_stack[1 << 16]; // for when the stack itself has overflowed
-    guarded = kf_impl_named(word);
-    kf_build(&(kf_impls){&guarded, 1}, KF_TIMED);
+    guarded = kf_build_named(word);
+    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_TIMED);
     int output = dup(STDOUT_FILENO);
     FILE *answers = output < 0 ? NULL : fdopen(output, "w");
     if (!answers) {

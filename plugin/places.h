@@ -19,6 +19,9 @@ kf_text kf_source_path(const char *relative);
 // What can be rebuilt: build/cache in a checkout, else keyfit/ in the user's cache folder.
 const char *kf_cache_folder(void);
 
+// A new, empty folder under the cache folder. It is removed when this process exits.
+kf_text kf_scratch_folder(void);
+
 // What the user may want again, such as "fuzz/failures": under $KEYFIT_SAVE_DIR if that is set,
 // else under the checkout, else under the cache folder.
 kf_text kf_save_path(const char *relative);

@@ -1,6 +1,7 @@
 #include "scorecard.h"
 
 #include "campaign.h"
+#include "encoding.h"
 #include "json.h"
 #include "plugin.h"
 #include "process.h"
@@ -21,10 +22,10 @@ static const struct {
     {"raw_bytes", "raw bytes", KF_RAW_BYTES},
 };
 
-uint64_t kf_puzzles_to_catch(const kf_impl *fault, kf_fuzz_mode mode, uint64_t seed,
+uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget) {
-    kf_impl copy = *fault;
-    kf_campaign campaign = {.impls = &(kf_impls){&copy, 1},
+    kf_build copy = *fault;
+    kf_campaign campaign = {.builds = &(kf_builds){&copy, 1},
                             .mode = mode,
                             .seed = seed,
                             .most_puzzles = budget,
@@ -45,7 +46,7 @@ typedef struct {
     double puzzles[]; // by way, fault and seed; infinite for a miss
 } runs;
 
-static void run_all(runs *all, const kf_impls *faults, int seeds, uint64_t budget) {
+static void run_all(runs *all, const kf_builds *faults, int seeds, uint64_t budget) {
     int total = WAYS * faults->count * seeds;
     pid_t children[KF_MAX_JOBS];
     int cores = kf_min(kf_cores(), KF_MAX_JOBS);
@@ -88,11 +89,11 @@ static json_t *json_of_runs(double *puzzles, int count) {
 }
 
 json_t *kf_scorecard(const char *folder, int seeds, uint64_t budget) {
-    kf_impls faults = kf_impls_in(folder);
+    kf_builds faults = kf_builds_in(folder);
     if (!faults.count) {
         kf_die("%s holds no .c file", folder);
     }
-    kf_build(&faults, KF_SANITISED);
+    kf_make_plugins(&faults, KF_SANITISED);
     int each_way = faults.count * seeds;
     kf_shared shared = kf_share(sizeof(runs) + (size_t)(WAYS * each_way) * sizeof(double));
     runs *all = shared.memory;

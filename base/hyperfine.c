@@ -1,6 +1,5 @@
 #include "hyperfine.h"
 
-#include "files.h"
 #include "json.h"
 
 #include <math.h>
@@ -32,7 +31,8 @@ static bool read_report(const char *path, kf_wall_time *time) {
 
 static bool time_runs(const char *hyperfine, const char *line, const char *input, int runs,
                       kf_wall_time *time) {
-    kf_text report = kf_format("%s/report.json", kf_scratch_folder().text);
+    int file = kf_memory_file();
+    kf_text report = kf_format("/proc/%d/fd/%d", (int)getpid(), file);
     kf_argv argv = {0};
     kf_argv_add(&argv, hyperfine);
     kf_argv_split(&argv, kf_format("-N --style none --runs %d --export-json", runs).text);
@@ -51,6 +51,7 @@ static bool time_runs(const char *hyperfine, const char *line, const char *input
         free(said);
     }
     close(output);
+    close(file);
     kf_argv_free(&argv);
     return timed;
 }

@@ -88,46 +88,6 @@ int kf_text_width(const char *text) {
     return width;
 }
 
-int kf_utf8_character(const char *text, unsigned *code) {
-    static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned first = (unsigned char)*text;
-    *code = first;
-    if (first < 0x80) {
-        return 1;
-    }
-    if (first < 0xc0 || first > 0xf4) {
-        return 0;
-    }
-    int length = 2 + (first >= 0xe0) + (first >= 0xf0);
-    *code = first & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code < 0xe000;
-    return *code < least[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-char *kf_valid_utf8(const char *text) {
-    char *valid = kf_allocate(3 * strlen(text) + 1, 1);
-    for (char *to = valid; *text;) {
-        unsigned code = 0;
-        int length = kf_utf8_character(text, &code);
-        to = length ? mempcpy(to, text, (size_t)length) : stpcpy(to, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
-    return valid;
-}
-
-kf_text kf_as_utf8(const char *text) {
-    char *valid = kf_valid_utf8(text);
-    kf_text copy = kf_format("%s", valid);
-    free(valid);
-    return copy;
-}
-
 bool kf_ends_with(const char *text, const char *ending) {
     size_t length = strlen(text);
     size_t tail = strlen(ending);

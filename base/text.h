@@ -28,14 +28,6 @@ kf_text kf_shell_word(const char *text);
 // Columns on a terminal, with Hangul and other wide characters counted twice.
 int kf_text_width(const char *text);
 
-// The bytes in the UTF-8 character at `text`, which goes to `code`; 0 if there is none.
-int kf_utf8_character(const char *text, unsigned *code);
-
-// With U+FFFD for each byte that is not valid UTF-8, which JSON cannot hold. The first is for text
-// of any length, and is to be freed.
-char *kf_valid_utf8(const char *text);
-kf_text kf_as_utf8(const char *text);
-
 bool kf_ends_with(const char *text, const char *ending);
 
 // FNV-1a, for naming files. Start from KF_HASH_START.

@@ -4,21 +4,15 @@
 #define KF_PLUGIN_H
 
 #include "compiler.h"
-#include "grid.h"
-#include "watch.h"
 
 // Builds what is out of date, shows the compiler's messages, and sets each `plugin`. Dies if any
 // does not build. An installed keyfit has its own implementations ready built.
-void kf_build(kf_impls *impls, kf_flavour flavour);
+void kf_make_plugins(kf_builds *impls, kf_flavour flavour);
 
-// The compiler that kf_build uses, or used, for these.
-kf_text kf_built_with(const kf_impls *impls, kf_flavour flavour);
+// The compiler that kf_make_plugins uses, or used, for these.
+kf_text kf_built_with(const kf_builds *impls, kf_flavour flavour);
 
 // Builds into `folder` what an installed keyfit looks for in libexec/keyfit/plugins.
 void kf_prebuild(const char *folder);
-
-// Loads a built implementation into this process. NULL if it cannot be; dlerror says why.
-// Loading runs its constructors, so it counts as a call by `who`.
-kf_check_fn *kf_load(const kf_impl *impl, int layout, kf_pulse *pulse, int who);
 
 #endif

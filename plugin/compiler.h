@@ -21,6 +21,6 @@ const char *kf_flavour_name(kf_flavour flavour);
 const char *kf_flavour_flags(kf_flavour flavour);
 
 // Writes STEM-0.so and so on, and STEM.d. The compiler's messages, and ours, go to standard error.
-bool kf_compile(const kf_impl *impl, kf_flavour flavour, const char *stem);
+bool kf_compile(const kf_build *impl, kf_flavour flavour, const char *stem);
 
 #endif

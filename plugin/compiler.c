@@ -77,7 +77,7 @@ static bool run_to(kf_argv *argv, const char *output) {
     return succeeded;
 }
 
-static bool compile_object(const kf_impl *impl, kf_flavour flavour, const char *stem) {
+static bool compile_object(const kf_build *impl, kf_flavour flavour, const char *stem) {
     kf_argv argv = {0};
     kf_argv_add(&argv, kf_compiler());
     kf_argv_split(&argv, "-std=gnu17 -Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
@@ -102,7 +102,7 @@ static bool link_layout(kf_flavour flavour, const char *stem, int layout, const 
     kf_argv_split(&argv, flavours[flavour].link_flags);
     if (flavours[flavour].layouts > 1) {
         kf_argv_add(&argv, kf_format("-DKF_PADDING=%d", 16 * layout).text);
-        kf_argv_add(&argv, kf_source_path("host/padding.S").text);
+        kf_argv_add(&argv, kf_source_path("plugin/padding.S").text);
     }
     kf_argv_extend(&argv, inputs);
     kf_argv_add(&argv, "-lm");
@@ -115,9 +115,9 @@ static bool link_layout(kf_flavour flavour, const char *stem, int layout, const 
 // Implementations that it calls, as kf_opens does, are built as it is: by the same compiler, and
 // with the same sanitizers.
 static bool add_callees(kf_argv *inputs, kf_flavour flavour, const char *stem) {
-    kf_impls shipped = kf_impls_in(kf_source_path("impl").text);
+    kf_builds shipped = kf_builds_in(kf_source_path("impl").text);
     bool built = true;
-    for (const kf_impl *callee = shipped.items; built && callee < shipped.items + shipped.count;
+    for (const kf_build *callee = shipped.items; built && callee < shipped.items + shipped.count;
          callee++) {
         if (kf_object_symbol(inputs->words[0], kf_format("kf_%s", callee->name).text) ==
             KF_SYMBOL_NEEDED) {
@@ -131,7 +131,7 @@ static bool add_callees(kf_argv *inputs, kf_flavour flavour, const char *stem) {
     return built;
 }
 
-static bool add_library(kf_argv *inputs, const kf_impl *impl, const char *stem) {
+static bool add_library(kf_argv *inputs, const kf_build *impl, const char *stem) {
     static const char *const exported[] = {"kf_opens", "kf_opens_name", "kf_invalid"};
     bool needed = false;
     for (size_t i = 0; i < sizeof exported / sizeof exported[0]; i++) {
@@ -151,7 +151,7 @@ static bool add_library(kf_argv *inputs, const kf_impl *impl, const char *stem) 
     return true;
 }
 
-static bool link_object(const kf_impl *impl, kf_flavour flavour, const char *stem) {
+static bool link_object(const kf_build *impl, kf_flavour flavour, const char *stem) {
     kf_text object = kf_format("%s.o", stem);
     if (kf_object_symbol(object.text, kf_format("kf_%s", impl->name).text) != KF_SYMBOL_DEFINED) {
         kf_note("%s must define: bool kf_%s(const kf_grid *key, const kf_grid *lock)",
@@ -168,7 +168,7 @@ static bool link_object(const kf_impl *impl, kf_flavour flavour, const char *ste
     return linked;
 }
 
-bool kf_compile(const kf_impl *impl, kf_flavour flavour, const char *stem) {
+bool kf_compile(const kf_build *impl, kf_flavour flavour, const char *stem) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     if (!impl->name[0] || impl->name[strspn(impl->name, allowed)]) {
         kf_note("%s: NAME.c defines kf_NAME, so its name may hold only letters, digits and _",

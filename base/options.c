@@ -1,6 +1,5 @@
 #include "options.h"
 
-#include "family.h"
 #include "table.h"
 #include "text.h"
 
@@ -53,18 +52,6 @@ int kf_parse_integer(const char *what, const char *text, int low, int high) {
         kf_die("%s expects a whole number from %d to %d, not \"%s\"", what, low, high, text);
     }
     return (int)count;
-}
-
-int kf_parse_family(const char *name) {
-    int family = kf_family_named(name);
-    if (family < 0) {
-        kf_text known = {0};
-        for (int i = 0; i < KF_FAMILIES; i++) {
-            kf_append(&known, "%s%s", i ? ", " : "", kf_families[i].name);
-        }
-        kf_die("no family is named \"%s\". Known: %s", name, known.text);
-    }
-    return family;
 }
 
 static void store(const kf_option *option, const char *text) {

@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 // From an empty corpus. 0 if `budget` puzzles do not catch it. The fault must be built, sanitised.
-uint64_t kf_puzzles_to_catch(const kf_impl *fault, kf_fuzz_mode mode, uint64_t seed,
+uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget);
 
 // Every C file in the folder against each way of fuzzing, on seeds 1 to `seeds`.

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 int kf_cover(uint64_t puzzles) {
-    kf_impls impls = kf_select(NULL);
-    kf_build(&impls, KF_COVERED);
-    kf_campaign campaign = {.impls = &impls,
+    kf_builds builds = kf_select(NULL);
+    kf_make_plugins(&builds, KF_COVERED);
+    kf_campaign campaign = {.builds = &builds,
                             .mode = KF_STRUCTURED,
                             .seed = 1,
                             .most_puzzles = puzzles,
@@ -19,12 +19,12 @@ int kf_cover(uint64_t puzzles) {
                             .quiet = true};
     kf_finding finding;
     if (kf_campaign_next(&campaign, &finding)) {
-        kf_note("%s fails: run fuzz", finding.impl->label);
+        kf_note("%s fails: run fuzz", finding.build->label);
         return KF_EXIT_WRONG;
     }
-    for (int who = 0; who < impls.count; who++) {
-        printf("%s-0.so\n", impls.items[who].plugin.text);
+    for (int who = 0; who < builds.count; who++) {
+        printf("%s-0.so\n", builds.items[who].plugin.text);
     }
-    free(impls.items);
+    free(builds.items);
     return KF_EXIT_OK;
 }

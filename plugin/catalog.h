@@ -4,7 +4,7 @@
 
 #include "text.h"
 
-enum { KF_MAX_IMPLS = 256 };
+enum { KF_MAX_BUILDS = 256 };
 
 typedef struct {
     const char *suffix, *title, *flags;
@@ -16,14 +16,14 @@ typedef struct {
     char label[256]; // for output: the name, or the path where two files share a name
     char description[200];
     kf_text source;
-    kf_text plugin; // set by kf_build
+    kf_text plugin; // set by kf_make_plugins
     bool shipped;   // one of keyfit's own files, not a path that the user gave
-} kf_impl;
+} kf_build;
 
 typedef struct {
-    kf_impl *items;
+    kf_build *items;
     int count;
-} kf_impls;
+} kf_builds;
 
 // The instruction set that the end of a name asks for.
 kf_isa kf_isa_of(const char *name);
@@ -32,24 +32,24 @@ kf_isa kf_isa_of(const char *name);
 kf_text kf_impl_folder(void);
 
 // Every C file directly in the folder, whether or not this CPU runs it.
-kf_impls kf_impls_in(const char *folder);
+kf_builds kf_builds_in(const char *folder);
 
 // The implementation that a name or the path of a C file stands for; besides those in impl/ there
 // are "reference", "kf_opens" and "read_floor". Dies on an unknown name, listing the known ones,
 // and on one that this CPU cannot run.
-kf_impl kf_impl_named(const char *word);
+kf_build kf_build_named(const char *word);
 
 // Those in `only`, which is parted by commas; or all of impl/ if it is NULL. Any that this CPU
 // cannot run are skipped with a note.
-kf_impls kf_select(const char *only);
+kf_builds kf_select(const char *only);
 
 // If they are different files of one name, labels those that are not shipped by their paths.
-void kf_tell_apart(kf_impl *a, kf_impl *b);
+void kf_tell_apart(kf_build *a, kf_build *b);
 
 // Adds it unless the list has that file already. Returns its index.
-int kf_impls_add(kf_impls *impls, const kf_impl *impl);
+int kf_builds_add(kf_builds *impls, const kf_build *impl);
 
 // The word that selects this implementation in a command.
-kf_text kf_impl_word(const kf_impl *impl);
+kf_text kf_impl_word(const kf_build *impl);
 
 #endif

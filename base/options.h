@@ -34,9 +34,6 @@ int kf_parse_options(const kf_command *command, const kf_option *options, int ar
 // A whole number for an operand; `what` names it in the error.
 int kf_parse_integer(const char *what, const char *text, int low, int high);
 
-// The index of a family in kf_families. Dies listing the known ones.
-int kf_parse_family(const char *name);
-
 // A program's main: picks from `commands`, which end with NULL, by the first argument.
 int kf_dispatch(const char *about, const kf_command *const *commands, int argc, char **argv);
 
