@@ -1,10 +1,10 @@
 // The search. Most puzzles go to one shared process, which is fast and shows kept state. The rest
 // are asked in isolation, because kept state can also make a wrong first call look right.
-#include "exam.h"
+#include "checker.h"
 
 #include "files.h"
-#include "offspring.h"
 #include "places.h"
+#include "process/descendants.h"
 #include "puzzles.h"
 
 #include <math.h>
@@ -25,63 +25,63 @@ static bool answers_as_it_reads(kf_server *command, const kf_puzzle *puzzle) {
 }
 
 // A command gets a process for each puzzle, unless it answers each line as it comes.
-static void meet_command(kf_exam *exam, const kf_puzzle *puzzle) {
+static void probe_command(kf_checker *checker, const kf_puzzle *puzzle) {
     kf_reply reply;
-    kf_check_verdict verdict = kf_exam_ask(exam, &exam->fresh, puzzle, 0, &reply);
-    if (verdict >= KF_CHECK_TIMEOUT) {
-        exam->result.first_found = *puzzle;
-        kf_exam_conclude(exam, verdict, puzzle, &reply);
+    kf_check_verdict verdict = kf_checker_ask(checker, &checker->fresh, puzzle, 0, &reply);
+    if (verdict != KF_CHECK_PASS && !kf_is_quick(verdict)) {
+        checker->result.first_found = *puzzle;
+        kf_checker_conclude(checker, verdict, puzzle, &reply);
         return;
     }
-    exam->shared.load_limit = exam->isolated.load_limit = 3 * reply.seconds;
-    exam->fresh.load_limit = 3 * reply.seconds;
-    if (reply.kind <= KF_SAID_TRUE && !answers_as_it_reads(&exam->shared, puzzle)) {
+    checker->shared.load_limit = checker->isolated.load_limit = 3 * reply.seconds;
+    checker->fresh.load_limit = 3 * reply.seconds;
+    if (kf_is_answer(reply.kind) && !answers_as_it_reads(&checker->shared, puzzle)) {
         kf_note("the command does not answer line after line, so each puzzle gets a process. "
                 "Loop, and flush each answer, to have more puzzles tried and kept state found.");
-        exam->trusts_shared = false;
+        checker->trusts_shared = false;
     }
 }
 
-static void try_named_cases(kf_exam *exam) {
+static void try_named_cases(kf_checker *checker) {
     int count = 0;
     kf_puzzle *cases =
         kf_load_puzzles(kf_source_path("check/drivers/cases.jsonl").text, 100, &count);
-    if (exam->shared.solution->is_command) {
-        meet_command(exam, &cases[0]);
+    if (checker->shared.solution->is_command) {
+        probe_command(checker, &cases[0]);
     }
-    for (int i = exam->options->suspect ? -1 : 0; i < count; i++) {
-        const kf_puzzle *puzzle = i < 0 ? exam->options->suspect : &cases[i];
+    for (int i = checker->options->suspect ? -1 : 0; i < count; i++) {
+        const kf_puzzle *puzzle = i < 0 ? checker->options->suspect : &cases[i];
         bool twice = puzzle->lock.size <= LARGEST_ASKED_TWICE || i < 0;
         if (twice) {
-            kf_exam_judge(exam, &exam->isolated, puzzle);
+            kf_triage(checker, &checker->isolated, puzzle);
         }
-        if (exam->trusts_shared) {
-            kf_exam_judge(exam, &exam->shared, puzzle);
+        if (checker->trusts_shared) {
+            kf_triage(checker, &checker->shared, puzzle);
         }
-        if (!twice && !exam->trusts_shared) {
-            kf_exam_judge(exam, &exam->isolated, puzzle);
+        if (!twice && !checker->trusts_shared) {
+            kf_triage(checker, &checker->isolated, puzzle);
         }
     }
     free(cases);
 }
 
-static void try_generated(kf_exam *exam) {
+static void try_generated(kf_checker *checker) {
     // Each band has a stream for each process, so timing decides how far a stream gets, and never
     // what is in it.
-    kf_random seeds = {exam->options->seed};
+    kf_random seeds = {checker->options->seed};
     kf_random streams[BANDS][2];
     double spent[BANDS][2] = {0};
     for (int i = 0; i < 2 * BANDS; i++) {
         streams[i / 2][i % 2].state = kf_random_next(&seeds);
     }
-    double seconds = exam->options->seconds;
+    double seconds = checker->options->seconds;
     double start = kf_now();
-    for (double now = start; !exam->over && now - start < seconds;) {
+    for (double now = start; !checker->over && now - start < seconds;) {
         // Larger locks join in one band at a time.
         int open = kf_min(BANDS, 1 + (int)((now - start) / fmin(0.1, seconds / 40)));
         // A size at which one call would outlast the search is left to the named cases.
-        while (open > 1 &&
-               kf_exam_scaled(exam, KF_MAX_SIZE, bands[open - 1].high) > start + seconds - now) {
+        while (open > 1 && kf_checker_scaled(checker, KF_MAX_SIZE, bands[open - 1].high) >
+                               start + seconds - now) {
             open--;
         }
         int band = 0;
@@ -91,14 +91,14 @@ static void try_generated(kf_exam *exam) {
                 band = i;
             }
         }
-        bool alone =
-            !exam->trusts_shared || spent[band][1] * (double)SHARED_PER_ISOLATED < spent[band][0];
+        bool alone = !checker->trusts_shared ||
+                     spent[band][1] * (double)SHARED_PER_ISOLATED < spent[band][0];
         kf_random *random = &streams[band][alone];
         kf_puzzle puzzle =
-            kf_exam_puzzle(random, kf_between(random, bands[band].low, bands[band].high));
+            kf_random_puzzle(random, kf_between(random, bands[band].low, bands[band].high));
         kf_progress((now - start) / seconds, "%s puzzles tried",
-                    kf_commas(exam->result.tried).text);
-        kf_exam_judge(exam, alone ? &exam->isolated : &exam->shared, &puzzle);
+                    kf_commas(checker->result.tried).text);
+        kf_triage(checker, alone ? &checker->isolated : &checker->shared, &puzzle);
         spent[band][alone] += kf_now() - now;
         now = kf_now();
     }
@@ -111,23 +111,23 @@ kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_op
                                  .reply.message = solution->error};
     }
     double load_limit = kf_longest_load(options);
-    kf_exam exam = {
+    kf_checker checker = {
         .options = options,
         .shared = {solution, KF_SHARED, load_limit, NULL},
         .isolated = {solution, solution->is_command ? KF_FRESH : KF_ISOLATED, load_limit, NULL},
         .fresh = {solution, KF_FRESH, load_limit, NULL},
         .trusts_shared = true,
     };
-    try_named_cases(&exam);
-    try_generated(&exam);
-    if (!exam.over && exam.has_deferred) {
-        kf_exam_judge_deferred(&exam);
+    try_named_cases(&checker);
+    try_generated(&checker);
+    if (!checker.over && checker.has_deferred) {
+        kf_triage_deferred(&checker);
     }
-    kf_server_stop(&exam.shared);
-    kf_server_stop(&exam.isolated);
-    kf_kill_offspring();
+    kf_server_stop(&checker.shared);
+    kf_server_stop(&checker.isolated);
+    kf_kill_descendants();
     kf_progress_clear();
-    kf_check_result *result = &exam.result;
+    kf_check_result *result = &checker.result;
     result->tried = result->verdict == KF_CHECK_ERROR ? 0 : result->tried;
     // A note says that this is the only thing amiss.
     result->no_hole &= result->verdict == KF_CHECK_PASS;

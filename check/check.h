@@ -2,7 +2,7 @@
 #ifndef KF_CHECK_H
 #define KF_CHECK_H
 
-#include "server.h"
+#include "process/server.h"
 
 typedef struct {
     double seconds; // for generated puzzles
@@ -42,6 +42,10 @@ typedef struct {
     int hint_count;
 } kf_check_result;
 
+// Builds it for checking, or for timing. If that fails, `error` says why.
+kf_solution kf_solution_from_file(const char *path, bool optimised);
+kf_solution kf_solution_from_command(const char *command);
+
 // The most seconds that any call may take, and that a new process has to get ready.
 double kf_longest_call(const kf_check_options *options);
 double kf_longest_load(const kf_check_options *options);
@@ -49,8 +53,13 @@ double kf_longest_load(const kf_check_options *options);
 // Call kf_catch_interrupts first. No process outlives this call.
 kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_options *options);
 
+// A failure that shows without waiting for a time limit.
+static inline bool kf_is_quick(kf_check_verdict verdict) {
+    return verdict == KF_CHECK_WRONG || verdict == KF_CHECK_CRASH;
+}
+
 static inline bool kf_check_failed(const kf_check_result *result) {
-    return result->verdict >= KF_CHECK_WRONG && result->verdict <= KF_CHECK_TIMEOUT;
+    return kf_is_quick(result->verdict) || result->verdict == KF_CHECK_TIMEOUT;
 }
 
 #endif

@@ -1,19 +1,21 @@
 #include "check_report.h"
 
-#include "crash_text.h"
+#include "checker.h"
 #include "draw.h"
 #include "encoding.h"
-#include "exam.h"
+#include "process/crash_text.h"
 #include "reference.h"
-#include "source_text.h"
 #include "write.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const verdict_names[] = {"pass",    "wrong", "crash",
-                                            "timeout", "error", "stopped"};
+static const char *const verdict_names[] = {[KF_CHECK_PASS] = "pass",
+                                            [KF_CHECK_WRONG] = "wrong",
+                                            [KF_CHECK_CRASH] = "crash",
+                                            [KF_CHECK_TIMEOUT] = "timeout",
+                                            [KF_CHECK_ERROR] = "error"};
 
 static bool expected(const kf_check_result *result) {
     return kf_reference(&result->puzzle.key, &result->puzzle.lock);
@@ -93,7 +95,7 @@ static void print_history(const kf_check_result *result) {
 }
 
 static void print_failure(const kf_solution *solution, const kf_check_result *result) {
-    if (result->reply.kind <= KF_SAID_TRUE) {
+    if (kf_is_answer(result->reply.kind)) {
         printf("It says %s.\n", result->reply.kind == KF_SAID_TRUE ? "true" : "false");
     } else {
         fputs("On the puzzle below:\n  ", stdout);
@@ -149,27 +151,20 @@ static json_t *json_grid(const kf_grid *grid) {
 
 static void add_failure(json_t *object, const kf_check_result *result) {
     kf_reply_kind said = result->reply.kind;
-    json_object_set_new(object, "key", json_grid(&result->puzzle.key));
-    json_object_set_new(object, "lock", json_grid(&result->puzzle.lock));
-    json_object_set_new(object, "expected", json_boolean(expected(result)));
-    json_object_set_new(object, "got",
-                        said <= KF_SAID_TRUE ? json_boolean(said == KF_SAID_TRUE) : json_null());
-    json_object_set_new(object, "confirmed", json_boolean(result->confirmed));
     json_t *hints = json_array();
     for (int i = 0; i < result->hint_count; i++) {
         json_array_append_new(hints, json_string(result->hints[i].name));
     }
-    json_object_set_new(object, "hints", hints);
+    json_t *got = kf_is_answer(said) ? json_boolean(said == KF_SAID_TRUE) : json_null();
+    json_object_update_new(
+        object, json_pack("{so so sb so sb so}", "key", json_grid(&result->puzzle.key), "lock",
+                          json_grid(&result->puzzle.lock), "expected", expected(result), "got", got,
+                          "confirmed", result->confirmed, "hints", hints));
 }
 
 void kf_check_print_json(const kf_solution *solution, const kf_check_result *result) {
-    json_t *notes = json_array();
-    if (result->no_hole) {
-        json_array_append_new(notes, json_string("no_hole"));
-    }
-    if (result->keeps_state) {
-        json_array_append_new(notes, json_string("keeps_state"));
-    }
+    json_t *notes = json_pack("[s* s*]", result->no_hole ? "no_hole" : NULL,
+                              result->keeps_state ? "keeps_state" : NULL);
     json_t *object = json_pack("{so ss so sI}", "file", json_text(solution->name), "verdict",
                                verdict_names[result->verdict], "notes", notes, "tried",
                                (json_int_t)result->tried);

@@ -1,7 +1,7 @@
 // Hints. Each is a guess that splits puzzles in two: those that such a fault would affect, and the
 // rest. It is given only if the solution fails too many of the first kind for chance, and none of
 // the second.
-#include "exam.h"
+#include "checker.h"
 
 #include "generate.h"
 
@@ -65,10 +65,8 @@ static const struct {
 };
 
 static bearing bearing_of(bool is_relevant, bool is_affected) {
-    if (!is_relevant) {
-        return BESIDE_THE_POINT;
-    }
-    return is_affected ? AFFECTED : SPARED;
+    bearing if_relevant = is_affected ? AFFECTED : SPARED;
+    return is_relevant ? if_relevant : BESIDE_THE_POINT;
 }
 
 static void classify(const kf_puzzle *puzzle, bearing *bearings) {
@@ -97,26 +95,26 @@ static bool bears_out(const evidence *e, double least_share) {
 // Near the failure's size, where the fault is known to show. A quarter have a mirrored key.
 static kf_puzzle probe(kf_random *random, int failing_size) {
     int size = kf_min(KF_MAX_SIZE, failing_size + kf_below(random, 3));
-    kf_puzzle puzzle = kf_exam_puzzle(random, size);
+    kf_puzzle puzzle = kf_random_puzzle(random, size);
     if (kf_percent(random, 25)) {
         puzzle.key = kf_grid_mirrored(&puzzle.key);
     }
     return puzzle;
 }
 
-void kf_exam_hints(kf_exam *exam) {
-    kf_check_result *result = &exam->result;
+void kf_checker_hints(kf_checker *checker) {
+    kf_check_result *result = &checker->result;
     bearing own[GUESSES];
     classify(&result->puzzle, own);
     bool worth_asking = false;
     for (int guess = 0; guess < GUESSES; guess++) {
-        if (guess != SMALLER_KEY && result->reply.kind > KF_SAID_TRUE) {
+        if (guess != SMALLER_KEY && !kf_is_answer(result->reply.kind)) {
             own[guess] = BESIDE_THE_POINT; // these are about answers, and it gave none
         }
         worth_asking |= own[guess] == AFFECTED;
     }
     evidence found[GUESSES] = {0};
-    kf_random random = {exam->options->seed + 2};
+    kf_random random = {checker->options->seed + 2};
     double start = kf_now();
     for (int i = 0; worth_asking && i < MOST_PUZZLES && !kf_interrupted(); i++) {
         if (kf_now() - start > (i < MOST_PUZZLES / 4 && result->fully_shrunk ? 3 : 1)) {
@@ -128,7 +126,7 @@ void kf_exam_hints(kf_exam *exam) {
         }
         bearing bearings[GUESSES];
         classify(&puzzle, bearings);
-        bool failed = kf_exam_try(exam, &puzzle) != KF_CHECK_PASS;
+        bool failed = kf_checker_try(checker, &puzzle) != KF_CHECK_PASS;
         worth_asking = false;
         for (int guess = 0; guess < GUESSES; guess++) {
             found[guess].tried[bearings[guess]]++;

@@ -1,12 +1,12 @@
 #include "race.h"
 
 #include "check_report.h"
-#include "exam.h"
+#include "checker.h"
 #include "family.h"
 #include "files.h"
 #include "hyperfine.h"
-#include "offspring.h"
 #include "places.h"
+#include "process/descendants.h"
 #include "reference.h"
 
 #include <fcntl.h>
@@ -70,7 +70,7 @@ static const char *right_answer(const kf_puzzle *puzzle) {
 }
 
 // Runs part of the batch under the limits, which hyperfine does not enforce.
-static void rehearse(race *r, racer *who, int from, int to) {
+static void dry_run(race *r, racer *who, int from, int to) {
     kf_server server = {&who->solution, who->isolation, kf_longest_load(r->options), NULL};
     for (int i = from; who->running && i < to; i++) {
         kf_reply reply = kf_server_ask(&server, &r->batch[i], kf_longest_call(r->options));
@@ -98,12 +98,12 @@ static void choose_batch(race *r, racer *racers, int count) {
     }
     double slowest = 1e-9;
     for (int i = 0; i < count; i++) {
-        rehearse(r, &racers[i], 0, FEWEST);
+        dry_run(r, &racers[i], 0, FEWEST);
         slowest = fmax(slowest, racers[i].running ? racers[i].batch_seconds : 0);
     }
     r->size = FEWEST * (int)fmax(1, fmin(r->timing / 2 / slowest, (double)MOST / (double)FEWEST));
     for (int i = 0; i < count; i++) {
-        rehearse(r, &racers[i], FEWEST, r->size);
+        dry_run(r, &racers[i], FEWEST, r->size);
     }
 }
 
@@ -182,7 +182,7 @@ static int by_speed(const void *a, const void *b) {
 }
 
 static void print_table(const race *r, racer *racers, int count) {
-    double yardstick = racers[count - 1].per_puzzle;
+    double baseline = racers[count - 1].per_puzzle;
     qsort(racers, (size_t)count, sizeof *racers, by_speed);
     kf_table table = {.alignment = "llrrrrl"};
     kf_cells(&table, "solution|language|per puzzle|±|vs kf_opens|start-up|");
@@ -192,7 +192,7 @@ static void print_table(const race *r, racer *racers, int count) {
             kf_cell(&table, "%s", who->solution.language->title);
             kf_cell(&table, "%s", kf_duration(who->per_puzzle * 1e9).text);
             kf_cell(&table, "%s", kf_duration(who->deviation * 1e9).text);
-            kf_cell(&table, "%s", yardstick > 0 ? kf_times(who->per_puzzle / yardstick).text : "");
+            kf_cell(&table, "%s", baseline > 0 ? kf_times(who->per_puzzle / baseline).text : "");
             kf_cell(&table, "%s", kf_duration(who->start_up * 1e9).text);
             kf_cell(&table, "%s",
                     who->isolation == KF_ISOLATED ? "includes isolating each call" : "");
@@ -224,7 +224,7 @@ static void run_race(race *r, racer *racers, int count) {
         } else if (racers[i].running) {
             time_racer(r, &racers[i]);
         }
-        kf_kill_offspring();
+        kf_kill_descendants();
     }
     if (home < 0 || fchdir(home) != 0) {
         kf_die("cannot return to the current folder");

@@ -1,12 +1,12 @@
 // Shrinking a solution's failure, when a call may take a second.
-#include "exam.h"
+#include "checker.h"
 
 #include "shrink.h"
 
 #include <math.h>
 
 typedef struct {
-    kf_exam *exam;
+    kf_checker *checker;
     kf_check_verdict verdict;
     bool has_holes;
     int size; // of the smallest failing lock so far
@@ -16,7 +16,7 @@ typedef struct {
 static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
     reduction *r = context;
     // With the smallest lock reached, only tidiness is left to gain.
-    double allowed = r->size == KF_MIN_SIZE ? 3 : fmax(12, r->exam->options->seconds);
+    double allowed = r->size == KF_MIN_SIZE ? 3 : fmax(12, r->checker->options->seconds);
     if (kf_interrupted() || kf_now() - r->start > allowed) {
         return KF_GIVE_UP;
     }
@@ -28,10 +28,9 @@ static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
     }
     // One slip often crashes on large locks and gives wrong answers on small ones. The small one
     // is of more use.
-    kf_check_verdict verdict = kf_exam_try(r->exam, candidate);
-    bool is_quick_failure = verdict == KF_CHECK_WRONG || verdict == KF_CHECK_CRASH;
+    kf_check_verdict verdict = kf_checker_try(r->checker, candidate);
     if (verdict != r->verdict &&
-        !(r->has_holes && is_quick_failure && candidate->lock.size < r->size)) {
+        !(r->has_holes && kf_is_quick(verdict) && candidate->lock.size < r->size)) {
         return KF_PASSES;
     }
     r->verdict = verdict;
@@ -43,12 +42,12 @@ static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
 // Returns how many 3×3 puzzles the solution gets through in a moment.
 static int look_below(reduction *r, kf_puzzle *puzzle) {
     enum { MOST = 4000 };
-    kf_random random = {r->exam->options->seed + 1};
+    kf_random random = {r->checker->options->seed + 1};
     int pace = 0;
     for (int size = KF_MIN_SIZE; size < puzzle->lock.size; size++) {
         double end = kf_now() + (size < 6 ? 0.25 : 0.08);
         for (int i = 0; i < MOST / (size - 2) && kf_now() < end; i++) {
-            kf_puzzle candidate = kf_exam_puzzle(&random, size);
+            kf_puzzle candidate = kf_random_puzzle(&random, size);
             pace += size == KF_MIN_SIZE;
             if (trial(&candidate, r) == KF_FAILS_ALIKE) {
                 *puzzle = candidate;
@@ -59,8 +58,8 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
     return pace;
 }
 
-bool kf_exam_reduce(kf_exam *exam, kf_puzzle *puzzle, kf_check_verdict verdict) {
-    reduction r = {exam, verdict, kf_has_holes(puzzle), puzzle->lock.size, kf_now()};
+bool kf_checker_reduce(kf_checker *checker, kf_puzzle *puzzle, kf_check_verdict verdict) {
+    reduction r = {checker, verdict, kf_has_holes(puzzle), puzzle->lock.size, kf_now()};
     int pace = look_below(&r, puzzle);
     return kf_shrink(puzzle, &(kf_shrinker){trial, &r, kf_max(200, 2 * pace)});
 }

@@ -1,4 +1,4 @@
-// Serves puzzles to a Java solution that Build.java has compiled. check/server.h has the protocol.
+// Serves puzzles to a Java solution that Build.java has compiled. check/process/server.h has the protocol.
 //
 // Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin.
 import java.io.*;

@@ -1,4 +1,5 @@
-// Serves puzzles to a solution in C or C++; it compiles as either. check/server.h has the protocol.
+// Serves puzzles to a solution in C or C++; it compiles as either. check/process/server.h has the
+// protocol.
 #include "keyfit.h"
 
 #include <stdio.h>

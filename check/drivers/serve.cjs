@@ -1,4 +1,4 @@
-// Serves puzzles to a JavaScript solution. check/server.h has the protocol.
+// Serves puzzles to a JavaScript solution. check/process/server.h has the protocol.
 //
 // Usage: serve.cjs SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder.
 "use strict";

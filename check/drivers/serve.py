@@ -1,4 +1,4 @@
-"""Serves puzzles to a Python solution. check/server.h has the protocol.
+"""Serves puzzles to a Python solution. check/process/server.h has the protocol.
 
 Usage: serve.py SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder.
 """

@@ -13,13 +13,13 @@ typedef struct {
     const char *copy;     // the copy's name, as tools and drivers give it in their messages
     const char *brackets; // of its array literals
     bool compiled;        // so that a build for timing differs from one for checking
-    bool (*build)(kf_solution *solution, bool timed);
+    bool (*build)(kf_solution *solution); // sets its `program`, or else its `error`
 } kf_language;
 
 struct kf_solution {
     const char *name;            // the path or the command, as the user gave it
     const kf_language *language; // NULL for a command, and for a file of no known language
-    bool is_command;
+    bool is_command, optimised;
     char *source; // in UTF-8
     kf_text home; // the folder of the user's file
     kf_text folder;
@@ -27,9 +27,6 @@ struct kf_solution {
     kf_text error;   // why it cannot run; empty if it can
 };
 
-// Builds it for checking, or for timing. If that fails, `error` says why.
-kf_solution kf_solution_from_file(const char *path, bool timed);
-kf_solution kf_solution_from_command(const char *command);
 void kf_solution_free(kf_solution *solution);
 
 // Sets `error`, and returns false.

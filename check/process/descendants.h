@@ -1,6 +1,6 @@
 // Keeping track of every process that a solution starts, so that none is left behind.
-#ifndef KF_OFFSPRING_H
-#define KF_OFFSPRING_H
+#ifndef KF_DESCENDANTS_H
+#define KF_DESCENDANTS_H
 
 #include <stddef.h>
 #include <sys/types.h>
@@ -9,7 +9,7 @@
 void kf_adopt_orphans(void);
 
 // Kills and reaps every child gained since kf_adopt_orphans, and then their children.
-void kf_kill_offspring(void);
+void kf_kill_descendants(void);
 
 // Bytes of memory that the processes of a group occupy.
 size_t kf_group_memory(pid_t group);

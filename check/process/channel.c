@@ -1,6 +1,6 @@
 #include "channel.h"
 
-#include "offspring.h"
+#include "descendants.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// The first three are read by us, the other two written.
-enum { ANSWERS, ERRORS, PRINTS, PUZZLES, LIFELINE, PIPES };
+// The first READ_PIPES are read by us, the others written.
+enum { ANSWERS, ERRORS, PRINTS, READ_PIPES, PUZZLES = READ_PIPES, LIFELINE, PIPES };
 enum { CHUNK = 1 << 16, KEPT_ERRORS = 1 << 18 };
 
 struct kf_channel {
@@ -22,14 +22,14 @@ struct kf_channel {
     int puzzles_reader; // held open, so that writing to a dead process raises no SIGPIPE
     size_t output;
     int overdue;
-    double next_weighing;
+    double next_memory_check;
     size_t answers_start, answers_end, errors_length;
     char answers[2 * CHUNK];
     char errors[KEPT_ERRORS + CHUNK + 1];
 };
 
-static _Noreturn void become(const kf_argv *program, const char *folder, bool standard,
-                             const int *ends) {
+static _Noreturn void exec_program(const kf_argv *program, const char *folder, bool standard,
+                                   const int *ends) {
     const int places[PIPES] = {[ANSWERS] = standard ? STDOUT_FILENO : 4,
                                [ERRORS] = STDERR_FILENO,
                                [PRINTS] = standard ? -1 : STDOUT_FILENO,
@@ -63,13 +63,13 @@ kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool sta
         if (pipe2(pair, O_CLOEXEC) != 0) {
             kf_die("cannot create a pipe: %s", strerror(errno));
         }
-        channel->ends[i] = pair[i >= PUZZLES];
-        theirs[i] = pair[i < PUZZLES];
+        channel->ends[i] = pair[i >= READ_PIPES];
+        theirs[i] = pair[i < READ_PIPES];
         fcntl(channel->ends[i], F_SETFL, O_NONBLOCK);
     }
     channel->leader = kf_fork(-1);
     if (channel->leader == 0) {
-        become(program, folder, standard, theirs);
+        exec_program(program, folder, standard, theirs);
     }
     for (int i = 0; i < PIPES; i++) {
         if (i != PUZZLES) {
@@ -77,7 +77,7 @@ kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool sta
         }
     }
     channel->puzzles_reader = theirs[PUZZLES];
-    channel->next_weighing = kf_now() + 0.05;
+    channel->next_memory_check = kf_now() + 0.05;
     return channel;
 }
 
@@ -166,46 +166,46 @@ static bool has_ended(const kf_channel *channel) {
 }
 
 // Waits a moment for any of the pipes. True if answers came.
-static bool listen_once(kf_channel *channel) {
-    struct pollfd pipes[PUZZLES];
-    for (int i = 0; i < PUZZLES; i++) {
+static bool poll_pipes(kf_channel *channel) {
+    struct pollfd pipes[READ_PIPES];
+    for (int i = 0; i < READ_PIPES; i++) {
         pipes[i] = (struct pollfd){.fd = channel->ends[i], .events = POLLIN};
     }
-    poll(pipes, PUZZLES, channel->ends[ANSWERS] < 0 ? 1 : 20);
+    poll(pipes, READ_PIPES, channel->ends[ANSWERS] < 0 ? 1 : 20);
     bool answered = false;
-    for (int i = 0; i < PUZZLES; i++) {
+    for (int i = 0; i < READ_PIPES; i++) {
         answered |= pipes[i].revents && drain(channel, i) && i == ANSWERS;
     }
     return answered;
 }
 
-kf_heard kf_channel_hear(kf_channel *channel, double deadline, kf_text *line) {
+kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line) {
     while (!take_line(channel, false, line)) {
         double now = kf_now();
         if (kf_interrupted()) {
-            return KF_HEARD_INTERRUPT;
+            return KF_GOT_INTERRUPT;
         }
         if (channel->output >> 20 >= KF_OUTPUT_LIMIT_MB) {
-            return KF_HEARD_FLOOD;
+            return KF_GOT_FLOOD;
         }
-        if (now > channel->next_weighing) {
+        if (now > channel->next_memory_check) {
             if (kf_group_memory(channel->leader) >> 20 >= KF_MEMORY_LIMIT_MB) {
-                return KF_HEARD_MEMORY;
+                return KF_GOT_MEMORY;
             }
-            channel->next_weighing = kf_now() + 0.05;
+            channel->next_memory_check = kf_now() + 0.05;
         }
-        bool answered = listen_once(channel);
+        bool answered = poll_pipes(channel);
         if (!answered && has_ended(channel) && !drain(channel, ANSWERS)) {
             for (int i = 0; i < 4 && drain(channel, ERRORS); i++) {
             }
-            return take_line(channel, true, line) ? KF_HEARD_LINE : KF_HEARD_END;
+            return take_line(channel, true, line) ? KF_GOT_LINE : KF_GOT_END;
         }
         // One more look comes before giving up, in case it was keyfit that was held up.
         if (now > deadline && channel->overdue++ > 0) {
-            return KF_HEARD_NOTHING;
+            return KF_GOT_TIMEOUT;
         }
     }
-    return KF_HEARD_LINE;
+    return KF_GOT_LINE;
 }
 
 const char *kf_channel_errors(const kf_channel *channel) {

@@ -71,17 +71,18 @@ static void describe_end(kf_server *server, kf_reply *reply) {
 }
 
 // Fills in the reply for anything but a line, and stops the process.
-static void describe_silence(kf_server *server, kf_heard heard, double limit, kf_reply *reply) {
-    if (heard == KF_HEARD_END) {
+static void describe_silence(kf_server *server, kf_channel_event event, double limit,
+                             kf_reply *reply) {
+    if (event == KF_GOT_END) {
         describe_end(server, reply);
-    } else if (heard == KF_HEARD_NOTHING) {
+    } else if (event == KF_GOT_TIMEOUT) {
         reply->kind = KF_USED_TIME;
         reply->message = kf_format("it gave no answer within the time limit of %.3g s", limit);
-    } else if (heard == KF_HEARD_FLOOD) {
+    } else if (event == KF_GOT_FLOOD) {
         reply->kind = KF_USED_TIME;
         reply->message =
             kf_format("it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
-    } else if (heard == KF_HEARD_MEMORY) {
+    } else if (event == KF_GOT_MEMORY) {
         reply->kind = KF_USED_MEMORY;
         reply->message = kf_format("it passed the memory limit of %d MB", KF_MEMORY_LIMIT_MB);
     } else {
@@ -91,7 +92,7 @@ static void describe_silence(kf_server *server, kf_heard heard, double limit, kf
 }
 
 // False if the line is no answer.
-static bool understand(const kf_server *server, char *line, kf_reply *reply) {
+static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
     static const struct {
         const char *word;
         kf_reply_kind kind;
@@ -132,10 +133,10 @@ static bool start_driver(kf_server *server, kf_reply *reply) {
     server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
     kf_argv_free(&argv);
     kf_text line;
-    kf_heard heard = kf_channel_hear(server->channel, kf_now() + server->load_limit, &line);
-    if (heard != KF_HEARD_LINE) {
-        describe_silence(server, heard, server->load_limit, reply);
-    } else if (understand(server, line.text, reply)) {
+    kf_channel_event event = kf_channel_read(server->channel, kf_now() + server->load_limit, &line);
+    if (event != KF_GOT_LINE) {
+        describe_silence(server, event, server->load_limit, reply);
+    } else if (parse_reply(server, line.text, reply)) {
         kf_server_stop(server);
     }
     reply->while_loading = !server->channel;
@@ -158,14 +159,14 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, double limit)
                     is_last && solution->is_command);
     kf_text line;
     char ignored[80] = "";
-    kf_heard heard = kf_channel_hear(server->channel, start + limit, &line);
-    while (heard == KF_HEARD_LINE && !understand(server, line.text, &reply)) {
+    kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
+    while (event == KF_GOT_LINE && !parse_reply(server, line.text, &reply)) {
         *(char *)mempcpy(ignored, line.text, strnlen(line.text, sizeof ignored - 1)) = '\0';
-        heard = kf_channel_hear(server->channel, start + limit, &line);
+        event = kf_channel_read(server->channel, start + limit, &line);
     }
     reply.seconds = kf_now() - start;
-    if (heard != KF_HEARD_LINE) {
-        describe_silence(server, heard, limit, &reply);
+    if (event != KF_GOT_LINE) {
+        describe_silence(server, event, limit, &reply);
         if (*ignored) {
             kf_append(&reply.message, "\nExpected a line that says true or false; its last was: %s",
                       ignored);

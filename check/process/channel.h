@@ -9,13 +9,13 @@ enum { KF_MEMORY_LIMIT_MB = 1024, KF_OUTPUT_LIMIT_MB = 256 };
 typedef struct kf_channel kf_channel;
 
 typedef enum {
-    KF_HEARD_LINE,
-    KF_HEARD_END, // the process has ended
-    KF_HEARD_NOTHING,
-    KF_HEARD_FLOOD,
-    KF_HEARD_MEMORY,
-    KF_HEARD_INTERRUPT,
-} kf_heard;
+    KF_GOT_LINE,
+    KF_GOT_END, // the process has ended
+    KF_GOT_TIMEOUT,
+    KF_GOT_FLOOD,
+    KF_GOT_MEMORY,
+    KF_GOT_INTERRUPT,
+} kf_channel_event;
 
 // Puzzles and answers go over standard input and output, or else over descriptors 3 and 4, which
 // leaves the standard ones for the solution to do with as it likes.
@@ -28,7 +28,7 @@ int kf_channel_close(kf_channel *channel);
 void kf_channel_send(kf_channel *channel, const char *text, bool last);
 
 // Waits for the next line, until kf_now reaches the deadline.
-kf_heard kf_channel_hear(kf_channel *channel, double deadline, kf_text *line);
+kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line);
 
 // The end of what this call has written to standard error.
 const char *kf_channel_errors(const kf_channel *channel);

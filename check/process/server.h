@@ -12,7 +12,7 @@
 
 #include "channel.h"
 #include "grid.h"
-#include "solution.h"
+#include "languages/solution.h"
 
 typedef enum {
     KF_SHARED,   // one process, in which a call sees what earlier ones left
@@ -30,6 +30,10 @@ typedef enum {
     KF_CANNOT_RUN,
     KF_WAS_INTERRUPTED,
 } kf_reply_kind;
+
+static inline bool kf_is_answer(kf_reply_kind kind) {
+    return kind == KF_SAID_FALSE || kind == KF_SAID_TRUE;
+}
 
 typedef struct {
     kf_reply_kind kind;

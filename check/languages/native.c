@@ -184,14 +184,13 @@ static int errors_in(const char *output) {
     return count;
 }
 
-static bool build(kf_solution *solution, dialect *d, bool timed, const char *flags,
-                  const char *entry) {
+static bool build(kf_solution *solution, dialect *d, const char *flags, const char *entry) {
     if (!d->compiler.text[0] && !choose_compiler(solution, d)) {
         return false;
     }
     const char *checked =
         d->sanitises ? SANITISED " -D_GLIBCXX_ASSERTIONS" : "-O1 -D_GLIBCXX_ASSERTIONS";
-    kf_text all_flags = kf_format("%s %s", timed ? "-O3" : checked, flags);
+    kf_text all_flags = kf_format("%s %s", solution->optimised ? "-O3" : checked, flags);
     kf_text supplied = {0};
     for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
         char *output = NULL;
@@ -215,27 +214,21 @@ static bool build(kf_solution *solution, dialect *d, bool timed, const char *fla
 }
 
 static kf_text c_function(const char *source, const char *name) {
-    return captured(kf_format("\\b(%s)[[:space:]]*\\([^(){};]*kf_grid[^(){};]*,[^(){};]*kf_grid"
-                              "[^(){};]*\\)[[:space:]]*\\{",
+    return captured(kf_format("\\b(%s)[[:space:]]*\\(([^(){};]|\n)*kf_grid([^(){};]|\n)*,([^(){};]|"
+                              "\n)*kf_grid([^(){};]|\n)*\\)[[:space:]]*\\{",
                               name)
                         .text,
                     source);
 }
 
-bool kf_build_c(kf_solution *solution, bool timed) {
+static bool build_c(kf_solution *solution) {
     kf_text stem = captured("^([A-Za-z0-9_]+)\\.[cC]$", kf_base_name(solution->name));
-    // Joined into one line, since a signature may span several.
-    char *flat = kf_allocate(strlen(solution->source) + 1, 1);
-    for (size_t i = 0; solution->source[i]; i++) {
-        flat[i] = (char)(solution->source[i] == '\n' ? ' ' : solution->source[i]);
-    }
     kf_text own = kf_format("kf_%s", stem.text);
     const char *const names[] = {own.text, "solution", "kf_[A-Za-z0-9_]+"};
     kf_text entry = {0};
     for (size_t i = 0; !entry.text[0] && i < sizeof names / sizeof names[0]; i++) {
-        entry = c_function(flat, names[i]);
+        entry = c_function(solution->source, names[i]);
     }
-    free(flat);
     if (!entry.text[0]) { // a macro may define it
         entry = strstr(solution->source, "solution") ? kf_format("solution") : own;
     }
@@ -243,10 +236,13 @@ bool kf_build_c(kf_solution *solution, bool timed) {
     if (!isa.runs) {
         return kf_solution_fails(solution, "it needs %s, which this CPU lacks", isa.title);
     }
-    return build(solution, &c_dialect, timed, isa.flags, entry.text);
+    return build(solution, &c_dialect, isa.flags, entry.text);
 }
 
-bool kf_build_cpp(kf_solution *solution, bool timed) {
+static bool build_cpp(kf_solution *solution) {
     bool in_class = captured("^(class|struct) +Solution\\b", solution->source).text[0];
-    return build(solution, &cpp_dialect, timed, "", in_class ? "Solution().solution" : "solution");
+    return build(solution, &cpp_dialect, "", in_class ? "Solution().solution" : "solution");
 }
+
+const kf_language kf_c = {"C", " .c ", "./solution.c", "{}", true, build_c};
+const kf_language kf_cpp = {"C++", " .cpp .cc .cxx .c++ ", "./solution.cpp", "{}", true, build_cpp};

@@ -1,4 +1,4 @@
-#include "offspring.h"
+#include "descendants.h"
 
 #include "process.h"
 
@@ -84,7 +84,7 @@ static bool is_ours(const process *each) {
     return each->parent == getpid();
 }
 
-void kf_kill_offspring(void) {
+void kf_kill_descendants(void) {
     for (bool any = inherited_count >= 0; any;) {
         any = false;
         process each;
