@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
@@ -13,12 +14,26 @@
 static volatile sig_atomic_t interrupted;
 static bool bar_is_shown;
 
+void kf_make_printable(char *text, bool keep_lines) {
+    for (unsigned char *at = (unsigned char *)text; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) { // U+0080 to U+009F
+            at[0] = at[1] = '?';
+        } else if (iscntrl(*at) && !(keep_lines && (*at == '\n' || *at == '\t'))) {
+            *at = '?';
+        }
+    }
+}
+
 static void say(const char *format, va_list arguments) {
+    char *text = NULL;
+    bool made = vasprintf(&text, format, arguments) >= 0;
+    if (made) {
+        kf_make_printable(text, true);
+    }
     kf_progress_clear();
     fflush(NULL);
-    fputs("keyfit: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "keyfit: %s\n", made ? text : "out of memory");
+    free(made ? text : NULL);
 }
 
 void kf_note(const char *format, ...) {
@@ -102,6 +117,7 @@ void kf_progress(double fraction, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    kf_make_printable(text, false);
     if (terminal) {
         draw_bar(fraction, text);
     } else {

@@ -16,6 +16,9 @@ enum {
     KF_EXIT_INTERRUPTED = 130,
 };
 
+// Puts ? for each control character, since a file's name or text must not move the cursor.
+void kf_make_printable(char *text, bool keep_lines);
+
 // Both write "keyfit: …" and a newline to standard error. kf_die exits with KF_EXIT_UNABLE.
 KF_PRINTF(1) void kf_note(const char *format, ...);
 KF_PRINTF(1) _Noreturn void kf_die(const char *format, ...);

@@ -12,6 +12,11 @@ bool kf_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool kf_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 const char *kf_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -35,14 +40,21 @@ kf_text kf_absolute_path(const char *path) {
     return is_relative ? kf_format("%s/%s", here.text, path) : kf_format("%s", path);
 }
 
-void kf_make_folder(const char *path) {
+bool kf_can_write_in(const char *path) {
     kf_text partial = kf_format("%s/", path);
     for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(partial.text, 0777) != 0 && errno != EEXIST) {
-            kf_die("cannot create the folder %s: %s", partial.text, strerror(errno));
+            return false;
         }
         *slash = '/';
+    }
+    return access(partial.text, W_OK | X_OK) == 0;
+}
+
+void kf_make_folder(const char *path) {
+    if (!kf_can_write_in(path)) {
+        kf_die("cannot write in the folder %s: %s", path, strerror(errno));
     }
 }
 
@@ -94,9 +106,7 @@ kf_text *kf_list_files(const char *folder, const char *ending, int *count) {
     }
     for (struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
         kf_text path = kf_format("%s/%s", folder, entry->d_name);
-        struct stat status;
-        if (entry->d_name[0] != '.' && kf_ends_with(entry->d_name, ending) &&
-            stat(path.text, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (entry->d_name[0] != '.' && kf_ends_with(path.text, ending) && kf_is_file(path.text)) {
             paths = kf_reallocate(paths, (size_t)*count + 1, sizeof *paths);
             paths[(*count)++] = path;
         }
@@ -106,12 +116,28 @@ kf_text *kf_list_files(const char *folder, const char *ending, int *count) {
     return paths;
 }
 
-kf_draft kf_draft_open(const char *path) {
+static kf_draft open_draft(const char *path) {
     kf_text folder = kf_folder_of(path);
-    kf_make_folder(folder.text);
     kf_draft draft = {.path = kf_format("%s", path),
                       .temporary = kf_format("%s/.draft-%d", folder.text, (int)getpid())};
-    draft.stream = fopen(draft.temporary.text, "we");
+    draft.stream = kf_can_write_in(folder.text) ? fopen(draft.temporary.text, "we") : NULL;
+    return draft;
+}
+
+static bool commit_draft(kf_draft *draft) {
+    bool failed = ferror(draft->stream);
+    failed |= fclose(draft->stream) != 0;
+    if (failed || rename(draft->temporary.text, draft->path.text) != 0) {
+        int error = errno;
+        unlink(draft->temporary.text);
+        errno = error;
+        return false;
+    }
+    return true;
+}
+
+kf_draft kf_draft_open(const char *path) {
+    kf_draft draft = open_draft(path);
     if (!draft.stream) {
         kf_die("cannot write %s: %s", path, strerror(errno));
     }
@@ -119,11 +145,15 @@ kf_draft kf_draft_open(const char *path) {
 }
 
 void kf_draft_commit(kf_draft *draft) {
-    bool failed = ferror(draft->stream);
-    failed |= fclose(draft->stream) != 0;
-    if (failed || rename(draft->temporary.text, draft->path.text) != 0) {
-        int error = errno;
-        unlink(draft->temporary.text);
-        kf_die("cannot write %s: %s", draft->path.text, strerror(error));
+    if (!commit_draft(draft)) {
+        kf_die("cannot write %s: %s", draft->path.text, strerror(errno));
     }
+}
+
+bool kf_write_file(const char *path, const void *bytes, size_t length) {
+    kf_draft draft = open_draft(path);
+    if (draft.stream) {
+        fwrite(bytes, 1, length, draft.stream);
+    }
+    return draft.stream && commit_draft(&draft);
 }

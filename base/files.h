@@ -1,10 +1,11 @@
-// Files and folders. What cannot be written is fatal; what cannot be read is the caller's to judge.
+// Files and folders.
 #ifndef KF_FILES_H
 #define KF_FILES_H
 
 #include "text.h"
 
 bool kf_exists(const char *path);
+bool kf_is_file(const char *path);
 const char *kf_base_name(const char *path);
 kf_text kf_folder_of(const char *path);
 kf_text kf_absolute_path(const char *path);
@@ -12,7 +13,8 @@ kf_text kf_absolute_path(const char *path);
 // The path as the user would type it: relative, if it lies under the current folder.
 kf_text kf_short_path(const char *path);
 
-// With its parents.
+// Both make the folder, with its parents. The first sets errno where the second dies.
+bool kf_can_write_in(const char *path);
 void kf_make_folder(const char *path);
 
 void kf_remove_tree(const char *path);
@@ -32,5 +34,8 @@ typedef struct {
 
 kf_draft kf_draft_open(const char *path);
 void kf_draft_commit(kf_draft *draft);
+
+// The same in one step. False, with errno set, if it cannot be written.
+bool kf_write_file(const char *path, const void *bytes, size_t length);
 
 #endif

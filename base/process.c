@@ -8,8 +8,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +20,15 @@ void kf_argv_add(kf_argv *argv, const char *word) {
         (char **)kf_reallocate((void *)argv->words, (size_t)argv->count + 2, sizeof(char *));
     argv->words[argv->count++] = memcpy(kf_allocate(size, 1), word, size);
     argv->words[argv->count] = NULL;
+}
+
+bool kf_argv_has(const kf_argv *argv, const char *word) {
+    for (int i = 0; i < argv->count; i++) {
+        if (strcmp(argv->words[i], word) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void kf_argv_extend(kf_argv *argv, const kf_argv *more) {
@@ -45,8 +54,7 @@ void kf_argv_free(kf_argv *argv) {
 }
 
 static bool can_run(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return kf_is_file(path) && access(path, X_OK) == 0;
 }
 
 bool kf_find_program(const char *name, kf_text *path) {
@@ -68,6 +76,7 @@ bool kf_find_program(const char *name, kf_text *path) {
 
 pid_t kf_fork(int output) {
     fflush(NULL);
+    signal(SIGCHLD, SIG_DFL); // if it is ignored, a child leaves no exit status
     pid_t parent = getpid();
     pid_t child = fork();
     if (child < 0) {
@@ -104,14 +113,20 @@ int kf_run(const kf_argv *argv, int output) {
     return kf_wait(child);
 }
 
+int kf_run_capturing(const kf_argv *argv, char **output) {
+    int file = kf_memory_file();
+    int status = kf_run(argv, file);
+    *output = kf_memory_file_text(file);
+    close(file);
+    return status;
+}
+
 kf_text kf_first_line(const kf_argv *argv) {
-    int output = kf_memory_file();
-    bool ran = kf_run(argv, output) == 0;
-    char *text = kf_memory_file_text(output);
+    char *text = NULL;
+    bool ran = kf_run_capturing(argv, &text) == 0;
     kf_text line = {0};
     kf_append(&line, "%.*s", ran ? (int)strcspn(text, "\n") : 0, text);
     free(text);
-    close(output);
     return line;
 }
 
@@ -127,6 +142,42 @@ int kf_memory_file(void) {
 char *kf_memory_file_text(int file) {
     char *text = kf_read_file(kf_format("/proc/self/fd/%d", file).text, NULL);
     return text ? text : kf_allocate(1, 1);
+}
+
+void *kf_map(int file, size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) {
+        kf_die("cannot map memory to share with a worker: %s", strerror(errno));
+    }
+    return memory;
+}
+
+kf_shared kf_share(size_t size) {
+    int file = kf_memory_file();
+    if (ftruncate(file, (off_t)size) != 0) {
+        kf_die("cannot size memory to share with a worker: %s", strerror(errno));
+    }
+    return (kf_shared){kf_map(file, size), size, file};
+}
+
+void kf_unshare(kf_shared *shared) {
+    if (shared->memory) {
+        munmap(shared->memory, shared->size);
+        close(shared->file);
+    }
+    *shared = (kf_shared){0};
+}
+
+long kf_memory_mb(pid_t process) {
+    char text[128] = ""; // pages: all, resident, shared…
+    int file = open(kf_format("/proc/%d/statm", (int)process).text, O_RDONLY | O_CLOEXEC);
+    bool known = file >= 0 && read(file, text, sizeof text - 1) > 0;
+    if (file >= 0) {
+        close(file);
+    }
+    char *at = text + strcspn(text, " ");
+    long resident = strtol(at, &at, 10);
+    return known ? (resident - strtol(at, NULL, 10)) * sysconf(_SC_PAGESIZE) >> 20 : 0;
 }
 
 int kf_cores(void) {

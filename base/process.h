@@ -12,6 +12,7 @@ typedef struct {
 } kf_argv;
 
 void kf_argv_add(kf_argv *argv, const char *word);
+bool kf_argv_has(const kf_argv *argv, const char *word);
 void kf_argv_extend(kf_argv *argv, const kf_argv *more);
 void kf_argv_split(kf_argv *argv, const char *flags); // our own flags, parted by spaces
 void kf_argv_free(kf_argv *argv);
@@ -30,12 +31,29 @@ int kf_wait(pid_t child);
 // not be started.
 int kf_run(const kf_argv *argv, int output);
 
+// The same, and `output` gets all that it printed, to be freed.
+int kf_run_capturing(const kf_argv *argv, char **output);
+
 // The first line that the program prints; empty if it fails.
 kf_text kf_first_line(const kf_argv *argv);
 
 // An unnamed file in memory, to collect a child's output; and all that it holds, to be freed.
 int kf_memory_file(void);
 char *kf_memory_file_text(int file);
+
+// Zeroed memory that other processes can map too.
+typedef struct {
+    void *memory;
+    size_t size;
+    int file;
+} kf_shared;
+
+kf_shared kf_share(size_t size);
+void kf_unshare(kf_shared *shared);
+void *kf_map(int file, size_t size);
+
+// The memory that a process holds and does not share, in MB.
+long kf_memory_mb(pid_t process);
 
 // How many processors this process may use.
 int kf_cores(void);

@@ -15,11 +15,7 @@ void kf_cell(kf_table *table, const char *format, ...) {
     if (length < 0) {
         kf_die("out of memory");
     }
-    for (char *at = cell; *at; at++) { // a file's name must not move the cursor
-        if ((unsigned char)*at < ' ' || *at == 0x7f) {
-            *at = '?';
-        }
-    }
+    kf_make_printable(cell, false);
     table->cells =
         (char **)kf_reallocate((void *)table->cells, (size_t)table->count + 1, sizeof(char *));
     table->cells[table->count++] = cell;

@@ -67,7 +67,7 @@ kf_word kf_times(double ratio) {
 
 kf_text kf_shell_word(const char *text) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                                "_-./,:+@";
+                                "_-./,:+@=";
     if (*text && !text[strspn(text, plain)]) {
         return kf_format("%s", text);
     }
@@ -78,6 +78,18 @@ kf_text kf_shell_word(const char *text) {
     return kf_format("'%s'", quoted.text);
 }
 
+kf_text kf_word_to_paste(const char *text) {
+    kf_text quoted = kf_shell_word(text);
+    kf_text printable = quoted;
+    kf_make_printable(printable.text, false);
+    kf_text word = {0};
+    for (size_t i = 0; quoted.text[i]; i++) {
+        bool is_control = quoted.text[i] != printable.text[i];
+        kf_append(&word, is_control ? "'$'\\%03o''" : "%c", (unsigned char)quoted.text[i]);
+    }
+    return word;
+}
+
 int kf_text_width(const char *text) {
     int width = 0;
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
@@ -86,6 +98,10 @@ int kf_text_width(const char *text) {
         width += continues ? 0 : 1 + is_wide;
     }
     return width;
+}
+
+bool kf_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool kf_ends_with(const char *text, const char *ending) {

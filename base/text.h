@@ -22,12 +22,14 @@ kf_word kf_commas(uint64_t count);       // 1,234,567
 kf_word kf_duration(double nanoseconds); // 57.0 ns, 1.23 ms
 kf_word kf_times(double ratio);          // 0.52×, 11.4×, 1,400×
 
-// The text as one word of a shell command, for the user to paste or for hyperfine to split.
+// The text as one word of a shell command. For the user, control characters are escaped too.
 kf_text kf_shell_word(const char *text);
+kf_text kf_word_to_paste(const char *text);
 
 // Columns on a terminal, with Hangul and other wide characters counted twice.
 int kf_text_width(const char *text);
 
+bool kf_starts_with(const char *text, const char *start);
 bool kf_ends_with(const char *text, const char *ending);
 
 // FNV-1a, for naming files. Start from KF_HASH_START.

@@ -44,12 +44,12 @@ static void add_times(json_t *entry, const kf_measurement *m, const kf_row *row)
 static json_t *json_of_row(const kf_measurement *m, int who) {
     const kf_build *build = &m->builds.items[who];
     const kf_row *row = &m->rows[who];
-    const char *verdict = row->audit.failed ? "wrong" : kf_is_floor(build) ? "floor" : "right";
+    const char *verdict = build->verdict ? "wrong" : build->is_floor ? "floor" : "right";
     json_t *entry = json_pack("{s:s, s:s, s:s, s:s}", "name", kf_as_utf8(build->label).text,
                               "description", kf_as_utf8(build->description).text, "flags",
                               kf_isa_of(build->name).flags, "verdict", verdict);
-    if (row->audit.failed) {
-        json_object_set_new(entry, "failure", json_string(kf_as_utf8(row->audit.how.text).text));
+    if (build->verdict) {
+        json_object_set_new(entry, "failure", json_string(kf_as_utf8(build->failure).text));
     } else {
         add_times(entry, m, row);
     }
@@ -61,7 +61,7 @@ static int by_rank(const void *a, const void *b, void *rows) {
     const kf_row *pair[] = {(kf_row *)rows + *(const int *)a, (kf_row *)rows + *(const int *)b};
     double time[2];
     for (int i = 0; i < 2; i++) {
-        time[i] = pair[i]->audit.failed ? 0 : exp(pair[i]->geomean.nanoseconds.mean);
+        time[i] = !pair[i]->geomean.nanoseconds.count ? 0 : exp(pair[i]->geomean.nanoseconds.mean);
     }
     return time[0] != time[1] ? (time[0] < time[1]) - (time[0] > time[1])
                               : *(const int *)a - *(const int *)b;
@@ -77,7 +77,7 @@ static json_t *json_of_rows(const kf_measurement *m, const kf_bench_options *opt
     bool whole = !options->brief;
     for (int i = 0; i < m->builds.count; i++) {
         json_t *entry = json_of_row(m, order[i]);
-        if (whole && !m->rows[order[i]].audit.failed && !kf_interrupted()) {
+        if (whole && !m->builds.items[order[i]].verdict && !kf_interrupted()) {
             kf_progress(0.9 + 0.1 * i / m->builds.count, "timing whole processes with hyperfine");
             kf_wall_time time;
             int batch = kf_time_whole_process(m, order[i], &options->pools, &time);
@@ -103,7 +103,7 @@ int kf_bench(const kf_bench_options *options) {
         .climb = {choice->size, headline && !options->brief ? SECONDS_TO_CLIMB : 0,
                   options->timeout, 1},
     };
-    m.builds = kf_select(options->only);
+    m.builds = kf_select(options->only, NULL, 0);
     if (!options->only) {
         kf_build opens = kf_build_named("kf_opens");
         kf_builds_add(&m.builds, &opens);

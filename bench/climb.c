@@ -1,5 +1,6 @@
 #include "climb.h"
 
+#include "call.h"
 #include "family.h"
 #include "files.h"
 #include "generate.h"
@@ -24,9 +25,9 @@ typedef struct {
 } climber;
 
 typedef struct {
-    kf_pulse pulse;
     kf_puzzle puzzle; // being timed; in the end, the slowest
-    bool answer;
+    const kf_climb_options *options;
+    kf_script known;
     kf_check_fn *check;
     kf_random random;
     climber climbers[CLIMBERS]; // slowest first
@@ -39,13 +40,13 @@ static double cost_of(ascent *a, const kf_puzzle *puzzle, int tries) {
     int calls = 1;
     double best = INFINITY;
     for (int try = 0; try <= tries; try++) {
-        kf_enter(&a->pulse, 0);
+        kf_enter(0);
         double before = kf_now();
         for (int i = 0; i < calls; i++) {
             a->check(&copy.key, &copy.lock);
         }
         best = fmin(best, (kf_now() - before) / calls);
-        kf_leave(&a->pulse);
+        kf_leave(0, (uint64_t)calls);
         calls = best < 2e-6 ? 8 : 1;
         if (best > 50e-6 && try * 4 >= tries) {
             break;
@@ -102,11 +103,14 @@ static void step(ascent *a, climber *on, int largest) {
     }
 }
 
-static void climb(ascent *a, const kf_climb_options *options, const kf_puzzle *known, int count) {
+static void climb(void *context) {
+    ascent *a = context;
+    const kf_climb_options *options = a->options;
+    a->check = kf_load(0);
     double began = kf_now();
     int n = options->largest;
-    for (int i = 0; i < count; i++) {
-        enlist(a, &(kf_sketch){.puzzle = known[i]}, n);
+    for (int i = 0; i < a->known.count; i++) {
+        enlist(a, &(kf_sketch){.puzzle = a->known.calls[i].puzzle}, n);
     }
     for (int i = 0; i < CLIMBERS || kf_now() < began + SHARE_FOR_SCOUTING * options->seconds; i++) {
         kf_sketch sketch =
@@ -131,53 +135,43 @@ static void climb(ascent *a, const kf_climb_options *options, const kf_puzzle *k
     a->puzzle = a->climbers[0].sketch.puzzle;
 }
 
-static void add_puzzles_in(const char *folder, kf_puzzle **known, int *count) {
-    int files = 0;
-    kf_text *paths = kf_list_files(folder, ".json", &files);
-    for (int i = 0; i < files; i++) {
-        kf_input input = kf_input_open(paths[i].text);
-        for (kf_record record; kf_input_next(&input, &record);) {
-            *known = kf_reallocate(*known, (size_t)*count + 1, sizeof **known);
-            (*known)[(*count)++] = record.puzzle;
+static void add_puzzles_in(const char *folder, kf_script *known) {
+    int count = 0;
+    kf_script *scripts = kf_load_saved(folder, &count);
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < scripts[i].count; j++) {
+            kf_script_add(known, scripts[i].calls[j]);
         }
-        kf_input_close(&input);
+        free(scripts[i].calls);
     }
-    free(paths);
+    free(scripts);
 }
 
-bool kf_climb(const kf_build *build, const kf_climb_options *options, kf_summit *summit,
-              kf_text *how) {
-    kf_puzzle *known = NULL;
-    int count = 0;
-    add_puzzles_in(kf_source_path("results/worst").text, &known, &count);
-    add_puzzles_in(kf_save_path(KF_WORST_FOLDER).text, &known, &count);
+static kf_script last_puzzle(void *context, int who) {
+    (void)who;
+    kf_call call = kf_call_of(&((ascent *)context)->puzzle);
+    return kf_script_copy(&call, 1);
+}
+
+bool kf_climb(kf_build *build, const kf_climb_options *options, kf_summit *summit) {
     kf_shared shared = kf_share(sizeof(ascent));
     ascent *a = shared.memory;
-    a->puzzle = (kf_puzzle){{.size = KF_MIN_SIZE}, {.size = KF_MIN_SIZE}};
-    kf_worker worker = kf_worker_fork(&a->pulse, -1);
-    if (!worker.pid) {
-        a->check = kf_load(build, 0, &a->pulse, 0);
-        a->random.state = options->seed;
-        if (!a->check) {
-            _exit(KF_EXIT_UNABLE);
-        }
-        climb(a, options, known, count);
-        kf_puzzle copy = a->puzzle;
-        kf_enter(&a->pulse, 0);
-        a->answer = a->check(&copy.key, &copy.lock);
-        kf_leave(&a->pulse);
-        _exit(KF_EXIT_OK);
-    }
-    bool right = kf_await(&worker, options->timeout, how) == KF_ENDED;
+    *a = (ascent){.puzzle = kf_filler(1).puzzle, .options = options, .random = {options->seed}};
+    add_puzzles_in(kf_source_path("results/worst").text, &a->known);
+    add_puzzles_in(kf_save_path(KF_WORST_FOLDER).text, &a->known);
+    kf_judge judge = kf_bench_judge(options->timeout);
+    kf_plugin plugin = {build, KF_TIMED, 0};
+    kf_worker *worker = kf_worker_new(&judge);
+    kf_worker_add(worker, plugin);
+    do {
+        kf_worker_fork(worker, climb, a);
+    } while (kf_worker_await(worker) == KF_FAILED && !kf_investigate(worker, last_puzzle, a));
+    kf_worker_free(worker);
     *summit = (kf_summit){a->puzzle, a->climbers[0].cost};
-    if (right && a->answer != kf_reference(&a->puzzle.key, &a->puzzle.lock)) {
-        *how = kf_format("is wrong on its slowest puzzle");
-        right = false;
-    }
-    if (!right) {
-        kf_save_failure(build, &a->puzzle, options->timeout, how);
-    }
+    kf_script slowest = last_puzzle(a, 0);
+    bool right = !build->verdict && kf_verify(plugin, false, &slowest, INFINITY, &judge, NULL);
+    free(slowest.calls);
+    free(a->known.calls);
     kf_unshare(&shared);
-    free(known);
     return right;
 }

@@ -2,7 +2,7 @@
 #ifndef KF_CLIMB_H
 #define KF_CLIMB_H
 
-#include "catalog.h"
+#include "build.h"
 #include "grid.h"
 
 #define KF_WORST_FOLDER "bench/worst"
@@ -18,9 +18,8 @@ typedef struct {
     double cost; // seconds
 } kf_summit;
 
-// Starts from the puzzles that earlier searches saved, and from fresh ones. False, with `how` set,
+// Starts from the puzzles that earlier searches saved, and from fresh ones. False
 // if the implementation crashes, hangs or is wrong on the way.
-bool kf_climb(const kf_build *build, const kf_climb_options *options, kf_summit *summit,
-              kf_text *how);
+bool kf_climb(kf_build *build, const kf_climb_options *options, kf_summit *summit);
 
 #endif

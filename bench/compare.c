@@ -49,21 +49,21 @@ static void record(comparison *c, const kf_timer_job *job) {
     kf_tally_add(&c->overall, kf_estimate_of(&across_pools).value);
 }
 
-static bool sample(comparison *c, const kf_audit audits[2], double began) {
-    kf_timer timer = kf_timer_open(&(kf_builds){c->sides, 2}, c->pools, c->pool_count, true);
+static bool sample(comparison *c, kf_pace paces[2][KF_MAX_POOLS], double began) {
+    kf_timer timer = kf_timer_open(&(kf_builds){c->sides, 2}, c->pools, c->pool_count, true,
+                                   c->options->timeout);
     for (int pool = 0; pool < c->pool_count; pool++) {
-        double slower = fmax(audits[0].cost[pool], audits[1].cost[pool]);
-        int checked = kf_min(audits[0].checked[pool], audits[1].checked[pool]);
+        double slower = fmax(paces[0][pool].seconds_a_call, paces[1][pool].seconds_a_call);
+        int checked = kf_min(paces[0][pool].count, paces[1][pool].count);
         c->shared_prefix[pool] = (int)fmin(checked, ceil(LONGEST_PASS / slower));
         // Sides of like cost take the same number of passes, so that neither is warmer.
         for (int side = 0; side < 2; side++) {
-            double cost = audits[side].cost[pool];
+            double cost = paces[side][pool].seconds_a_call;
             kf_timer_add(&timer, side, pool, c->shared_prefix[pool],
                          cost * 2 > slower ? slower : cost);
         }
     }
-    int failed = -1;
-    for (int process = 0; failed < 0; process++) {
+    for (int process = 0; !c->sides[0].verdict && !c->sides[1].verdict;) {
         double used = (kf_now() - began) / c->options->seconds;
         bool may_look = process > 0 && process % PROCESSES_A_LOOK == 0;
         if ((may_look && strcmp(verdict_of(c, &c->overall), "unsure") != 0) ||
@@ -71,17 +71,14 @@ static bool sample(comparison *c, const kf_audit audits[2], double began) {
             break;
         }
         kf_progress(used, "timing in process %d", process + 1);
-        kf_text how;
-        failed = kf_timer_run(&timer, process, c->options->timeout, &how);
-        if (failed < 0) {
+        if (kf_timer_run(&timer, process)) {
             record(c, timer.job);
-        } else {
-            kf_note("%s %s", c->sides[failed].label, how.text);
+            process++;
         }
     }
     kf_timer_close(&timer);
     kf_progress_clear();
-    return failed < 0;
+    return !c->sides[0].verdict && !c->sides[1].verdict;
 }
 
 static json_t *json_of_ratio(const comparison *c, const kf_tally *tally) {
@@ -162,19 +159,18 @@ int kf_compare(const kf_compare_options *options) {
     c.options = options;
     c.sides[0] = kf_build_named(options->a);
     c.sides[1] = kf_build_named(options->b);
-    kf_tell_apart(&c.sides[0], &c.sides[1]);
+    kf_label_builds(&(kf_builds){c.sides, 2});
     c.pool_count = kf_make_pools(&options->pools, c.pools);
-    kf_make_plugins(&(kf_builds){c.sides, 2}, KF_TIMED);
+    kf_make_plugins(&(kf_builds){c.sides, 2}, KF_WANT_ALL_LAYOUTS);
     kf_catch_interrupts();
     double began = kf_now();
-    kf_audit audits[2];
+    kf_pace paces[2][KF_MAX_POOLS];
+    bool right = true;
     for (int side = 0; side < 2; side++) {
-        audits[side] = kf_verify(&c.sides[side], c.pools, c.pool_count, options->timeout);
-        if (audits[side].failed) {
-            kf_note("%s %s", c.sides[side].label, audits[side].how.text);
-        }
+        right &=
+            kf_verify_pools(&c.sides[side], c.pools, c.pool_count, options->timeout, paces[side]);
     }
-    if (audits[0].failed || audits[1].failed || !sample(&c, audits, began)) {
+    if (!right || !sample(&c, paces, began)) {
         return KF_EXIT_WRONG;
     }
     (options->json ? print_json : print_table)(&c);

@@ -58,6 +58,6 @@ json_t *kf_result_header(const char *format, const kf_builds *built) {
     strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));
     return json_pack("{s:s, s:i, s:s, s:s, s:s, s:s, s:s}", "format", format, "version", 1, "date",
                      date, "cpu", kf_as_utf8(cpu_name().text).text, "compiler",
-                     kf_built_with(built, KF_TIMED).text, "flags", kf_flavour_flags(KF_TIMED),
-                     "commit", commit_name().text);
+                     built->items->compiler.version, "flags", kf_flavour_flags(KF_TIMED), "commit",
+                     commit_name().text);
 }

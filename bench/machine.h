@@ -1,7 +1,7 @@
 #ifndef KF_MACHINE_H
 #define KF_MACHINE_H
 
-#include "catalog.h"
+#include "build.h"
 
 #include <jansson.h>
 

@@ -28,45 +28,35 @@ typedef struct {
     cell_plan (*plans)[KF_MAX_POOLS + 1]; // by row; the last is for the worst puzzle
 } survey;
 
-static void fail(const kf_measurement *m, int who) {
-    m->rows[who].audit.failed = true;
-    kf_note("%s %s", m->builds.items[who].label, m->rows[who].audit.how.text);
-}
-
 // The worst puzzles' pools follow the others, one for each implementation.
 static void examine(const survey *s, kf_pool *pools) {
     const kf_measurement *m = s->m;
     for (int who = 0; who < m->builds.count; who++) {
-        const kf_build *build = &m->builds.items[who];
+        kf_build *build = &m->builds.items[who];
         kf_row *row = &m->rows[who];
         kf_progress(0.3 * who / m->builds.count, "checking the answers of %s", build->label);
-        row->audit = kf_verify(build, m->pools, m->pool_count, m->timeout);
-        if (!row->audit.failed && m->climb.seconds > 0 && who != s->floor) {
-            row->audit.failed = !kf_climb(build, &m->climb, &row->summit, &row->audit.how);
-            if (!row->audit.failed) {
-                pools[m->pool_count + who] =
-                    kf_pool_of_copies("worst", &row->summit.puzzle, KF_POOL_SIZE);
-            }
-        }
-        if (row->audit.failed) {
-            fail(m, who);
+        if (kf_verify_pools(build, m->pools, m->pool_count, m->timeout, row->paces) &&
+            m->climb.seconds > 0 && who != s->floor && kf_climb(build, &m->climb, &row->summit)) {
+            pools[m->pool_count + who] =
+                kf_pool_of_copies("worst", &row->summit.puzzle, KF_POOL_SIZE);
         }
     }
 }
 
 static int prefix_of(const kf_row *row, int pool) {
-    return (int)fmin(row->audit.checked[pool], ceil(LONGEST_PASS / row->audit.cost[pool]));
+    return (int)fmin(row->paces[pool].count, ceil(LONGEST_PASS / row->paces[pool].seconds_a_call));
 }
 
 static quotient plan_quotient(survey *s, int over, int under, int pool) {
     const kf_row *rows = s->m->rows;
-    if (over < 0 || rows[over].audit.failed) {
+    if (over < 0 || s->m->builds.items[over].verdict) {
         return (quotient){-1, -1};
     }
     int count = kf_min(prefix_of(&rows[over], pool), prefix_of(&rows[under], pool));
-    quotient timings = {kf_timer_add(&s->timer, over, pool, count, rows[over].audit.cost[pool]),
-                        -1};
-    timings.under = kf_timer_add(&s->timer, under, pool, count, rows[under].audit.cost[pool]);
+    quotient timings = {
+        kf_timer_add(&s->timer, over, pool, count, rows[over].paces[pool].seconds_a_call), -1};
+    timings.under =
+        kf_timer_add(&s->timer, under, pool, count, rows[under].paces[pool].seconds_a_call);
     return timings;
 }
 
@@ -85,14 +75,14 @@ static void plan_row(survey *s, int who, const kf_pool *worst) {
         row->worst.puzzles = (int)fmin(worst->count, ceil(LONGEST_PASS_OF_COPIES / cost));
         int pool = m->pool_count + who;
         int own = kf_timer_add(&s->timer, who, pool, row->worst.puzzles, cost);
-        int floor =
-            kf_timer_add(&s->timer, s->floor, pool, worst->count, m->rows[s->floor].audit.cost[0]);
+        int floor = kf_timer_add(&s->timer, s->floor, pool, worst->count,
+                                 m->rows[s->floor].paces[0].seconds_a_call);
         s->plans[who][KF_MAX_POOLS] = (cell_plan){own, {-1, -1}, {own, floor}};
     }
 }
 
 static void add_quotient(const kf_timer_job *job, quotient timings, kf_tally *cell, kf_tally *row) {
-    if (timings.over >= 0 && !job->retired[job->timings[timings.over].who]) {
+    if (timings.over >= 0 && job->timings[timings.over].nanoseconds > 0) {
         double ratio =
             job->timings[timings.over].nanoseconds / job->timings[timings.under].nanoseconds;
         kf_tally_add(cell, ratio);
@@ -134,15 +124,11 @@ static void run_processes(survey *s) {
     for (int process = 0; process < m->processes;) {
         kf_progress(0.3 + 0.6 * process / m->processes, "timing, process %d of %d", process + 1,
                     m->processes);
-        kf_text how;
-        int failed = kf_timer_run(&s->timer, process, m->timeout, &how);
-        if (failed >= 0) {
-            m->rows[failed].audit.how = how;
-            fail(m, failed);
+        if (!kf_timer_run(&s->timer, process)) {
             continue;
         }
         for (int who = 0; who < m->builds.count; who++) {
-            if (!m->rows[who].audit.failed) {
+            if (!m->builds.items[who].verdict) {
                 record_row(s, who);
             }
         }
@@ -156,9 +142,9 @@ bool kf_measure(kf_measurement *m) {
     int count = m->builds.count;
     for (int who = 0; who < count; who++) {
         const kf_build *build = &m->builds.items[who];
-        s.baseline = build->shipped && strcmp(build->name, KF_BASELINE) == 0 ? who : s.baseline;
+        s.baseline = !build->by_path && strcmp(build->name, KF_BASELINE) == 0 ? who : s.baseline;
     }
-    kf_make_plugins(&m->builds, KF_TIMED);
+    kf_make_plugins(&m->builds, KF_WANT_ALL_LAYOUTS);
     kf_catch_interrupts();
     m->rows = kf_allocate((size_t)count, sizeof *m->rows);
     s.plans = kf_allocate((size_t)count, sizeof *s.plans);
@@ -166,9 +152,9 @@ bool kf_measure(kf_measurement *m) {
     memcpy(pools, m->pools, (size_t)m->pool_count * sizeof *pools);
     examine(&s, pools);
 
-    s.timer = kf_timer_open(&m->builds, pools, m->pool_count + count, false);
+    s.timer = kf_timer_open(&m->builds, pools, m->pool_count + count, false, m->timeout);
     for (int who = 0; who < count; who++) {
-        if (!m->rows[who].audit.failed) {
+        if (!m->builds.items[who].verdict) {
             plan_row(&s, who, &pools[m->pool_count + who]);
         }
         kf_pool_free(&pools[m->pool_count + who]);
@@ -179,7 +165,7 @@ bool kf_measure(kf_measurement *m) {
     free(s.plans);
     bool all_right = true;
     for (int who = 0; who < count; who++) {
-        all_right &= !m->rows[who].audit.failed;
+        all_right &= !m->builds.items[who].verdict;
     }
     return all_right;
 }

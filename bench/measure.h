@@ -15,7 +15,7 @@ typedef struct {
 } kf_cell_tally;
 
 typedef struct {
-    kf_audit audit;
+    kf_pace paces[KF_MAX_POOLS];
     kf_summit summit;
     kf_cell_tally pools[KF_MAX_POOLS], geomean, worst;
 } kf_row;

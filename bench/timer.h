@@ -2,7 +2,7 @@
 #ifndef KF_TIMER_H
 #define KF_TIMER_H
 
-#include "catalog.h"
+#include "build.h"
 #include "pool.h"
 #include "watch.h"
 
@@ -16,17 +16,12 @@ typedef struct {
 } kf_timing;
 
 typedef struct {
-    kf_pulse pulse;
     // Timings 2i and 2i + 1 take turns, and each round's ratio counts. Otherwise Google Benchmark
     // times each on its own.
     bool in_pairs;
-    int process; // from 0: it sets the order of loading, and which layout of each build is loaded
-    int build_count, timing_count, puzzle_count;
-    bool judged[KF_MAX_BUILDS];  // its answers must be right
-    bool retired[KF_MAX_BUILDS]; // not timed
-    bool wrong;                  // `pulse.who` gave a wrong answer
+    int process; // from 0: it sets the order of loading
+    int timing_count, puzzle_count;
     kf_timing timings[KF_MAX_TIMINGS];
-    kf_build builds[KF_MAX_BUILDS];
     kf_puzzle puzzles[]; // and after them their answers, a bool each
 } kf_timer_job;
 
@@ -37,18 +32,18 @@ static inline bool *kf_answers_in(kf_timer_job *job) {
 typedef struct {
     kf_shared shared;
     kf_timer_job *job;
+    kf_worker *worker;
     int *starts; // of each pool among the job's puzzles
 } kf_timer;
 
-kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count,
-                       bool in_pairs);
+kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count, bool in_pairs,
+                       double timeout);
 void kf_timer_close(kf_timer *timer);
 
 // Returns the index of the timing. Unless timing in pairs, asking twice adds it once.
 int kf_timer_add(kf_timer *timer, int who, int pool, int count, double cost);
 
-// Runs every timing in one fresh process, and returns -1. If an implementation fails there,
-// retires it and returns its index, with `how` set.
-int kf_timer_run(kf_timer *timer, int process, double timeout, kf_text *how);
+// Runs every timing in one fresh process. False if that failed; a build may then have a verdict.
+bool kf_timer_run(kf_timer *timer, int process);
 
 #endif

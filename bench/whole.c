@@ -43,7 +43,7 @@ int kf_time_whole_process(const kf_measurement *m, int who, const kf_pool_choice
                           kf_wall_time *time) {
     double cost = 0;
     for (int pool = 0; pool < m->pool_count; pool++) {
-        cost += m->rows[who].audit.cost[pool] / m->pool_count;
+        cost += m->rows[who].paces[pool].seconds_a_call / m->pool_count;
     }
     int count = LARGEST_BATCH;
     while (count > SMALLEST_BATCH && count * cost > LONGEST_BATCH) {
@@ -52,7 +52,7 @@ int kf_time_whole_process(const kf_measurement *m, int who, const kf_pool_choice
     kf_argv solve = {0};
     kf_argv_add(&solve, kf_prefix_path("bin/keyfit").text);
     kf_argv_split(&solve, kf_format("solve --timeout %g --impl", m->timeout).text);
-    kf_argv_add(&solve, kf_impl_word(&m->builds.items[who]).text);
+    kf_argv_add(&solve, m->builds.items[who].plugins[KF_TIMED][0]);
     kf_argv_add(&solve, batch_of(&m->pools[0], choice, count).text);
     bool timed = kf_hyperfine(&solve, NULL, 0.6, time);
     kf_argv_free(&solve);

@@ -11,7 +11,7 @@
 int kf_worst(const char *name, const kf_climb_options *options) {
     static kf_measurement m;
     kf_build build = kf_build_named(name);
-    if (kf_is_floor(&build)) {
+    if (build.is_floor) {
         kf_die("the read floor costs the same on every puzzle");
     }
     m = (kf_measurement){.processes = 4, .timeout = options->timeout, .climb = *options};
@@ -34,9 +34,11 @@ int kf_worst(const char *name, const kf_climb_options *options) {
     kf_draw(stdout, &row->summit.puzzle, kf_wants_colour(stdout));
     putchar('\n');
     kf_write_literals(stdout, &row->summit.puzzle, "[]");
-    kf_text path = kf_save_puzzles(kf_save_path(KF_WORST_FOLDER).text, build.name,
-                                   &row->summit.puzzle, 1, kf_reference);
-    printf("\nSaved as %s. `bench` starts from it for its worst column.\n",
-           kf_shell_word(kf_short_path(path.text).text).text);
+    kf_call call = kf_call_of(&row->summit.puzzle);
+    kf_text path = kf_save_script(KF_WORST_FOLDER, build.name, &(kf_script){&call, 1, 1});
+    if (path.text[0]) {
+        printf("\nSaved as %s. `bench` starts from it for its worst column.\n",
+               kf_word_to_paste(kf_short_path(path.text).text).text);
+    }
     return KF_EXIT_OK;
 }

@@ -10,7 +10,7 @@
 static int run(const kf_command *command, int argc, char **argv) {
     kf_random fresh = {(uint64_t)time(NULL) << 22 | (uint64_t)getpid()};
     kf_fuzz_options fuzz = {.seconds = 30,
-                            .shrink_seconds = 10,
+                            .shrink_seconds = KF_SHRINK_SECONDS,
                             .seed = (uint64_t)kf_below(&fresh, 1000000),
                             .jobs = 1};
     const kf_option options[] = {
@@ -28,15 +28,18 @@ static int run(const kf_command *command, int argc, char **argv) {
          .number = &fuzz.shrink_seconds, .low = 0, .high = 1e6},
         {0},
     };
-    kf_parse_options(command, options, argc, argv);
+    fuzz.count = kf_parse_options(command, options, argc, argv);
+    fuzz.words = argv;
     return kf_fuzz(&fuzz);
 }
 
 const kf_command kf_fuzz_command = {
     .name = "fuzz",
-    .operands = "",
+    .operands = "[BUILD…]",
+    .most = KF_MAX_BUILDS,
     .summary = "Fuzz implementations against the reference, under sanitizers.",
-    .details = "A failure is shrunk, drawn and saved. Saved failures are run again first.",
-    .example = "fuzz --only my_idea.c --seconds 10",
+    .details = "A failure is shrunk, drawn and saved. Saved failures are run again "
+               "first.\n\n" KF_BUILD_HELP,
+    .example = "fuzz my_idea.c --seconds 10",
     .run = run,
 };

@@ -19,8 +19,12 @@ static inline int kf_parse_family(const char *name) {
     return family;
 }
 
+#define KF_BUILD_HELP                                                                              \
+    "A build is SOURCE[@REVISION][:WORD]…: a name in impl/ or the path of a .c, .cpp, .o, .a or\n" \
+    ".so file; then a git revision; then a compiler and flags. For example: sieve@HEAD~1:gcc:-O2"
+
 static inline kf_option kf_only_option(const char **only) {
-    return (kf_option){"--only", "A,B", "implementations, by name or .c file (default: all)",
+    return (kf_option){"--only", "A,B", "builds, parted by commas (default: all of impl/)",
                        .text = only};
 }
 

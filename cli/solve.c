@@ -2,6 +2,7 @@
 
 #include "draw.h"
 #include "guard.h"
+#include "reference.h"
 #include "shared_options.h"
 
 static FILE *answers;
@@ -15,7 +16,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     bool explain = false;
     double timeout;
     const kf_option options[] = {
-        {"--impl", "NAME", "an implementation, or a .c file (default: kf_opens)", .text = &name},
+        {"--impl", "BUILD", "the build that answers (default: kf_opens)", .text = &name},
         {"--explain", NULL, "draw the placement that opens the lock, or the closest one",
          .flag = &explain},
         kf_timeout_option(&timeout),
@@ -28,10 +29,17 @@ static int run(const kf_command *command, int argc, char **argv) {
     bool colour = kf_wants_colour(answers);
     kf_record record;
     while (!ferror(answers) && kf_input_next(&input, &record)) {
-        fputs(kf_guarded_call(&record) ? "true\n" : "false\n", answers);
+        bool answer = kf_guarded_call(&record);
+        fputs(answer ? "true\n" : "false\n", answers);
         if (explain) {
             fputc('\n', answers);
             kf_draw(answers, &record.puzzle, colour);
+            if (answer != kf_reference(&record.puzzle.key, &record.puzzle.lock)) {
+                fprintf(
+                    answers,
+                    "\n%s is wrong here: its answer contradicts the drawing. The rule says %s.\n",
+                    kf_word_to_paste(name).text, answer ? "false" : "true");
+            }
             fputc('\n', answers);
         }
     }

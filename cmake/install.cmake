@@ -1,7 +1,7 @@
 # An install stands alone: it carries its implementations ready built, the sources that a user's
 # file is built against, and the shared libraries that came with the toolchain.
 install(TARGETS command RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION bin)
-install(TARGETS fuzzer timer RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
+install(TARGETS fuzzer replayer timer RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
 get_filename_component(toolchain_libraries "${JANSSON_LIBRARY}" DIRECTORY)
 install(RUNTIME_DEPENDENCY_SET carried
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
@@ -12,7 +12,7 @@ install(DIRECTORY impl reference DESTINATION share/keyfit FILES_MATCHING PATTERN
 install(DIRECTORY bench/floor DESTINATION share/keyfit/bench)
 install(DIRECTORY check/drivers DESTINATION share/keyfit/check PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY results/worst DESTINATION share/keyfit/results OPTIONAL)
-install(FILES puzzle/keyfit.h DESTINATION share/keyfit/puzzle)
+install(FILES puzzle/keyfit.h puzzle/invalid.c DESTINATION share/keyfit/puzzle)
 install(FILES plugin/padding.S DESTINATION share/keyfit/plugin)
 install(FILES LICENSE README.md README.ko.md DESTINATION share/doc/keyfit OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/keyfit)
@@ -22,7 +22,7 @@ install(DIRECTORY docs DESTINATION share/doc/keyfit)
 install(CODE [[
   set(top "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
   file(RPATH_SET FILE "${top}/bin/keyfit" NEW_RPATH "$ORIGIN/../libexec/keyfit/lib")
-  foreach(worker keyfit-fuzzer keyfit-timer)
+  foreach(worker keyfit-fuzzer keyfit-replayer keyfit-timer)
     file(RPATH_SET FILE "${top}/libexec/keyfit/${worker}" NEW_RPATH "$ORIGIN/lib")
   endforeach()
   file(REMOVE_RECURSE "${top}/libexec/keyfit/plugins")

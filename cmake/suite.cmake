@@ -51,7 +51,7 @@ kf_folder(reference kf_puzzle)
 kf_folder(search kf_puzzle)
 kf_folder(plugin kf_search)
 target_include_directories(kf_plugin PRIVATE impl)
-kf_folder(runner kf_plugin kf_reference ${CMAKE_DL_LIBS})
+kf_folder(runner kf_plugin kf_reference ${CMAKE_DL_LIBS} pthread)
 kf_folder(fuzz kf_runner)
 kf_folder(bench kf_runner)
 kf_folder(check kf_runner)
@@ -64,12 +64,16 @@ target_link_libraries(command PRIVATE kf_cli)
 kf_program(dev keyfit-dev tools tools/main.c)
 target_link_libraries(dev PRIVATE kf_tools)
 
-# Only the implementations that it loads are instrumented. The worker holds the run-times of the
-# sanitizers and of libFuzzer, and exports them.
+# Only the implementations that these load are instrumented. They hold the sanitizers' run-time,
+# with its part for C++, and export it.
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/worker/*.c)
-kf_program(fuzzer keyfit-fuzzer libexec/keyfit ${fuzzer_sources})
+kf_program(fuzzer keyfit-fuzzer libexec/keyfit ${fuzzer_sources} runner/worker/sanitizers.c)
 target_link_libraries(fuzzer PRIVATE kf_fuzz)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
+kf_program(replayer keyfit-replayer libexec/keyfit runner/worker/main.c runner/worker/sanitizers.c)
+target_link_libraries(replayer PRIVATE kf_runner)
+target_link_options(replayer PRIVATE -fsanitize=address,undefined -rdynamic LINKER:--no-as-needed)
+set_target_properties(fuzzer replayer PROPERTIES LINKER_LANGUAGE CXX)
 
 kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/worker/shim.cc)
 target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)

@@ -1,5 +1,8 @@
 #include "campaign.h"
 
+#include "trial.h"
+
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -19,138 +22,130 @@ static time_t modified(const kf_build *build) {
 // New files are those given by their path, those written well after the oldest, and those of a
 // short list, which the user must have picked.
 static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
-    const kf_builds *builds = campaign->builds;
+    const kf_builds *builds = &campaign->builds;
     time_t oldest = modified(&builds->items[0]);
-    for (int who = 1; who < builds->count; who++) {
-        time_t time = modified(&builds->items[who]);
+    for (int i = 1; i < builds->count; i++) {
+        time_t time = modified(&builds->items[i]);
         oldest = time < oldest ? time : oldest;
     }
     bool is_new[KF_MAX_BUILDS] = {0};
     int new_count = 0;
-    for (int who = 0; who < builds->count; who++) {
-        is_new[who] = builds->count <= 2 || !builds->items[who].shipped ||
-                      modified(&builds->items[who]) > oldest + 1;
-        new_count += is_new[who] && !campaign->retired[who];
+    for (int i = 0; i < builds->count; i++) {
+        const kf_build *build = &builds->items[i];
+        is_new[i] = builds->count <= 2 || build->by_path || modified(build) > oldest + 1;
+        new_count += is_new[i] && !build->verdict;
     }
-    for (int who = 0; who < builds->count; who++) {
+    for (int i = 0; i < builds->count; i++) {
         float allowance = ALLOWANCE;
         if (new_count) {
-            allowance = is_new[who] ? ALLOWANCE + ALLOWANCE_FOR_NEW / (float)new_count
-                                    : ALLOWANCE_BESIDE_NEW;
+            allowance =
+                is_new[i] ? ALLOWANCE + ALLOWANCE_FOR_NEW / (float)new_count : ALLOWANCE_BESIDE_NEW;
         }
-        job->allowance[who] = campaign->retired[who] ? 0 : allowance;
+        job->allowance[i] = isinf(campaign->seconds) ? INFINITY : allowance;
     }
 }
 
-static void start_worker(kf_campaign *campaign, int slot) {
-    if (!campaign->shared[slot].memory) {
-        campaign->shared[slot] = kf_share(sizeof(kf_fuzz_job));
+static void open_slot(kf_campaign *campaign, int slot) {
+    kf_worker *worker = campaign->workers[slot] = kf_worker_new(&campaign->judge);
+    worker->pulse->check_leaks = kf_can_check_leaks();
+    for (int i = 0; i < campaign->builds.count; i++) {
+        kf_build *build = &campaign->builds.items[i];
+        kf_worker_add(worker, (kf_plugin){build, campaign->flavour, 0}); // kf_sanitised_of(i)
+        kf_worker_add(worker, (kf_plugin){build, KF_TIMED, 0});          // kf_timed_of(i)
     }
+    memset(worker->pulse->watch_growth, isfinite(campaign->seconds),
+           sizeof worker->pulse->watch_growth);
+    campaign->shared[slot] = kf_share(sizeof(kf_fuzz_job));
+    kf_fuzz_job *job = campaign->shared[slot].memory;
+    job->mode = campaign->mode;
+    job->most_puzzles = campaign->most_puzzles;
+    job->corpus = campaign->corpus;
+    job->read_only_corpus = campaign->read_only_corpus;
+    job->count = campaign->builds.count;
+}
+
+static void start_worker(kf_campaign *campaign, int slot) {
     kf_fuzz_job *job = campaign->shared[slot].memory;
     kf_random seeds = {campaign->seed};
     seeds.state = kf_random_next(&seeds) + campaign->workers_started++;
     job->seed = (uint32_t)kf_random_next(&seeds);
-    job->puzzle = (kf_puzzle){{.size = KF_MIN_SIZE}, {.size = KF_MIN_SIZE}}; // if loading fails
-    job->mode = campaign->mode;
-    job->most_puzzles = campaign->most_puzzles;
-    job->corpus = kf_format("%s", campaign->corpus ? campaign->corpus : "");
-    job->count = campaign->builds->count;
-    job->has_optimised = campaign->optimised != NULL;
-    for (int who = 0; who < job->count; who++) {
-        job->builds[who] = campaign->builds->items[who];
-        if (campaign->optimised) {
-            job->builds[job->count + who] = campaign->optimised->items[who];
-        }
-    }
+    job->playing = false;
+    job->remembered = 0;
     share_time(campaign, job);
-    campaign->workers[slot] = kf_fuzz_worker_start(&campaign->shared[slot], -1, -1);
+    kf_worker_start(campaign->workers[slot], "keyfit-fuzzer", &campaign->shared[slot], true);
 }
 
 static void add_up(kf_campaign *campaign) {
     campaign->puzzles = campaign->opened = 0;
     memset(campaign->tried, 0, sizeof campaign->tried);
-    memset(campaign->sanitised, 0, sizeof campaign->sanitised);
     for (int slot = 0; slot < campaign->jobs; slot++) {
         const kf_fuzz_job *job = campaign->shared[slot].memory;
-        for (int who = 0; job && who < job->count; who++) {
-            uint64_t sanitised = job->tried[who];
-            campaign->sanitised[who] += sanitised;
-            campaign->tried[who] += sanitised + job->tried[job->count + who];
+        for (int who = 0; who < campaign->workers[slot]->pulse->count; who++) {
+            campaign->tried[who] += job->tried[who];
         }
-        campaign->puzzles += job ? job->puzzles : 0;
-        campaign->opened += job ? job->opened : 0;
+        campaign->puzzles += job->puzzles;
+        campaign->opened += job->opened;
     }
 }
 
-static kf_finding finding_in(const kf_campaign *campaign, const kf_fuzz_job *job) {
-    int who = job->pulse.who;
-    uint64_t end = job->symptom.kind == KF_BREAKS_LAW ? 0 : job->remembered;
-    uint64_t first = end > KF_HISTORY ? end - KF_HISTORY : 0;
-    bool optimised = who >= job->count;
-    kf_finding finding = {
-        .build = &(optimised ? campaign->optimised : campaign->builds)->items[who % job->count],
-        .who = who % job->count,
-        .optimised = optimised,
-        .symptom = job->symptom,
-        .calls = kf_allocate(end - first, sizeof(kf_puzzle))};
-    for (uint64_t i = first; i < end; i++) {
-        const kf_memento *memento = &job->history[i % KF_HISTORY];
-        if (memento->tried_by[who / 8] >> who % 8 & 1) {
-            finding.calls[finding.count++] = kf_decode(memento->bytes, KF_MAX_BYTES).puzzle;
+kf_script kf_fuzz_history(void *context, int who) {
+    const kf_fuzz_job *job = context;
+    kf_script script = {0};
+    uint64_t end = job->remembered;
+    for (uint64_t i = end > KF_LONGEST_SCRIPT ? end - KF_LONGEST_SCRIPT : 0; i < end; i++) {
+        const kf_past_call *past = &job->history[i % KF_LONGEST_SCRIPT];
+        if (past->tried_by[who / 8] >> who % 8 & 1) {
+            kf_sketch sketch = kf_decode(past->bytes, KF_MAX_BYTES);
+            kf_script_add(&script, kf_call_from(past, &sketch.puzzle));
         }
     }
-    if (finding.count == 0) {
-        finding.calls[finding.count++] = job->puzzle;
-    }
-    return finding;
+    return script;
 }
 
 static bool should_stop(const kf_campaign *campaign) {
-    return campaign->elapsed >= campaign->seconds || kf_interrupted() ||
-           !memchr(campaign->retired, false, (size_t)campaign->builds->count);
+    bool any_left = false;
+    for (int i = 0; i < campaign->builds.count; i++) {
+        any_left |= !campaign->builds.items[i].verdict;
+    }
+    return !any_left || campaign->elapsed >= campaign->seconds || kf_interrupted();
 }
 
-// Workers are asked to stop, not killed, so that none leaves half a file in the corpus. One that
-// is inside a call is writing none, and Ctrl-C does not wait for it.
-static bool tend(kf_campaign *campaign, int slot, kf_finding *finding) {
-    kf_worker *worker = &campaign->workers[slot];
-    kf_fuzz_job *job = campaign->shared[slot].memory;
+// Workers are asked to stop, not killed, so that each looks for leaks and none leaves half a file
+// in the corpus. One that is inside a call is writing none, and Ctrl-C does not wait for it.
+static kf_worker_state poll_worker(kf_campaign *campaign, int slot) {
+    kf_worker *worker = campaign->workers[slot];
+    const kf_fuzz_job *job = campaign->shared[slot].memory;
+    if (!worker->pid && (should_stop(campaign) || job->puzzles >= campaign->most_puzzles)) {
+        return KF_FINISHED;
+    }
     if (!worker->pid) {
-        if (!should_stop(campaign) && (!job || job->puzzles < campaign->most_puzzles)) {
-            start_worker(campaign, slot);
-        }
-        return false;
+        start_worker(campaign, slot);
     }
-    job->pulse.stop = should_stop(campaign);
-    for (int who = 0; who < job->count; who++) {
-        if (campaign->retired[who]) {
-            job->allowance[who] = 0;
-        }
-    }
-    if (kf_interrupted() && worker->still > 0.1) {
+    worker->pulse->stop = should_stop(campaign);
+    if (kf_interrupted() && worker->beats % 2 && worker->still > 0.1) {
+        worker->plugins[worker->who].build->in_doubt = true;
         kf_worker_kill(worker);
-        return false;
+        return KF_FINISHED;
     }
-    if (kf_fuzz_worker_poll(worker, job, campaign->timeout) == KF_RUNNING ||
-        job->symptom.kind == KF_NO_SYMPTOM ||
-        (job->symptom.kind != KF_BREAKS_LAW && campaign->retired[job->pulse.who % job->count])) {
-        return false;
-    }
-    *finding = finding_in(campaign, job);
-    return true;
+    return kf_worker_poll(worker);
 }
 
 static bool is_playing(const kf_campaign *campaign) {
     for (int slot = 0; slot < campaign->jobs; slot++) {
         const kf_fuzz_job *job = campaign->shared[slot].memory;
-        if (campaign->workers[slot].pid && job->playing) {
+        if (campaign->workers[slot]->pid && job->playing && !campaign->workers[slot]->setting_up) {
             return true;
         }
     }
     return false;
 }
 
-bool kf_campaign_next(kf_campaign *campaign, kf_finding *finding) {
+int kf_campaign_next(kf_campaign *campaign) {
+    for (int slot = 0; slot < campaign->jobs; slot++) {
+        if (!campaign->workers[slot]) {
+            open_slot(campaign, slot);
+        }
+    }
     double before = kf_now();
     for (bool busy = true; busy; kf_sleep(0.002)) {
         double now = kf_now();
@@ -158,23 +153,21 @@ bool kf_campaign_next(kf_campaign *campaign, kf_finding *finding) {
         before = now;
         busy = false;
         for (int slot = 0; slot < campaign->jobs; slot++) {
-            bool was_running = campaign->workers[slot].pid;
-            if (tend(campaign, slot, finding)) {
-                add_up(campaign);
-                return true;
+            kf_worker_state state = poll_worker(campaign, slot);
+            add_up(campaign);
+            if (state == KF_FAILED) {
+                return slot;
             }
-            busy |= was_running || campaign->workers[slot].pid;
+            busy |= state == KF_RUNNING;
         }
-        add_up(campaign);
-        if (!campaign->quiet) {
+        if (isfinite(campaign->seconds)) {
             kf_progress(campaign->elapsed / campaign->seconds, "%s puzzles in %.0f s",
                         kf_commas(campaign->puzzles).text, campaign->elapsed);
         }
     }
     for (int slot = 0; slot < campaign->jobs; slot++) {
-        if (campaign->shared[slot].memory) {
-            kf_unshare(&campaign->shared[slot]);
-        }
+        kf_worker_free(campaign->workers[slot]);
+        kf_unshare(&campaign->shared[slot]);
     }
-    return false;
+    return -1;
 }

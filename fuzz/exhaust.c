@@ -1,9 +1,9 @@
 #include "exhaust.h"
 
-#include "alone.h"
 #include "campaign.h"
+#include "encoding.h"
+#include "judge.h"
 #include "plugin.h"
-#include "reference.h"
 #include "sweep.h"
 #include "table.h"
 
@@ -12,14 +12,13 @@
 #include <stdlib.h>
 
 // 2^36 pairs take the fastest check about an hour a core; the next size up has 2^41.
-enum { MOST_BITS = 36, ORACLE = 0 };
+enum { MOST_BITS = 36 };
 
 typedef struct {
     const kf_exhaust_options *options;
     kf_builds builds;
     kf_sweep *sweeps;
-    kf_worker workers[KF_MAX_JOBS];
-    const char *verdicts[KF_MAX_BUILDS];
+    kf_worker *workers[KF_MAX_JOBS];
     uint64_t pairs, opened, share; // done, of which open, of this shard's
 } exhaustion;
 
@@ -34,70 +33,18 @@ static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
            options->key_size, options->lock_size, bits, count.text, MOST_BITS);
 }
 
-// A disagreement with another oracle may be the oracle's fault, so the reference decides.
-static kf_finding finding_in(const exhaustion *e, int slot, kf_worker_state state) {
-    const kf_sweep *sweep = &e->sweeps[slot];
-    kf_finding finding = {.build = &e->builds.items[sweep->pulse.who],
-                          .calls = kf_allocate(1, sizeof(kf_puzzle)),
-                          .count = 1};
-    *finding.calls = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
-    kf_symptom *symptom = &finding.symptom;
-    if (state == KF_HUNG) {
-        symptom->kind = KF_HANGS;
-    } else if (!sweep->failed) {
-        symptom->kind = KF_CRASHES;
-        snprintf(symptom->detail, sizeof symptom->detail, "%.100s",
-                 kf_worker_ending(&e->workers[slot]).text);
-    } else if (sweep->wrote) {
-        *symptom = (kf_symptom){KF_WRITES, "key or the lock"};
-    } else {
-        bool opens = kf_reference(&finding.calls->key, &finding.calls->lock);
-        finding.build = opens == sweep->answer ? &e->builds.items[ORACLE] : finding.build;
-        symptom->kind = opens ? KF_SAYS_FALSE : KF_SAYS_TRUE;
-    }
-    return finding;
-}
-
-static void settle(exhaustion *e, kf_finding *finding) {
-    int who = (int)(finding->build - e->builds.items);
-    if (!e->verdicts[who]) {
-        const kf_puzzle *puzzle = finding->calls;
-        finding->recurs = kf_fails_alone(
-            finding->build, puzzle, kf_reference(&puzzle->key, &puzzle->lock), e->options->timeout);
-        kf_report(e->options->json ? stderr : stdout, finding, e->options->timeout);
-        e->verdicts[who] = kf_verdict(finding);
-    }
-    for (int slot = 0; slot < e->options->jobs && who != ORACLE; slot++) {
-        e->sweeps[slot].retired[who] = true;
-    }
-    kf_finding_free(finding);
-}
-
 // Returns whether the slot still has work.
-static bool tend(exhaustion *e, int slot) {
+static bool poll_worker(exhaustion *e, int slot) {
     kf_sweep *sweep = &e->sweeps[slot];
-    kf_worker *worker = &e->workers[slot];
-    if (kf_interrupted() || e->verdicts[ORACLE]) {
+    kf_worker *worker = e->workers[slot];
+    if (kf_interrupted() || e->builds.items[KF_ORACLE].verdict) {
         kf_worker_kill(worker);
         return false;
     }
-    if (worker->pid) {
-        kf_worker_state state = kf_worker_poll(worker, e->options->timeout);
-        if (state == KF_ENDED && worker->status != 0 && !sweep->failed) {
-            kf_die("a worker failed: %s", kf_worker_ending(worker).text);
-        }
-        if (state > KF_ENDED && !sweep->careful && kf_sweep_was_written(sweep)) {
-            sweep->careful = true; // it may have met another's damage: go again, and see whose
-        } else if (state != KF_RUNNING && (state != KF_ENDED || sweep->failed)) {
-            kf_finding finding = finding_in(e, slot, state);
-            settle(e, &finding);
-        }
-    } else if (sweep->next < sweep->end) {
-        sweep->failed = sweep->wrote = false;
-        *worker = kf_worker_fork(&sweep->pulse, -1);
-        if (!worker->pid) {
-            kf_run_sweep(sweep, &e->builds);
-        }
+    if (!worker->pid && sweep->next < sweep->end) {
+        kf_worker_fork(worker, kf_run_sweep, sweep);
+    } else if (worker->pid && kf_worker_poll(worker) == KF_FAILED) {
+        kf_investigate(worker, kf_sweep_history, sweep);
     }
     return worker->pid || sweep->next < sweep->end;
 }
@@ -108,7 +55,7 @@ static void run_sweeps(exhaustion *e) {
         busy = false;
         e->pairs = e->opened = 0;
         for (int slot = 0; slot < e->options->jobs; slot++) {
-            busy |= tend(e, slot);
+            busy |= poll_worker(e, slot);
             e->pairs += e->sweeps[slot].pairs;
             e->opened += e->sweeps[slot].opened;
         }
@@ -122,23 +69,25 @@ static void run_sweeps(exhaustion *e) {
 }
 
 static const char *verdict_of(const exhaustion *e, int who) {
-    if (e->verdicts[who]) {
-        return e->verdicts[who];
+    const kf_build *build = &e->builds.items[who];
+    if (build->verdict || build->in_doubt) {
+        return build->verdict ? build->verdict : "not judged";
     }
-    return who == ORACLE ? "oracle" : e->pairs < e->share ? "agrees so far" : "agrees";
+    return who == KF_ORACLE ? "oracle" : e->pairs < e->share ? "agrees so far" : "agrees";
 }
 
 static void print_json(const exhaustion *e) {
     const kf_exhaust_options *options = e->options;
     json_t *verdicts = json_object();
     for (int who = 0; who < e->builds.count; who++) {
-        json_object_set_new(verdicts, e->builds.items[who].label, json_string(verdict_of(e, who)));
+        json_object_set_new(verdicts, kf_as_utf8(e->builds.items[who].label).text,
+                            json_string(verdict_of(e, who)));
     }
     json_t *result =
         json_pack("{s:s, s:i, s:i, s:i, s:i, s:i, s:s, s:I, s:I, s:b, s:o}", "format",
                   "keyfit-exhaust", "version", 1, "m", options->key_size, "n", options->lock_size,
                   "shard", options->shard, "shards", options->shards, "oracle",
-                  e->builds.items[ORACLE].name, "pairs", (json_int_t)e->pairs, "open",
+                  e->builds.items[KF_ORACLE].name, "pairs", (json_int_t)e->pairs, "open",
                   (json_int_t)e->opened, "complete", e->pairs == e->share, "verdicts", verdicts);
     json_dumpf(result, stdout, 0);
     putchar('\n');
@@ -152,10 +101,10 @@ static void print_summary(const exhaustion *e) {
         printf(", shard %d/%d", options->shard, options->shards);
     }
     printf(": %s pairs, %s open, by %s.\n", kf_commas(e->pairs).text, kf_commas(e->opened).text,
-           e->builds.items[ORACLE].label);
+           e->builds.items[KF_ORACLE].label);
     if (e->pairs < e->share) {
         printf("Stopped short of its %s pairs: %s.\n", kf_commas(e->share).text,
-               e->verdicts[ORACLE] ? "the oracle failed" : "interrupted");
+               e->builds.items[KF_ORACLE].verdict ? "the oracle failed" : "interrupted");
     }
     kf_table table = {.alignment = "ll"};
     kf_cells(&table, "implementation|verdict");
@@ -173,13 +122,14 @@ int kf_exhaust(const kf_exhaust_options *options) {
     refuse_if_endless(options, bits);
     e.options = options;
     kf_build oracle = kf_build_named(options->against);
-    kf_builds selected = kf_select(options->only);
+    kf_builds selected = kf_select(options->only, NULL, 0);
     kf_builds_add(&e.builds, &oracle);
     for (int i = 0; i < selected.count; i++) {
         kf_builds_add(&e.builds, &selected.items[i]);
     }
     free(selected.items);
-    kf_make_plugins(&e.builds, KF_TIMED);
+    kf_label_builds(&e.builds);
+    kf_make_plugins(&e.builds, KF_WANT_TIMED);
     kf_catch_interrupts();
 
     uint64_t shards = (uint64_t)options->shards;
@@ -193,12 +143,17 @@ int kf_exhaust(const kf_exhaust_options *options) {
                                     .next = (first + (uint64_t)slot * shards) * KF_BLOCK,
                                     .stride = shards * (uint64_t)options->jobs * KF_BLOCK,
                                     .end = blocks * KF_BLOCK};
+        e.workers[slot] = kf_worker_new(
+            &(kf_judge){options->timeout, KF_SHRINK_SECONDS, options->json ? stderr : stdout});
+        for (int who = 0; who < e.builds.count; who++) {
+            kf_worker_add(e.workers[slot], (kf_plugin){&e.builds.items[who], KF_TIMED, 0});
+        }
     }
     run_sweeps(&e);
     (options->json ? print_json : print_summary)(&e);
     bool wrong = false;
     for (int who = 0; who < e.builds.count; who++) {
-        wrong |= e.verdicts[who] != NULL;
+        wrong |= e.builds.items[who].verdict != NULL;
     }
     return kf_exit_status(wrong);
 }

@@ -2,127 +2,141 @@
 
 #include "campaign.h"
 #include "files.h"
+#include "judge.h"
 #include "places.h"
 #include "plugin.h"
-#include "puzzles.h"
 #include "table.h"
-#include "trial.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Puzzles that go to one process, in order.
-typedef struct {
-    kf_puzzle *puzzles;
-    int count;
-} script;
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
-    const kf_fuzz_options *options;
-    kf_builds builds, optimised;
     kf_campaign campaign;
-    const char *verdicts[KF_MAX_BUILDS]; // NULL while it agrees
     uint64_t replayed[KF_MAX_BUILDS];
     bool reference_is_broken;
 } run;
 
-// The sanitised build explains a failure better, if it has the failure too.
-static void prefer_sanitised(const run *r, kf_finding *finding) {
-    kf_trial trial = kf_trial_open(&r->builds.items[finding->who], r->options->timeout);
-    kf_symptom symptom = kf_try(&trial, &finding->calls[finding->count - 1]);
-    kf_trial_close(&trial);
-    if (symptom.kind != KF_NO_SYMPTOM) {
-        finding->build = &r->builds.items[finding->who];
-        finding->optimised = false;
+// Nothing can be judged by a reference that breaks a law.
+static void report_reference(run *r, const kf_worker *worker, const kf_fuzz_job *job) {
+    kf_build reference = kf_build_named("reference");
+    kf_failure failure = worker->pulse->seen.failure;
+    const kf_past_call *past = &job->history[(job->remembered - 1) % KF_LONGEST_SCRIPT];
+    kf_sketch sketch = kf_decode(past->bytes, KF_MAX_BYTES);
+    kf_script_add(&failure.script, kf_call_of(&sketch.puzzle));
+    failure.plugin.build = &reference;
+    failure.recurs = true;
+    kf_report(&failure, &worker->judge);
+    r->reference_is_broken = true;
+    r->campaign.seconds = 0;
+}
+
+static void run_campaign(run *r) {
+    kf_campaign *campaign = &r->campaign;
+    for (int slot; (slot = kf_campaign_next(campaign)) >= 0;) {
+        kf_worker *worker = campaign->workers[slot];
+        if (worker->pulse->seen.failure.kind == KF_BREAKS_LAW) {
+            report_reference(r, worker, campaign->shared[slot].memory);
+            continue;
+        }
+        if (worker->pulse->seen.failure.kind == KF_HANGS && !worker->setting_up) {
+            campaign->elapsed = fmax(campaign->elapsed - campaign->judge.timeout, 0);
+        }
+        kf_investigate(worker, kf_fuzz_history, campaign->shared[slot].memory);
     }
 }
 
-static void settle(run *r, kf_finding *finding) {
-    int who = finding->who;
-    double timeout = r->options->timeout;
-    if (finding->symptom.kind == KF_BREAKS_LAW) {
-        kf_build reference = kf_build_named("reference");
-        finding->build = &reference;
-        finding->recurs = true;
-        kf_report(stdout, finding, timeout);
-        r->reference_is_broken = true;
-        memset(r->campaign.retired, true, sizeof r->campaign.retired);
-    } else {
-        if (finding->optimised) {
-            prefer_sanitised(r, finding);
-        }
-        kf_reduce(finding, timeout, r->options->shrink_seconds);
-        if (finding->symptom.kind == KF_HANGS && !finding->recurs) {
-            kf_note("%s once took over %g s, but not when the calls were repeated: the machine "
-                    "may be busy",
-                    finding->build->label, timeout);
-        } else {
-            kf_report(stdout, finding, timeout);
-            if (finding->symptom.kind == KF_HANGS && r->campaign.elapsed > timeout + 0.01) {
-                r->campaign.elapsed -= timeout;
+// In every kind of process in which a command may have seen the failure.
+static void replay(run *r, const kf_script *script, int puzzles) {
+    static const struct {
+        kf_flavour flavour;
+        bool under_sanitizers;
+    } ways[] = {{KF_SANITISED, true}, {KF_TIMED, false}, {KF_TIMED, true}};
+    for (int i = 0; i < r->campaign.builds.count && script->count; i++) {
+        kf_build *build = &r->campaign.builds.items[i];
+        kf_pace pace = {0};
+        for (int way = 0; way < KF_COUNT(ways) && !build->verdict && !kf_interrupted(); way++) {
+            if (build->plugins[ways[way].flavour][0]) {
+                kf_verify((kf_plugin){build, ways[way].flavour, 0}, ways[way].under_sanitizers,
+                          script, INFINITY, &r->campaign.judge, &pace);
             }
-            r->verdicts[who] = kf_verdict(finding);
-            r->campaign.retired[who] = true;
+        }
+        r->replayed[i] += (uint64_t)kf_min(pace.count, puzzles);
+    }
+}
+
+// A file need not say where its grids lay. So a short one is run again at every address, and with
+// equal grids as one.
+static void replay_file(run *r, kf_script *script) {
+    enum { SHORT = 256, ADDRESSES = 16 };
+    int count = script->count;
+    for (int step = 1; step <= ADDRESSES && kf_total_calls(script) <= (uint64_t)step * SHORT;
+         step++) {
+        for (int i = 0; i < count; i++) {
+            kf_call call = script->calls[i];
+            bool equal = memcmp(&call.puzzle.key, &call.puzzle.lock, sizeof(kf_grid)) == 0;
+            call.at = (kf_addresses){(uint8_t)(step * 4 % 64), (uint8_t)(step * 28 % 64),
+                                     equal && step == ADDRESSES};
+            kf_script_add(script, call);
         }
     }
-    kf_finding_free(finding);
-    *finding = (kf_finding){0};
-}
-
-static void replay_on(run *r, const script *calls, int who, bool optimised) {
-    if (r->campaign.retired[who] || kf_interrupted()) {
-        return;
-    }
-    kf_finding finding = {.build = &(optimised ? r->optimised : r->builds).items[who],
-                          .who = who,
-                          .optimised = optimised};
-    kf_trial trial = kf_trial_open(finding.build, r->options->timeout);
-    finding.count = kf_try_afresh(&trial, calls->puzzles, calls->count, &finding.symptom);
-    kf_trial_close(&trial);
-    r->replayed[who] += optimised ? 0 : (uint64_t)finding.count;
-    if (finding.symptom.kind != KF_NO_SYMPTOM) {
-        size_t size = (size_t)finding.count * sizeof(kf_puzzle);
-        finding.calls = memcpy(kf_allocate(1, size), calls->puzzles, size);
-        settle(r, &finding);
-    }
-}
-
-static void replay(run *r, const script *calls) {
-    for (int who = 0; who < r->builds.count && calls->count; who++) {
-        replay_on(r, calls, who, false);
-        replay_on(r, calls, who, true);
-    }
-}
-
-static script load_script(const char *path) {
-    script calls;
-    calls.puzzles = kf_load_puzzles(path, KF_HISTORY, &calls.count);
-    return calls;
+    replay(r, script, count);
+    printf("Replayed %s puzzle%s.\n", kf_commas((uint64_t)count).text, count > 1 ? "s" : "");
 }
 
 // A file of several calls needs a process of its own; the lone puzzles share one.
 static int replay_saved_failures(run *r) {
-    int files = 0;
-    kf_text *paths = kf_list_files(kf_save_path(KF_FAILURES_FOLDER).text, ".json", &files);
-    script lone = {kf_allocate((size_t)files, sizeof(kf_puzzle)), 0};
-    for (int i = 0; i < files; i++) {
-        script calls = load_script(paths[i].text);
-        if (calls.count == 1) {
-            lone.puzzles[lone.count++] = calls.puzzles[0];
+    int count = 0;
+    kf_script *scripts = kf_load_saved(kf_save_path(KF_FAILURES_FOLDER).text, &count);
+    kf_script lone = {0};
+    for (kf_script *script = scripts; script < scripts + count; script++) {
+        if (kf_total_calls(script) == 1) {
+            kf_script_add(&lone, *script->calls);
         } else {
-            replay(r, &calls);
+            replay(r, script, script->count);
         }
-        free(calls.puzzles);
+        free(script->calls);
     }
-    replay(r, &lone);
-    free(lone.puzzles);
-    free(paths);
-    return files;
+    replay(r, &lone, lone.count);
+    free(lone.calls);
+    free(scripts);
+    return count;
 }
 
-static void print_totals(const run *r, int saved) {
-    const kf_campaign *campaign = &r->campaign;
+static void choose_corpus(kf_campaign *campaign) {
+    kf_text corpus = kf_save_path(KF_CORPUS_FOLDER);
+    if (kf_can_write_in(corpus.text)) {
+        campaign->corpus = corpus;
+        return;
+    }
+    kf_note("warning: the corpus is not saved: cannot write in %s: %s", corpus.text,
+            strerror(errno));
+    if (kf_exists(kf_format("%s/", corpus.text).text)) {
+        campaign->corpus = kf_scratch_folder();
+        campaign->read_only_corpus = corpus;
+    }
+}
+
+// On a full disk libFuzzer leaves them without a word.
+static void remove_empty_files(const char *corpus) {
+    int count = 0;
+    int removed = 0;
+    kf_text *paths = kf_list_files(corpus, "", &count);
+    for (int i = 0; i < count; i++) {
+        struct stat file;
+        removed += stat(paths[i].text, &file) == 0 && !file.st_size && unlink(paths[i].text) == 0;
+    }
+    if (removed) {
+        kf_note("warning: %d files of the corpus were not saved: is %s full?", removed, corpus);
+    }
+    free(paths);
+}
+
+static void print_totals(const kf_campaign *campaign, int saved) {
     if (saved) {
         printf("Replayed %d saved failure%s.\n", saved, saved > 1 ? "s" : "");
     }
@@ -140,57 +154,59 @@ static void print_totals(const run *r, int saved) {
 static bool print_verdicts(const run *r) {
     kf_table table = {.alignment = "lrrl"};
     kf_cells(&table, "implementation|puzzles|sanitised|verdict");
-    int failed = 0;
-    for (int who = 0; who < r->builds.count; who++) {
-        uint64_t tried = r->campaign.tried[who] + r->replayed[who];
-        const char *otherwise = tried && !r->reference_is_broken ? "agrees" : "not judged";
-        kf_cell(&table, "%s", r->builds.items[who].label);
+    bool wrong = r->reference_is_broken;
+    for (int i = 0; i < r->campaign.builds.count; i++) {
+        const kf_build *build = &r->campaign.builds.items[i];
+        bool has_sanitizers = build->plugins[KF_SANITISED][0];
+        uint64_t sanitised = r->campaign.tried[kf_sanitised_of(i)] + r->replayed[i];
+        uint64_t tried = r->campaign.tried[kf_timed_of(i)] + r->replayed[i];
+        tried = tried > sanitised ? tried : sanitised; // the sanitised one may have failed first
+        bool judged = tried && !r->reference_is_broken && !build->in_doubt;
+        const char *otherwise = judged ? "agrees" : "not judged";
+        kf_cell(&table, "%s", build->label);
         kf_cell(&table, "%s", kf_commas(tried).text);
-        kf_cell(&table, "%s", kf_commas(r->campaign.sanitised[who] + r->replayed[who]).text);
-        kf_cell(&table, "%s", r->verdicts[who] ? r->verdicts[who] : otherwise);
-        failed += r->verdicts[who] != NULL;
+        kf_cell(&table, "%s", has_sanitizers ? kf_commas(sanitised).text : "0");
+        kf_cell(&table, "%s%s", build->verdict ? build->verdict : otherwise,
+                has_sanitizers ? "" : " (already compiled, so it has no sanitizers)");
+        wrong |= build->verdict != NULL;
     }
     putchar('\n');
     kf_table_print(&table, stdout, false);
-    return failed > 0 || r->reference_is_broken;
+    return wrong;
 }
 
 int kf_fuzz(const kf_fuzz_options *options) {
     static run r;
-    script given = options->replay ? load_script(options->replay) : (script){0};
-    r.options = options;
-    r.builds = kf_select(options->only);
-    kf_make_plugins(&r.builds, KF_SANITISED);
-    for (int who = 0; who < r.builds.count; who++) {
-        kf_builds_add(&r.optimised, &r.builds.items[who]);
+    kf_script given = {0};
+    kf_text error;
+    if (options->replay && !kf_load_script(options->replay, &given, &error)) {
+        kf_die("%s", error.text);
     }
-    kf_make_plugins(&r.optimised, KF_TIMED);
+    kf_campaign *campaign = &r.campaign;
+    *campaign = (kf_campaign){.builds = kf_select(options->only, options->words, options->count),
+                              .flavour = KF_SANITISED,
+                              .judge = {options->timeout, options->shrink_seconds, stdout},
+                              .mode = KF_STRUCTURED,
+                              .seed = options->seed,
+                              .most_puzzles = UINT64_MAX,
+                              .seconds = options->seconds,
+                              .jobs = options->jobs};
+    for (int i = 0; i < campaign->builds.count; i++) {
+        campaign->builds.items[i].is_floor = false; // here it is judged like any other
+    }
+    kf_make_plugins(&campaign->builds, KF_WANT_SANITISED | KF_WANT_TIMED);
     kf_catch_interrupts();
+    int saved = 0;
     if (options->replay) {
-        replay(&r, &given);
-        printf("Replayed %s puzzle%s.\n", kf_commas((uint64_t)given.count).text,
-               given.count > 1 ? "s" : "");
-        print_totals(&r, 0);
-        free(given.puzzles);
-        return kf_exit_status(print_verdicts(&r));
+        replay_file(&r, &given);
+    } else {
+        choose_corpus(campaign);
+        saved = replay_saved_failures(&r);
+        run_campaign(&r);
+        remove_empty_files(campaign->corpus.text);
     }
-    static kf_text corpus;
-    corpus = kf_save_path(KF_CORPUS_FOLDER);
-    kf_make_folder(corpus.text);
-    r.campaign = (kf_campaign){.builds = &r.builds,
-                               .optimised = &r.optimised,
-                               .mode = KF_STRUCTURED,
-                               .seed = options->seed,
-                               .most_puzzles = UINT64_MAX,
-                               .seconds = options->seconds,
-                               .timeout = options->timeout,
-                               .jobs = options->jobs,
-                               .corpus = corpus.text};
-    int saved = replay_saved_failures(&r);
-    for (kf_finding finding; kf_campaign_next(&r.campaign, &finding);) {
-        settle(&r, &finding);
-    }
+    free(given.calls);
     kf_progress_clear();
-    print_totals(&r, saved);
+    print_totals(campaign, saved);
     return kf_exit_status(print_verdicts(&r));
 }

@@ -2,10 +2,12 @@
 #ifndef KF_FUZZ_H
 #define KF_FUZZ_H
 
-#include "catalog.h"
+#include "build.h"
 
 typedef struct {
     const char *only;
+    char *const *words; // builds given as operands
+    int count;
     const char *replay; // a file of puzzles to run instead of fuzzing
     double seconds, timeout, shrink_seconds;
     uint64_t seed;

@@ -1,27 +1,45 @@
 #include "sweep.h"
 
-#include "watch.h"
+#include "call.h"
+#include "reference.h"
 
 #include <unistd.h>
 
-static uint8_t *cell_of_bit(kf_puzzle *puzzle, int bit) {
-    int key_cells = puzzle->key.size * puzzle->key.size;
-    kf_grid *grid = bit < key_cells ? &puzzle->key : &puzzle->lock;
+static uint8_t *cell_of_bit(kf_grid *key, kf_grid *lock, const kf_sweep *sweep, int bit) {
+    int key_cells = sweep->key_size * sweep->key_size;
+    int size = bit < key_cells ? sweep->key_size : sweep->lock_size;
     int index = bit < key_cells ? bit : bit - key_cells;
-    return &grid->cell[index / grid->size][index % grid->size];
+    return &(bit < key_cells ? key : lock)->cell[index / size][index % size];
 }
 
-kf_puzzle kf_pair_numbered(int key_size, int lock_size, uint64_t number) {
-    kf_puzzle puzzle = {{.size = key_size}, {.size = lock_size}};
+// Each block has addresses of its own. The answer is left out.
+static kf_call pair_numbered(const kf_sweep *sweep, uint64_t number) {
+    kf_call call = {.puzzle = {{.size = sweep->key_size}, {.size = sweep->lock_size}},
+                    .at = kf_addresses_from(number / KF_BLOCK),
+                    .times = 1};
     for (uint64_t bits = number ^ (number >> 1); bits; bits &= bits - 1) {
-        *cell_of_bit(&puzzle, __builtin_ctzll(bits)) = KF_BUMP;
+        *cell_of_bit(&call.puzzle.key, &call.puzzle.lock, sweep, __builtin_ctzll(bits)) = KF_BUMP;
     }
-    return puzzle;
+    return call;
 }
 
-bool kf_sweep_was_written(const kf_sweep *sweep) {
-    kf_puzzle intact = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
-    return !kf_puzzle_equal(&sweep->puzzle, &intact);
+kf_script kf_sweep_history(void *context, int who) {
+    enum { BLOCKS_KEPT = 512 };
+    (void)who;
+    const kf_sweep *sweep = context;
+    uint64_t last = sweep->next;
+    uint64_t blocks = (last - sweep->first) / sweep->stride;
+    uint64_t skipped = blocks > BLOCKS_KEPT ? blocks - BLOCKS_KEPT : 0;
+    kf_script script = {0};
+    for (uint64_t block = sweep->first + skipped * sweep->stride;
+         block <= last && block < sweep->end; block += sweep->stride) {
+        for (uint64_t number = block; number < block + KF_BLOCK && number <= last; number++) {
+            kf_call call = pair_numbered(sweep, number);
+            call.opens = kf_reference(&call.puzzle.key, &call.puzzle.lock);
+            kf_script_add(&script, call);
+        }
+    }
+    return script;
 }
 
 static void add(_Atomic uint64_t *counter, uint64_t amount) {
@@ -29,84 +47,52 @@ static void add(_Atomic uint64_t *counter, uint64_t amount) {
     atomic_store_explicit(counter, value + amount, memory_order_relaxed);
 }
 
-// Comparing the grids after every call would cost more than a fast call does. So a block is first
-// run quickly, and is run again `carefully`, to find who wrote to them, only if it went wrong.
-static bool run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, bool carefully) {
-    sweep->careful = carefully;
-    uint64_t number = sweep->next;
-    kf_puzzle *puzzle = &sweep->puzzle;
-    *puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, number);
-    kf_puzzle before = *puzzle;
-    uint64_t pairs = 0;
-    uint64_t opened = 0;
-    for (;; *cell_of_bit(puzzle, __builtin_ctzll(++number)) ^= 1) {
-        atomic_store_explicit(&sweep->next, number, memory_order_relaxed);
-        if (carefully) {
-            before = *puzzle;
-        }
-        bool expected = false;
-        for (int who = 0; who < count; who++) {
-            if (!checks[who] || atomic_load_explicit(&sweep->retired[who], memory_order_relaxed)) {
-                continue;
-            }
-            kf_enter(&sweep->pulse, who);
-            bool answer = checks[who](&puzzle->key, &puzzle->lock);
-            kf_leave(&sweep->pulse);
-            expected = who ? expected : answer;
-            bool wrote = carefully && !kf_puzzle_equal(puzzle, &before);
-            if (answer != expected || wrote) {
-                sweep->wrote = wrote;
-                sweep->answer = answer;
-                return false;
-            }
-        }
-        pairs++;
-        opened += expected;
-        if ((number + 1) % KF_BLOCK == 0) {
-            break;
-        }
-    }
-    if (kf_sweep_was_written(sweep)) {
-        return false;
-    }
-    add(&sweep->pairs, pairs);
-    add(&sweep->opened, opened);
-    return true;
+// The oracle may be the one that is wrong, so the reference decides.
+static _Noreturn void record_disagreement(kf_grids grids, int who, bool answer) {
+    bool opens = kf_reference(grids.key, grids.lock);
+    kf_own_pulse->seen.who = opens == answer ? KF_ORACLE : who;
+    kf_record_answer(!opens);
+    _exit(KF_EXIT_WRONG);
 }
 
-void kf_run_sweep(kf_sweep *sweep, const kf_builds *builds) {
-    kf_check_fn *checks[KF_MAX_BUILDS];
-    sweep->puzzle = kf_pair_numbered(sweep->key_size, sweep->lock_size, sweep->next);
-    for (int who = 0; who < builds->count; who++) {
-        bool wanted = !sweep->retired[who];
-        checks[who] = wanted ? kf_load(&builds->items[who], 0, &sweep->pulse, who) : NULL;
-        if (wanted && !checks[who]) {
-            _exit(KF_EXIT_UNABLE);
+static void run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, uint64_t number) {
+    kf_call first = pair_numbered(sweep, number);
+    kf_grids grids = kf_present(&first);
+    uint64_t opened = 0;
+    for (;;) {
+        atomic_store_explicit(&sweep->next, number, memory_order_relaxed);
+        bool expected = false;
+        for (int who = 0; who < count; who++) {
+            if (!atomic_load_explicit(&kf_own_pulse->retired[who], memory_order_relaxed)) {
+                kf_enter(who);
+                bool answer = checks[who](grids.key, grids.lock);
+                kf_leave(who, 1);
+                expected = who == KF_ORACLE ? answer : expected;
+                if (answer != expected) {
+                    record_disagreement(grids, who, answer);
+                }
+            }
         }
+        opened += expected;
+        if (++number % KF_BLOCK == 0) {
+            break;
+        }
+        *cell_of_bit(grids.writable_key, grids.writable_lock, sweep, __builtin_ctzll(number)) ^= 1;
     }
-    uint64_t block = sweep->next - sweep->next % KF_BLOCK;
-    bool carefully = sweep->careful;
-    for (; block < sweep->end; block += sweep->stride) {
-        sweep->next = block;
-        if (run_block(sweep, checks, builds->count, carefully)) {
-            carefully = false;
-            continue;
-        }
-        // A failure that the careful run does not repeat is still one, of a check that keeps state.
-        uint64_t number = sweep->next;
-        int who = sweep->pulse.who;
-        uint64_t pairs = sweep->pairs;
-        uint64_t opened = sweep->opened;
-        sweep->next = block;
-        if (run_block(sweep, checks, builds->count, true)) {
-            sweep->next = number;
-            sweep->pulse.who = who;
-            sweep->pairs = pairs;
-            sweep->opened = opened;
-        }
-        sweep->failed = true;
-        _exit(KF_EXIT_WRONG);
+    atomic_store_explicit(&sweep->next, number - KF_BLOCK + sweep->stride, memory_order_relaxed);
+    add(&sweep->pairs, KF_BLOCK);
+    add(&sweep->opened, opened);
+}
+
+void kf_run_sweep(void *context) {
+    kf_sweep *sweep = context;
+    kf_check_fn *checks[KF_MAX_PLUGINS] = {0};
+    int count = kf_own_pulse->count;
+    sweep->next = sweep->first = sweep->next - sweep->next % KF_BLOCK;
+    for (int who = 0; who < count; who++) {
+        checks[who] = kf_load(who);
     }
-    sweep->next = block;
-    _exit(KF_EXIT_OK);
+    while (sweep->next < sweep->end) {
+        run_block(sweep, checks, count, sweep->next);
+    }
 }

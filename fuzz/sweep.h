@@ -6,30 +6,24 @@
 #ifndef KF_SWEEP_H
 #define KF_SWEEP_H
 
-#include "catalog.h"
-#include "grid.h"
-#include "watch.h"
+#include "script.h"
 
-enum { KF_BLOCK = 64 };
+#include <stdatomic.h>
+
+enum { KF_BLOCK = 64, KF_ORACLE = 0 };
 
 typedef struct {
-    _Alignas(64) kf_pulse pulse;
-    int key_size, lock_size;
+    _Alignas(64) int key_size, lock_size;
     uint64_t end, stride;  // in pairs; the stride is from one of its blocks to the next
-    _Atomic uint64_t next; // the pair being tried; the sweep resumes there after a failure
+    uint64_t first;        // the block at which this process began
+    _Atomic uint64_t next; // the pair being tried; after a failure the sweep resumes at its block
     _Atomic uint64_t pairs, opened;
-    _Atomic bool retired[KF_MAX_BUILDS];
-    kf_puzzle puzzle; // as the implementations have left it
-    bool careful;     // it is compared after every call; set this to start the first block so
-    bool failed, wrote, answer; // of `pulse.who`, on the pair `next`
 } kf_sweep;
 
-kf_puzzle kf_pair_numbered(int key_size, int lock_size, uint64_t number);
+// In a worker whose plug-in KF_ORACLE is the oracle: runs until the end or the first failure.
+void kf_run_sweep(void *context);
 
-// Does `puzzle` differ from the pair `next`?
-bool kf_sweep_was_written(const kf_sweep *sweep);
-
-// In a worker: runs until the end or the first failure. The oracle is implementation 0.
-_Noreturn void kf_run_sweep(kf_sweep *sweep, const kf_builds *builds);
+// A kf_history_fn. Its context is the sweep.
+kf_script kf_sweep_history(void *context, int who);
 
 #endif

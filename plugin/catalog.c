@@ -1,37 +1,33 @@
 #include "catalog.h"
 
-#include "dispatch/cpu.h"
 #include "files.h"
 #include "places.h"
+#include "random.h"
+#include "revision.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-kf_isa kf_isa_of(const char *name) {
-    static int level = -1; // asking is slow in a virtual machine
-    level = level < 0 ? kf_x86_level() : level;
-    const kf_isa sets[] = {
-        {"_avx2", "AVX2", "-march=x86-64-v3", level > 0, level >= 3},
-        {"_avx512", "AVX-512", "-march=x86-64-v4", level > 0, level >= 4},
-        {"_neon", "NEON", "-march=armv8-a", kf_cpu_has_neon(), kf_cpu_has_neon()},
-    };
-    for (size_t i = 0; i < sizeof sets / sizeof sets[0]; i++) {
-        if (kf_ends_with(name, sets[i].suffix)) {
-            return sets[i];
-        }
-    }
-    return (kf_isa){"", "", "", true, true};
-}
-
 kf_text kf_impl_folder(void) {
     const char *folder = getenv("KEYFIT_IMPL_DIR");
     return folder && *folder ? kf_format("%s", folder) : kf_source_path("impl");
 }
 
+bool kf_find_source(const char *folder, const char *name, kf_text *path) {
+    static const char *const endings[] = {"c", "cpp", "cc", "cxx", "c++", "C"};
+    for (int i = 0; i < KF_COUNT(endings); i++) {
+        *path = kf_format("%s/%s.%s", folder, name, endings[i]);
+        if (kf_is_file(path->text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The first line of the first comment that starts a line.
-static void describe(kf_build *impl, char *source) {
+static void describe(kf_build *build, char *source) {
     for (char *line = strsep(&source, "\n"); line; line = strsep(&source, "\n")) {
         line += strspn(line, "\xef\xbb\xbf \t");
         bool is_block = strncmp(line, "/*", 2) == 0;
@@ -45,157 +41,128 @@ static void describe(kf_build *impl, char *source) {
         }
         char *end = strstr(line, "*/");
         size_t length = is_block && end ? (size_t)(end - line) : strlen(line);
-        length = length < sizeof impl->description ? length : sizeof impl->description - 1;
+        length = length < sizeof build->description ? length : sizeof build->description - 1;
         while (length &&
                (isspace((unsigned char)line[length - 1]) || (line[length] & 0xc0) == 0x80)) {
             length--;
         }
         if (length) {
-            memcpy(impl->description, line, length);
+            memcpy(build->description, line, length);
             return;
         }
     }
 }
 
-static kf_build impl_at(const char *path, bool shipped) {
-    kf_build impl = {.shipped = shipped};
+// With its folder resolved, so that one file has one path. At a revision the folder may be gone.
+static kf_text resolved(const char *path) {
+    kf_text folder;
+    if (!realpath(kf_folder_of(path).text, folder.text)) {
+        folder = errno == ENOENT && strchr(path, '/') ? resolved(kf_folder_of(path).text)
+                                                      : kf_folder_of(path);
+    }
+    return kf_format("%s/%s", strcmp(folder.text, "/") ? folder.text : "", kf_base_name(path));
+}
+
+static void take_file(kf_build *build, const char *path) {
     const char *file = kf_base_name(path);
-    snprintf(impl.name, sizeof impl.name, "%.*s", (int)strlen(file) - 2, file);
-    snprintf(impl.label, sizeof impl.label, "%s", impl.name);
-    char *source = kf_read_file(path, NULL);
-    char *folder = source ? realpath(kf_folder_of(path).text, NULL) : NULL;
-    if (!folder) {
-        kf_die("cannot read %s: %s", path, strerror(errno));
+    build->source = resolved(path);
+    build->language = kf_language_of(file);
+    bool is_source = kf_is_source(build->language);
+    const char *end = is_source ? strrchr(file, '.') : strchr(file, '.');
+    snprintf(build->name, sizeof build->name, "%.*s", (int)(end - file), file);
+    size_t length = 0;
+    char *bytes = kf_read_file(kf_in_revision(build, build->source.text).text, &length);
+    if (!bytes) {
+        kf_die("cannot read %s%s%s: %s", path, build->revision ? " at " : "",
+               build->revision ? build->revision : "", strerror(errno));
     }
-    impl.source = kf_format("%s/%s", folder, file);
-    describe(&impl, source);
-    free(folder);
-    free(source);
-    return impl;
+    kf_text entry = kf_format("kf_%s", build->name);
+    if (is_source) {
+        describe(build, bytes);
+    } else if (kf_starts_with(file, "lib") &&
+               !memmem(bytes, length, entry.text, strlen(entry.text))) {
+        memmove(build->name, build->name + 3, strlen(build->name) - 2);
+    }
+    kf_make_printable(build->description, false);
+    free(bytes);
 }
 
-static void label_by_path(kf_build *impl) {
-    kf_text path = kf_short_path(impl->source.text);
-    size_t length = strlen(path.text);
-    size_t skip = length < sizeof impl->label ? 0 : length - sizeof impl->label + 1;
-    if (!impl->shipped) {
-        memcpy(impl->label, path.text + skip, length - skip + 1);
-    }
-}
-
-void kf_tell_apart(kf_build *a, kf_build *b) {
-    if (strcmp(a->name, b->name) == 0 && strcmp(a->source.text, b->source.text) != 0) {
-        label_by_path(a);
-        label_by_path(b);
-    }
-}
-
-int kf_builds_add(kf_builds *impls, const kf_build *impl) {
-    for (int i = 0; i < impls->count; i++) {
-        if (strcmp(impls->items[i].source.text, impl->source.text) == 0) {
-            return i;
+static bool is_header_or_note(const char *path) {
+    static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".md", "~"};
+    for (int i = 0; i < KF_COUNT(endings); i++) {
+        if (kf_ends_with(path, endings[i])) {
+            return true;
         }
     }
-    if (impls->count == KF_MAX_BUILDS) {
-        kf_die("more than %d implementations: choose some with --only", KF_MAX_BUILDS);
-    }
-    impls->items = kf_reallocate(impls->items, (size_t)impls->count + 1, sizeof *impl);
-    impls->items[impls->count] = *impl;
-    for (int i = 0; i < impls->count; i++) {
-        kf_tell_apart(&impls->items[i], &impls->items[impls->count]);
-    }
-    return impls->count++;
+    return false;
 }
 
 kf_builds kf_builds_in(const char *folder) {
     int count = 0;
-    kf_text *paths = kf_list_files(folder, ".c", &count);
-    kf_builds impls = {0};
-    for (int i = 0; i < count; i++) {
-        kf_build impl = impl_at(paths[i].text, true);
-        kf_builds_add(&impls, &impl);
+    kf_text *paths = kf_list_files(folder, "", &count);
+    kf_builds builds = {0};
+    for (const kf_text *path = paths; path < paths + count; path++) {
+        kf_build build = {0};
+        kf_text first;
+        if (kf_is_source(kf_language_of(path->text))) {
+            take_file(&build, path->text);
+            build.word = kf_format("%s", build.name);
+            if (kf_find_source(folder, build.name, &first) && strcmp(first.text, path->text) != 0) {
+                kf_note("%s is left out, since %s has that name: give it by its path",
+                        kf_short_path(path->text).text, kf_base_name(first.text));
+            } else {
+                kf_builds_add(&builds, &build);
+            }
+        } else if (!is_header_or_note(path->text)) {
+            kf_note("%s is left out: only C and C++ files are picked up. An object file, archive "
+                    "or shared object is given by its path",
+                    kf_short_path(path->text).text);
+        }
     }
     free(paths);
-    return impls;
+    kf_label_builds(&builds);
+    return builds;
 }
 
-static _Noreturn void die_unknown(const char *word) {
-    kf_builds known = kf_builds_in(kf_impl_folder().text);
+static _Noreturn void die_unknown(const kf_build *build, const char *folder, const char *name) {
+    kf_builds known = kf_builds_in(folder);
     kf_text names = {0};
     for (int i = 0; i < known.count; i++) {
         kf_append(&names, "%s, ", known.items[i].name);
     }
-    kf_die("no implementation is named \"%s\". Known: %sreference, kf_opens; or give the path of "
-           "a .c file",
-           word, names.text);
+    kf_die("no implementation is named \"%s\"%s%s. Known: %sreference, kf_opens; or give the path "
+           "of a .c, .cpp, .o, .a or .so file",
+           name, build->revision ? " at " : "", build->revision ? build->revision : "", names.text);
 }
 
-static kf_build find(const char *word) {
-    kf_text in_folder = kf_format("%s/%s.c", kf_impl_folder().text, word);
-    if (kf_ends_with(word, ".c")) {
-        return impl_at(word, false);
-    }
-    if (*word && !strchr(word, '/') && kf_exists(in_folder.text)) {
-        return impl_at(in_folder.text, true);
-    }
-    const char *const others[][2] = {
+void kf_look_up(kf_build *build, const char *source) {
+    const char *const own[][2] = {
         {"reference", "reference/reference.c"},
         {"kf_opens", "impl/dispatch/opens.c"},
         {"read_floor",
          kf_isa_of("_avx2").runs ? "bench/floor/read_floor_avx2.c" : "bench/floor/read_floor.c"},
     };
-    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
-        if (strcmp(word, others[i][0]) == 0) {
-            kf_build impl = impl_at(kf_source_path(others[i][1]).text, true);
-            snprintf(impl.label, sizeof impl.label, "%s", word);
-            return impl;
+    kf_text path = kf_format("%s", source);
+    build->by_path = kf_language_of(source) != KF_NO_LANGUAGE;
+    bool found = build->by_path;
+    kf_text folder = kf_impl_folder();
+    for (int i = 0; i < KF_COUNT(own); i++) {
+        if (strcmp(source, own[i][0]) == 0 && !kf_find_source(folder.text, source, &path)) {
+            path = kf_source_path(own[i][1]);
+            build->is_floor = strcmp(source, "read_floor") == 0;
+            found = true;
         }
     }
-    die_unknown(word);
-}
-
-kf_build kf_build_named(const char *word) {
-    kf_build impl = find(word);
-    kf_isa isa = kf_isa_of(impl.name);
-    if (!isa.runs) {
-        kf_die("cannot run %s: this CPU lacks %s", impl.label, isa.title);
+    folder = kf_folder_of(resolved(found ? path.text : kf_format("%s/x", folder.text).text).text);
+    if (build->revision) {
+        kf_check_out(build, folder.text);
     }
-    return impl;
-}
-
-static void add_if_it_runs(kf_builds *impls, const kf_build *impl) {
-    kf_isa isa = kf_isa_of(impl->name);
-    if (isa.runs) {
-        kf_builds_add(impls, impl);
-    } else {
-        kf_note("skipped %s: this CPU lacks %s", impl->label, isa.title);
-    }
-}
-
-kf_builds kf_select(const char *only) {
-    kf_builds impls = {0};
-    if (only) {
-        // A file's own name may hold a comma.
-        const char *commas = kf_ends_with(only, ".c") && kf_exists(only) ? "" : ",";
-        for (const char *at = only; at; at = *at ? at + 1 : NULL) {
-            int length = (int)strcspn(at, commas);
-            kf_build impl = find(kf_format("%.*s", length, at).text);
-            add_if_it_runs(&impls, &impl);
-            at += length;
+    if (!found) {
+        kf_text listed = kf_in_revision(build, folder.text);
+        if (!*source || strchr(source, '/') || !kf_find_source(listed.text, source, &path)) {
+            die_unknown(build, listed.text, source);
         }
-    } else {
-        kf_builds all = kf_builds_in(kf_impl_folder().text);
-        for (int i = 0; i < all.count; i++) {
-            add_if_it_runs(&impls, &all.items[i]);
-        }
-        free(all.items);
+        path = kf_format("%s/%s", folder.text, kf_base_name(path.text));
     }
-    if (impls.count == 0) {
-        kf_die("no implementation is left to run");
-    }
-    return impls;
-}
-
-kf_text kf_impl_word(const kf_build *impl) {
-    return impl->shipped ? kf_format("%s", impl->label) : kf_short_path(impl->source.text);
+    take_file(build, path.text);
 }

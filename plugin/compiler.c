@@ -1,34 +1,25 @@
 #include "compiler.h"
 
+#include "cache.h"
+#include "dispatch/cpu.h"
+#include "fetch.h"
 #include "files.h"
 #include "places.h"
-#include "process.h"
-#include "stamp.h"
-#include "symbols.h"
+#include "random.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+// Tracing comparisons would cost 2 to 5 times the speed, and the puzzle's shape is a better guide.
+#define COUNTERS "-fsanitize-coverage=inline-8bit-counters,pc-table"
 
 static const struct {
     const char *name, *flags;
-    const char *clang_flags; // gcc, which an installed keyfit may have to use, has none like these
-    const char *link_flags;
-    int layouts;
 } flavours[] = {
-    [KF_TIMED] = {"timed", "-O3", "", "-Wl,-z,defs", KF_LAYOUTS},
-    // The worker holds the sanitizers' run-time, so none is linked here. Tracing comparisons would
-    // cost 2 to 5 times the speed, and the puzzle's shape is a better guide.
-    [KF_SANITISED] = {"sanitised",
-                      "-O2 -fno-omit-frame-pointer -fsanitize=address,undefined "
-                      "-fno-sanitize-recover=all",
-                      "-fsanitize-coverage=inline-8bit-counters,pc-table "
-                      "-ftrivial-auto-var-init=pattern",
-                      "", 1},
-    [KF_COVERED] = {"covered", "-O1",
-                    "-fsanitize-coverage=inline-8bit-counters,pc-table -fprofile-instr-generate "
-                    "-fcoverage-mapping",
-                    "-fprofile-instr-generate", 1},
+    [KF_TIMED] = {"timed", "-O3"},
+    [KF_SANITISED] = {"sanitised", "-O2 -fno-omit-frame-pointer -fsanitize=address,undefined "
+                                   "-fno-sanitize-recover=all"},
+    [KF_COVERED] = {"covered", "-O1 -fprofile-instr-generate -fcoverage-mapping"},
 };
 
 const char *kf_flavour_name(kf_flavour flavour) {
@@ -39,143 +30,152 @@ const char *kf_flavour_flags(kf_flavour flavour) {
     return flavours[flavour].flags;
 }
 
-const char *kf_compiler(void) {
-    static kf_text path;
+void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour flavour,
+                          bool for_fuzzer) {
+    kf_argv_split(argv, flavours[flavour].flags);
+    if (flavour == KF_SANITISED && compiler->major >= (compiler->is_clang ? 8 : 12)) {
+        kf_argv_add(argv, "-ftrivial-auto-var-init=pattern");
+    }
+    if (flavour != KF_TIMED && for_fuzzer && compiler->is_clang) {
+        kf_argv_add(argv, COUNTERS);
+    }
+}
+
+kf_language_kind kf_language_of(const char *path) {
+    static const struct {
+        const char *ending;
+        kf_language_kind language;
+    } known[] = {{".c", KF_C},      {".cc", KF_CXX},   {".cpp", KF_CXX},
+                 {".cxx", KF_CXX},  {".c++", KF_CXX},  {".C", KF_CXX},
+                 {".o", KF_OBJECT}, {".a", KF_OBJECT}, {".so", KF_SHARED_OBJECT}};
+    for (int i = 0; i < KF_COUNT(known); i++) {
+        if (kf_ends_with(path, known[i].ending)) {
+            return known[i].language;
+        }
+    }
+    return strstr(kf_base_name(path), ".so.") ? KF_SHARED_OBJECT : KF_NO_LANGUAGE;
+}
+
+kf_isa kf_isa_of(const char *name) {
+    static int level = -1; // asking is slow in a virtual machine
+    level = level < 0 ? kf_x86_level() : level;
+    const kf_isa sets[] = {
+        {"_avx2", "AVX2", "-march=x86-64-v3", level > 0, level >= 3},
+        {"_avx512", "AVX-512", "-march=x86-64-v4", level > 0, level >= 4},
+        {"_neon", "NEON", "-march=armv8-a", kf_cpu_has_neon(), kf_cpu_has_neon()},
+    };
+    for (int i = 0; i < KF_COUNT(sets); i++) {
+        if (kf_ends_with(name, sets[i].suffix)) {
+            return sets[i];
+        }
+    }
+    return (kf_isa){"", "", "", true, true};
+}
+
+// The macros that the compiler defines under these flags, which are freed; or NULL, with its
+// complaint in `messages`. Both are to be freed.
+static char *macros_of(const char *compiler, kf_argv flags, char **messages) {
+    kf_step step = {.name = "macros.h"};
+    kf_argv_add(&step.command, compiler);
+    kf_argv_extend(&step.command, &flags);
+    kf_argv_split(&step.command, "-dM -E /dev/null");
+    kf_argv_free(&flags);
+    kf_text made;
+    return kf_run_cached(step, &made, messages) ? kf_read_file(made.text, NULL) : NULL;
+}
+
+static char *macros_with(const char *compiler, const char *flags) {
+    kf_argv argv = {0};
+    kf_argv_split(&argv, flags);
+    char *messages = NULL;
+    char *macros = macros_of(compiler, argv, &messages);
+    free(messages);
+    return macros;
+}
+
+static int value_of(const char *macros, const char *name) {
+    kf_text line = kf_format("#define %s ", name);
+    const char *at = macros ? strstr(macros, line.text) : NULL;
+    return at ? (int)strtol(at + strlen(line.text), NULL, 10) : -1;
+}
+
+bool kf_find_compiler(const char *name, kf_compiler *compiler) {
+    static const char *const parts[2][3] = {
+        {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
+        {"__clang_major__", "__clang_minor__", "__clang_patchlevel__"}};
+    bool is_gcc = strcmp(name, "gcc") == 0 || strcmp(name, "g++") == 0;
+    kf_text path;
+    if (!kf_find_program(name, &path) && !(is_gcc && kf_fetch("gcc", name, &path))) {
+        return false;
+    }
+    compiler->path = kf_absolute_path(path.text);
+    char *macros = macros_with(compiler->path.text, "-x c");
+    compiler->is_clang = value_of(macros, "__clang__") > 0;
+    const char *const *part = parts[compiler->is_clang];
+    compiler->major = value_of(macros, part[0]);
+    snprintf(compiler->version, sizeof compiler->version, "%s %d.%d.%d",
+             compiler->is_clang ? "clang" : "gcc", compiler->major, value_of(macros, part[1]),
+             value_of(macros, part[2]));
+    free(macros);
+    return compiler->major > 0;
+}
+
+const kf_compiler *kf_default_compiler(void) {
+    static kf_compiler compiler;
     const char *const candidates[] = {kf_checkout_compiler(), getenv("CC"), "clang", "cc", "gcc"};
-    for (size_t i = 0; i < sizeof candidates / sizeof candidates[0]; i++) {
-        if (candidates[i] && kf_find_program(candidates[i], &path)) {
-            return path.text;
+    for (int i = 0; compiler.major <= 0; i++) {
+        if (i == KF_COUNT(candidates)) {
+            kf_die("a C compiler is needed to build a .c file, and none of $CC, clang, cc and gcc "
+                   "is on PATH and works");
+        }
+        if (candidates[i]) {
+            kf_find_compiler(candidates[i], &compiler);
         }
     }
-    kf_die("a C compiler is needed to build a .c file, and none of $CC, clang, cc and gcc is on "
-           "PATH");
+    return &compiler;
 }
 
-static kf_text ask_compiler(const char *question) {
-    kf_argv argv = {0};
-    kf_argv_add(&argv, kf_compiler());
-    kf_argv_split(&argv, question);
-    kf_text answer = kf_first_line(&argv);
-    kf_argv_free(&argv);
-    return answer;
-}
-
-static bool is_clang(void) {
-    return strstr(ask_compiler("--version").text, "clang") != NULL;
-}
-
-kf_text kf_compiler_version(void) {
-    return is_clang() ? kf_format("clang %s", ask_compiler("-dumpversion").text)
-                      : kf_format("gcc %s", ask_compiler("-dumpfullversion").text);
-}
-
-static bool run_to(kf_argv *argv, const char *output) {
-    kf_argv_add(argv, "-o");
-    kf_argv_add(argv, output);
-    bool succeeded = kf_run(argv, STDERR_FILENO) == 0;
-    kf_argv_free(argv);
-    return succeeded;
-}
-
-static bool compile_object(const kf_build *impl, kf_flavour flavour, const char *stem) {
-    kf_argv argv = {0};
-    kf_argv_add(&argv, kf_compiler());
-    kf_argv_split(&argv, "-std=gnu17 -Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
-    kf_argv_split(&argv, flavours[flavour].flags);
-    kf_argv_split(
-        &argv, *flavours[flavour].clang_flags && is_clang() ? flavours[flavour].clang_flags : "");
-    kf_argv_split(&argv, kf_isa_of(impl->name).flags);
-    kf_argv_add(&argv, kf_format("-DKF_ENTRY=kf_%s", impl->name).text);
-    kf_argv_add(&argv, kf_format("-I%s", kf_source_path("puzzle").text).text);
-    kf_argv_add(&argv, kf_format("-I%s", kf_source_path("impl").text).text);
-    kf_argv_split(&argv, "-MMD -MT object -MF");
-    kf_argv_add(&argv, kf_format("%s.d", stem).text);
-    kf_argv_add(&argv, "-c");
-    kf_argv_add(&argv, impl->source.text);
-    return run_to(&argv, kf_format("%s.o", stem).text);
-}
-
-static bool link_layout(kf_flavour flavour, const char *stem, int layout, const kf_argv *inputs) {
-    kf_argv argv = {0};
-    kf_argv_add(&argv, kf_compiler());
-    kf_argv_split(&argv, "-shared -Wl,-Bsymbolic");
-    kf_argv_split(&argv, flavours[flavour].link_flags);
-    if (flavours[flavour].layouts > 1) {
-        kf_argv_add(&argv, kf_format("-DKF_PADDING=%d", 16 * layout).text);
-        kf_argv_add(&argv, kf_source_path("plugin/padding.S").text);
-    }
-    kf_argv_extend(&argv, inputs);
-    kf_argv_add(&argv, "-lm");
-    // Renamed into place, since a running worker may have the old one mapped.
-    kf_text fresh = kf_format("%s.new", stem);
-    return run_to(&argv, fresh.text) &&
-           rename(fresh.text, kf_format("%s-%d.so", stem, layout).text) == 0;
-}
-
-// Implementations that it calls, as kf_opens does, are built as it is: by the same compiler, and
-// with the same sanitizers.
-static bool add_callees(kf_argv *inputs, kf_flavour flavour, const char *stem) {
-    kf_builds shipped = kf_builds_in(kf_source_path("impl").text);
-    bool built = true;
-    for (const kf_build *callee = shipped.items; built && callee < shipped.items + shipped.count;
-         callee++) {
-        if (kf_object_symbol(inputs->words[0], kf_format("kf_%s", callee->name).text) ==
-            KF_SYMBOL_NEEDED) {
-            kf_text callee_stem = kf_format("%s.%s", stem, callee->name);
-            built = compile_object(callee, flavour, callee_stem.text);
-            kf_stamp_inherit(stem, callee_stem.text);
-            kf_argv_add(inputs, kf_format("%s.o", callee_stem.text).text);
+// Only extensions whose instructions a compiler uses of its own accord count.
+static void refuse_what_the_cpu_lacks(const char *asked, const char *native, const char *flags) {
+    static const char *const extensions[] = {"AVX", "SSE",  "SSSE",  "FMA",   "XOP", "TBM",
+                                             "BMI", "GFNI", "LZCNT", "MOVBE", "APX", "ARM_FEATURE"};
+    for (int i = 0; native && i < KF_COUNT(extensions); i++) {
+        kf_text start = kf_format("#define __%s", extensions[i]);
+        for (const char *at = strstr(asked, start.text); at; at = strstr(at + 1, start.text)) {
+            const char *name = at + strlen("#define ");
+            kf_text macro = kf_format("%.*s", (int)strcspn(name, " \n"), name);
+            if (value_of(native, macro.text) < 0 && !strstr(macro.text, "_MATH_")) {
+                kf_die("cannot run code built with%s: this CPU lacks %.*s", flags,
+                       (int)strlen(macro.text) - (kf_ends_with(macro.text, "__") ? 4 : 2),
+                       macro.text + 2);
+            }
         }
     }
-    free(shipped.items);
-    return built;
 }
 
-static bool add_library(kf_argv *inputs, const kf_build *impl, const char *stem) {
-    static const char *const exported[] = {"kf_opens", "kf_opens_name", "kf_invalid"};
-    bool needed = false;
-    for (size_t i = 0; i < sizeof exported / sizeof exported[0]; i++) {
-        needed |= kf_object_symbol(inputs->words[0], exported[i]) == KF_SYMBOL_NEEDED;
+void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language) {
+    kf_argv argv = {0};
+    kf_argv_split(&argv, language == KF_CXX ? "-x c++" : "-x c");
+    // clang would only warn of a flag of gcc's that it ignores, and the two sides would then tie.
+    kf_argv_split(&argv, compiler->is_clang ? "-Qunused-arguments -Werror=unknown-warning-option "
+                                              "-Werror=ignored-optimization-argument"
+                                            : "");
+    kf_argv_extend(&argv, flags);
+    kf_text listed = {0};
+    for (int i = 0; i < flags->count; i++) {
+        kf_append(&listed, " %s", flags->words[i]);
     }
-    kf_text library = kf_prefix_path("lib/libkeyfit.a");
-    if (needed && !kf_exists(library.text)) {
-        char *log = kf_read_file(kf_prefix_path("library.log").text, NULL);
-        kf_note("%s needs libkeyfit.a, which did not build\n%s", impl->label, log ? log : "");
-        free(log);
-        return false;
+    char *messages = NULL;
+    char *asked = macros_of(compiler->path.text, argv, &messages);
+    if (!asked) {
+        kf_die("%s does not accept the flags%s\n%.*s", compiler->version, listed.text,
+               (int)strlen(messages) - kf_ends_with(messages, "\n"), messages);
     }
-    if (needed) {
-        kf_stamp_depend(stem, library.text);
-        kf_argv_add(inputs, library.text);
+    if (strstr(listed.text, " -m")) {
+        char *native = macros_with(compiler->path.text, "-x c -march=native");
+        refuse_what_the_cpu_lacks(asked, native, listed.text);
+        free(native);
     }
-    return true;
-}
-
-static bool link_object(const kf_build *impl, kf_flavour flavour, const char *stem) {
-    kf_text object = kf_format("%s.o", stem);
-    if (kf_object_symbol(object.text, kf_format("kf_%s", impl->name).text) != KF_SYMBOL_DEFINED) {
-        kf_note("%s must define: bool kf_%s(const kf_grid *key, const kf_grid *lock)",
-                kf_short_path(impl->source.text).text, impl->name);
-        return false;
-    }
-    kf_argv inputs = {0};
-    kf_argv_add(&inputs, object.text);
-    bool linked = add_callees(&inputs, flavour, stem) && add_library(&inputs, impl, stem);
-    for (int layout = 0; linked && layout < flavours[flavour].layouts; layout++) {
-        linked = link_layout(flavour, stem, layout, &inputs);
-    }
-    kf_argv_free(&inputs);
-    return linked;
-}
-
-bool kf_compile(const kf_build *impl, kf_flavour flavour, const char *stem) {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (!impl->name[0] || impl->name[strspn(impl->name, allowed)]) {
-        kf_note("%s: NAME.c defines kf_NAME, so its name may hold only letters, digits and _",
-                kf_short_path(impl->source.text).text);
-        return false;
-    }
-    bool built = compile_object(impl, flavour, stem) && link_object(impl, flavour, stem);
-    unlink(kf_format("%s.o", stem).text);
-    return built;
+    free(asked);
+    free(messages);
 }

@@ -1,26 +1,55 @@
-// Turning one implementation into shared objects, which the workers load.
+// Compilers, and the flags that keyfit gives them.
 #ifndef KF_COMPILER_H
 #define KF_COMPILER_H
 
-#include "catalog.h"
+#include "process.h"
 
-typedef enum { KF_TIMED, KF_SANITISED, KF_COVERED } kf_flavour;
+// A build comes in flavours: for timing, with sanitizers, and for llvm-cov.
+typedef enum { KF_TIMED, KF_SANITISED, KF_COVERED, KF_FLAVOURS } kf_flavour;
 
-// A timed build is linked this many times, with its code 16 bytes further on in each, so that
-// timings can average over its alignment.
-enum { KF_LAYOUTS = 4 };
+typedef enum { KF_NO_LANGUAGE, KF_C, KF_CXX, KF_OBJECT, KF_SHARED_OBJECT } kf_language_kind;
+
+// By the ending of the file's name. An archive counts as an object.
+kf_language_kind kf_language_of(const char *path);
+
+static inline bool kf_is_source(kf_language_kind language) {
+    return language == KF_C || language == KF_CXX;
+}
+
+typedef struct {
+    kf_text path;
+    char version[48]; // "clang 22.1.6"
+    bool is_clang;
+    int major;
+} kf_compiler;
+
+// By name on PATH, or by path. Under ./run a missing gcc is fetched. False if there is no such
+// program, or it is neither gcc nor clang.
+bool kf_find_compiler(const char *name, kf_compiler *compiler);
 
 // The checkout's compiler, or once installed the first of $CC, clang, cc and gcc that is on PATH.
 // Dies if there is none.
-const char *kf_compiler(void);
-
-// Its name and version, as in "clang 22.1.6".
-kf_text kf_compiler_version(void);
+const kf_compiler *kf_default_compiler(void);
 
 const char *kf_flavour_name(kf_flavour flavour);
+
+// Those that every compiler gets for this flavour, as text.
 const char *kf_flavour_flags(kf_flavour flavour);
 
-// Writes STEM-0.so and so on, and STEM.d. The compiler's messages, and ours, go to standard error.
-bool kf_compile(const kf_build *impl, kf_flavour flavour, const char *stem);
+// Those, and the ones that only some compilers know. A program has no use for the counters that
+// libFuzzer follows, so they come only with `for_fuzzer`.
+void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour flavour,
+                          bool for_fuzzer);
+
+typedef struct {
+    const char *suffix, *title, *flags;
+    bool builds, runs; // with this machine's compiler; on this CPU
+} kf_isa;
+
+// The instruction set that the end of a name asks for.
+kf_isa kf_isa_of(const char *name);
+
+// Dies, naming the cause, if the compiler does not know a flag or this CPU cannot run what it asks.
+void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language);
 
 #endif

@@ -1,6 +1,7 @@
 #include "places.h"
 
 #include "files.h"
+#include "scratch.h"
 
 #include <errno.h>
 #include <pwd.h>
@@ -78,43 +79,27 @@ const char *kf_cache_folder(void) {
     static kf_text folder;
     if (!folder.text[0]) {
         folder = kf_in_checkout() ? kf_prefix_path("cache") : users_cache();
+        if (!kf_can_write_in(folder.text)) {
+            const char *temporary = getenv("TMPDIR");
+            folder = kf_scratch_in(temporary && *temporary == '/' ? temporary : "/tmp");
+        }
     }
     return folder.text;
+}
+
+kf_text kf_scratch_folder(void) {
+    return kf_scratch_in(kf_cache_folder());
 }
 
 kf_text kf_save_path(const char *relative) {
     const char *folder = getenv("KEYFIT_SAVE_DIR");
     if (!folder || !*folder) {
-        folder = kf_in_checkout() ? found()->source.text : kf_cache_folder();
+        return kf_format("%s/%s", (kf_in_checkout() ? found()->source : users_cache()).text,
+                         relative);
     }
     return kf_format("%s/%s", folder, relative);
 }
 
 const char *kf_checkout_compiler(void) {
     return kf_in_checkout() ? found()->compiler.text : NULL;
-}
-
-static kf_text scratch_root;
-static pid_t scratch_owner;
-
-static void remove_scratch(void) {
-    if (getpid() == scratch_owner) {
-        kf_remove_tree(scratch_root.text);
-    }
-}
-
-kf_text kf_scratch_folder(void) {
-    static int count;
-    if (scratch_owner != getpid()) {
-        kf_make_folder(kf_cache_folder());
-        scratch_root = kf_format("%s/scratch-XXXXXX", kf_cache_folder());
-        if (!mkdtemp(scratch_root.text)) {
-            kf_die("cannot create a folder in %s: %s", kf_cache_folder(), strerror(errno));
-        }
-        scratch_owner = getpid();
-        atexit(remove_scratch);
-    }
-    kf_text folder = kf_format("%s/%d", scratch_root.text, count++);
-    kf_make_folder(folder.text);
-    return folder;
 }

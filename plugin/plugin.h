@@ -1,18 +1,24 @@
-// Implementations are built when a command names them, kept while their sources are unchanged,
-// and loaded as shared objects. So a half-written file blocks only the commands that ask for it.
+// Implementations are built when a command names them, and loaded as shared objects, or plug-ins.
+// So a half-written file blocks only the commands that ask for it.
 #ifndef KF_PLUGIN_H
 #define KF_PLUGIN_H
 
-#include "compiler.h"
+#include "build.h"
 
-// Builds what is out of date, shows the compiler's messages, and sets each `plugin`. Dies if any
-// does not build. An installed keyfit has its own implementations ready built.
-void kf_make_plugins(kf_builds *impls, kf_flavour flavour);
+// What a command needs of each build.
+enum {
+    KF_WANT_TIMED = 1,       // the first layout
+    KF_WANT_ALL_LAYOUTS = 2, // of the timed flavour
+    KF_WANT_SANITISED = 4,   // left out for a file that is already compiled
+    KF_WANT_COVERED = 8,
+};
 
-// The compiler that kf_make_plugins uses, or used, for these.
-kf_text kf_built_with(const kf_builds *impls, kf_flavour flavour);
+// Builds in parallel what the cache lacks, shows the compilers' messages, and sets each `compiler`
+// and `plugins`. Dies if any does not build. No two builds get the same file, so they share no
+// state. A plug-in is itself a build: `solve --impl PLUGIN` runs those very bytes.
+void kf_make_plugins(kf_builds *builds, int wants);
 
-// Builds into `folder` what an installed keyfit looks for in libexec/keyfit/plugins.
+// Builds into `folder` the plug-ins that an installed keyfit carries in libexec/keyfit/plugins.
 void kf_prebuild(const char *folder);
 
 #endif

@@ -1,8 +1,5 @@
 #include "puzzles.h"
 
-#include "files.h"
-#include "write.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -56,17 +53,4 @@ kf_puzzle *kf_load_puzzles(const char *path, int most, int *count) {
     }
     kf_input_close(&input);
     return puzzles;
-}
-
-kf_text kf_save_puzzles(const char *folder, const char *name, const kf_puzzle *puzzles, int count,
-                        kf_check_fn *oracle) {
-    uint64_t hash = kf_hash(KF_HASH_START, puzzles, (size_t)count * sizeof *puzzles);
-    kf_draft draft =
-        kf_draft_open(kf_format("%s/%s-%08x.json", folder, name, (unsigned)(hash >> 32)).text);
-    for (int i = 0; i < count; i++) {
-        bool opens = oracle(&puzzles[i].key, &puzzles[i].lock);
-        kf_write_puzzle(draft.stream, &puzzles[i], &opens);
-    }
-    kf_draft_commit(&draft);
-    return draft.path;
 }

@@ -19,8 +19,4 @@ void kf_input_close(kf_input *input);
 // The whole file, to be freed. It dies if there are more than `most`.
 kf_puzzle *kf_load_puzzles(const char *path, int most, int *count);
 
-// Saves the puzzles, each with the answer that `oracle` gives, as NAME-HASH.json in the folder.
-kf_text kf_save_puzzles(const char *folder, const char *name, const kf_puzzle *puzzles, int count,
-                        kf_check_fn *oracle);
-
 #endif

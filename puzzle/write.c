@@ -15,14 +15,19 @@ void kf_write_grid(FILE *out, const kf_grid *grid, const char *brackets) {
     fwrite(text, 1, length, out);
 }
 
-void kf_write_puzzle(FILE *out, const kf_puzzle *puzzle, const bool *opens) {
-    fputs("{\"key\":", out);
+void kf_write_fields(FILE *out, const kf_puzzle *puzzle, const bool *opens) {
+    fputs("\"key\":", out);
     kf_write_grid(out, &puzzle->key, "[]");
     fputs(",\"lock\":", out);
     kf_write_grid(out, &puzzle->lock, "[]");
     if (opens) {
         fputs(*opens ? ",\"opens\":true" : ",\"opens\":false", out);
     }
+}
+
+void kf_write_puzzle(FILE *out, const kf_puzzle *puzzle, const bool *opens) {
+    fputc('{', out);
+    kf_write_fields(out, puzzle, opens);
     fputs("}\n", out);
 }
 

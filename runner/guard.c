@@ -1,9 +1,11 @@
 #include "guard.h"
 
+#include "call.h"
+#include "plugin.h"
 #include "watch.h"
 
-#include <dlfcn.h>
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +15,8 @@
 static kf_build guarded;
 static kf_check_fn *check;
 static const kf_record *volatile current;
-static volatile sig_atomic_t ticks; // during the current call
+static volatile sig_atomic_t ticks_left; // for the current call
+static int setup_ticks;                  // that loading and the first call may add
 enum { TICKS_PER_TIMEOUT = 4 };
 
 // Only the implementation was running, so our streams are in a fit state to be flushed.
@@ -23,9 +26,15 @@ static _Noreturn void give_up(const char *what) {
     _exit(KF_EXIT_WRONG);
 }
 
-static void on_signal(int number) {
+static void on_signal(int number, siginfo_t *info, void *context) {
+    (void)context;
+    const char *extension = kf_missing_extension(info);
+    if (extension) {
+        kf_note("%s: " KF_CPU_LACKS, guarded.label, extension);
+        _exit(KF_EXIT_UNABLE);
+    }
     if (number == SIGALRM) {
-        if (current && ++ticks > TICKS_PER_TIMEOUT) {
+        if (current && --ticks_left < 0) {
             give_up("hung");
         }
     } else if (current) {
@@ -46,7 +55,7 @@ FILE *kf_guard(const char *word, double timeout) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM};
     static char spare_stack[1 << 16]; // for when the stack itself has overflowed
     guarded = kf_build_named(word);
-    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_TIMED);
+    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_WANT_TIMED);
     int output = dup(STDOUT_FILENO);
     FILE *answers = output < 0 ? NULL : fdopen(output, "w");
     if (!answers) {
@@ -54,7 +63,8 @@ FILE *kf_guard(const char *word, double timeout) {
     }
     dup2(STDERR_FILENO, STDOUT_FILENO);
     sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
         sigaction(signals[i], &action, NULL);
     }
@@ -64,18 +74,23 @@ FILE *kf_guard(const char *word, double timeout) {
     atexit(on_exit_called);
 
     static const kf_record loading;
+    setup_ticks = (int)fmin(kf_setup_seconds() / timeout * TICKS_PER_TIMEOUT, 1e9);
+    ticks_left = TICKS_PER_TIMEOUT + setup_ticks;
     current = &loading;
-    check = kf_load(&guarded, 0, &(kf_pulse){0}, 0);
+    kf_text error;
+    check =
+        kf_open_plugin(guarded.plugins[KF_TIMED][0], kf_format("kf_%s", guarded.name).text, &error);
     current = NULL;
     if (!check) {
-        kf_die("cannot load %s: %s", guarded.label, dlerror());
+        kf_die("%s: %s", guarded.label, error.text);
     }
     return answers;
 }
 
 bool kf_guarded_call(const kf_record *record) {
     kf_puzzle copy = record->puzzle;
-    ticks = 0;
+    ticks_left = TICKS_PER_TIMEOUT + setup_ticks;
+    setup_ticks = 0;
     current = record;
     bool opens = check(&copy.key, &copy.lock);
     current = NULL;

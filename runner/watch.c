@@ -1,139 +1,311 @@
 #include "watch.h"
 
+#include "call.h"
 #include "files.h"
 #include "places.h"
-#include "process.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SHARED_FILE = 3 };
+enum { SECONDS_TO_REPORT = 30, SECONDS_BETWEEN_CALLS = 60, MOST_STARTS = 6, LONGEST_LOG = 1 << 20 };
 
-static void *map(int file, size_t size) {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (memory == MAP_FAILED) {
-        kf_die("cannot map the memory that keyfit shares with its workers: %s", strerror(errno));
+double kf_setup_seconds(void) {
+    const char *text = getenv("KEYFIT_SETUP_SECONDS");
+    char *end = NULL;
+    double seconds = text && *text ? strtod(text, &end) : 10;
+    if ((end && *end) || !(seconds >= 0)) {
+        kf_die("KEYFIT_SETUP_SECONDS expects a number of seconds, not \"%s\"", text);
     }
-    return memory;
+    return seconds;
 }
 
-kf_shared kf_share(size_t size) {
-    int file = kf_memory_file();
-    if (ftruncate(file, (off_t)size) != 0) {
-        kf_die("cannot size the memory that keyfit shares with its workers: %s", strerror(errno));
-    }
-    return (kf_shared){map(file, size), size, file};
-}
-
-void kf_unshare(kf_shared *shared) {
-    munmap(shared->memory, shared->size);
-    close(shared->file);
-    *shared = (kf_shared){0};
-}
-
-void *kf_attach(void) {
-    struct stat status;
-    if (fstat(SHARED_FILE, &status) != 0 || status.st_size == 0) {
-        kf_die("this program is one of keyfit's workers: run keyfit instead");
-    }
-    return map(SHARED_FILE, (size_t)status.st_size);
-}
-
-kf_worker kf_worker_fork(kf_pulse *pulse, int output) {
-    *pulse = (kf_pulse){0};
-    // Held back over the fork, so that an early Ctrl-C cannot pass for a crash of the worker.
-    sigset_t stops;
-    sigset_t before;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigprocmask(SIG_BLOCK, &stops, &before);
-    kf_worker worker = {.pid = kf_fork(output), .pulse = pulse, .polled = kf_now()};
-    if (worker.pid == 0) {
-        signal(SIGINT, SIG_IGN);
-        signal(SIGTERM, SIG_IGN);
-        signal(SIGHUP, SIG_IGN);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        // Endless printing into a log must not fill the memory.
-        signal(SIGXFSZ, SIG_IGN);
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
-    }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+kf_worker *kf_worker_new(const kf_judge *judge) {
+    kf_worker *worker = kf_allocate(1, sizeof *worker);
+    worker->judge = *judge;
+    worker->setup_seconds = kf_setup_seconds();
+    worker->shared = kf_share(sizeof(kf_pulse));
+    worker->pulse = worker->shared.memory;
+    worker->pulse->memory_limit = KF_MEMORY_LIMIT_MB;
+    worker->log = kf_memory_file();
+    fcntl(worker->log, F_SETFL, O_APPEND);
     return worker;
 }
 
-kf_worker kf_worker_start(const char *name, const kf_shared *shared, kf_pulse *pulse, int output,
-                          int channel) {
-    kf_text path = kf_prefix_path(kf_format("libexec/keyfit/%s", name).text);
+void kf_worker_free(kf_worker *worker) {
+    kf_worker_kill(worker);
+    kf_unshare(&worker->shared);
+    close(worker->log);
+    free(worker);
+}
+
+int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
+    kf_pulse *pulse = worker->pulse;
+    int who = pulse->count++;
+    worker->plugins[who] = plugin;
+    pulse->is_floor[who] = plugin.build->is_floor;
+    snprintf(pulse->files[who].entry, sizeof pulse->files[who].entry, "kf_%s", plugin.build->name);
+    return who;
+}
+
+static const char *path_of(kf_plugin plugin) {
+    return plugin.build->plugins[plugin.flavour][plugin.layout];
+}
+
+static void retire_the_blamed(const kf_worker *worker) {
+    for (int who = 0; who < worker->pulse->count; who++) {
+        kf_plugin plugin = worker->plugins[who];
+        worker->pulse->retired[who] = plugin.build->verdict || !path_of(plugin);
+    }
+}
+
+static bool empty_log(const kf_worker *worker) {
+    return ftruncate(worker->log, 0) == 0;
+}
+
+// Returns true in the worker.
+static bool fork_worker(kf_worker *worker) {
+    kf_worker_kill(worker);
+    kf_pulse *pulse = worker->pulse;
+    memset(&pulse->seen, 0, sizeof pulse->seen);
+    memset(worker->has_set_up, 0, sizeof worker->has_set_up);
+    pulse->stop = false;
+    retire_the_blamed(worker);
+    for (int who = 0; who < pulse->count; who++) {
+        const char *path = path_of(worker->plugins[who]);
+        snprintf(pulse->files[who].path.text, sizeof(kf_text), "%s", path ? path : "");
+    }
+    empty_log(worker);
+    worker->beats = 0;
+    worker->still = 0;
+    worker->polled = worker->weighed = kf_now();
+    // Held back over the fork, so that an early Ctrl-C cannot pass for a crash of the worker.
+    sigset_t signals;
+    sigset_t before;
+    sigfillset(&signals);
+    sigprocmask(SIG_BLOCK, &signals, &before);
+    worker->pid = kf_fork(-1);
+    if (worker->pid == 0) {
+        dup2(worker->log, STDERR_FILENO);
+        dup2(pulse->explain ? worker->log : STDOUT_FILENO, STDOUT_FILENO);
+        static const int ignored[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+        for (int i = 0; i < KF_COUNT(ignored); i++) {
+            signal(ignored[i], SIG_IGN);
+        }
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        // Endless printing into the log must not fill the memory.
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
+        sigemptyset(&before);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return worker->pid == 0;
+}
+
+void kf_worker_fork(kf_worker *worker, void (*body)(void *context), void *context) {
+    worker->program = NULL;
+    worker->under_sanitizers = false;
+    if (fork_worker(worker)) {
+        kf_own_pulse = worker->pulse;
+        kf_ready();
+        body(context);
+        kf_finish();
+        _exit(KF_EXIT_OK);
+    }
+}
+
+// The options of the sanitizers and of Google Benchmark are keyfit's to set.
+static void clear_environment(void) {
+    static const char *const starts[] = {
+        "ASAN_OPTIONS=", "LSAN_OPTIONS=", "UBSAN_OPTIONS=", "BENCHMARK_"};
+    char **kept = environ;
+    for (char **variable = environ; *variable; variable++) {
+        bool wanted = true;
+        for (int i = 0; i < KF_COUNT(starts); i++) {
+            wanted &= !kf_starts_with(*variable, starts[i]);
+        }
+        *kept = *variable;
+        kept += wanted;
+    }
+    *kept = NULL;
+}
+
+static void start_program(kf_worker *worker) {
+    kf_text path = kf_prefix_path(kf_format("libexec/keyfit/%s", worker->program).text);
     if (!kf_exists(path.text)) {
         kf_die("a part of keyfit is missing: %s", path.text);
     }
-    kf_worker worker = kf_worker_fork(pulse, output);
-    if (worker.pid == 0) {
+    worker->starts++;
+    if (fork_worker(worker)) {
+        clear_environment();
+        setenv("ASAN_OPTIONS", worker->pulse->explain ? "" : "symbolize=0", 1); // it is slow
+        if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
+            personality(ADDR_NO_RANDOMIZE);
+        }
         // Both move out of the way first, since either may hold the number that the other needs.
-        int file = fcntl(shared->file, F_DUPFD_CLOEXEC, KF_CHANNEL + 1);
-        int moved = channel < 0 ? -1 : fcntl(channel, F_DUPFD_CLOEXEC, KF_CHANNEL + 1);
-        if (file >= 0 && dup2(file, SHARED_FILE) >= 0 &&
-            (moved < 0 || dup2(moved, KF_CHANNEL) >= 0)) {
-            execl(path.text, name, NULL);
+        int pulse = fcntl(worker->shared.file, F_DUPFD_CLOEXEC, KF_JOB_FILE + 1);
+        int job = fcntl(worker->job->file, F_DUPFD_CLOEXEC, KF_JOB_FILE + 1);
+        if (pulse >= 0 && job >= 0 && dup2(pulse, KF_PULSE_FILE) >= 0 &&
+            dup2(job, KF_JOB_FILE) >= 0) {
+            execl(path.text, worker->program, NULL);
         }
         dprintf(STDERR_FILENO, "cannot run %s: %s\n", path.text, strerror(errno));
         _exit(127);
     }
-    return worker;
+}
+
+void kf_worker_start(kf_worker *worker, const char *program, const kf_shared *job, bool sanitised) {
+    struct rlimit space;
+    if (sanitised && getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+        kf_die("AddressSanitizer cannot start under a cap on address space: lift `ulimit -v`");
+    }
+    worker->program = program;
+    worker->job = job;
+    worker->under_sanitizers = sanitised;
+    worker->starts = 0;
+    start_program(worker);
 }
 
 void kf_worker_kill(kf_worker *worker) {
     if (worker->pid) {
         kill(worker->pid, SIGKILL);
-        worker->status = kf_wait(worker->pid);
+        kf_wait(worker->pid);
         worker->pid = 0;
     }
 }
 
-kf_worker_state kf_worker_poll(kf_worker *worker, double timeout) {
-    siginfo_t ended = {0};
-    waitid(P_PID, (id_t)worker->pid, &ended, WEXITED | WNOHANG | WNOWAIT);
-    uint32_t beats = worker->pulse->beats;
-    if (ended.si_pid) {
-        worker->status = kf_wait(worker->pid);
-        worker->pid = 0;
-        return beats % 2 ? KF_CRASHED : KF_ENDED;
+char *kf_worker_output(const kf_worker *worker) {
+    return kf_memory_file_text(worker->log);
+}
+
+_Noreturn void kf_die_of_worker(const kf_worker *worker, const char *why) {
+    enum { MOST = 1500 };
+    const char *output = kf_worker_output(worker);
+    int length = (int)strlen(output) - kf_ends_with(output, "\n");
+    kf_die("%s%s%.*s", why, length ? ". Its last words:\n" : "", kf_min(length, MOST),
+           output + kf_max(length - MOST, 0));
+}
+
+static kf_worker_state end_with(kf_worker *worker, kf_failure_kind kind, const char *detail) {
+    kf_worker_kill(worker);
+    kf_pulse *pulse = worker->pulse;
+    kf_failure *failure = &pulse->seen.failure;
+    if (pulse->seen.trouble.text[0]) {
+        kf_die("%s: %s", worker->plugins[pulse->seen.who].build->label, pulse->seen.trouble.text);
     }
-    double now = kf_now();
-    bool same_call = beats % 2 && beats == worker->beats;
-    worker->still = same_call ? worker->still + fmin(now - worker->polled, 0.05) : 0;
-    worker->beats = beats;
-    worker->polled = now;
-    if (worker->still < timeout) {
+    if (!pulse->seen.ready && worker->program && worker->starts < MOST_STARTS) {
+        start_program(worker);
         return KF_RUNNING;
     }
-    kf_worker_kill(worker);
-    return KF_HUNG;
+    if (!pulse->seen.ready) {
+        kf_die_of_worker(worker, kf_format("a worker could not start (%s)", detail).text);
+    }
+    if (failure->kind == KF_NO_FAILURE && !pulse->seen.finished) {
+        failure->kind = kind;
+        snprintf(failure->detail, sizeof failure->detail, "%s", detail);
+    }
+    return failure->kind == KF_NO_FAILURE ? KF_FINISHED : KF_FAILED;
 }
 
-kf_text kf_worker_ending(const kf_worker *worker) {
-    return worker->status > 128 && worker->status < 128 + NSIG
-               ? kf_format("%s", strsignal(worker->status - 128))
-               : kf_format("exit status %d", worker->status);
+static double cpu_seconds_of(pid_t pid) {
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0) {
+        clock_gettime(clock, &used);
+    }
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
-kf_check_fn *kf_load(const kf_build *build, int layout, kf_pulse *pulse, int who) {
-    kf_enter(pulse, who);
-    void *plugin = dlopen(kf_format("%s-%d.so", build->plugin.text, layout).text, RTLD_NOW);
-    kf_leave(pulse);
-    union {
-        void *object;
-        kf_check_fn *function;
-    } entry = {plugin ? dlsym(plugin, kf_format("kf_%s", build->name).text) : NULL};
-    return entry.function;
+// A build that hangs is computing or asleep.
+static bool was_starved(const kf_worker *worker) {
+    char *status = kf_read_file(kf_format("/proc/%d/stat", (int)worker->pid).text, NULL);
+    const char *state = status ? strrchr(status, ')') : NULL;
+    bool asleep = state && kf_starts_with(state, ") S");
+    free(status);
+    return !asleep && cpu_seconds_of(worker->pid) - worker->cpu_seconds < worker->still / 2;
+}
+
+// Times the call, or the gap between calls, that the worker is in. Returns how long that may last.
+static double follow_beats(kf_worker *worker) {
+    const kf_pulse *pulse = worker->pulse;
+    double timeout = worker->judge.timeout + worker->slack;
+    double now = kf_now();
+    uint32_t beats = pulse->seen.beats;
+    if (beats != worker->beats) {
+        if (worker->beats % 2 && worker->setting_up) {
+            kf_build *build = worker->plugins[worker->who].build;
+            build->setup_seconds = fmax(build->setup_seconds, worker->still);
+            worker->has_set_up[worker->who] = worker->still > timeout;
+        }
+        worker->beats = beats;
+        worker->who = pulse->seen.who;
+        worker->still = 0;
+        worker->cpu_seconds = cpu_seconds_of(worker->pid);
+    } else {
+        worker->still += fmin(now - worker->polled, 0.05);
+    }
+    worker->polled = now;
+    // A build that is known to be slow to set up may do so in any one call: its first may take a
+    // shortcut that needs no table.
+    bool may_set_up = beats % 2 && (pulse->seen.calls[worker->who] == 0 ||
+                                    (worker->plugins[worker->who].build->setup_seconds > timeout &&
+                                     !worker->has_set_up[worker->who]));
+    worker->setting_up = may_set_up && worker->still > 0.02;
+    if (beats % 2 == 0) {
+        return SECONDS_BETWEEN_CALLS;
+    }
+    return timeout + (may_set_up ? worker->setup_seconds : 0) +
+           (pulse->seen.reporting ? SECONDS_TO_REPORT : 0);
+}
+
+kf_worker_state kf_worker_poll(kf_worker *worker) {
+    const kf_pulse *pulse = worker->pulse;
+    double limit = follow_beats(worker);
+    int status = 0;
+    if (waitpid(worker->pid, &status, WNOHANG) != 0) {
+        worker->pid = 0;
+        return end_with(worker, KF_CRASHES,
+                        WIFSIGNALED(status)
+                            ? strsignal(WTERMSIG(status))
+                            : kf_format("exit status %d", WEXITSTATUS(status)).text);
+    }
+    if (worker->still >= limit && worker->beats % 2) {
+        worker->starved = was_starved(worker);
+        return end_with(worker, KF_HANGS, "");
+    }
+    if (worker->still >= limit) {
+        return end_with(worker, KF_CRASHES, "it stood still between calls");
+    }
+    if (worker->polled > worker->weighed + 0.01) {
+        worker->weighed = worker->polled;
+        retire_the_blamed(worker);
+        if (!pulse->explain && lseek(worker->log, 0, SEEK_END) > LONGEST_LOG) {
+            empty_log(worker);
+        }
+        if (pulse->seen.ready &&
+            kf_memory_mb(worker->pid) - pulse->seen.memory_when_ready > pulse->memory_limit) {
+            return end_with(worker, KF_HOARDS, "");
+        }
+    }
+    return KF_RUNNING;
+}
+
+kf_worker_state kf_worker_await(kf_worker *worker) {
+    kf_worker_state state;
+    while ((state = kf_worker_poll(worker)) == KF_RUNNING) {
+        if (kf_interrupted()) {
+            kf_worker_kill(worker);
+            kf_progress_clear();
+            exit(KF_EXIT_INTERRUPTED);
+        }
+        kf_sleep(0.005);
+    }
+    return state;
 }

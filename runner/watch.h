@@ -1,79 +1,68 @@
-// Implementations run in worker processes, so that a crash or a hang costs only that worker.
-// A worker shares memory with keyfit, and marks there when it is inside a call.
+// Builds run in worker processes, so that a crash or a hang costs only that worker. This is
+// keyfit's side; call.h is the worker's.
 #ifndef KF_WATCH_H
 #define KF_WATCH_H
 
-#include "grid.h"
-#include "plugin.h"
-
-#include <stdatomic.h>
-#include <sys/types.h>
+#include "pulse.h"
 
 typedef struct {
-    _Atomic uint32_t beats; // odd during a call
-    _Atomic int who;        // the implementation called last
-    _Atomic bool stop;      // keyfit asks the worker to finish
-} kf_pulse;
-
-static inline void kf_beat(kf_pulse *pulse, uint32_t step) {
-    uint32_t beats = atomic_load_explicit(&pulse->beats, memory_order_relaxed);
-    atomic_store_explicit(&pulse->beats, beats + step, memory_order_relaxed);
-    atomic_signal_fence(memory_order_seq_cst);
-}
-
-static inline void kf_enter(kf_pulse *pulse, int who) {
-    atomic_store_explicit(&pulse->who, who, memory_order_relaxed);
-    kf_beat(pulse, 1);
-}
-
-static inline void kf_leave(kf_pulse *pulse) {
-    kf_beat(pulse, 1);
-}
-
-// Zeroed memory that workers can map too.
-typedef struct {
-    void *memory;
-    size_t size;
-    int file;
-} kf_shared;
-
-kf_shared kf_share(size_t size);
-void kf_unshare(kf_shared *shared);
-
-typedef struct {
-    pid_t pid; // 0 once it has ended
+    kf_judge judge;
+    kf_plugin plugins[KF_MAX_PLUGINS]; // a layout may be changed before a start
     kf_pulse *pulse;
+    pid_t pid; // 0 unless it is running
+
+    // These may be changed before a start.
+    double setup_seconds; // that a first call may take, beyond the timeout
+    double slack;         // added to the timeout, where a beat spans many calls
+
+    bool under_sanitizers;
+    bool setting_up; // it is in a first call, and has been for a while
+    bool starved;    // it hung, but was stopped or got no processor
+    const char *program;
+    const kf_shared *job;
+    kf_shared shared;
+    int log, starts;
+    bool has_set_up[KF_MAX_PLUGINS];
     uint32_t beats;
-    double polled, still;
-    int status; // once it has ended, as from kf_wait
+    int who;
+    double polled, weighed, still, cpu_seconds;
 } kf_worker;
 
-// Forks. In the worker `pid` is 0, Ctrl-C is ignored, and `output` is as for kf_fork.
-kf_worker kf_worker_fork(kf_pulse *pulse, int output);
+// A worker can be started again and again. Its process dies with keyfit.
+kf_worker *kf_worker_new(const kf_judge *judge);
+void kf_worker_free(kf_worker *worker);
 
-// Starts libexec/keyfit/NAME, which gets the memory from kf_attach. `channel`, unless it is -1,
-// is open there as KF_CHANNEL.
-enum { KF_CHANNEL = 4 };
-kf_worker kf_worker_start(const char *name, const kf_shared *shared, kf_pulse *pulse, int output,
-                          int channel);
-void *kf_attach(void);
+// Gives it a plug-in to load, and returns its number.
+int kf_worker_add(kf_worker *worker, kf_plugin plugin);
+
+// Runs `body` in a fork of this process. It begins ready, and has finished if it returns.
+void kf_worker_fork(kf_worker *worker, void (*body)(void *context), void *context);
+
+// Starts libexec/keyfit/PROGRAM, which gets `job` from kf_attach.
+void kf_worker_start(kf_worker *worker, const char *program, const kf_shared *job, bool sanitised);
 
 typedef enum {
     KF_RUNNING,
-    KF_ENDED,   // between calls
-    KF_CRASHED, // ended during a call
-    KF_HUNG,    // one call outlasted the timeout, and the worker was killed
+    KF_FINISHED, // and nothing went wrong
+    KF_FAILED,   // or was lost: kf_investigate decides whose fault that is
 } kf_worker_state;
 
 // Does not wait. Poll every few milliseconds: longer gaps, as after Ctrl-Z, do not count as time.
-kf_worker_state kf_worker_poll(kf_worker *worker, double timeout);
+// Dies if the worker has trouble of its own.
+kf_worker_state kf_worker_poll(kf_worker *worker);
+
+// Polls until it ends. On Ctrl-C it ends the worker, and exits.
+kf_worker_state kf_worker_await(kf_worker *worker);
+
 void kf_worker_kill(kf_worker *worker);
 
-// "Segmentation fault" or "exit status 3".
-kf_text kf_worker_ending(const kf_worker *worker);
+// What it has printed, to be freed: standard error, and standard output too if `explain` is set.
+char *kf_worker_output(const kf_worker *worker);
 
-// Loads a built implementation into this process. NULL if it cannot be; dlerror says why.
-// Loading runs its constructors, so it counts as a call by `who`.
-kf_check_fn *kf_load(const kf_build *build, int layout, kf_pulse *pulse, int who);
+// Exits with KF_EXIT_UNABLE, and shows the end of that.
+_Noreturn void kf_die_of_worker(const kf_worker *worker, const char *why);
+
+// How long a first call may take to build its tables: 10 s, or $KEYFIT_SETUP_SECONDS.
+double kf_setup_seconds(void);
 
 #endif

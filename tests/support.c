@@ -34,7 +34,10 @@ kf_text fresh_saves(void) {
     return folder;
 }
 
-__attribute__((constructor)) static void keep_saves_out_of_the_checkout(void) {
+__attribute__((constructor)) static void prepare_environment(void) {
+    unsetenv("CC");
+    unsetenv("CFLAGS");
+    setenv("KEYFIT_SETUP_SECONDS", "1", 1); // or each hang would take ten seconds to confirm
     fresh_saves();
 }
 

@@ -40,8 +40,8 @@ TEST(a_wrong_implementation_is_named_and_gets_no_time) {
     drop_idea(folder.text, "writes", "((kf_grid *)lock)->cell[0][0] = 1;");
     outcome result = keyfit("bench", "--brief", "--json", QUICK);
     assert_status(result, 1);
-    assert_has(result.err, "wrong_when_small says false where the rule says true");
-    assert_has(result.err, "writes writes to its input");
+    assert_has(result.err, "wrong_when_small says false; the rule says true");
+    assert_has(result.err, "writes writes to the lock");
     json_t *run = json_loads(result.out, 0, NULL);
     assert_int_equal((int)kf_number_at(run, "version"), 1);
     json_t *rows = json_object_get(run, "implementations");

@@ -1,8 +1,6 @@
 // The command line, solve, gen, and what one dropped file does.
 #include "ideas.h"
 
-#include "stamp.h"
-
 #include <unistd.h>
 
 #define EXAMPLE "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
@@ -112,7 +110,7 @@ TEST(a_failure_while_loading_is_blamed_on_its_file) {
     outcome tables[] = {keyfit("fuzz", "--seconds", "3"), keyfit("exhaust", "3", "3")};
     for (int i = 0; i < 2; i++) {
         assert_status(tables[i], 1);
-        assert_lacks(row_of(tables[i].out, "a_right").text, "S");
+        assert_has(row_of(tables[i].out, "a_right").text, "agrees");
         assert_has(row_of(tables[i].out, "crashes").text, "CRASHES");
         assert_has(row_of(tables[i].out, "hangs").text, "HANGS");
     }
@@ -128,19 +126,6 @@ TEST(solve_keeps_prints_out_of_its_answers) {
     assert_has(result.err, "noise");
 }
 
-TEST(a_file_saved_during_its_build_is_built_again) {
-    kf_text folder = kf_scratch_folder();
-    kf_text stem = kf_format("%s/idea", folder.text);
-    write_file(folder.text, "idea.d", "object:");
-    struct timespec began = kf_stamp_clock();
-    kf_stamp_depend(stem.text, write_file(folder.text, "idea.c", "new text").text);
-    kf_stamp_write(stem.text, began);
-    assert_false(kf_stamp_holds(stem.text));
-    began.tv_sec += 1000;
-    kf_stamp_write(stem.text, began);
-    assert_true(kf_stamp_holds(stem.text));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_command_has_help_and_refuses_a_mistyped_flag),
@@ -149,7 +134,6 @@ int main(void) {
         cmocka_unit_test(solve_answers_and_explains),
         cmocka_unit_test(a_failure_while_loading_is_blamed_on_its_file),
         cmocka_unit_test(solve_keeps_prints_out_of_its_answers),
-        cmocka_unit_test(a_file_saved_during_its_build_is_built_again),
         cmocka_unit_test(a_dropped_file_is_found_rebuilt_and_forgotten),
         cmocka_unit_test(a_file_that_cannot_be_used_says_why),
         cmocka_unit_test(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),

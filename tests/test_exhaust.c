@@ -43,7 +43,8 @@ TEST(failures_are_named_and_the_count_stays_exact) {
     assert_has(result.out, "262,144 pairs, 20,470 open");
     assert_has(row_of(result.out, "crashes").text, "CRASHES");
     assert_has(row_of(result.out, "pads").text, "WRITES");
-    assert_has(result.out, "did not happen again in a fresh process");
+    assert_has(row_of(result.out, "counts").text, "WRONG after earlier calls");
+    assert_has(result.out, "fails after 2,999 earlier calls");
     assert_has(row_of(result.out, "right").text, "agrees");
     assert_has(row_of(result.out, "writes").text, "WRITES");
     assert_has(row_of(result.out, "wrong").text, "WRONG");

@@ -2,7 +2,6 @@
 #include "support.h"
 
 #include "plugin.h"
-#include "puzzles.h"
 #include "scorecard.h"
 #include "trial.h"
 
@@ -12,21 +11,23 @@ static kf_builds faults;
 
 static int build_faults(__attribute__((unused)) void **state) {
     faults = kf_builds_in("fuzz/faults");
-    kf_make_plugins(&faults, KF_SANITISED);
+    kf_make_plugins(&faults, KF_WANT_SANITISED | KF_WANT_TIMED);
     return faults.count < 30;
 }
 
 TEST(each_fault_fails_on_its_stored_puzzle) {
     for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
-        int count = 0;
-        kf_puzzle *calls =
-            kf_load_puzzles(kf_format("fuzz/faults/%s.json", fault->name).text, 1000, &count);
-        kf_trial trial = kf_trial_open(fault, 1);
-        kf_symptom symptom;
-        int run = kf_try_afresh(&trial, calls, count, &symptom);
+        kf_script script;
+        kf_text error;
+        assert_true(
+            kf_load_script(kf_format("fuzz/faults/%s.json", fault->name).text, &script, &error));
+        kf_trial trial =
+            kf_trial_open((kf_plugin){fault, KF_SANITISED, 0}, true, &(kf_judge){.timeout = 1});
+        bool fails = kf_try_afresh(&trial, script.calls, script.count)->kind != KF_NO_FAILURE &&
+                     trial.job->index == script.count - 1;
         kf_trial_close(&trial);
-        free(calls);
-        if (symptom.kind == KF_NO_SYMPTOM || run != count || !fault->description[0]) {
+        free(script.calls);
+        if (!fails || !fault->description[0]) {
             fail_msg("%s lacks a description, or does not fail on its last puzzle", fault->name);
         }
     }
@@ -42,15 +43,16 @@ TEST(the_fuzzer_catches_each_fault) {
 
 TEST(a_right_check_is_caught_by_nothing) {
     kf_build right = kf_build_named("skyline");
-    kf_make_plugins(&(kf_builds){&right, 1}, KF_SANITISED);
-    for (kf_fuzz_mode mode = KF_STRUCTURED; mode <= KF_RAW_BYTES; mode++) {
-        assert_int_equal(kf_puzzles_to_catch(&right, mode, 1, 3000), 0);
+    kf_make_plugins(&(kf_builds){&right, 1}, KF_WANT_SANITISED | KF_WANT_TIMED);
+    static const kf_fuzz_mode modes[] = {KF_STRUCTURED, KF_UNIFORM, KF_RAW_BYTES};
+    for (int i = 0; i < KF_COUNT(modes); i++) {
+        assert_int_equal(kf_puzzles_to_catch(&right, modes[i], 1, 3000), 0);
     }
 }
 
 TEST(a_seed_repeats_its_run) {
     kf_build fault = kf_build_named("fuzz/faults/candidate_cap.c");
-    kf_make_plugins(&(kf_builds){&fault, 1}, KF_SANITISED);
+    kf_make_plugins(&(kf_builds){&fault, 1}, KF_WANT_SANITISED | KF_WANT_TIMED);
     uint64_t first = kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000);
     assert_int_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000), first);
     assert_int_not_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 6, 100000), first);

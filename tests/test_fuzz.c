@@ -2,7 +2,6 @@
 #include "ideas.h"
 
 #include "places.h"
-#include "watch.h"
 
 #include <errno.h>
 #include <signal.h>

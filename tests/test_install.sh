@@ -54,7 +54,8 @@ if command -v gcc >/dev/null; then
     sed 's/kf_skyline/kf_twin/' "$root/impl/skyline.c" >"$work/twin.c"
     expect 0 verdict env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc "$prefix/bin/keyfit" \
         compare kf_opens "$work/twin.c" --seconds 0.2 --pool 16 --json
-    [[ $(readelf -p .comment "$work"/home/.cache/keyfit/plugins/*/opens.timed-0.so) != *clang* ]]
+    built=$(readelf -p .comment "$work"/home/.cache/keyfit/plugins/opens.*.timed.so)
+    [[ $built == *GCC* && $built != *clang* ]]
 fi
 [[ $(ls -A) == $'mine.c\npuzzles.jsonl' && $(ls -A "$work/home") == .cache ]]
 

@@ -7,23 +7,22 @@
 #include <stdlib.h>
 
 int kf_cover(uint64_t puzzles) {
-    kf_builds builds = kf_select(NULL);
-    kf_make_plugins(&builds, KF_COVERED);
-    kf_campaign campaign = {.builds = &builds,
+    kf_builds builds = kf_select(NULL, NULL, 0);
+    kf_make_plugins(&builds, KF_WANT_COVERED);
+    kf_campaign campaign = {.builds = builds,
+                            .flavour = KF_COVERED,
+                            .judge = {.timeout = 10},
                             .mode = KF_STRUCTURED,
                             .seed = 1,
                             .most_puzzles = puzzles,
                             .seconds = INFINITY,
-                            .timeout = 10,
-                            .jobs = 1,
-                            .quiet = true};
-    kf_finding finding;
-    if (kf_campaign_next(&campaign, &finding)) {
-        kf_note("%s fails: run fuzz", finding.build->label);
+                            .jobs = 1};
+    if (kf_campaign_next(&campaign) >= 0) {
+        kf_note("a worker failed: run fuzz");
         return KF_EXIT_WRONG;
     }
-    for (int who = 0; who < builds.count; who++) {
-        printf("%s-0.so\n", builds.items[who].plugin.text);
+    for (int i = 0; i < builds.count; i++) {
+        puts(builds.items[i].plugins[KF_COVERED][0]);
     }
     free(builds.items);
     return KF_EXIT_OK;

@@ -7,6 +7,7 @@
 #include "process.h"
 #include "statistics.h"
 #include "table.h"
+#include "trial.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,18 +26,25 @@ static const struct {
 uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget) {
     kf_build copy = *fault;
-    kf_campaign campaign = {.builds = &(kf_builds){&copy, 1},
+    kf_campaign campaign = {.builds = {&copy, 1},
+                            .flavour = KF_SANITISED,
+                            .judge = {.timeout = 1},
                             .mode = mode,
                             .seed = seed,
                             .most_puzzles = budget,
                             .seconds = INFINITY,
-                            .timeout = 1,
-                            .jobs = 1,
-                            .quiet = true};
+                            .jobs = 1};
     uint64_t caught_at = 0;
-    for (kf_finding finding; kf_campaign_next(&campaign, &finding); kf_finding_free(&finding)) {
-        caught_at = finding.symptom.kind == KF_BREAKS_LAW ? 0 : campaign.puzzles;
-        campaign.retired[0] = true;
+    while (kf_campaign_next(&campaign) >= 0) {
+        const kf_worker *worker = campaign.workers[0];
+        kf_failure_kind kind = worker->pulse->seen.failure.kind;
+        if (kind == KF_BREAKS_LAW || (kind == KF_CRASHES && worker->pulse->seen.beats % 2 == 0)) {
+            kf_die_of_worker(worker, kf_format("the run of %s failed outside its calls: %s",
+                                               copy.label, worker->pulse->seen.failure.detail)
+                                         .text);
+        }
+        caught_at = campaign.puzzles ? campaign.puzzles : 1;
+        copy.verdict = "caught";
     }
     return caught_at;
 }
@@ -93,7 +101,8 @@ json_t *kf_scorecard(const char *folder, int seeds, uint64_t budget) {
     if (!faults.count) {
         kf_die("%s holds no .c file", folder);
     }
-    kf_make_plugins(&faults, KF_SANITISED);
+    kf_make_plugins(&faults, KF_WANT_SANITISED | KF_WANT_TIMED);
+    kf_can_check_leaks(); // asked once, for all the children
     int each_way = faults.count * seeds;
     kf_shared shared = kf_share(sizeof(runs) + (size_t)(WAYS * each_way) * sizeof(double));
     runs *all = shared.memory;

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-// From an empty corpus. 0 if `budget` puzzles do not catch it. The fault must be built, sanitised.
+// From an empty corpus. 0 if `budget` puzzles do not catch it. The fault must have its plug-ins.
 uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget);
 

@@ -1,5 +1,5 @@
 // keyfit-timer: runs the timings of one job, once.
-#include "plugin.h"
+#include "call.h"
 #include "random.h"
 #include "shim.h"
 #include "statistics.h"
@@ -27,14 +27,14 @@ __attribute__((noinline, aligned(64))) static void pass(void *context) {
     const bool *answer = answers + timing->first;
     const kf_puzzle *end = puzzles + timing->first + timing->count;
     bool wrong = false;
-    kf_enter(&job->pulse, timing->who);
+    kf_enter(timing->who);
     for (const kf_puzzle *puzzle = puzzles + timing->first; puzzle < end; puzzle++) {
         wrong |= check(&puzzle->key, &puzzle->lock) != *answer++;
     }
-    kf_leave(&job->pulse);
-    if (wrong && job->judged[timing->who]) {
-        job->wrong = true;
-        _exit(KF_EXIT_OK);
+    kf_leave(timing->who, (uint64_t)timing->count);
+    if (wrong && !kf_own_pulse->is_floor[timing->who]) {
+        kf_record_answer(true); // the runner finds out which
+        _exit(KF_EXIT_WRONG);
     }
 }
 
@@ -53,7 +53,7 @@ static void time_each(void) {
     static kf_benchmark benchmarks[KF_MAX_TIMINGS];
     int count = 0;
     for (kf_timing *timing = job->timings; timing < job->timings + job->timing_count; timing++) {
-        if (!job->retired[timing->who]) {
+        if (checks[timing->who]) {
             benchmarks[count++] = (kf_benchmark){
                 .before = warm_up,
                 .iteration = pass,
@@ -115,25 +115,15 @@ static bool copy_puzzles(void) {
     return mprotect(copy, size, PROT_READ) == 0;
 }
 
-// Over KF_LAYOUTS² processes, two implementations meet in every pair of layouts.
-static bool load_all(void) {
-    int process = job->process;
-    for (int i = 0; i < job->build_count; i++) {
-        int who = (i + process + process / KF_LAYOUTS) % job->build_count;
-        int layout = (process + who * (process / KF_LAYOUTS)) % KF_LAYOUTS;
-        checks[who] =
-            job->retired[who] ? NULL : kf_load(&job->builds[who], layout, &job->pulse, who);
-        if (!checks[who] && !job->retired[who]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 int main(void) {
     job = kf_attach();
-    if (!copy_puzzles() || !load_all()) {
+    if (!copy_puzzles()) {
         return KF_EXIT_UNABLE;
+    }
+    kf_ready();
+    for (int i = 0; i < kf_own_pulse->count; i++) {
+        int who = (i + job->process + job->process / KF_LAYOUTS) % kf_own_pulse->count;
+        checks[who] = kf_load(who);
     }
     if (job->in_pairs) {
         kf_random random = {(uint64_t)job->process};
@@ -143,5 +133,6 @@ int main(void) {
     } else {
         time_each();
     }
+    kf_finish();
     return KF_EXIT_OK;
 }

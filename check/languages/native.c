@@ -1,5 +1,5 @@
 // C and C++: choosing a compiler that has the sanitizers, and building with the driver.
-#include "catalog.h"
+#include "build.h"
 #include "files.h"
 #include "languages.h"
 #include "places.h"

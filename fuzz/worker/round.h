@@ -3,8 +3,8 @@
 
 #include "job.h"
 
-// Puts one puzzle to the reference, and to each implementation that has time left. Returns the
-// reference's answer; on any symptom, ends the process.
-bool kf_play_round(kf_fuzz_job *job, const kf_sketch *sketch);
+// Puts one puzzle, given with its bytes, to the reference and to every build that has time for it.
+// Returns whether it opens. A failure ends the process.
+bool kf_play_round(kf_fuzz_job *job, const kf_sketch *sketch, const uint8_t *bytes, size_t length);
 
 #endif

@@ -1,6 +1,7 @@
 // keyfit-fuzzer: libFuzzer's entry points.
-#include "examine.h"
+#include "call.h"
 #include "family.h"
+#include "files.h"
 #include "generate.h"
 #include "mutate.h"
 #include "process.h"
@@ -25,20 +26,7 @@ static kf_random stream;
 static bool rereading; // a corpus that an earlier worker of this run has been through
 
 static bool is_over(void) {
-    return job->pulse.stop || job->puzzles >= job->most_puzzles;
-}
-
-static _Noreturn void serve(void) {
-    char byte = 0;
-    while (read(KF_CHANNEL, &byte, 1) == 1) {
-        kf_puzzle puzzle = job->puzzle;
-        kf_present(&puzzle);
-        kf_examine(0, kf_reference(&puzzle.key, &puzzle.lock));
-        if (write(KF_CHANNEL, &byte, 1) != 1) {
-            break;
-        }
-    }
-    _exit(KF_EXIT_OK);
+    return kf_own_pulse->stop || job->puzzles >= job->most_puzzles;
 }
 
 static _Noreturn void try_uniform_puzzles(void) {
@@ -46,8 +34,10 @@ static _Noreturn void try_uniform_puzzles(void) {
         int n = kf_between(&stream, KF_MIN_SIZE, KF_MAX_SIZE);
         int m = kf_between(&stream, KF_MIN_SIZE, n);
         kf_sketch sketch = {.puzzle = kf_families[kf_family_named("uniform")].draw(&stream, m, n)};
-        kf_play_round(job, &sketch);
+        uint8_t bytes[KF_MAX_BYTES];
+        kf_play_round(job, &sketch, bytes, kf_encode(&sketch, bytes));
     }
+    kf_finish();
     _exit(KF_EXIT_OK);
 }
 
@@ -55,9 +45,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     job = kf_attach();
     stream.state = job->seed;
     rereading = job->past_corpus;
-    kf_examine_start(job);
-    if (job->mode == KF_SERVE) {
-        serve();
+    kf_ready();
+    for (int who = 0; who < kf_own_pulse->count; who++) {
+        kf_load(who);
     }
     if (job->mode == KF_UNIFORM) {
         try_uniform_puzzles();
@@ -72,7 +62,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     kf_argv_add(&flags, kf_format("-max_len=%d", KF_MAX_BYTES).text);
     kf_argv_add(&flags, kf_format("-seed=%u", job->seed | 1U).text); // 0 would mean the clock
     if (job->corpus.text[0]) {
-        kf_argv_add(&flags, job->corpus.text);
+        kf_argv_add(&flags, kf_absolute_path(job->corpus.text).text);
+    }
+    if (job->read_only_corpus.text[0]) {
+        kf_argv_add(&flags, kf_absolute_path(job->read_only_corpus.text).text);
     }
     *argc = flags.count;
     *argv = flags.words;
@@ -83,7 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!is_over()) {
         kf_sketch sketch = kf_decode(data, size);
         bool opens = rereading ? kf_reference(&sketch.puzzle.key, &sketch.puzzle.lock)
-                               : kf_play_round(job, &sketch);
+                               : kf_play_round(job, &sketch, data, size);
         if (job->mode == KF_STRUCTURED) {
             kf_report_shape(&sketch, opens);
         }
@@ -108,6 +101,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     static int seeded;
     (void)seed;
     if (is_over()) {
+        kf_finish();
         exit(KF_EXIT_OK); // here libFuzzer is writing no file, and takes an exit for no crash
     }
     job->past_corpus = true;

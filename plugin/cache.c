@@ -1,0 +1,220 @@
+// Under the cache folder:
+//
+//   plugins/NAME.HASH.ENDING   what a step made, by the hash of its contents
+//   stamps/HASH                by the hash of a step's command line. It holds, parted by NULs: a
+//                              digest, the step's messages, its file, and the paths of its inputs
+#include "cache.h"
+
+#include "files.h"
+#include "inputs.h"
+#include "places.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { DAYS_KEPT_UNUSED = 7, MESSAGES = 0, MADE = 1 };
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return kf_hash(hash, text, strlen(text) + 1);
+}
+
+// Eight bytes a step, since a compiler's own headers come to megabytes. A missing file has a hash
+// too, so that a stamp can depend on its absence.
+static uint64_t hash_file(uint64_t hash, const char *path) {
+    size_t length = SIZE_MAX;
+    char *bytes = kf_is_file(path) ? kf_read_file(path, &length) : NULL;
+    for (size_t at = 0; bytes && at + 8 <= length; at += 8) {
+        uint64_t word;
+        memcpy(&word, bytes + at, 8);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 29;
+    }
+    hash = bytes ? kf_hash(hash, bytes + length - length % 8, length % 8) : hash;
+    free(bytes);
+    return kf_hash(hash, &length, sizeof length);
+}
+
+// The command line, and all that changes what it means: the program, its environment and the CPU.
+static kf_text stamp_of(const kf_step *step) {
+    static const char *const variables[] = {
+        "CPATH",         "C_INCLUDE_PATH",  "CPLUS_INCLUDE_PATH",   "LIBRARY_PATH",
+        "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
+    struct stat program = {0};
+    stat(step->command.words[0], &program);
+    uint64_t hash = kf_hash(KF_HASH_START, &program.st_mtim, sizeof program.st_mtim);
+    hash = kf_hash(hash_text(hash, step->name), &program.st_size, sizeof program.st_size);
+    for (int i = 0; i < step->command.count; i++) {
+        hash = hash_text(hash, step->command.words[i]);
+        char *cpu = kf_ends_with(step->command.words[i], "=native")
+                        ? kf_read_file("/proc/cpuinfo", NULL)
+                        : NULL;
+        const char *features = cpu ? strstr(cpu, "\nflags") : NULL;
+        hash = features ? kf_hash(hash, features, strcspn(features + 1, "\n")) : hash;
+        free(cpu);
+    }
+    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
+        const char *value = getenv(variables[i]);
+        hash = hash_text(hash, value ? value : "");
+    }
+    return kf_format("%s/stamps/%016" PRIx64, kf_cache_folder(), hash);
+}
+
+static kf_text digest(const kf_argv *record) {
+    uint64_t hash = KF_HASH_START;
+    for (int i = 0; i < record->count; i++) {
+        hash = hash_text(hash, record->words[i]);
+        hash = i == MESSAGES ? hash : hash_file(hash, record->words[i]);
+    }
+    return kf_format("%016" PRIx64, hash);
+}
+
+// Empty unless the stamp and every file in it are as they were.
+static kf_argv read_stamp(const char *stamp) {
+    size_t length = 0;
+    char *bytes = kf_read_file(stamp, &length);
+    kf_argv record = {0};
+    for (size_t at = bytes ? strlen(bytes) + 1 : 0; at < length; at += strlen(bytes + at) + 1) {
+        kf_argv_add(&record, bytes + at);
+    }
+    if (!bytes || record.count <= MADE || strcmp(bytes, digest(&record).text) != 0) {
+        kf_argv_free(&record);
+    }
+    free(bytes);
+    return record;
+}
+
+// None is written if an input has changed since the step `began`, for it may have seen the old one.
+static void write_stamp(const char *stamp, const kf_argv *record, struct timespec began) {
+    kf_text sum = digest(record);
+    for (int i = MADE + 1; i < record->count; i++) {
+        struct stat file;
+        if (stat(record->words[i], &file) == 0 &&
+            (file.st_ctim.tv_sec != began.tv_sec ? file.st_ctim.tv_sec > began.tv_sec
+                                                 : file.st_ctim.tv_nsec >= began.tv_nsec)) {
+            return;
+        }
+    }
+    kf_draft draft = kf_draft_open(stamp);
+    for (int i = -1; i < record->count; i++) {
+        fprintf(draft.stream, "%s%c", i < 0 ? sum.text : record->words[i], '\0');
+    }
+    kf_draft_commit(&draft);
+}
+
+static kf_text keep(const char *fresh, const char *name) {
+    int stem = (int)strcspn(name, ".");
+    kf_text path = kf_format("%s/plugins/%.*s.%016" PRIx64 "%s", kf_cache_folder(), stem, name,
+                             hash_file(KF_HASH_START, fresh), name + stem);
+    kf_make_folder(kf_folder_of(path.text).text);
+    if (rename(fresh, path.text) != 0) {
+        kf_die("cannot write %s: %s", path.text, strerror(errno));
+    }
+    return path;
+}
+
+kf_text kf_cache_copy(const char *path, const char *name, size_t padding) {
+    size_t length = 0;
+    char *bytes = kf_read_file(path, &length);
+    if (!bytes) {
+        kf_die("cannot read %s: %s", path, strerror(errno));
+    }
+    bytes = kf_reallocate(bytes, length + padding + 1, 1);
+    memset(bytes + length, 0, padding);
+    kf_text fresh = kf_format("%s/stamps/copy-%d", kf_cache_folder(), (int)getpid());
+    if (!kf_write_file(fresh.text, bytes, length + padding)) {
+        kf_die("cannot write %s: %s", fresh.text, strerror(errno));
+    }
+    free(bytes);
+    return keep(fresh.text, name);
+}
+
+static void prune(const char *part) {
+    kf_text folder = kf_format("%s/%s", kf_cache_folder(), part);
+    DIR *entries = opendir(folder.text);
+    for (struct dirent *entry; entries && (entry = readdir(entries));) {
+        kf_text path = kf_format("%s/%s", folder.text, entry->d_name);
+        struct stat file;
+        if (entry->d_name[strspn(entry->d_name, ".")] && lstat(path.text, &file) == 0 &&
+            file.st_mtime < time(NULL) - DAYS_KEPT_UNUSED * 86400L) {
+            kf_remove_tree(path.text);
+        }
+    }
+    if (entries) {
+        closedir(entries);
+    }
+}
+
+void kf_prune_cache(void) {
+    prune("plugins");
+    prune("stamps");
+    prune("revisions");
+}
+
+// Returns the record of the run, which lacks its file if it failed.
+static kf_argv run_step(kf_step *step, const char *stamp) {
+    kf_text fresh = kf_format("%s-%d", stamp, (int)getpid());
+    kf_text rule = kf_format("%s.d", fresh.text);
+    kf_argv inputs = {0};
+    for (int i = 1; i < step->command.count; i++) { // as in -fprofile-use=FILE
+        const char *value = strchr(step->command.words[i], '=');
+        if (value && kf_is_file(value + 1)) {
+            kf_argv_add(&inputs, value + 1);
+        }
+    }
+    if (step->searched) {
+        kf_argv_split(&step->command, "-MD -MT object -MF");
+        kf_argv_add(&step->command, rule.text);
+    }
+    kf_argv_add(&step->command, "-o");
+    kf_argv_add(&step->command, fresh.text);
+    struct timespec began;
+    clock_gettime(CLOCK_REALTIME_COARSE, &began); // the clock that dates files
+    char *messages = NULL;
+    bool ran = kf_run_capturing(&step->command, &messages) == 0 && kf_exists(fresh.text);
+    kf_argv record = {0};
+    kf_argv_add(&record, messages);
+    if (ran) {
+        bool known = !step->searched || kf_add_inputs(&inputs, rule.text, step->searched);
+        kf_argv_add(&record, keep(fresh.text, step->name).text);
+        kf_argv_extend(&record, &inputs);
+        if (known && !step->always) {
+            write_stamp(stamp, &record, began);
+        }
+    }
+    unlink(fresh.text);
+    unlink(rule.text);
+    kf_argv_free(&inputs);
+    free(messages);
+    return record;
+}
+
+bool kf_run_cached(kf_step step, kf_text *made, char **messages) {
+    kf_text stamp = stamp_of(&step);
+    kf_make_folder(kf_folder_of(stamp.text).text);
+    // Builds share callees, so one waits for the other instead of doing its work again.
+    int turn = open(kf_format("%s.lock", stamp.text).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    flock(turn, LOCK_EX);
+    kf_argv record = read_stamp(stamp.text);
+    record = record.count ? record : run_step(&step, stamp.text);
+    bool ran = record.count > MADE;
+    *messages = strdup(record.words[MESSAGES]);
+    if (ran) {
+        *made = kf_format("%s", record.words[MADE]);
+        utimensat(AT_FDCWD, made->text, NULL, 0); // in use, so not to be pruned
+        utimensat(AT_FDCWD, stamp.text, NULL, 0);
+    }
+    if (turn >= 0) {
+        close(turn);
+    }
+    kf_argv_free(&record);
+    kf_argv_free(&step.command);
+    return ran;
+}

@@ -1,0 +1,44 @@
+// The memory through which keyfit watches one worker.
+#ifndef KF_PULSE_H
+#define KF_PULSE_H
+
+#include "failure.h"
+
+#include <stdatomic.h>
+
+enum { KF_MAX_PLUGINS = 2 * KF_MAX_BUILDS };
+
+// The files that a worker program finds open.
+enum { KF_PULSE_FILE = 3, KF_JOB_FILE = 4 };
+
+// A worker's plug-ins are numbered, and `who` is always such a number.
+typedef struct {
+    // From keyfit.
+    _Atomic bool stop; // asks the worker to finish
+    bool explain;      // let the sanitizers print their report, which takes a tenth of a second
+    bool check_leaks;
+    long memory_limit; // in MB
+    int count;
+    _Atomic bool retired[KF_MAX_PLUGINS]; // its build has a verdict, so it is no longer called
+    bool is_floor[KF_MAX_PLUGINS];        // it has no right answer
+    bool watch_growth[KF_MAX_PLUGINS];    // a short run may end before it reaches the limit
+
+    // From the worker.
+    struct {
+        _Atomic uint32_t beats; // odd during a call
+        _Atomic int who;        // called last
+        _Atomic bool ready, finished;
+        _Atomic bool reporting;         // a sanitizer has taken over, so the call is not hanging
+        long memory_when_ready;         // in MB
+        uint64_t calls[KF_MAX_PLUGINS]; // that have returned
+        kf_failure failure;
+        kf_text trouble; // why it cannot go on, through no fault of a build
+    } seen;
+
+    struct {
+        char entry[136];
+        kf_text path;
+    } files[KF_MAX_PLUGINS];
+} kf_pulse;
+
+#endif

@@ -1,0 +1,255 @@
+// Confirming a failure in a fresh process, and making it as small as it can be.
+#include "generate.h"
+#include "mutate.h"
+#include "shrink.h"
+#include "trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    kf_failure *failure;
+    kf_trial trial;
+    double deadline, seconds;
+    int shrinking; // which of the calls
+    bool reuse;    // the worker: sound only where no call affects another
+} reduction;
+
+static bool alike(const kf_failure *a, const kf_failure *b) {
+    return a->kind == b->kind && strcmp(a->detail, b->detail) == 0;
+}
+
+static kf_call *last_call(const kf_failure *failure) {
+    return &failure->script.calls[failure->script.count - 1];
+}
+
+static bool out_of_time(reduction *r) {
+    double left = r->deadline - kf_now();
+    kf_progress(1 - left / r->seconds, "%s fails; shrinking the puzzle",
+                r->failure->plugin.build->label);
+    r->failure->stopped_early |= left < 0 || kf_interrupted();
+    return r->failure->stopped_early;
+}
+
+// If these calls fail in a fresh process, those up to the failure become its script. Which wrong
+// answer a stale state gives is chance, so across calls either counts as the same failure.
+static bool adopt(reduction *r, const kf_call *calls, int count, bool any_kind) {
+    kf_failure *failure = r->failure;
+    const kf_failure *seen = kf_try_afresh(&r->trial, calls, count);
+    if (any_kind ? seen->kind == KF_NO_FAILURE
+                 : !alike(seen, failure) &&
+                       !(kf_is_wrong_answer(seen->kind) && kf_is_wrong_answer(failure->kind))) {
+        return false;
+    }
+    free(failure->script.calls);
+    failure->script = kf_calls_made(&r->trial);
+    failure->kind = seen->kind;
+    memcpy(failure->detail, seen->detail, sizeof failure->detail);
+    return true;
+}
+
+// Ever longer runs of the latest calls.
+static bool adopt_tail(reduction *r, int shortest, int longest) {
+    kf_script *script = &r->failure->script;
+    for (int length = shortest; length / 4 < kf_min(longest, script->count) && !kf_interrupted();
+         length *= 4) {
+        int count = kf_min(length, script->count);
+        if (adopt(r, script->calls + script->count - count, count, true)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A failure that comes of the number of calls needs none of their puzzles. Memory may have been
+// shared with other plug-ins, so one alone gets more calls in which to reach the limit.
+static bool adopt_by_count(reduction *r) {
+    uint64_t earlier = kf_total_calls(&r->failure->script) - 1;
+    kf_failure_kind kind = r->failure->kind;
+    earlier *= kind == KF_GROWS    ? 4 * KF_MEMORY_LIMIT_MB / KF_GROWTH_TO_SUSPECT_MB
+               : kind == KF_HOARDS ? 4
+                                   : 1;
+    kf_call calls[] = {kf_filler(earlier), *last_call(r->failure)};
+    calls[1].times = 1;
+    return earlier > 0 && !kf_interrupted() && adopt(r, calls, 2, true);
+}
+
+static reduction open_reduction(kf_failure *failure, const kf_judge *judge) {
+    return (reduction){failure, kf_trial_open(failure->plugin, failure->under_sanitizers, judge),
+                       .deadline = kf_now() + judge->shrink_seconds,
+                       .seconds = judge->shrink_seconds};
+}
+
+bool kf_confirm(kf_failure *failure, const kf_judge *judge) {
+    reduction r = open_reduction(failure, judge);
+    const kf_build *build = failure->plugin.build;
+    bool slow_to_set_up = build->setup_seconds > judge->timeout;
+    // A first call is given time to set up, so a slow one shows only when it is made again.
+    kf_call alone = *last_call(failure);
+    alone.times = failure->kind == KF_HANGS ? 2 : 1;
+    failure->recurs = adopt(&r, &alone, 1, true);
+    bool was_setting_up =
+        failure->kind == KF_HANGS && !slow_to_set_up && build->setup_seconds > judge->timeout;
+    failure->recurs =
+        failure->recurs || (!was_setting_up && (adopt_tail(&r, 4, 64) || adopt_by_count(&r) ||
+                                                adopt_tail(&r, 256, INT32_MAX)));
+    if (failure->recurs && failure->kind == KF_HOARDS) { // so that a replay is sure to get there
+        last_call(failure)->times += last_call(failure)->times / 4;
+    }
+    kf_trial_close(&r.trial);
+    return failure->recurs;
+}
+
+// Calls that depend on each other rarely survive being cut down one at a time, so look for the
+// same failure among small puzzles.
+static void look_for_smaller_calls(reduction *r) {
+    enum { CALLS = 2000 };
+    kf_call *calls = kf_allocate(CALLS, sizeof *calls);
+    kf_random random = {1};
+    kf_addresses at = last_call(r->failure)->at;
+    int largest = kf_min(last_call(r->failure)->puzzle.lock.size - 1, 6);
+    for (int n = KF_MIN_SIZE; n <= largest && !out_of_time(r); n++) {
+        kf_sketch sketch = {0};
+        for (int i = 0; i < CALLS; i++) {
+            if (i > 0 && kf_percent(&random, 50)) {
+                kf_mutate(&random, &sketch, kf_percent(&random, 50));
+            }
+            if (i == 0 || sketch.puzzle.lock.size > n || kf_percent(&random, 30)) {
+                sketch = kf_generate_sized(&random, kf_between(&random, KF_MIN_SIZE, n), n);
+            }
+            calls[i] = kf_call_of(&sketch.puzzle);
+            calls[i].at = (kf_addresses){at.key, at.lock, false};
+        }
+        if (adopt(r, calls, CALLS, false)) {
+            adopt_tail(r, 1, CALLS);
+            break;
+        }
+    }
+    free(calls);
+}
+
+// The last calls may go too, since a leak is seen only some time after it is made.
+static void drop_calls(reduction *r) {
+    kf_script *script = &r->failure->script;
+    kf_call *fewer = kf_allocate((size_t)script->count, sizeof *fewer);
+    for (int length = (script->count + 1) / 2; length > 0;
+         length = length > 1 ? (length + 1) / 2 : 0) {
+        for (int first = 0; first < script->count && length < script->count && !out_of_time(r);) {
+            int rest = kf_max(script->count - first - length, 0);
+            memcpy(fewer, script->calls, (size_t)first * sizeof *fewer);
+            memcpy(fewer + first, script->calls + script->count - rest,
+                   (size_t)rest * sizeof *fewer);
+            first += adopt(r, fewer, first + rest, false) ? 0 : length;
+        }
+    }
+    for (uint64_t times = 1; script->count > 1 && times < script->calls->times && !out_of_time(r);
+         times *= 2) {
+        memcpy(fewer, script->calls, (size_t)script->count * sizeof *fewer);
+        fewer->times = times;
+        adopt(r, fewer, script->count, false);
+    }
+    free(fewer);
+}
+
+// A failure keeps only the addresses that it needs.
+static void simplify_addresses(reduction *r) {
+    kf_script *script = &r->failure->script;
+    static const kf_addresses kept[] = {{0}, {.same = true}, {.key = 0xff}, {.lock = 0xff}};
+    for (int way = 0; way < KF_COUNT(kept) && !kf_interrupted(); way++) {
+        kf_script plainer = kf_script_copy(script->calls, script->count);
+        bool differs = false;
+        for (kf_call *call = plainer.calls; call < plainer.calls + plainer.count; call++) {
+            kf_addresses at = {call->at.key & kept[way].key, call->at.lock & kept[way].lock,
+                               call->at.same && kept[way].same};
+            differs |= memcmp(&at, &call->at, sizeof at) != 0;
+            call->at = at;
+        }
+        if (differs) {
+            adopt(r, plainer.calls, plainer.count, false);
+        }
+        free(plainer.calls);
+    }
+}
+
+// Where one grid is both, the lock is that grid.
+static kf_call with_puzzle(kf_call call, const kf_puzzle *puzzle) {
+    kf_call changed =
+        kf_call_of(&(kf_puzzle){call.at.same ? puzzle->lock : puzzle->key, puzzle->lock});
+    changed.at = call.at;
+    changed.times = call.times;
+    return changed;
+}
+
+static kf_trial_result try_candidate(const kf_puzzle *candidate, void *context) {
+    reduction *r = context;
+    kf_script *script = &r->failure->script;
+    if (out_of_time(r)) {
+        return KF_GIVE_UP;
+    }
+    kf_call *call = &script->calls[r->shrinking];
+    kf_call replaced = *call;
+    *call = with_puzzle(replaced, candidate);
+    const kf_failure *seen =
+        r->reuse ? kf_try(&r->trial, call) : kf_try_afresh(&r->trial, script->calls, script->count);
+    *call = replaced;
+    return r->trial.job->index == script->count - 1 && alike(seen, r->failure) ? KF_FAILS_ALIKE
+                                                                               : KF_PASSES;
+}
+
+static void shrink_call(reduction *r, int index, bool reuse) {
+    kf_call *call = &r->failure->script.calls[index];
+    kf_puzzle puzzle = call->puzzle;
+    r->shrinking = index;
+    r->reuse = reuse;
+    kf_shrink(&puzzle, &(kf_shrinker){try_candidate, r, reuse ? 6000 : 0});
+    *call = with_puzzle(*call, &puzzle);
+}
+
+// Shrinks quickly, with one worker and a short timeout; and again slowly if that misled it.
+static void shrink_lone_call(reduction *r) {
+    kf_failure *failure = r->failure;
+    kf_call original = *failure->script.calls;
+    double *timeout = &r->trial.worker->judge.timeout;
+    double full = *timeout;
+    *timeout = failure->kind == KF_HANGS ? fmin(full, fmax(full / 20, 0.05)) : full;
+    kf_worker_kill(r->trial.worker);
+    shrink_call(r, 0, true);
+    *timeout = full;
+    if (!alike(kf_try_afresh(&r->trial, failure->script.calls, 1), failure)) {
+        *failure->script.calls = original;
+        shrink_call(r, 0, false);
+    }
+}
+
+void kf_reduce(kf_failure *failure, const kf_judge *judge) {
+    enum { MOST_CALLS_TO_SHRINK = 4 };
+    kf_script *script = &failure->script;
+    if (failure->kind == KF_HOARDS) {
+        return; // each try would take gigabytes
+    }
+    failure->first_key_size = last_call(failure)->puzzle.key.size;
+    failure->first_lock_size = last_call(failure)->puzzle.lock.size;
+    reduction r = open_reduction(failure, judge);
+    kf_worker *worker = r.trial.worker;
+    worker->setup_seconds = fmin(worker->setup_seconds, 3 * failure->plugin.build->setup_seconds);
+    worker->pulse->check_leaks &= failure->kind == KF_LEAKS;
+    if (script->count > 1) {
+        look_for_smaller_calls(&r);
+        drop_calls(&r);
+    }
+    simplify_addresses(&r);
+    if (kf_total_calls(script) == 1) {
+        shrink_lone_call(&r);
+    } else if (script->count <= MOST_CALLS_TO_SHRINK) {
+        for (int call = script->count - 1; call >= 0; call--) {
+            shrink_call(&r, call, false);
+        }
+    }
+    if (failure->kind != KF_HANGS) {
+        worker->pulse->explain = true;
+        failure->recurs = kf_try_afresh(&r.trial, script->calls, script->count)->kind;
+        failure->output = kf_worker_output(worker);
+    }
+    kf_trial_close(&r.trial);
+}

@@ -1,0 +1,195 @@
+// Telling the user of a failure.
+#include "catalog.h"
+#include "draw.h"
+#include "failure.h"
+#include "files.h"
+#include "places.h"
+#include "write.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12 };
+
+static const char *verdict_on(const kf_failure *failure) {
+    switch (failure->kind) {
+    case KF_SAYS_TRUE:
+    case KF_SAYS_FALSE:
+        return kf_total_calls(&failure->script) > 1 ? "WRONG after earlier calls" : "WRONG";
+    case KF_WRITES:
+        return "WRITES to its input";
+    case KF_READS_OUTSIDE:
+        return "READS outside its grids";
+    case KF_HANGS:
+        return "HANGS";
+    case KF_BREAKS_LAW:
+        return "WRONG";
+    default:
+        return "CRASHES";
+    }
+}
+
+kf_text kf_describe(const kf_failure *failure, const kf_judge *judge) {
+    switch (failure->kind) {
+    case KF_SAYS_TRUE:
+        return kf_format("says true; the rule says false");
+    case KF_SAYS_FALSE:
+        return kf_format("says false; the rule says true");
+    case KF_WRITES:
+        return kf_format("writes to the %s, which it may only read", failure->detail);
+    case KF_READS_OUTSIDE:
+        return kf_format("reads or writes outside the %s's grid", failure->detail);
+    case KF_HANGS:
+        return kf_format("hangs: no answer after %g s (--timeout)", judge->timeout);
+    case KF_LEAKS:
+        return kf_format("leaks: LeakSanitizer finds a memory leak");
+    case KF_HOARDS:
+        return kf_format("passes the memory limit of %d GB", KF_MEMORY_LIMIT_MB / 1024);
+    case KF_BREAKS_LAW:
+        return kf_format("%s", failure->detail);
+    default:
+        return kf_format("crashes: %s", failure->detail);
+    }
+}
+
+static void print_circumstances(FILE *out, const kf_failure *failure) {
+    const kf_call *last = &failure->script.calls[failure->script.count - 1];
+    uint64_t earlier = kf_total_calls(&failure->script) - 1;
+    if (failure->kind == KF_HOARDS || failure->kind == KF_LEAKS) {
+        fprintf(out, "It shows within %s call%s in one process.\n", kf_commas(earlier + 1).text,
+                earlier ? "s" : "");
+    } else if (failure->kind == KF_HANGS && earlier == 1 && last->times == 2) {
+        fputs("Only a first call is given longer, to build its tables.\n", out);
+    } else if (earlier) {
+        fprintf(out,
+                "It keeps state: the last puzzle is right on its own, and fails after %s earlier "
+                "call%s in the same process.\n",
+                kf_commas(earlier).text, earlier > 1 ? "s" : "");
+    }
+    if (failure->recurs && last->at.same) {
+        fputs("It fails when one grid is passed as both key and lock.\n", out);
+    }
+    if (failure->recurs && (last->at.key || last->at.lock) && failure->kind != KF_HOARDS) {
+        fprintf(out,
+                "It depends on where the grids lie: here the key is at address %d and the lock at "
+                "%d, modulo 64.\n",
+                last->at.key, last->at.lock);
+    }
+    if (failure->only_optimised && failure->recurs) {
+        fputs("Only its optimised build fails, which points to undefined behaviour.\n", out);
+    }
+    if (failure->stopped_early) {
+        fprintf(out, "Shrinking stopped early (%s), so a smaller puzzle may fail too.\n",
+                kf_interrupted() ? "interrupted" : "its time limit, --shrink-seconds");
+    }
+    if (!failure->recurs && !kf_interrupted()) {
+        fputs(
+            "It does not happen in every fresh process, so a replay may pass. Look for state kept "
+            "between\ncalls, memory read before it is written, and use of addresses, the clock or "
+            "chance.\n",
+            out);
+    }
+}
+
+static void print_headline(FILE *out, const kf_failure *failure) {
+    const kf_puzzle *last = &failure->script.calls[failure->script.count - 1].puzzle;
+    const kf_build *build = failure->plugin.build;
+    fprintf(out, kf_wants_colour(out) ? "\033[1;31m%s %s\033[0m" : "%s %s", build->label,
+            build->failure);
+    if (failure->first_lock_size > last->lock.size || failure->first_key_size > last->key.size) {
+        fprintf(out, "   Shrunk from %d×%d to %d×%d.", failure->first_key_size,
+                failure->first_lock_size, last->key.size, last->lock.size);
+    }
+    fputc('\n', out);
+}
+
+static void print_calls(FILE *out, const kf_script *script) {
+    uint64_t total = kf_total_calls(script);
+    uint64_t number = 1;
+    for (int i = 0; i < script->count; number += script->calls[i++].times) {
+        const kf_call *call = &script->calls[i];
+        if (i < script->count - MOST_CALLS_DRAWN) {
+            continue;
+        }
+        if (call->times > 1) {
+            fprintf(out, "\nCalls %s to %s:\n", kf_commas(number).text,
+                    kf_commas(number + call->times - 1).text);
+        } else if (total > 1) {
+            fprintf(out, "\nCall %s%s:\n", kf_commas(number).text,
+                    number == total ? ", which fails" : "");
+        }
+        fputc('\n', out);
+        kf_draw(out, &call->puzzle, kf_wants_colour(out));
+        fputc('\n', out);
+        kf_write_literals(out, &call->puzzle, "[]");
+    }
+}
+
+static const char *line_start(const char *text, const char *at) {
+    while (at > text && at[-1] != '\n') {
+        at--;
+    }
+    return at;
+}
+
+// The end of what the implementation printed, then a sanitizer's report down to our own frames.
+static void print_output(FILE *out, char *text) {
+    kf_make_printable(text, true);
+    const char *report = strstr(text, ": runtime error: ");
+    report = report ? report : strstr(text, "==ERROR: ");
+    report = report ? line_start(text, report) : text + strlen(text);
+    const char *at = report;
+    for (int lines = 0; lines < MOST_OWN_LINES && at > text; lines++) {
+        at = line_start(text, at - 1);
+    }
+    for (int printed = 0, of_report = 0; *at && of_report < MOST_REPORT_LINES;) {
+        kf_text line = kf_format("%.*s", kf_min((int)strcspn(at, "\n"), 300), at);
+        of_report += at >= report;
+        if (at >= report &&
+            (strstr(line.text, "kf_answers_rightly") || strstr(line.text, "SUMMARY:"))) {
+            break;
+        }
+        if (line.text[strspn(line.text, "=")] &&
+            strcmp(line.text, "AddressSanitizer:DEADLYSIGNAL") != 0) {
+            fprintf(out, "%s  | %s\n", printed++ ? "" : "\n", line.text);
+        }
+        at += strcspn(at, "\n");
+        at += *at == '\n';
+    }
+}
+
+static void print_replay(FILE *out, const kf_failure *failure, const char *path, double timeout) {
+    const char *word = failure->plugin.build->word.text;
+    kf_text source;
+    fprintf(out, "Saved. Run it again with: %s fuzz ", kf_command_word());
+    if (strchr(word, '/') || !kf_find_source(kf_impl_folder().text, word, &source)) {
+        fprintf(out, strchr(word, ',') ? "%s " : "--only %s ", kf_word_to_paste(word).text);
+    }
+    if (timeout != 1) {
+        fprintf(out, "--timeout %g ", timeout);
+    }
+    fprintf(out, "--replay %s\n\n", kf_word_to_paste(kf_short_path(path).text).text);
+}
+
+void kf_report(kf_failure *failure, const kf_judge *judge) {
+    kf_build *build = failure->plugin.build;
+    FILE *out = judge->out;
+    build->verdict = verdict_on(failure);
+    snprintf(build->failure, sizeof build->failure, "%.250s.", kf_describe(failure, judge).text);
+    kf_make_printable(build->failure, false);
+    kf_progress_clear();
+    print_headline(out, failure);
+    print_circumstances(out, failure);
+    print_calls(out, &failure->script);
+    if (failure->output) {
+        print_output(out, failure->output);
+    }
+    fputc('\n', out);
+    kf_text path = kf_save_script(KF_FAILURES_FOLDER, build->name, &failure->script);
+    if (path.text[0]) {
+        print_replay(out, failure, path.text, judge->timeout);
+    }
+    fflush(out);
+    free(failure->script.calls);
+    free(failure->output);
+}

@@ -1,0 +1,55 @@
+// A script is the calls that one process makes of one build, in order.
+#ifndef KF_SCRIPT_H
+#define KF_SCRIPT_H
+
+#include "grid.h"
+#include "random.h"
+#include "text.h"
+
+// Where the grids lie. A grid's type allows any multiple of 4, modulo 64.
+typedef struct {
+    uint8_t key, lock;
+    bool same; // one grid is both; the puzzle's two are then equal
+} kf_addresses;
+
+typedef struct {
+    kf_puzzle puzzle;
+    kf_addresses at;
+    bool opens;     // by the rule
+    uint64_t times; // in a row
+} kf_call;
+
+typedef struct {
+    kf_call *calls; // to be freed
+    int count, room;
+} kf_script;
+
+enum { KF_LONGEST_SCRIPT = 1 << 17 };
+
+// Any two addresses, with those at the edge of an inaccessible page favoured.
+kf_addresses kf_addresses_from(uint64_t bits);
+
+// One call at the plainest addresses, with the reference's answer.
+kf_call kf_call_of(const kf_puzzle *puzzle);
+
+// The cheapest call, that many times. It stands for calls of which only the number is known.
+kf_call kf_filler(uint64_t times);
+
+void kf_script_add(kf_script *script, kf_call call);
+kf_script kf_script_copy(const kf_call *calls, int count);
+uint64_t kf_total_calls(const kf_script *script);
+
+// Any file of puzzles; a saved failure's lines may also give addresses and a number of times.
+// False, with the reason in `error`, if it cannot be read whole.
+bool kf_load_script(const char *path, kf_script *script, kf_text *error);
+
+// The scripts in a folder of saved ones, to be freed. A damaged file is named and passed over.
+kf_script *kf_load_saved(const char *folder, int *count);
+
+// Saves it as NAME-HASH.json in that folder under the save folder, and returns the path. If it
+// cannot, it warns and returns an empty one.
+kf_text kf_save_script(const char *folder, const char *name, const kf_script *script);
+
+#define KF_FAILURES_FOLDER "fuzz/failures"
+
+#endif
