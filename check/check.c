@@ -3,6 +3,7 @@
 #include "checker.h"
 
 #include "files.h"
+#include "languages/languages.h"
 #include "places.h"
 #include "process/descendants.h"
 #include "puzzles.h"
@@ -20,22 +21,23 @@ static const struct {
 enum { BANDS = KF_COUNT(bands), SHARED_PER_ISOLATED = 4, LARGEST_ASKED_TWICE = 8 };
 
 static bool answers_as_it_reads(kf_server *command, const kf_puzzle *puzzle) {
-    return kf_server_ask(command, puzzle, 2).kind != KF_USED_TIME &&
-           !kf_server_ask(command, puzzle, 2).left_quietly;
+    return kf_server_ask(command, puzzle, (kf_addresses){0}, 2).kind != KF_USED_TIME &&
+           !kf_server_ask(command, puzzle, (kf_addresses){0}, 2).left_quietly;
 }
 
 // A command gets a process for each puzzle, unless it answers each line as it comes.
 static void probe_command(kf_checker *checker, const kf_puzzle *puzzle) {
     kf_reply reply;
-    kf_check_verdict verdict = kf_checker_ask(checker, &checker->fresh, puzzle, 0, &reply);
+    kf_check_verdict verdict = kf_checker_ask(checker, KF_FRESH, puzzle, 0, &reply);
     if (verdict != KF_CHECK_PASS && !kf_is_quick(verdict)) {
         checker->result.first_found = *puzzle;
         kf_checker_conclude(checker, verdict, puzzle, &reply);
         return;
     }
-    checker->shared.load_limit = checker->isolated.load_limit = 3 * reply.seconds;
-    checker->fresh.load_limit = 3 * reply.seconds;
-    if (kf_is_answer(reply.kind) && !answers_as_it_reads(&checker->shared, puzzle)) {
+    for (int i = 0; i < KF_ISOLATIONS; i++) {
+        checker->servers[i][0].load_limit = 3 * reply.seconds;
+    }
+    if (kf_is_answer(reply.kind) && !answers_as_it_reads(checker->servers[KF_SHARED], puzzle)) {
         kf_note("the command does not answer line after line, so each puzzle gets a process. "
                 "Loop, and flush each answer, to have more puzzles tried and kept state found.");
         checker->trusts_shared = false;
@@ -46,23 +48,33 @@ static void try_named_cases(kf_checker *checker) {
     int count = 0;
     kf_puzzle *cases =
         kf_load_puzzles(kf_source_path("check/drivers/cases.jsonl").text, 100, &count);
-    if (checker->shared.solution->is_command) {
+    if (checker->solution->is_command) {
         probe_command(checker, &cases[0]);
     }
     for (int i = checker->options->suspect ? -1 : 0; i < count; i++) {
         const kf_puzzle *puzzle = i < 0 ? checker->options->suspect : &cases[i];
         bool twice = puzzle->lock.size <= LARGEST_ASKED_TWICE || i < 0;
         if (twice) {
-            kf_triage(checker, &checker->isolated, puzzle);
+            kf_triage(checker, KF_ISOLATED, puzzle);
         }
         if (checker->trusts_shared) {
-            kf_triage(checker, &checker->shared, puzzle);
+            kf_triage(checker, KF_SHARED, puzzle);
         }
         if (!twice && !checker->trusts_shared) {
-            kf_triage(checker, &checker->isolated, puzzle);
+            kf_triage(checker, KF_ISOLATED, puzzle);
         }
     }
     free(cases);
+}
+
+// A C solution gets its grids at every address that their type allows, and sometimes one as both.
+static kf_addresses random_addresses(kf_random *random, kf_puzzle *puzzle) {
+    enum { STEP = _Alignof(kf_grid) };
+    kf_addresses addresses = {.key_offset = STEP * kf_below(random, 64 / STEP)};
+    addresses.lock_offset = STEP * kf_below(random, 64 / STEP);
+    addresses.one_grid = kf_percent(random, 3);
+    puzzle->key = addresses.one_grid ? puzzle->lock : puzzle->key;
+    return addresses;
 }
 
 static void try_generated(kf_checker *checker) {
@@ -96,9 +108,12 @@ static void try_generated(kf_checker *checker) {
         kf_random *random = &streams[band][alone];
         kf_puzzle puzzle =
             kf_random_puzzle(random, kf_between(random, bands[band].low, bands[band].high));
+        if (checker->solution->language == &kf_c) {
+            checker->addresses = random_addresses(random, &puzzle);
+        }
         kf_progress((now - start) / seconds, "%s puzzles tried",
                     kf_commas(checker->result.tried).text);
-        kf_triage(checker, alone ? &checker->isolated : &checker->shared, &puzzle);
+        kf_triage(checker, alone ? KF_ISOLATED : KF_SHARED, &puzzle);
         spent[band][alone] += kf_now() - now;
         now = kf_now();
     }
@@ -110,21 +125,22 @@ kf_check_result kf_check_solution(const kf_solution *solution, const kf_check_op
                                      kf_interrupted() ? KF_CHECK_INTERRUPTED : KF_CHECK_ERROR,
                                  .reply.message = solution->error};
     }
-    double load_limit = kf_longest_load(options);
-    kf_checker checker = {
-        .options = options,
-        .shared = {solution, KF_SHARED, load_limit, NULL},
-        .isolated = {solution, solution->is_command ? KF_FRESH : KF_ISOLATED, load_limit, NULL},
-        .fresh = {solution, KF_FRESH, load_limit, NULL},
-        .trusts_shared = true,
-    };
+    kf_checker checker = {.options = options, .solution = solution, .trusts_shared = true};
+    for (int i = 0; i < 2 * KF_ISOLATIONS; i++) {
+        kf_isolation isolation = (kf_isolation)(i / 2);
+        checker.servers[isolation][i % 2] = (kf_server){
+            .solution = solution,
+            .isolation = solution->is_command && isolation == KF_ISOLATED ? KF_FRESH : isolation,
+            .load_limit = kf_longest_load(options),
+            .optimised = i % 2};
+    }
     try_named_cases(&checker);
     try_generated(&checker);
     if (!checker.over && checker.has_deferred) {
         kf_triage_deferred(&checker);
     }
-    kf_server_stop(&checker.shared);
-    kf_server_stop(&checker.isolated);
+    kf_checker_stop(&checker, KF_SHARED);
+    kf_checker_stop(&checker, KF_ISOLATED);
     kf_kill_descendants();
     kf_progress_clear();
     kf_check_result *result = &checker.result;

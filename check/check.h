@@ -36,14 +36,15 @@ typedef struct {
     bool no_hole, keeps_state;
     // A failure. An error has only the reply's message.
     kf_puzzle puzzle, first_found;
+    kf_addresses addresses; // all zero unless the failure depends on them
     kf_reply reply;
     bool confirmed, fully_shrunk;
     kf_hint hints[KF_MOST_HINTS];
     int hint_count;
 } kf_check_result;
 
-// Builds it for checking, or for timing. If that fails, `error` says why.
-kf_solution kf_solution_from_file(const char *path, bool optimised);
+// Reads and builds it. If that fails, `error` says why.
+kf_solution kf_solution_from_file(const char *path);
 kf_solution kf_solution_from_command(const char *command);
 
 // The most seconds that any call may take, and that a new process has to get ready.

@@ -35,16 +35,24 @@ static kf_text message_of(const kf_solution *solution, const kf_check_result *re
 }
 
 // Names and messages are the user's, and must not move the cursor.
-static void put_text(const char *text, const char *line_break) {
-    char *valid = kf_valid_utf8(text);
-    for (const char *at = valid; *at; at++) {
+static kf_text printable(const char *text, const char *line_break) {
+    kf_text valid = kf_as_utf8(text);
+    kf_text shown = {0};
+    for (const unsigned char *at = (const unsigned char *)valid.text; *at; at++) {
+        bool is_wide_control = at[0] == 0xc2 && at[1] < 0xa0;
+        bool is_control = (*at < ' ' && *at != '\t') || *at == 0x7f || is_wide_control;
         if (*at == '\n') {
-            fputs(line_break, stdout);
+            kf_append(&shown, "%s", line_break);
         } else {
-            putchar(((unsigned char)*at < ' ' && *at != '\t') || *at == 0x7f ? '?' : *at);
+            kf_append(&shown, "%c", is_control ? '?' : *at);
         }
+        at += is_wide_control;
     }
-    free(valid);
+    return shown;
+}
+
+static void put_text(const char *text, const char *line_break) {
+    fputs(printable(text, line_break).text, stdout);
 }
 
 static void print_pass(const kf_check_result *result) {
@@ -87,6 +95,16 @@ static void print_history(const kf_check_result *result) {
         puts("A fresh process got it right, so the answer varies from run to run.");
     } else if (!result->fully_shrunk && to->lock.size > KF_MIN_SIZE) {
         puts("Shrinking stopped early, so a smaller puzzle may fail too.");
+    }
+    if (result->reply.optimised) {
+        puts("Only the optimised build fails, which points to undefined behaviour.");
+    }
+    if (result->addresses.one_grid) {
+        puts("One grid was passed as both key and lock.");
+    }
+    if (kf_has_odd_address(result->addresses)) {
+        printf("It fails with the key %d bytes, and the lock %d, past a multiple of 64.\n",
+               result->addresses.key_offset, result->addresses.lock_offset);
     }
     if (!kf_has_holes(to)) {
         puts("This lock has no holes. The judge has accepted true and false there, but it needs "
@@ -201,12 +219,10 @@ void kf_check_row(kf_table *table, const kf_solution *solution, const kf_check_r
         const char *message = result->reply.message.text;
         kf_append(&finding, "%.*s", (int)strcspn(message, ":.\n"), message);
     }
-    char *name = kf_valid_utf8(solution->name);
-    kf_cell(table, "%s", name);
-    free(name);
+    kf_cell(table, "%s", printable(solution->name, "?").text);
     kf_cell(table, "%s", verdict_names[result->verdict]);
     kf_cell(table, "%s", result->tried ? kf_commas(result->tried).text : "");
-    kf_cell(table, "%s", finding.text);
+    kf_cell(table, "%s", printable(finding.text, "").text);
 }
 
 int kf_check_status(int status, const kf_check_result *result, bool strict) {

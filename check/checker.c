@@ -5,20 +5,31 @@
 
 #include <math.h>
 
-kf_check_verdict kf_checker_ask(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle,
-                                double limit, kf_reply *reply) {
+void kf_checker_stop(kf_checker *checker, kf_isolation isolation) {
+    kf_server_stop(&checker->servers[isolation][0]);
+    kf_server_stop(&checker->servers[isolation][1]);
+}
+
+kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
+                                const kf_puzzle *puzzle, double limit, kf_reply *reply) {
     static const kf_check_verdict verdicts[] = {
         [KF_SAID_FALSE] = KF_CHECK_WRONG,  [KF_SAID_TRUE] = KF_CHECK_WRONG,
         [KF_SAID_OTHER] = KF_CHECK_WRONG,  [KF_DIED] = KF_CHECK_CRASH,
         [KF_USED_MEMORY] = KF_CHECK_CRASH, [KF_USED_TIME] = KF_CHECK_TIMEOUT,
         [KF_CANNOT_RUN] = KF_CHECK_ERROR,  [KF_WAS_INTERRUPTED] = KF_CHECK_INTERRUPTED,
     };
-    *reply = kf_server_ask(server, puzzle, limit);
-    if (reply->kind != KF_USED_TIME && server != &checker->fresh) {
+    kf_reply_kind right = kf_reference(&puzzle->key, &puzzle->lock) ? KF_SAID_TRUE : KF_SAID_FALSE;
+    *reply = kf_server_ask(&checker->servers[isolation][0], puzzle, checker->addresses, limit);
+    if (checker->solution->optimised.count && kf_is_answer(reply->kind)) {
+        kf_reply second =
+            kf_server_ask(&checker->servers[isolation][1], puzzle, checker->addresses, limit);
+        second.optimised = true;
+        *reply = reply->kind == right && second.kind != right ? second : *reply;
+    }
+    if (reply->kind != KF_USED_TIME && isolation != KF_FRESH) {
         double *slowest = &checker->slowest[puzzle->lock.size];
         *slowest = fmax(*slowest, reply->seconds);
     }
-    kf_reply_kind right = kf_reference(&puzzle->key, &puzzle->lock) ? KF_SAID_TRUE : KF_SAID_FALSE;
     return reply->kind == right ? KF_CHECK_PASS : verdicts[reply->kind];
 }
 
@@ -63,10 +74,10 @@ kf_check_verdict kf_checker_try(kf_checker *checker, const kf_puzzle *puzzle) {
     kf_reply reply;
     double limit = kf_checker_short_limit(checker, puzzle);
     if (checker->trusts_shared &&
-        kf_checker_ask(checker, &checker->shared, puzzle, limit, &reply) == KF_CHECK_PASS) {
+        kf_checker_ask(checker, KF_SHARED, puzzle, limit, &reply) == KF_CHECK_PASS) {
         return KF_CHECK_PASS;
     }
-    return kf_checker_ask(checker, &checker->isolated, puzzle, limit, &reply);
+    return kf_checker_ask(checker, KF_ISOLATED, puzzle, limit, &reply);
 }
 
 kf_puzzle kf_random_puzzle(kf_random *random, int lock_size) {

@@ -7,20 +7,25 @@
 
 typedef struct {
     const kf_check_options *options;
-    kf_server shared, isolated, fresh;
-    bool trusts_shared;              // no answer has yet been seen to depend on an earlier call
-    double slowest[KF_MAX_SIZE + 1]; // seconds, by the lock's size
+    const kf_solution *solution;
+    kf_server servers[KF_ISOLATIONS][2]; // the second runs the optimised build, if there is one
+    kf_addresses addresses;              // for every call, until they are set again
+    bool trusts_shared;                  // no answer has yet been seen to depend on an earlier call
+    double slowest[KF_MAX_SIZE + 1];     // seconds, by the lock's size
     uint64_t tried_isolated;
     // A lock with no holes on which it gives no answer. Any other failure is reported in its place.
     bool has_deferred;
     kf_puzzle deferred;
+    kf_addresses deferred_addresses;
     bool over; // there is a verdict
     kf_check_result result;
 } kf_checker;
 
-// Asks, and judges the reply by the reference.
-kf_check_verdict kf_checker_ask(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle,
-                                double limit, kf_reply *reply);
+void kf_checker_stop(kf_checker *checker, kf_isolation isolation);
+
+// Asks each build, and judges the reply by the reference.
+kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
+                                const kf_puzzle *puzzle, double limit, kf_reply *reply);
 
 // The time of its slowest call at one size of lock, scaled to another.
 double kf_checker_scaled(const kf_checker *checker, int known_size, int size);
@@ -40,7 +45,7 @@ kf_puzzle kf_random_puzzle(kf_random *random, int lock_size);
 bool kf_has_holes(const kf_puzzle *puzzle);
 
 // Tries one puzzle of the search, and follows up any failure.
-void kf_triage(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle);
+void kf_triage(kf_checker *checker, kf_isolation isolation, const kf_puzzle *puzzle);
 void kf_triage_deferred(kf_checker *checker);
 void kf_checker_conclude(kf_checker *checker, kf_check_verdict verdict, const kf_puzzle *puzzle,
                          const kf_reply *reply);

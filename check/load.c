@@ -4,8 +4,10 @@
 #include "files.h"
 #include "languages/languages.h"
 #include "places.h"
+#include "random.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -80,8 +82,22 @@ static bool read_source(kf_solution *solution) {
     return solution->source || kf_solution_fails(solution, "it is not text: it holds NUL bytes");
 }
 
-kf_solution kf_solution_from_file(const char *path, bool optimised) {
-    kf_solution solution = {.name = path, .optimised = optimised};
+// A verdict must not depend on how the user has tuned a runtime or a sanitizer.
+static void clear_environment(void) {
+    static const char *const names[] = {"ASAN_OPTIONS",      "LSAN_OPTIONS",    "UBSAN_OPTIONS",
+                                        "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS",   "JDK_JAVA_OPTIONS",
+                                        "JDK_JAVAC_OPTIONS", "NODE_OPTIONS",    "PYTHONOPTIMIZE",
+                                        "PYTHONINSPECT",     "PYTHONWARNINGS",  "PYTHONDEVMODE",
+                                        "PYTHONVERBOSE",     "PYTHONUNBUFFERED"};
+    for (int i = 0; i < KF_COUNT(names); i++) {
+        unsetenv(names[i]);
+    }
+}
+
+kf_solution kf_solution_from_file(const char *path) {
+    clear_environment();
+    signal(SIGCHLD, SIG_DFL);
+    kf_solution solution = {.name = path};
     if (read_source(&solution)) {
         solution.home = kf_absolute_path(kf_folder_of(path).text);
         solution.folder = kf_scratch_folder();

@@ -57,23 +57,25 @@ static void withdraw(race *r, racer *who, int status, const char *why) {
 }
 
 static void enter(race *r, racer *who, const char *path) {
-    who->solution = kf_solution_from_file(path, false);
+    who->solution = kf_solution_from_file(path);
     who->running = checks_out(r, who, NULL);
-    if (who->running && who->solution.language->compiled) {
-        kf_solution_free(&who->solution);
-        who->solution = kf_solution_from_file(path, true);
-    }
 }
 
 static const char *right_answer(const kf_puzzle *puzzle) {
     return kf_reference(&puzzle->key, &puzzle->lock) ? "true\n" : "false\n";
 }
 
+static kf_server server_of(const racer *who) {
+    return (kf_server){.solution = &who->solution, .isolation = who->isolation, .optimised = true};
+}
+
 // Runs part of the batch under the limits, which hyperfine does not enforce.
 static void dry_run(race *r, racer *who, int from, int to) {
-    kf_server server = {&who->solution, who->isolation, kf_longest_load(r->options), NULL};
+    kf_server server = server_of(who);
+    server.load_limit = kf_longest_load(r->options);
     for (int i = from; who->running && i < to; i++) {
-        kf_reply reply = kf_server_ask(&server, &r->batch[i], kf_longest_call(r->options));
+        kf_reply reply =
+            kf_server_ask(&server, &r->batch[i], (kf_addresses){0}, kf_longest_call(r->options));
         who->batch_seconds += reply.seconds;
         bool opens = kf_reference(&r->batch[i].key, &r->batch[i].lock);
         if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {
@@ -108,7 +110,8 @@ static void choose_batch(race *r, racer *racers, int count) {
 }
 
 static double run_once(const racer *who, const char *puzzles, long rounds) {
-    kf_argv argv = kf_driver_command(&who->solution, puzzles, "answers", who->isolation, rounds);
+    kf_server server = server_of(who);
+    kf_argv argv = kf_driver_command(&server, puzzles, "answers", rounds);
     double start = kf_now();
     kf_run(&argv, -1);
     kf_argv_free(&argv);
@@ -131,7 +134,8 @@ static long choose_rounds(const race *r, const racer *who) {
 
 static bool time_driver(const racer *who, const char *puzzles, long rounds, double seconds,
                         kf_wall_time *time) {
-    kf_argv argv = kf_driver_command(&who->solution, puzzles, "answers", who->isolation, rounds);
+    kf_server server = server_of(who);
+    kf_argv argv = kf_driver_command(&server, puzzles, "answers", rounds);
     bool timed = kf_hyperfine(&argv, NULL, seconds, time);
     kf_argv_free(&argv);
     return timed;
@@ -207,7 +211,7 @@ static void print_table(const race *r, racer *racers, int count) {
 // The last of the racers is kf_opens.
 static void run_race(race *r, racer *racers, int count) {
     racers[count - 1].solution =
-        kf_solution_from_file(kf_source_path("check/drivers/opens.c").text, true);
+        kf_solution_from_file(kf_source_path("check/drivers/opens.c").text);
     racers[count - 1].solution.name = "kf_opens";
     racers[count - 1].running = true;
     for (racer *who = racers; who < racers + count; who++) {

@@ -13,8 +13,15 @@ typedef struct {
     double start;
 } reduction;
 
-static kf_trial_result trial(const kf_puzzle *candidate, void *context) {
+// Where one grid is both, the lock stands for it, and the shrinker's key counts for nothing.
+static kf_puzzle as_passed(const kf_checker *checker, const kf_puzzle *puzzle) {
+    return (kf_puzzle){checker->addresses.one_grid ? puzzle->lock : puzzle->key, puzzle->lock};
+}
+
+static kf_trial_result trial(const kf_puzzle *proposed, void *context) {
     reduction *r = context;
+    const kf_puzzle passed = as_passed(r->checker, proposed);
+    const kf_puzzle *candidate = &passed;
     // With the smallest lock reached, only tidiness is left to gain.
     double allowed = r->size == KF_MIN_SIZE ? 3 : fmax(12, r->checker->options->seconds);
     if (kf_interrupted() || kf_now() - r->start > allowed) {
@@ -61,5 +68,7 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
 bool kf_checker_reduce(kf_checker *checker, kf_puzzle *puzzle, kf_check_verdict verdict) {
     reduction r = {checker, verdict, kf_has_holes(puzzle), puzzle->lock.size, kf_now()};
     int pace = look_below(&r, puzzle);
-    return kf_shrink(puzzle, &(kf_shrinker){trial, &r, kf_max(200, 2 * pace)});
+    bool finished = kf_shrink(puzzle, &(kf_shrinker){trial, &r, kf_max(200, 2 * pace)});
+    *puzzle = as_passed(checker, puzzle);
+    return finished;
 }

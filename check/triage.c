@@ -11,17 +11,18 @@ void kf_checker_conclude(kf_checker *checker, kf_check_verdict verdict, const kf
     checker->result.verdict = verdict;
     checker->result.puzzle = *puzzle;
     checker->result.reply = *reply;
+    checker->result.addresses = checker->addresses;
 }
 
 static void note_state(kf_checker *checker) {
     checker->result.keeps_state = true;
     checker->result.tried = checker->tried_isolated;
     checker->trusts_shared = false;
-    kf_server_stop(&checker->shared);
+    kf_checker_stop(checker, KF_SHARED);
 }
 
 static bool is_disputed(const kf_puzzle *puzzle, const kf_reply *reply) {
-    return reply->kind == KF_SAID_FALSE && !kf_has_holes(puzzle);
+    return reply->kind == KF_SAID_FALSE && !kf_has_holes(puzzle) && !reply->optimised;
 }
 
 // Given a failure in the shared process, and the reply and verdict in isolation.
@@ -40,7 +41,7 @@ static bool shows_state(const kf_puzzle *puzzle, const kf_reply *shared, const k
 static bool confirm(kf_checker *checker, const kf_puzzle *puzzle) {
     kf_reply reply;
     kf_check_verdict verdict =
-        kf_checker_ask(checker, &checker->fresh, puzzle, kf_checker_limit(checker, puzzle), &reply);
+        kf_checker_ask(checker, KF_FRESH, puzzle, kf_checker_limit(checker, puzzle), &reply);
     checker->result.confirmed = verdict != KF_CHECK_PASS && !is_disputed(puzzle, &reply);
     if (checker->result.confirmed) {
         kf_checker_conclude(checker, verdict, puzzle, &reply);
@@ -52,11 +53,10 @@ static bool confirm(kf_checker *checker, const kf_puzzle *puzzle) {
 static bool comes_from_isolation(kf_checker *checker, const kf_puzzle *puzzle) {
     kf_reply reply;
     double limit = kf_checker_limit(checker, puzzle);
-    bool consistent = checker->isolated.isolation == KF_ISOLATED;
+    bool consistent = checker->servers[KF_ISOLATED][0].isolation == KF_ISOLATED;
     for (int i = 0; consistent && i < 4; i++) {
-        consistent =
-            kf_checker_ask(checker, &checker->isolated, puzzle, limit, &reply) != KF_CHECK_PASS &&
-            kf_checker_ask(checker, &checker->fresh, puzzle, limit, &reply) == KF_CHECK_PASS;
+        consistent = kf_checker_ask(checker, KF_ISOLATED, puzzle, limit, &reply) != KF_CHECK_PASS &&
+                     kf_checker_ask(checker, KF_FRESH, puzzle, limit, &reply) == KF_CHECK_PASS;
     }
     return consistent;
 }
@@ -64,6 +64,14 @@ static bool comes_from_isolation(kf_checker *checker, const kf_puzzle *puzzle) {
 // The puzzle has failed in isolation.
 static void shrink_and_confirm(kf_checker *checker, const kf_puzzle *puzzle,
                                kf_check_verdict verdict, const kf_reply *reply) {
+    kf_addresses addresses = checker->addresses;
+    kf_reply plain;
+    checker->addresses = (kf_addresses){0};
+    if (kf_has_odd_address(addresses) &&
+        kf_checker_ask(checker, KF_ISOLATED, puzzle, kf_checker_limit(checker, puzzle), &plain) ==
+            KF_CHECK_PASS) {
+        checker->addresses = addresses;
+    }
     bool trusted = checker->trusts_shared;
     checker->trusts_shared = trusted && kf_is_quick(verdict) && reply->kind != KF_USED_MEMORY &&
                              kf_checker_try(checker, puzzle) == verdict;
@@ -71,7 +79,8 @@ static void shrink_and_confirm(kf_checker *checker, const kf_puzzle *puzzle,
     checker->result.first_found = *puzzle;
     checker->result.fully_shrunk = kf_checker_reduce(checker, &smallest, verdict);
     if (confirm(checker, &smallest)) {
-        if (kf_is_quick(checker->result.verdict) && kf_has_holes(&smallest)) {
+        if (kf_is_quick(checker->result.verdict) && kf_has_holes(&smallest) &&
+            !kf_has_odd_address(checker->addresses)) {
             kf_checker_hints(checker);
         }
         return;
@@ -84,29 +93,30 @@ static void shrink_and_confirm(kf_checker *checker, const kf_puzzle *puzzle,
         return;
     }
     if (comes_from_isolation(checker, puzzle)) {
-        kf_server_stop(&checker->isolated);
-        checker->isolated.isolation = KF_FRESH;
+        kf_checker_stop(checker, KF_ISOLATED);
+        checker->servers[KF_ISOLATED][0].isolation = checker->servers[KF_ISOLATED][1].isolation =
+            KF_FRESH;
     } else {
         kf_checker_conclude(checker, verdict, puzzle, reply); // a fault, though it comes and goes
     }
 }
 
-void kf_triage(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle) {
+void kf_triage(kf_checker *checker, kf_isolation isolation, const kf_puzzle *puzzle) {
     if (checker->over || (checker->has_deferred && !kf_has_holes(puzzle))) {
         return;
     }
     kf_reply reply;
     kf_check_verdict verdict =
-        kf_checker_ask(checker, server, puzzle, kf_checker_limit(checker, puzzle), &reply);
+        kf_checker_ask(checker, isolation, puzzle, kf_checker_limit(checker, puzzle), &reply);
     checker->result.tried++;
-    checker->tried_isolated += server == &checker->isolated;
+    checker->tried_isolated += isolation == KF_ISOLATED;
     if (verdict == KF_CHECK_PASS || (checker->result.no_hole && is_disputed(puzzle, &reply))) {
         return;
     }
-    if (server == &checker->shared && !ends_search(verdict, &reply)) {
+    if (isolation == KF_SHARED && !ends_search(verdict, &reply)) {
         kf_reply shared = reply;
-        verdict = kf_checker_ask(checker, &checker->isolated, puzzle,
-                                 kf_checker_limit(checker, puzzle), &reply);
+        verdict =
+            kf_checker_ask(checker, KF_ISOLATED, puzzle, kf_checker_limit(checker, puzzle), &reply);
         if (shows_state(puzzle, &shared, &reply, verdict)) {
             note_state(checker);
         }
@@ -122,16 +132,18 @@ void kf_triage(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle) 
     } else if (!kf_has_holes(puzzle)) {
         checker->has_deferred = true;
         checker->deferred = *puzzle;
+        checker->deferred_addresses = checker->addresses;
     } else {
         shrink_and_confirm(checker, puzzle, verdict, &reply);
     }
 }
 
 void kf_triage_deferred(kf_checker *checker) {
+    checker->addresses = checker->deferred_addresses;
     kf_reply reply;
     double limit = kf_checker_short_limit(checker, &checker->deferred);
     kf_check_verdict verdict =
-        kf_checker_ask(checker, &checker->isolated, &checker->deferred, limit, &reply);
+        kf_checker_ask(checker, KF_ISOLATED, &checker->deferred, limit, &reply);
     if (verdict != KF_CHECK_PASS) {
         shrink_and_confirm(checker, &checker->deferred, verdict, &reply);
     } else {

@@ -35,7 +35,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     int status = KF_EXIT_OK;
     for (int i = 0; i < kf_max(files, 1) && !kf_interrupted(); i++) {
         kf_solution solution = shell_command ? kf_solution_from_command(shell_command)
-                                             : kf_solution_from_file(argv[i], false);
+                                             : kf_solution_from_file(argv[i]);
         kf_check_result result = kf_check_solution(&solution, &settings);
         if (result.verdict == KF_CHECK_INTERRUPTED) {
             kf_note("interrupted, so %s has no verdict", solution.name);

@@ -114,6 +114,7 @@ public class Serve {
         // A system call for each print would cost a talkative solution most of its puzzles.
         System.setOut(new PrintStream(new BufferedOutputStream(System.out, 1 << 16)));
         readClasses();
+        say(answers, "runtime Java " + System.getProperty("java.version"));
         Method shared = load();
         say(answers, "ready");
         List<String> batch = new ArrayList<>();

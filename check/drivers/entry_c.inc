@@ -4,6 +4,10 @@ _Static_assert(_Generic(&KF_SOLUTION, KF_TAKES(_Bool, const kf_grid), KF_TAKES(_
                         KF_TAKES(int, const kf_grid), KF_TAKES(int, kf_grid), default: 0),
                "the entry point has another signature");
 
+// One that may change its arguments is never given one grid as both.
+const _Bool kf_promises_not_to_write = _Generic(&KF_SOLUTION, KF_TAKES(_Bool, const kf_grid),
+                                                KF_TAKES(int, const kf_grid), default: 0);
+
 _Bool kf_call_solution(const kf_grid *kf_key, const kf_grid *kf_lock) {
     return KF_SOLUTION((kf_grid *)kf_key, (kf_grid *)kf_lock);
 }

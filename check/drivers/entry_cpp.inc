@@ -13,6 +13,8 @@ static std::vector<std::vector<int>> kf_rows(const kf_grid *kf_from) {
     return kf_to;
 }
 
+extern const bool kf_promises_not_to_write = false;
+
 bool kf_call_solution(const kf_grid *kf_key, const kf_grid *kf_lock) {
     auto kf_key_rows = kf_rows(kf_key);
     auto kf_lock_rows = kf_rows(kf_lock);

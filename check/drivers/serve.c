@@ -2,6 +2,7 @@
 // protocol.
 #include "keyfit.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +11,26 @@
 
 bool kf_call_solution(const kf_grid *key, const kf_grid *lock);
 
-enum { MOST_PUZZLES = 1024, LINE = 1024 };
+extern const bool kf_promises_not_to_write;
 
-// Each grid is a block of its own, so that a read past its end meets the sanitizer.
-static kf_grid *grid_from(const char *cells) {
-    kf_grid *grid = (kf_grid *)calloc(1, sizeof *grid);
-    if (!grid) {
+// It is there only in a sanitised build.
+#ifdef __cplusplus
+extern "C"
+#endif
+    // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+    __attribute__((weak)) void __asan_poison_memory_region(const volatile void *start, size_t size);
+
+enum { MOST_PUZZLES = 1024, LINE = 1024, CACHE_LINE = 64 };
+
+// Each grid ends a block of its own, so that a read past either of its ends meets the sanitizer.
+static kf_grid *grid_from(const char *cells, size_t offset) {
+    void *block = NULL;
+    if (posix_memalign(&block, CACHE_LINE, offset + sizeof(kf_grid)) != 0) {
         abort();
+    }
+    kf_grid *grid = (kf_grid *)memset((char *)block + offset, 0, sizeof *grid);
+    if (__asan_poison_memory_region) {
+        __asan_poison_memory_region(block, offset);
     }
     int count = (int)strspn(cells, "01");
     while (grid->size * grid->size < count) {
@@ -36,11 +50,16 @@ static void say(FILE *answers, const char *line) {
 }
 
 static void answer(FILE *answers, const char *line) {
-    kf_grid *key = grid_from(line);
-    kf_grid *lock = grid_from(line + strcspn(line, " ") + 1);
-    say(answers, kf_call_solution(key, lock) ? "true\n" : "false\n");
-    free(key);
-    free(lock);
+    const char *lock_cells = line + strcspn(line, " ") + 1;
+    char *rest = NULL;
+    size_t key_offset = strtoul(lock_cells + strspn(lock_cells, "01"), &rest, 10);
+    size_t lock_offset = strtoul(rest, &rest, 10);
+    bool one_grid = strtoul(rest, NULL, 10) && kf_promises_not_to_write;
+    kf_grid *key = grid_from(line, key_offset);
+    kf_grid *lock = grid_from(lock_cells, lock_offset);
+    say(answers, kf_call_solution(one_grid ? lock : key, lock) ? "true\n" : "false\n");
+    free((char *)key - key_offset);
+    free((char *)lock - lock_offset);
 }
 
 // If the child ends without an answer, this process ends in the same way.
@@ -55,8 +74,12 @@ static void answer_in_child(FILE *answers, const char *line) {
     if (child < 0 || waitpid(child, &status, 0) < 0) {
         abort();
     }
-    if (WIFSIGNALED(status) || WEXITSTATUS(status) != ANSWERED) {
-        _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+    if (WEXITSTATUS(status) != ANSWERED) {
+        _exit(WEXITSTATUS(status));
     }
 }
 
@@ -66,8 +89,8 @@ static void answer_rounds(FILE *answers, char (*lines)[LINE], int count, long ro
     static kf_grid *locks[MOST_PUZZLES];
     static bool opens[MOST_PUZZLES];
     for (int i = 0; i < count; i++) {
-        keys[i] = grid_from(lines[i]);
-        locks[i] = grid_from(lines[i] + strcspn(lines[i], " ") + 1);
+        keys[i] = grid_from(lines[i], 0);
+        locks[i] = grid_from(lines[i] + strcspn(lines[i], " ") + 1, 0);
     }
     for (long round = 0; round < rounds; round++) {
         for (int i = 0; i < count; i++) {
@@ -99,16 +122,29 @@ static void serve(FILE *puzzles, FILE *answers, bool isolated, long rounds) {
     }
 }
 
+static FILE *answers_file;
+
+// After the sanitizers have started, and before any constructor of the solution.
+__attribute__((constructor(101))) static void greet(int argc, char **argv) {
+    answers_file = argc == 5 ? fopen(argv[2], "w") : NULL;
+    if (!answers_file) {
+        _exit(2);
+    }
+#ifdef __clang__
+    fprintf(answers_file, "runtime clang %d.%d\n", __clang_major__, __clang_minor__);
+#else
+    fprintf(answers_file, "runtime gcc %d.%d\n", __GNUC__, __GNUC_MINOR__);
+#endif
+    fflush(answers_file);
+}
+
 int main(int argc, char **argv) {
     FILE *puzzles = argc == 5 ? fopen(argv[1], "r") : NULL;
     if (!puzzles) {
         return 2;
     }
-    FILE *answers = fopen(argv[2], "w");
-    if (answers) {
-        serve(puzzles, answers, strcmp(argv[3], "isolated") == 0, strtol(argv[4], NULL, 10));
-        fclose(answers);
-    }
+    serve(puzzles, answers_file, strcmp(argv[3], "isolated") == 0, strtol(argv[4], NULL, 10));
+    fclose(answers_file);
     fclose(puzzles);
-    return answers ? 0 : 2;
+    return 0;
 }

@@ -174,6 +174,7 @@ function bufferPrints() {
 }
 
 function main() {
+  say(`runtime Node.js ${process.versions.node}`);
   bufferPrints();
   const source = asScript(fs.readFileSync(path, "utf8").replace(/^#!.*/, ""));
   try {

@@ -8,9 +8,11 @@ Usage: serve.py SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user'
 from __future__ import annotations
 
 import ast
+import contextlib
 import io
 import math
 import os
+import signal
 import sys
 import traceback
 import types
@@ -176,7 +178,9 @@ def answer_in_child(solution: Solution, answers: BinaryIO, line: str) -> None:
         os._exit(ANSWERED)
     status = os.waitpid(child, 0)[1]
     if os.WIFSIGNALED(status):
-        os._exit(128 + os.WTERMSIG(status))
+        with contextlib.suppress(OSError):
+            signal.signal(os.WTERMSIG(status), signal.SIG_DFL)
+        os.kill(os.getpid(), os.WTERMSIG(status))
     if os.WEXITSTATUS(status) != ANSWERED:
         os._exit(os.WEXITSTATUS(status))
 
@@ -184,6 +188,7 @@ def answer_in_child(solution: Solution, answers: BinaryIO, line: str) -> None:
 def serve(
     solution: Solution, puzzles: TextIO, answers: BinaryIO, mode: str, rounds: int
 ) -> None:
+    say(answers, f"runtime Python {sys.version.split()[0]}")
     greeting = solution.load()
     say(answers, greeting)
     if greeting != "ready":

@@ -11,7 +11,7 @@
 
 #define SANITISED                                                                                  \
     "-O1 -gdwarf-4 -fno-omit-frame-pointer -fsanitize=address,undefined "                          \
-    "-fno-sanitize-recover=all"
+    "-fno-sanitize-recover=all -ftrivial-auto-var-init=pattern"
 
 typedef struct {
     const char *kind;     // for -x
@@ -58,9 +58,12 @@ static bool reports_lines(const kf_solution *solution, const dialect *d, const c
     char *output = NULL;
     bool works = kf_solution_tool(solution, &argv, &output);
     if (works) {
-        free(output);
-        kf_argv_add(&argv, "./probe");
-        works = !kf_solution_tool(solution, &argv, &output) && strstr(output, "probe.c:2");
+        works = false;
+        for (int start = 0; !works && start < KF_MOST_STARTS; start++) {
+            free(output);
+            kf_argv_add(&argv, "./probe");
+            works = !kf_solution_tool(solution, &argv, &output) && strstr(output, "probe.c:2");
+        }
     }
     free(output);
     return works;
@@ -133,7 +136,7 @@ static bool compile(kf_solution *solution, const dialect *d, int attempt, const 
         kf_argv_add(&argv, "-idirafter");
         kf_argv_add(&argv, kf_source_path(folders[i]).text);
     }
-    kf_argv_split(&argv, kf_format("-o program -x %s ./unit", d->kind).text);
+    kf_argv_split(&argv, kf_format("-x %s ./unit", d->kind).text);
     kf_argv_add(&argv, kf_source_path("check/drivers/serve.c").text);
     kf_argv_split(&argv, "-x none -lm");
     if (kf_exists(kf_prefix_path("lib/libkeyfit.a").text)) {
@@ -190,7 +193,7 @@ static bool build(kf_solution *solution, dialect *d, const char *flags, const ch
     }
     const char *checked =
         d->sanitises ? SANITISED " -D_GLIBCXX_ASSERTIONS" : "-O1 -D_GLIBCXX_ASSERTIONS";
-    kf_text all_flags = kf_format("%s %s", solution->optimised ? "-O3" : checked, flags);
+    kf_text all_flags = kf_format("%s %s -o checked", checked, flags);
     kf_text supplied = {0};
     for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
         char *output = NULL;
@@ -206,8 +209,16 @@ static bool build(kf_solution *solution, dialect *d, const char *flags, const ch
         free(output);
         if (built) {
             solution->error = (kf_text){0};
-            kf_argv_add(&solution->program, kf_format("%s/program", solution->folder.text).text);
-            return true;
+            kf_argv_add(&solution->program, kf_format("%s/checked", solution->folder.text).text);
+            kf_argv_add(&solution->optimised,
+                        kf_format("%s/optimised", solution->folder.text).text);
+            built = compile(solution, d, attempt, kf_format("-O3 %s -o optimised", flags).text,
+                            entry, &output);
+            if (!built) {
+                explain(solution, d, output, supplied.text);
+            }
+            free(output);
+            return built;
         }
     }
     return false;

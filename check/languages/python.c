@@ -24,7 +24,6 @@ static bool build_python(kf_solution *solution) {
     setenv("PYTHONHASHSEED", "0", 1); // a set's order must be the same in a fresh process
     setenv("PYTHONIOENCODING", "utf-8:replace", 1);
     setenv("OPENBLAS_NUM_THREADS", "1", 1);
-    unsetenv("PYTHONUNBUFFERED");
     kf_argv_add(&solution->program, python.text);
     kf_argv_split(&solution->program, "-B -W ignore");
     kf_add_driver(solution, "check/drivers/serve.py");

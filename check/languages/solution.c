@@ -45,6 +45,7 @@ bool kf_solution_tool(const kf_solution *solution, kf_argv *argv, char **output)
 
 void kf_solution_free(kf_solution *solution) {
     kf_argv_free(&solution->program);
+    kf_argv_free(&solution->optimised);
     free(solution->source);
     solution->source = NULL;
 }

@@ -5,6 +5,9 @@
 
 #include "process.h"
 
+// The AddressSanitizer of older compilers dies as it starts, about one run in four on some kernels.
+enum { KF_MOST_STARTS = 16 };
+
 typedef struct kf_solution kf_solution;
 
 typedef struct {
@@ -12,19 +15,21 @@ typedef struct {
     const char *endings;  // each between spaces
     const char *copy;     // the copy's name, as tools and drivers give it in their messages
     const char *brackets; // of its array literals
-    bool compiled;        // so that a build for timing differs from one for checking
+    bool compiled;        // into a sanitised program and an optimised one
     bool (*build)(kf_solution *solution); // sets its `program`, or else its `error`
 } kf_language;
 
 struct kf_solution {
     const char *name;            // the path or the command, as the user gave it
     const kf_language *language; // NULL for a command, and for a file of no known language
-    bool is_command, optimised;
+    bool is_command;
     char *source; // in UTF-8
     kf_text home; // the folder of the user's file
     kf_text folder;
-    kf_argv program; // a driver's arguments follow these words (server.h)
-    kf_text error;   // why it cannot run; empty if it can
+    // A driver's arguments follow these words (process/server.h). In C and C++ the first is the
+    // sanitised build; other languages have no second.
+    kf_argv program, optimised;
+    kf_text error; // why it cannot run; empty if it can
 };
 
 void kf_solution_free(kf_solution *solution);

@@ -91,7 +91,9 @@ static void close_end(kf_channel *channel, int which) {
 int kf_channel_close(kf_channel *channel) {
     kill(-channel->leader, SIGKILL);
     kill(channel->leader, SIGKILL); // it may not have made its group yet
-    int status = kf_wait(channel->leader);
+    int status = 0;
+    while (waitpid(channel->leader, &status, 0) < 0 && errno == EINTR) {
+    }
     while (waitpid(-channel->leader, NULL, 0) > 0) {
     }
     for (int i = 0; i < PIPES; i++) {

@@ -21,7 +21,7 @@ typedef enum {
 // leaves the standard ones for the solution to do with as it likes.
 kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool standard);
 
-// Kills the whole group. Returns the leader's status, as kf_wait does.
+// Kills the whole group. Returns the leader's status, as waitpid gives it.
 int kf_channel_close(kf_channel *channel);
 
 // Begins a call: the count of output starts again. With `last`, the input ends after this text.

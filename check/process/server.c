@@ -6,14 +6,17 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
-kf_argv kf_driver_command(const kf_solution *solution, const char *puzzles, const char *answers,
-                          kf_isolation isolation, long rounds) {
+kf_argv kf_driver_command(const kf_server *server, const char *puzzles, const char *answers,
+                          long rounds) {
+    const kf_solution *solution = server->solution;
     kf_argv argv = {0};
-    kf_argv_extend(&argv, &solution->program);
+    kf_argv_extend(&argv, server->optimised && solution->optimised.count ? &solution->optimised
+                                                                         : &solution->program);
     kf_argv_add(&argv, puzzles);
     kf_argv_add(&argv, answers);
-    kf_argv_add(&argv, isolation == KF_ISOLATED ? "isolated" : "shared");
+    kf_argv_add(&argv, server->isolation == KF_ISOLATED ? "isolated" : "shared");
     kf_argv_add(&argv, kf_format("%ld", rounds).text);
     return argv;
 }
@@ -56,14 +59,15 @@ static void describe_end(kf_server *server, kf_reply *reply) {
     kf_text said = kf_crash_summary(server->solution, kf_channel_errors(server->channel));
     int status = kf_channel_close(server->channel);
     server->channel = NULL;
-    bool not_started = server->solution->is_command && (status == 126 || status == 127);
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    bool not_started = server->solution->is_command && (code == 126 || code == 127);
     reply->left_quietly = status == 0;
     reply->kind = not_started ? KF_CANNOT_RUN : KF_DIED;
     reply->message = kf_format("%.3000s", said.text);
     if (!strstr(said.text, "  at ")) {
-        kf_text how = status > 128
-                          ? kf_format("it was killed by a signal: %s", strsignal(status - 128))
-                          : kf_format("it exited with status %d and no answer", status);
+        kf_text how = WIFSIGNALED(status)
+                          ? kf_format("it was killed by a signal: %s", strsignal(WTERMSIG(status)))
+                          : kf_format("it exited with status %d and no answer", code);
         reply->message =
             kf_format("%s%s%.3000s", not_started ? "the command cannot be run" : how.text,
                       said.text[0] ? "\n" : "", said.text);
@@ -118,8 +122,21 @@ static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
     return false;
 }
 
-// False, with the reply filled in, if it does not get ready.
-static bool start_driver(kf_server *server, kf_reply *reply) {
+// Waits for the driver's first line. A sanitizer that fails to start may say so without end.
+static kf_channel_event await_runtime(kf_server *server, kf_text *line) {
+    double deadline = kf_now() + server->load_limit;
+    kf_channel_event event = KF_GOT_TIMEOUT;
+    while (event == KF_GOT_TIMEOUT && kf_now() < deadline) {
+        event = kf_channel_read(server->channel, kf_now() + 0.1, line);
+        if (event != KF_GOT_LINE && strstr(kf_channel_errors(server->channel), "DEADLYSIGNAL")) {
+            return KF_GOT_END;
+        }
+    }
+    return event;
+}
+
+// Until the driver's first line none of the solution has run, so a death is not its fault.
+static bool start_runtime(kf_server *server, kf_reply *reply) {
     // Finding a report's lines is slow, and only that of a fresh process is shown.
     kf_text options = kf_format("symbolize=%d:detect_leaks=0:handle_abort=1:handle_sigill=1:"
                                 "quarantine_size_mb=16:malloc_context_size=0:print_legend=0:"
@@ -128,10 +145,28 @@ static bool start_driver(kf_server *server, kf_reply *reply) {
     setenv("ASAN_OPTIONS", options.text, 1);
     setenv("UBSAN_OPTIONS", server->isolation == KF_FRESH ? "print_stacktrace=1" : "symbolize=0",
            1);
-    kf_argv argv =
-        kf_driver_command(server->solution, "/dev/fd/3", "/dev/fd/4", server->isolation, 1);
-    server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
+    kf_argv argv = kf_driver_command(server, "/dev/fd/3", "/dev/fd/4", 1);
+    kf_text line;
+    kf_channel_event event = KF_GOT_END;
+    for (int start = 0; event == KF_GOT_END && start < KF_MOST_STARTS; start++) {
+        kf_server_stop(server);
+        server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
+        event = await_runtime(server, &line);
+    }
     kf_argv_free(&argv);
+    if (event != KF_GOT_LINE) {
+        describe_silence(server, event, server->load_limit, reply);
+        reply->kind = event == KF_GOT_INTERRUPT ? KF_WAS_INTERRUPTED : KF_CANNOT_RUN;
+        reply->message = kf_format("its runtime does not start: %.3500s", reply->message.text);
+    }
+    return event == KF_GOT_LINE;
+}
+
+// False, with the reply filled in, if it does not get ready.
+static bool start_driver(kf_server *server, kf_reply *reply) {
+    if (!start_runtime(server, reply)) {
+        return false;
+    }
     kf_text line;
     kf_channel_event event = kf_channel_read(server->channel, kf_now() + server->load_limit, &line);
     if (event != KF_GOT_LINE) {
@@ -143,7 +178,8 @@ static bool start_driver(kf_server *server, kf_reply *reply) {
     return server->channel != NULL;
 }
 
-kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, double limit) {
+kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_addresses addresses,
+                       double limit) {
     const kf_solution *solution = server->solution;
     kf_reply reply = {0};
     if (!server->channel && solution->is_command) {
@@ -153,11 +189,14 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, double limit)
         return reply;
     }
     bool is_last = server->isolation == KF_FRESH;
+    kf_text line = solution->is_command ? json_line(puzzle) : kf_driver_line(puzzle);
+    if (solution->optimised.count) {
+        *strchr(line.text, '\n') = '\0';
+        kf_append(&line, " %d %d %d\n", addresses.key_offset, addresses.lock_offset,
+                  addresses.one_grid);
+    }
     double start = kf_now();
-    kf_channel_send(server->channel,
-                    (solution->is_command ? json_line : kf_driver_line)(puzzle).text,
-                    is_last && solution->is_command);
-    kf_text line;
+    kf_channel_send(server->channel, line.text, is_last && solution->is_command);
     char ignored[80] = "";
     kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
     while (event == KF_GOT_LINE && !parse_reply(server, line.text, &reply)) {
