@@ -35,24 +35,13 @@ static kf_text message_of(const kf_solution *solution, const kf_check_result *re
 }
 
 // Names and messages are the user's, and must not move the cursor.
-static kf_text printable(const char *text, const char *line_break) {
-    kf_text valid = kf_as_utf8(text);
-    kf_text shown = {0};
-    for (const unsigned char *at = (const unsigned char *)valid.text; *at; at++) {
-        bool is_wide_control = at[0] == 0xc2 && at[1] < 0xa0;
-        bool is_control = (*at < ' ' && *at != '\t') || *at == 0x7f || is_wide_control;
-        if (*at == '\n') {
-            kf_append(&shown, "%s", line_break);
-        } else {
-            kf_append(&shown, "%c", is_control ? '?' : *at);
-        }
-        at += is_wide_control;
-    }
-    return shown;
-}
-
 static void put_text(const char *text, const char *line_break) {
-    fputs(printable(text, line_break).text, stdout);
+    char *valid = kf_valid_utf8(text);
+    kf_make_printable(valid, true);
+    for (const char *at = valid; *at; at++) {
+        fputs(*at == '\n' ? line_break : (char[]){*at, '\0'}, stdout);
+    }
+    free(valid);
 }
 
 static void print_pass(const kf_check_result *result) {
@@ -219,10 +208,10 @@ void kf_check_row(kf_table *table, const kf_solution *solution, const kf_check_r
         const char *message = result->reply.message.text;
         kf_append(&finding, "%.*s", (int)strcspn(message, ":.\n"), message);
     }
-    kf_cell(table, "%s", printable(solution->name, "?").text);
+    kf_cell(table, "%s", kf_as_utf8(solution->name).text);
     kf_cell(table, "%s", verdict_names[result->verdict]);
     kf_cell(table, "%s", result->tried ? kf_commas(result->tried).text : "");
-    kf_cell(table, "%s", printable(finding.text, "").text);
+    kf_cell(table, "%s", finding.text);
 }
 
 int kf_check_status(int status, const kf_check_result *result, bool strict) {

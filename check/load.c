@@ -7,7 +7,6 @@
 #include "random.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -96,7 +95,6 @@ static void clear_environment(void) {
 
 kf_solution kf_solution_from_file(const char *path) {
     clear_environment();
-    signal(SIGCHLD, SIG_DFL);
     kf_solution solution = {.name = path};
     if (read_source(&solution)) {
         solution.home = kf_absolute_path(kf_folder_of(path).text);

@@ -1,106 +1,35 @@
-// C and C++: choosing a compiler that has the sanitizers, and building with the driver.
-#include "build.h"
+// C and C++: building the solution with the driver.
 #include "files.h"
 #include "languages.h"
 #include "places.h"
+#include "program.h"
 
 #include <limits.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SANITISED                                                                                  \
-    "-O1 -gdwarf-4 -fno-omit-frame-pointer -fsanitize=address,undefined "                          \
-    "-fno-sanitize-recover=all -ftrivial-auto-var-init=pattern"
-
 typedef struct {
-    const char *kind;     // for -x
-    const char *variable; // that names the user's compiler
-    const char *compilers[3];
-    const char *standards[2];
-    const char *preludes[2]; // the second is for a file that does not compile as it stands
+    kf_language_kind kind;
+    const char *prelude; // for a file that does not compile as it stands
     const char *entry, *signature;
-    kf_text compiler; // chosen on first need
-    bool sanitises;
 } dialect;
 
-static dialect c_dialect = {
-    .kind = "c",
-    .variable = "CC",
-    .compilers = {"clang", "gcc", "cc"},
-    .standards = {"-std=gnu17", "-std=gnu17"},
-    .preludes = {"", "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
-                     "#include \"keyfit.h\"\n"},
+static const dialect c_dialect = {
+    .kind = KF_C,
+    .prelude =
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include \"keyfit.h\"\n",
     .entry = "entry_c.inc",
     .signature =
         "bool solution(const kf_grid *key, const kf_grid *lock), or the same named kf_NAME",
 };
 
-static dialect cpp_dialect = {
-    .kind = "c++",
-    .variable = "CXX",
-    .compilers = {"clang++", "g++", "c++"},
-    .standards = {"-std=gnu++17", "-std=gnu++2a"},
-    .preludes = {"", "#include <bits/stdc++.h>\nusing namespace std;\n"},
+static const dialect cpp_dialect = {
+    .kind = KF_CXX,
+    .prelude = "#include <bits/stdc++.h>\nusing namespace std;\n",
     .entry = "entry_cpp.inc",
     .signature = "bool solution(vector<vector<int>> key, vector<vector<int>> lock)",
 };
-
-// Does a read outside an array get reported with its line? That takes the sanitizers' run-time, a
-// symbolizer, and no cap on address space.
-static bool reports_lines(const kf_solution *solution, const dialect *d, const char *compiler) {
-    kf_solution_write(
-        solution, "probe.c",
-        "int cells[1];\nint main(void) { int *volatile at = cells; return at[1]; }\n");
-    kf_argv argv = {0};
-    kf_argv_add(&argv, compiler);
-    kf_argv_split(&argv, kf_format(SANITISED " -x %s probe.c -o probe", d->kind).text);
-    char *output = NULL;
-    bool works = kf_solution_tool(solution, &argv, &output);
-    if (works) {
-        works = false;
-        for (int start = 0; !works && start < KF_MOST_STARTS; start++) {
-            free(output);
-            kf_argv_add(&argv, "./probe");
-            works = !kf_solution_tool(solution, &argv, &output) && strstr(output, "probe.c:2");
-        }
-    }
-    free(output);
-    return works;
-}
-
-static bool choose_compiler(kf_solution *solution, dialect *d) {
-    const char *own = kf_checkout_compiler();
-    kf_text ours = kf_format("%s%s", own ? own : "", d->kind + 1); // clang, or clang++
-    const char *wish = getenv(d->variable);
-    kf_text users = kf_format("%s", wish ? wish : "");
-    const char *const candidates[] = {own ? ours.text : "", users.text, d->compilers[0],
-                                      d->compilers[1], d->compilers[2]};
-    for (size_t i = 0; !d->sanitises && i < sizeof candidates / sizeof candidates[0]; i++) {
-        kf_text path;
-        if (*candidates[i] && kf_find_program(candidates[i], &path)) {
-            path = kf_absolute_path(path.text);
-            kf_text symbolizer = kf_format("%s/llvm-symbolizer", kf_folder_of(path.text).text);
-            if (kf_exists(symbolizer.text)) {
-                setenv("ASAN_SYMBOLIZER_PATH", symbolizer.text, 0);
-            }
-            d->sanitises = reports_lines(solution, d, path.text);
-            d->compiler = d->sanitises || !d->compiler.text[0] ? path : d->compiler;
-        }
-    }
-    if (!d->compiler.text[0]) {
-        return kf_solution_fails(solution,
-                                 "%s needs a compiler: none of $%s, %s, %s and %s is on PATH",
-                                 solution->language->title, d->variable, d->compilers[0],
-                                 d->compilers[1], d->compilers[2]);
-    }
-    if (!d->sanitises && !kf_interrupted()) {
-        kf_note(
-            "no %s compiler here has working sanitizers, so a read outside an array may go unseen",
-            solution->language->title);
-    }
-    return true;
-}
 
 // The first group of the pattern's first match; empty if there is none.
 static kf_text captured(const char *pattern, const char *text) {
@@ -117,18 +46,17 @@ static kf_text captured(const char *pattern, const char *text) {
     return found;
 }
 
-static bool compile(kf_solution *solution, const dialect *d, int attempt, const char *flags,
-                    const char *entry, char **output) {
+static bool compile(kf_solution *solution, const dialect *d, int attempt, kf_flavour flavour,
+                    const char *flags, const char *entry, char **output) {
     kf_solution_write(solution, "unit",
                       kf_format("%s#define main kf_unused_main\n#define scanf_s scanf\n"
                                 "#include \"%s\"\n#define KF_SOLUTION %s\n#include \"%s\"\n",
-                                d->preludes[attempt], kf_base_name(solution->language->copy), entry,
-                                d->entry)
+                                attempt ? d->prelude : "", kf_base_name(solution->language->copy),
+                                entry, d->entry)
                           .text);
-    kf_argv argv = {0};
-    kf_argv_add(&argv, d->compiler.text);
+    kf_argv argv = kf_program_command(kf_find_program_compiler(d->kind), flavour, attempt > 0);
     kf_argv_split(&argv,
-                  kf_format("%s %s -w -idirafter absent", d->standards[attempt], flags).text);
+                  kf_format("%s -o %s -idirafter absent", flags, kf_flavour_name(flavour)).text);
     kf_argv_add(&argv, "-iquote");
     kf_argv_add(&argv, solution->home.text);
     static const char *const folders[] = {"puzzle", "impl", "check/drivers"};
@@ -136,7 +64,7 @@ static bool compile(kf_solution *solution, const dialect *d, int attempt, const 
         kf_argv_add(&argv, "-idirafter");
         kf_argv_add(&argv, kf_source_path(folders[i]).text);
     }
-    kf_argv_split(&argv, kf_format("-x %s ./unit", d->kind).text);
+    kf_argv_add(&argv, "./unit");
     kf_argv_add(&argv, kf_source_path("check/drivers/serve.c").text);
     kf_argv_split(&argv, "-x none -lm");
     if (kf_exists(kf_prefix_path("lib/libkeyfit.a").text)) {
@@ -187,17 +115,15 @@ static int errors_in(const char *output) {
     return count;
 }
 
-static bool build(kf_solution *solution, dialect *d, const char *flags, const char *entry) {
-    if (!d->compiler.text[0] && !choose_compiler(solution, d)) {
-        return false;
+static bool build(kf_solution *solution, const dialect *d, const char *flags, const char *entry) {
+    if (!kf_find_program_compiler(d->kind)) {
+        return kf_solution_fails(solution, "%s needs a compiler: none of %s is on PATH",
+                                 solution->language->title, kf_compiler_names(d->kind).text);
     }
-    const char *checked =
-        d->sanitises ? SANITISED " -D_GLIBCXX_ASSERTIONS" : "-O1 -D_GLIBCXX_ASSERTIONS";
-    kf_text all_flags = kf_format("%s %s -o checked", checked, flags);
     kf_text supplied = {0};
     for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
         char *output = NULL;
-        bool built = compile(solution, d, attempt, all_flags.text, entry, &output);
+        bool built = compile(solution, d, attempt, KF_SANITISED, flags, entry, &output);
         if (!built && !supply_header(solution, output, &supplied)) {
             if (errors_in(output) < errors) { // the prelude may add errors of its own
                 errors = errors_in(output);
@@ -209,11 +135,9 @@ static bool build(kf_solution *solution, dialect *d, const char *flags, const ch
         free(output);
         if (built) {
             solution->error = (kf_text){0};
-            kf_argv_add(&solution->program, kf_format("%s/checked", solution->folder.text).text);
-            kf_argv_add(&solution->optimised,
-                        kf_format("%s/optimised", solution->folder.text).text);
-            built = compile(solution, d, attempt, kf_format("-O3 %s -o optimised", flags).text,
-                            entry, &output);
+            kf_argv_add(&solution->program, kf_format("%s/sanitised", solution->folder.text).text);
+            kf_argv_add(&solution->optimised, kf_format("%s/timed", solution->folder.text).text);
+            built = compile(solution, d, attempt, KF_TIMED, flags, entry, &output);
             if (!built) {
                 explain(solution, d, output, supplied.text);
             }

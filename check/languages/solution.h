@@ -5,9 +5,6 @@
 
 #include "process.h"
 
-// The AddressSanitizer of older compilers dies as it starts, about one run in four on some kernels.
-enum { KF_MOST_STARTS = 16 };
-
 typedef struct kf_solution kf_solution;
 
 typedef struct {

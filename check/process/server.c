@@ -1,6 +1,7 @@
 #include "server.h"
 
 #include "crash_text.h"
+#include "program.h"
 #include "write.h"
 
 #include <ctype.h>
