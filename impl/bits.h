@@ -8,6 +8,11 @@
 
 enum { SIDE = KF_MAX_SIZE };
 
+// An array of vectors stays in registers only if its loops are unrolled and its functions inlined.
+// Clang does both unasked; gcc stops at 16 iterations, and at large functions.
+#define KF_INLINE __attribute__((always_inline)) static inline
+#define KF_UNROLLED _Pragma("GCC unroll 50")
+
 static inline int lowest_bit(uint32_t bits) {
     return __builtin_ctz(bits);
 }
@@ -39,7 +44,7 @@ static inline uint32_t row_bits(const kf_grid *grid, int row) {
 
 static inline int count_bumps(const kf_grid *grid) {
     uint64_t sums = 0; // of every eighth cell, a byte each
-    for (int at = 0; at < SIDE * SIDE; at += 8) {
+    KF_UNROLLED for (int at = 0; at < SIDE * SIDE; at += 8) {
         sums += load_cells((const uint8_t *)grid->cell + at, 8);
     }
     sums = (sums + (sums >> 8)) & 0x00ff00ff00ff00ffU;

@@ -26,7 +26,7 @@ static inline void store(void *to, __m256i vector) {
 }
 
 static inline void store_rows(uint32_t *to, rows bits) {
-    for (int v = 0; v < VECTORS; v++) {
+    KF_UNROLLED for (int v = 0; v < VECTORS; v++) {
         store(to + 8 * v, bits.of[v]);
     }
 }
@@ -45,7 +45,7 @@ static inline __m256i slid_lanes(__m256i lanes, int right) {
 // Bit r is set if row r is not 0.
 static inline uint32_t occupied_rows(rows bits) {
     uint32_t occupied = 0;
-    for (int v = 0; v < VECTORS; v++) {
+    KF_UNROLLED for (int v = 0; v < VECTORS; v++) {
         occupied |= lane_signs(_mm256_cmpgt_epi32(bits.of[v], _mm256_setzero_si256())) << 8 * v;
     }
     return occupied;
@@ -62,7 +62,7 @@ static inline uint32_t occupied_columns(rows bits) {
 static inline int count_cells(const kf_grid *grid) {
     const uint8_t *cells = (const uint8_t *)grid->cell;
     __m256i sums = _mm256_zextsi128_si256(load_half(cells + CELLS - 16));
-    for (int at = 0; at < CELLS - 16; at += 32) {
+    KF_UNROLLED for (int at = 0; at < CELLS - 16; at += 32) {
         sums = _mm256_add_epi8(sums, load(cells + at));
     }
     __m128i half = _mm_add_epi8(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
@@ -86,8 +86,11 @@ static inline uint32_t cell_bits(__m256i cells) {
 
 // A row in bits 0 to 19, with other cells above them.
 static inline uint32_t one_row(const kf_grid *grid, int row) {
-    int early = row == SIDE - 1 ? 32 - SIDE : 0;
-    return cell_bits(load((const uint8_t *)grid->cell + row * SIDE - early)) >> early;
+    // To stay in the grid, the last row's load must start 12 bytes early, and the first row's may
+    // start no more than 4 early.
+    size_t early = ((size_t)row + 5) / 2;
+    const uint8_t *cells = (const uint8_t *)grid + offsetof(kf_grid, cell);
+    return cell_bits(load(cells + (size_t)row * SIDE - early)) >> early;
 }
 
 // Eight rows are 160 cells: five movemasks, from which each lane picks its bytes and then its bits.
@@ -96,7 +99,7 @@ static inline rows upright_rows(const kf_grid *grid) {
     const __m256i bytes = _mm256_setr_epi8(0, 1, 2, -1, 2, 3, 4, -1, 5, 6, 7, -1, 7, 8, 9, -1, //
                                            2, 3, 4, -1, 4, 5, 6, -1, 7, 8, 9, -1, 9, 10, 11, -1);
     rows bits;
-    for (int v = 0; v < VECTORS; v++, cells += 8 * SIDE) {
+    KF_UNROLLED for (int v = 0; v < VECTORS; v++, cells += 8 * SIDE) {
         int a = (int)cell_bits(load(cells));
         int b = (int)cell_bits(load(cells + 32));
         __m256i string;
@@ -115,15 +118,21 @@ static inline rows upright_rows(const kf_grid *grid) {
     return bits;
 }
 
-// After a quarter turn clockwise. Shifting in eight rows of cells leaves eight bits of each
-// column in a byte, and the columns are the new rows.
-static inline rows turned_rows(const kf_grid *grid) {
-    __m256i planes[3] = {0};
-    for (int row = 0; row < SIDE; row++) {
+// Doubling and adding eight rows of cells leaves eight bits of each column in a byte, and a quarter
+// turn clockwise makes the columns rows: byte c of planes[p] is byte p of the new row c.
+static inline void kf_column_planes(const kf_grid *grid, __m256i planes[3]) {
+    planes[0] = planes[1] = planes[2] = _mm256_setzero_si256();
+    KF_UNROLLED for (int row = 0; row < SIDE; row++) {
         __m256i *plane = &planes[(SIDE - 1 - row) / 8];
-        *plane = _mm256_slli_epi16(*plane, 1) | load_row(grid, row);
+        *plane = _mm256_add_epi16(*plane, *plane) | load_row(grid, row);
     }
-    // Byte c of planes[p] is byte p of the new row c. Unpacking works within halves:
+}
+
+// After a quarter turn clockwise.
+static inline rows turned_rows(const kf_grid *grid) {
+    __m256i planes[3];
+    kf_column_planes(grid, planes);
+    // Unpacking works within halves:
     __m256i zero = _mm256_setzero_si256();
     __m256i low = _mm256_unpacklo_epi8(planes[0], planes[1]);  // rows 0-7  | 16-23
     __m256i high = _mm256_unpackhi_epi8(planes[0], planes[1]); // rows 8-15 | unused
@@ -136,7 +145,7 @@ static inline rows turned_rows(const kf_grid *grid) {
                                   _mm256_unpackhi_epi16(high, high_top), 0x20),
         _mm256_zextsi128_si256(_mm256_extracti128_si256(first, 1)),
     }};
-    for (int v = 0; v < VECTORS; v++) {
+    KF_UNROLLED for (int v = 0; v < VECTORS; v++) {
         bits.of[v] = _mm256_srlv_epi32(bits.of[v], _mm256_set1_epi32(SIDE - grid->size));
     }
     return bits;
