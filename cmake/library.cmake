@@ -5,8 +5,10 @@ add_library(keyfit::keyfit ALIAS keyfit)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ stddef.h KEYFIT_X86_64)
 if(KEYFIT_X86_64)
-  target_sources(keyfit PRIVATE impl/skyline_avx2.c)
-  set_source_files_properties(impl/skyline_avx2.c PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  # kf_opens does not pick skyline_avx2, but programs may link to it by name.
+  set(avx2_sources impl/shadow_avx2.c impl/skyline_avx2.c)
+  target_sources(keyfit PRIVATE ${avx2_sources})
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
 endif()
 
 # Users get keyfit.h alone, not the suite's headers that lie beside it.

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 typedef bool check_fn(const kf_grid *key, const kf_grid *lock);
-check_fn kf_skyline, kf_skyline_avx2;
+check_fn kf_skyline, kf_shadow_avx2;
 
 typedef struct {
     const char *name;
@@ -15,7 +15,7 @@ typedef struct {
 static choice choose(void) {
 #ifdef __x86_64__
     if (kf_x86_level() >= 3) {
-        return (choice){"skyline_avx2", kf_skyline_avx2};
+        return (choice){"shadow_avx2", kf_shadow_avx2};
     }
 #endif
     return (choice){"skyline", kf_skyline};
