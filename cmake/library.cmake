@@ -10,6 +10,12 @@ if(KEYFIT_X86_64)
   target_sources(keyfit PRIVATE ${avx2_sources})
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
 endif()
+# dispatch/opens.c asks the same: shadow_neon reads its lanes as little-endian bytes.
+include(CheckCSourceCompiles)
+check_c_source_compiles("int main(void) { return __AARCH64EL__ + __ARM_NEON; }" KEYFIT_NEON)
+if(KEYFIT_NEON)
+  target_sources(keyfit PRIVATE impl/shadow_neon.c)
+endif()
 
 # Users get keyfit.h alone, not the suite's headers that lie beside it.
 configure_file(puzzle/keyfit.h include/keyfit.h COPYONLY)

@@ -174,13 +174,6 @@ KF_INLINE uint32_t prepare_to_verify(const kf_grid *lock, tables *t) {
     store(half_turn + 8, mirrored_lanes(load(half_turn + 8)));
     store(half_turn + 16, mirrored_lanes(_mm256_zextsi128_si256(load_half(half_turn + 16))));
     _mm_storeu_si128((__m128i *)(grid_rows(&t->bumps, 0) + SIDE), _mm_setzero_si128());
-    KF_UNROLLED for (int row = 0; row < ROWS; row += BAND) {
-        store(t->holes.row + row, zero);
-        store(t->holes.row + 2 * ROWS + row, zero);
-        store(t->bumps.row + row, zero);
-        store(t->bumps.row + 2 * ROWS + row, zero);
-        store(t->bumps.row + 4 * ROWS + row, zero);
-    }
     return empty ^ ((1U << BANDS * TURNS) - 1);
 }
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 typedef bool check_fn(const kf_grid *key, const kf_grid *lock);
-check_fn kf_skyline, kf_shadow_avx2;
+check_fn kf_skyline, kf_shadow_avx2, kf_shadow_neon;
 
 typedef struct {
     const char *name;
@@ -18,7 +18,11 @@ static choice choose(void) {
         return (choice){"shadow_avx2", kf_shadow_avx2};
     }
 #endif
+#if defined __AARCH64EL__ && defined __ARM_NEON
+    return (choice){"shadow_neon", kf_shadow_neon};
+#else
     return (choice){"skyline", kf_skyline};
+#endif
 }
 
 static check_fn choose_then_check;
