@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# libkeyfit.a, cross-built for AArch64 as a user would build it, and run under qemu.
+set -euo pipefail
+# shellcheck source=scripts/tools.sh
+source scripts/tools.sh
+# shellcheck source=tests/emulated/qemu.sh
+source tests/emulated/qemu.sh
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# build_library FOLDER FLAGS NAME: with these flags, kf_opens must pick NAME.
+build_library() {
+    cmake -S . -B "$1" -G Ninja -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCMAKE_C_COMPILER="$cross" -DCMAKE_C_FLAGS="-Wall -Wextra -Werror $2" >/dev/null
+    cmake --build "$1"
+    "$cross" -static -I"$1/include" -o "$1/name" -x c - -x none "$1/lib/libkeyfit.a" <<'C'
+#include <keyfit.h>
+#include <stdio.h>
+int main(void) { return puts(kf_opens_name()) < 0; }
+C
+    diff <(echo "$3") <("$qemu" "$1/name")
+}
+
+build_library "$work/scalar" -march=armv8-a+nosimd skyline
+build_library "$work/neon" "" shadow_neon
+expect_answers "$work"
+check_answers "$work" kf_opens "$work/neon/lib/libkeyfit.a"
