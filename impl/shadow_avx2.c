@@ -32,6 +32,10 @@ KF_INLINE int count(const kf_grid *grid) {
     return count_cells(grid);
 }
 
+KF_INLINE void clear_rows(uint32_t *to) {
+    store_rows(to, (rows){0});
+}
+
 KF_INLINE extent pack_lock(const kf_grid *lock, uint32_t *holes) {
     rows bits = holes_of(turned_rows(lock), lock->size);
     store_rows(holes, bits);

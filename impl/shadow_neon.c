@@ -50,6 +50,12 @@ KF_INLINE int count(const kf_grid *grid) {
     return count_cells(grid);
 }
 
+KF_INLINE void clear_rows(uint32_t *to) {
+    KF_UNROLLED for (int row = 0; row < ROWS; row += 4) {
+        vst1q_u32(to + row, vdupq_n_u32(0));
+    }
+}
+
 KF_INLINE extent pack_lock(const kf_grid *lock, uint32_t *holes) {
     uint32x4_t quads[QUADS];
     turned_quads(lock, quads);
