@@ -35,6 +35,11 @@ compare *args:
 worst *args:
     @{{ keyfit }} worst "$@"
 
+# Count where the work goes; with a second build, what changed
+[no-cd]
+profile *args:
+    @{{ keyfit }} profile "$@"
+
 # Find the smallest puzzle that your own solution gets wrong
 [no-cd]
 check *args:

@@ -9,6 +9,7 @@ extern const kf_command kf_check_command, kf_race_command;
 extern const kf_command kf_exhaust_command;
 extern const kf_command kf_fuzz_command;
 extern const kf_command kf_gen_command;
+extern const kf_command kf_profile_command;
 extern const kf_command kf_solve_command;
 
 #endif

@@ -2,11 +2,17 @@
 
 int main(int argc, char **argv) {
     static const kf_command *const commands[] = {
-        &kf_fuzz_command,  &kf_exhaust_command,
-        &kf_bench_command, &kf_compare_command,
-        &kf_worst_command, &kf_check_command,
-        &kf_race_command,  &kf_solve_command,
-        &kf_gen_command,   NULL,
+        &kf_fuzz_command,
+        &kf_exhaust_command,
+        &kf_bench_command,
+        &kf_compare_command,
+        &kf_worst_command,
+        &kf_profile_command,
+        &kf_check_command,
+        &kf_race_command,
+        &kf_solve_command,
+        &kf_gen_command,
+        NULL,
     };
     return kf_dispatch("keyfit fuzzes and times solutions of the Lock and Key puzzle.", commands,
                        argc, argv);

@@ -44,6 +44,7 @@ function(kf_program target name folder)
 endfunction()
 
 set(kf_parts_of_puzzle read)
+set(kf_parts_of_bench profile)
 set(kf_parts_of_check languages process)
 kf_folder(base "${JANSSON_LIBRARY}" m)
 kf_folder(puzzle kf_base)
@@ -77,5 +78,8 @@ set_target_properties(fuzzer replayer PROPERTIES LINKER_LANGUAGE CXX)
 
 kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/worker/shim.cc)
 target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)
+
+kf_program(counted keyfit-counted libexec/keyfit bench/profile/main.c)
+target_link_libraries(counted PRIVATE kf_runner)
 
 file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt" "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n")

@@ -14,6 +14,35 @@ static inline kf_text fresh_impl_folder(void) {
     return folder;
 }
 
+// A setup function, so that no test depends on those before it.
+static inline int start_afresh(__attribute__((unused)) void **state) {
+    unsetenv("KEYFIT_IMPL_DIR");
+    fresh_saves();
+    return 0;
+}
+
+#define FRESH_TEST(name) cmocka_unit_test_setup(name, start_afresh)
+
+static inline int files_saved_in(const char *relative) {
+    int count = 0;
+    free(kf_list_files(kf_save_path(relative).text, "", &count));
+    return count;
+}
+
+// Runs a line of shell, in which $KEYFIT is the command under test.
+static inline outcome shell(const char *line) {
+    setenv("KEYFIT", keyfit_path(), 1);
+    return run_program(NULL, (const char *const[]){"bash", "-o", "pipefail", "-c", line, NULL});
+}
+
+// Runs the command that a report gives to see its failure again.
+static inline outcome replay_from(const char *report) {
+    assert_has(report, "Run it again with: ");
+    const char *words = strstr(strstr(report, "Run it again with: "), " fuzz ");
+    return shell(
+        kf_format("\"$KEYFIT\"%.*s --shrink-seconds 0", (int)strcspn(words, "\n"), words).text);
+}
+
 // A check that runs `statements`, and then answers rightly.
 static inline kf_text drop_idea(const char *folder, const char *name, const char *statements) {
     kf_text source = kf_format("// The idea of %s.\n#include \"keyfit.h\"\n"
@@ -40,5 +69,23 @@ static inline kf_text row_of(const char *output, const char *name) {
     return row ? kf_format("%.*s", (int)strcspn(row + 1, "\n"), row + 1)
                : kf_format("%s", "no row");
 }
+
+// The last cell of that line, where a table has its verdict.
+static inline kf_text verdict_of(const char *output, const char *name) {
+    kf_text row = row_of(output, name);
+    const char *last = row.text;
+    for (const char *gap = strstr(last, "  "); gap; gap = strstr(gap + 1, "  ")) {
+        last = gap + 2;
+    }
+    return kf_format("%s", last);
+}
+
+#define assert_verdict(result, name, expected)                                                     \
+    do {                                                                                           \
+        if (strcmp(verdict_of((result).out, name).text, expected) != 0) {                          \
+            fail_msg("%s is not %s in:\n%.900s\n%.900s", name, expected,                           \
+                     row_of((result).out, name).text, (result).err);                               \
+        }                                                                                          \
+    } while (0)
 
 #endif

@@ -6,6 +6,7 @@
 #include "grid.h"
 #include "places.h"
 #include "process.h"
+#include "random.h"
 
 #include <cmocka.h>
 #include <string.h>

@@ -1,0 +1,278 @@
+#include "print.h"
+
+#include "draw.h"
+#include "encoding.h"
+#include "files.h"
+#include "lines.h"
+#include "statistics.h"
+#include "table.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINES_SHOWN = 12, PUZZLES_SHOWN = 3, BINS = 8, LONGEST_BAR = 30 };
+
+static kf_cost mean_cost(const kf_profiles *p, const kf_counts *side, int family) {
+    kf_cost sum = {0};
+    for (int i = family * p->each; i < (family + 1) * p->each; i++) {
+        sum.instructions += side->puzzles[i].instructions;
+        sum.branches += side->puzzles[i].branches;
+        sum.mispredicted += side->puzzles[i].mispredicted;
+    }
+    return (kf_cost){sum.instructions / p->each, sum.branches / p->each,
+                     sum.mispredicted / p->each};
+}
+
+static kf_word amount(double count) {
+    kf_word word = kf_commas((uint64_t)llround(count));
+    if (count < 100 && count != floor(count)) {
+        snprintf(word.text, sizeof word.text, count < 10 ? "%.2f" : "%.1f", count);
+    }
+    return word;
+}
+
+static void add_change(kf_table *table, double a, double b) {
+    kf_cell(table, fabs(a - b) < 0.005 ? "same" : a > 0 ? "%+.1f%%" : "new", 100 * (b / a - 1));
+}
+
+static void print_families(const kf_profiles *p) {
+    bool paired = p->side_count == 2;
+    kf_table table = {.alignment = paired ? "lrrrrrrrrr" : "lrrr"};
+    kf_cells(&table,
+             paired ? "family|instructions A|B|change|branches A|B|change|mispredicted A|B|change"
+                    : "family|instructions|branches|mispredicted");
+    for (int family = 0; family < p->family_count; family++) {
+        kf_cost a = mean_cost(p, &p->sides[0], family);
+        kf_cost b = mean_cost(p, &p->sides[paired], family);
+        const double pairs[][2] = {{a.instructions, b.instructions},
+                                   {a.branches, b.branches},
+                                   {a.mispredicted, b.mispredicted}};
+        kf_cell(&table, "%s", p->families[family]);
+        for (int i = 0; i < KF_COUNT(pairs); i++) {
+            kf_cell(&table, "%s", amount(pairs[i][0]).text);
+            if (paired) {
+                kf_cell(&table, "%s", amount(pairs[i][1]).text);
+                add_change(&table, pairs[i][0], pairs[i][1]);
+            }
+        }
+    }
+    kf_table_print(&table, stdout, false);
+}
+
+static void print_hottest(const kf_profiles *p, const kf_counts *side) {
+    int count = 0;
+    kf_line *lines = kf_lines_of(side, &count);
+    printf("\nThe hottest lines of %s:\n\n", side->build->label);
+    kf_table table = {.alignment = "rrll"};
+    kf_cells(&table, "share|a puzzle|line|");
+    for (const kf_line *line = lines; line < lines + kf_min(count, LINES_SHOWN); line++) {
+        kf_cell(&table, "%.1f%%", 100 * line->count / side->total);
+        kf_cell(&table, "%s", amount(line->count / p->script.count).text);
+        kf_cell(&table, "%s", line->file);
+        kf_cell(&table, "%s", line->text);
+    }
+    kf_table_print(&table, stdout, false);
+    free(lines);
+}
+
+typedef struct {
+    const kf_line *line;
+    double counts[2];
+} line_change;
+
+static int greatest_change_first(const void *a, const void *b) {
+    const line_change *pair[] = {a, b};
+    double difference = fabs(pair[1]->counts[1] - pair[1]->counts[0]) -
+                        fabs(pair[0]->counts[1] - pair[0]->counts[0]);
+    return difference != 0 ? (difference > 0) - (difference < 0)
+                           : strcmp(pair[0]->line->file, pair[1]->line->file);
+}
+
+// Lines are matched by their text, since a copy has another name and an edit moves their numbers.
+static void print_changed_lines(const kf_profiles *p) {
+    int counts[2];
+    kf_line *lines[] = {kf_lines_of(&p->sides[0], &counts[0]),
+                        kf_lines_of(&p->sides[1], &counts[1])};
+    line_change *changes = kf_allocate((size_t)counts[0] + (size_t)counts[1], sizeof *changes);
+    int count = 0;
+    for (int side = 1; side >= 0; side--) {
+        for (const kf_line *line = lines[side]; line < lines[side] + counts[side]; line++) {
+            line_change *change = changes;
+            while (change->line &&
+                   (strcmp(change->line->text, line->text) != 0 ||
+                    (!line->text[0] && strcmp(change->line->file, line->file) != 0))) {
+                change++;
+            }
+            count += !change->line;
+            change->line = change->line ? change->line : line;
+            change->counts[side] += line->count / p->script.count;
+        }
+    }
+    qsort(changes, (size_t)count, sizeof *changes, greatest_change_first);
+    puts("\nThe lines that changed most, in instructions a puzzle:\n");
+    kf_table table = {.alignment = "rrrll"};
+    kf_cells(&table, "A|B|change|line|");
+    for (const line_change *change = changes; change < changes + kf_min(count, LINES_SHOWN);
+         change++) {
+        if (fabs(change->counts[1] - change->counts[0]) >= 0.05) {
+            kf_cell(&table, "%s", amount(change->counts[0]).text);
+            kf_cell(&table, "%s", amount(change->counts[1]).text);
+            kf_cell(&table, "%+.1f", change->counts[1] - change->counts[0]);
+            kf_cell(&table, "%s", change->line->file);
+            kf_cell(&table, "%s", change->line->text);
+        }
+    }
+    kf_table_print(&table, stdout, false);
+    free(changes);
+    free(lines[0]);
+    free(lines[1]);
+}
+
+static void print_saved(const kf_profiles *p, const kf_build *build, int index,
+                        const char *subject) {
+    kf_text path = kf_save_script(KF_PROFILES_FOLDER, build->name,
+                                  &(kf_script){&p->script.calls[index], 1, 1});
+    if (path.text[0]) {
+        printf("%s is saved, for --puzzles, as %s\n", subject,
+               kf_word_to_paste(kf_short_path(path.text).text).text);
+    }
+}
+
+// Each bin is wider than the one before by the same factor.
+static void print_histogram(const double *sorted, int count) {
+    double least = sorted[0];
+    double step = pow((sorted[count - 1] + 1) / least, 1.0 / BINS);
+    kf_table table = {.alignment = "rrl"};
+    kf_cells(&table, "instructions|puzzles|");
+    for (int first = 0, bin = 1; first < count; bin++) {
+        int end = first;
+        double above = ceil(least * pow(step, bin));
+        while (end < count && (sorted[end] < above || bin == BINS)) {
+            end++;
+        }
+        kf_cell(&table, "under %s", amount(above).text);
+        kf_cell(&table, "%s", kf_commas((uint64_t)(end - first)).text);
+        kf_cell(&table, "%.*s", (LONGEST_BAR * (end - first) + count - 1) / count,
+                "##############################");
+        first = end;
+    }
+    kf_table_print(&table, stdout, false);
+}
+
+static void print_spread(const kf_profiles *p, const kf_counts *side, bool draw) {
+    int count = p->script.count;
+    double *costs = kf_allocate((size_t)count, sizeof *costs);
+    int costliest = 0;
+    for (int i = 0; i < count; i++) {
+        costs[i] = side->puzzles[i].instructions;
+        costliest = costs[i] > costs[costliest] ? i : costliest;
+    }
+    double median = kf_median(costs, count); // which sorts them
+    printf(
+        "\nHow the cost of %s is spread. Instructions: median %s, 99th percentile %s, most %s.\n\n",
+        side->build->label, amount(median).text, amount(costs[(99 * count + 99) / 100 - 1]).text,
+        amount(costs[count - 1]).text);
+    print_histogram(costs, count);
+    printf("\nIts costliest puzzle is number %d of %s.\n", costliest % p->each + 1,
+           p->families[costliest / p->each]);
+    if (draw) {
+        putchar('\n');
+        kf_draw(stdout, &p->script.calls[costliest].puzzle, kf_wants_colour(stdout));
+        putchar('\n');
+    }
+    print_saved(p, side->build, costliest, "It");
+    free(costs);
+}
+
+static double change_on(const kf_profiles *p, int index) {
+    return fabs(p->sides[1].puzzles[index].instructions - p->sides[0].puzzles[index].instructions);
+}
+
+static void print_changed_puzzles(const kf_profiles *p) {
+    bool *shown = kf_allocate((size_t)p->script.count, sizeof *shown);
+    int first = -1;
+    kf_table table = {.alignment = "lrrrr"};
+    kf_cells(&table, "family|puzzle|A|B|change");
+    for (int rank = 0; rank < kf_min(PUZZLES_SHOWN, p->script.count); rank++) {
+        int most = -1;
+        for (int i = 0; i < p->script.count; i++) {
+            most = !shown[i] && (most < 0 || change_on(p, i) > change_on(p, most)) ? i : most;
+        }
+        shown[most] = true;
+        first = first < 0 ? most : first;
+        kf_cell(&table, "%s", p->families[most / p->each]);
+        kf_cell(&table, "%d", most % p->each + 1);
+        kf_cell(&table, "%s", amount(p->sides[0].puzzles[most].instructions).text);
+        kf_cell(&table, "%s", amount(p->sides[1].puzzles[most].instructions).text);
+        add_change(&table, p->sides[0].puzzles[most].instructions,
+                   p->sides[1].puzzles[most].instructions);
+    }
+    puts("\nThe puzzles that changed most, in instructions:\n");
+    kf_table_print(&table, stdout, false);
+    putchar('\n');
+    print_saved(p, p->sides[1].build, first, "The first");
+    free(shown);
+}
+
+void kf_print_profiles(const kf_profiles *p) {
+    bool paired = p->side_count == 2;
+    printf(paired ? "A = %s, B = %s" : "%s", kf_word_to_paste(p->sides[0].build->word.text).text,
+           kf_word_to_paste(p->sides[paired].build->word.text).text);
+    printf(": counts a puzzle by callgrind, over %s puzzles%s.\n"
+           "Counts are not times: a wait for memory or for an earlier result costs nothing here, "
+           "and the\nmispredictions are those of a simple simulated predictor. `compare` says "
+           "which build is faster.\n\n",
+           kf_commas((uint64_t)p->each).text, p->family_count > 1 ? " a family" : "");
+    print_families(p);
+    if (paired && memcmp(p->sides[0].puzzles, p->sides[1].puzzles,
+                         (size_t)p->script.count * sizeof(kf_cost)) == 0) {
+        puts("\nThe two have the same counts on every puzzle.");
+    } else if (paired) {
+        print_changed_lines(p);
+        print_changed_puzzles(p);
+    }
+    for (int side = 0; side < p->side_count; side++) {
+        print_hottest(p, &p->sides[side]);
+        print_spread(p, &p->sides[side], side == p->side_count - 1);
+    }
+}
+
+static json_t *json_of_text(const char *text) {
+    return json_string(kf_as_utf8(text).text);
+}
+
+void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const char *record) {
+    json_t *families = json_object();
+    for (int family = 0; family < p->family_count; family++) {
+        kf_cost cost = mean_cost(p, side, family);
+        json_object_set_new(families, p->families[family],
+                            json_pack("{s:f, s:f, s:f, s:i}", "instructions", cost.instructions,
+                                      "branches", cost.branches, "mispredicted", cost.mispredicted,
+                                      "puzzles", p->each));
+    }
+    int count = 0;
+    kf_line *lines = kf_lines_of(side, &count);
+    json_t *hottest = json_array();
+    for (const kf_line *line = lines; line < lines + count; line++) {
+        if (line->first->file) {
+            kf_text file = kf_path_in_work_tree(side->build, line->first->file);
+            json_array_append_new(
+                hottest, json_pack("{s:o, s:i, s:f, s:o}", "file", json_of_text(file.text), "line",
+                                   line->first->line, "share", line->count / side->total, "text",
+                                   json_of_text(line->text)));
+        }
+    }
+    const kf_build *build = side->build;
+    json_t *result = json_pack(
+        "{s:s, s:i, s:o, s:s, s:o, s:o, s:o, s:o}", "format", "keyfit-profile", "version", 1,
+        "name", json_of_text(build->label), "compiler",
+        kf_is_source(build->language) ? build->compiler.version : "", "flags",
+        json_of_text(kf_build_flags(build).text), "callgrind",
+        *record ? json_of_text(record) : json_null(), "families", families, "lines", hottest);
+    json_dumpf(result, stdout, JSON_REAL_PRECISION(12));
+    putchar('\n');
+    json_decref(result);
+    free(lines);
+}

@@ -1,0 +1,20 @@
+// The profile command: where the work goes, counted by callgrind.
+#ifndef KF_PROFILE_H
+#define KF_PROFILE_H
+
+#include "process.h"
+
+typedef struct {
+    char *const *words; // one build or two
+    int count;
+    const char *file; // the user's own puzzles; or NULL, and then
+    int family;       // one family, or -1 for the headline six
+    int size;
+    double timeout;
+    bool assembly, json;
+} kf_profile_options;
+
+// Returns the exit status.
+int kf_profile(const kf_profile_options *options);
+
+#endif
