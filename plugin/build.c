@@ -6,15 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The longest start of the word that names a file, whatever characters it holds; else up to the
-// first colon, and to an @ that is not in the name of a folder.
-static size_t length_of_source(const char *word) {
-    for (size_t length = strlen(word); length > 0; length--) {
+// The longest start of the word that names a file, whatever characters it holds, and has one of
+// `marks` or nothing after it. 0 if there is none.
+static size_t length_of_file(const char *word, const char *marks) {
+    size_t length = strlen(word);
+    for (; length > 0; length--) {
         kf_text start = kf_format("%.*s", (int)length, word);
-        if (strchr("@:", word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
+        if (strchr(marks, word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
             kf_is_file(start.text)) {
-            return length;
+            break;
         }
+    }
+    return length;
+}
+
+// That; else up to the first colon, and to an @ that is not in the name of a folder.
+static size_t length_of_source(const char *word) {
+    size_t file = length_of_file(word, "@:");
+    if (file) {
+        return file;
     }
     size_t end = strcspn(word, ":");
     for (size_t length = 0; length < end; length++) {
@@ -158,8 +168,7 @@ kf_builds kf_select(const char *only, char *const *words, int count) {
     kf_builds builds = {0};
     for (const char *at = only; at; at = *at ? at + 1 : NULL) {
         // A file's own name may hold a comma.
-        size_t name = length_of_source(at);
-        name = kf_is_file(kf_format("%.*s", (int)name, at).text) ? name : 0;
+        size_t name = length_of_file(at, "@:,");
         size_t length = name + strcspn(at + name, ",");
         add_if_it_runs(&builds, parse(kf_format("%.*s", (int)length, at).text));
         at += length;

@@ -7,7 +7,7 @@
 
 TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
     static const char *const commands[] = {"fuzz",  "exhaust", "bench", "compare", "worst",
-                                           "check", "race",    "solve", "gen"};
+                                           "check", "race",    "solve", "gen",     "profile"};
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         outcome result = keyfit(commands[i], "--help");
         assert_status(result, 0);
@@ -50,6 +50,11 @@ TEST(solve_answers_and_explains) {
                         "true\nfalse\ntrue\ntrue\nfalse\nfalse\ntrue\nfalse\ntrue\nfalse\n");
     assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
                "opens with: a quarter turn clockwise, 1 down, 1 right");
+    assert_lacks(keyfit_with_input(EXAMPLE, "solve", "--explain").out, "contradicts");
+    drop_idea(fresh_impl_folder().text, "denies", "if (key->size) return false;");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--explain", "--impl", "denies");
+    assert_status(result, 0);
+    assert_has(result.out, "denies is wrong here: its answer contradicts the drawing");
 }
 
 TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
@@ -107,10 +112,11 @@ TEST(a_failure_while_loading_is_blamed_on_its_file) {
     drop_idea(folder.text, "a_right", "");
     drop_loader(folder.text, "crashes", "abort();");
     drop_loader(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
-    outcome tables[] = {keyfit("fuzz", "--seconds", "3"), keyfit("exhaust", "3", "3")};
+    outcome tables[] = {keyfit("fuzz", "--seconds", "0.5", "--timeout", "0.3"),
+                        keyfit("exhaust", "3", "3", "--timeout", "0.3")};
     for (int i = 0; i < 2; i++) {
         assert_status(tables[i], 1);
-        assert_has(row_of(tables[i].out, "a_right").text, "agrees");
+        assert_verdict(tables[i], "a_right", "agrees");
         assert_has(row_of(tables[i].out, "crashes").text, "CRASHES");
         assert_has(row_of(tables[i].out, "hangs").text, "HANGS");
     }
@@ -128,15 +134,15 @@ TEST(solve_keeps_prints_out_of_its_answers) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_command_has_help_and_refuses_a_mistyped_flag),
-        cmocka_unit_test(a_mistyped_value_says_what_was_expected),
-        cmocka_unit_test(gen_is_the_same_on_every_machine),
-        cmocka_unit_test(solve_answers_and_explains),
-        cmocka_unit_test(a_failure_while_loading_is_blamed_on_its_file),
-        cmocka_unit_test(solve_keeps_prints_out_of_its_answers),
-        cmocka_unit_test(a_dropped_file_is_found_rebuilt_and_forgotten),
-        cmocka_unit_test(a_file_that_cannot_be_used_says_why),
-        cmocka_unit_test(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),
+        FRESH_TEST(every_command_has_help_and_refuses_a_mistyped_flag),
+        FRESH_TEST(a_mistyped_value_says_what_was_expected),
+        FRESH_TEST(gen_is_the_same_on_every_machine),
+        FRESH_TEST(solve_answers_and_explains),
+        FRESH_TEST(a_failure_while_loading_is_blamed_on_its_file),
+        FRESH_TEST(solve_keeps_prints_out_of_its_answers),
+        FRESH_TEST(a_dropped_file_is_found_rebuilt_and_forgotten),
+        FRESH_TEST(a_file_that_cannot_be_used_says_why),
+        FRESH_TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,10 +66,10 @@ TEST(a_size_that_cannot_finish_is_refused_with_its_count) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_implementation_agrees_on_every_3x3_pair),
-        cmocka_unit_test(shards_add_up_exactly),
-        cmocka_unit_test(failures_are_named_and_the_count_stays_exact),
-        cmocka_unit_test(a_size_that_cannot_finish_is_refused_with_its_count),
+        FRESH_TEST(every_implementation_agrees_on_every_3x3_pair),
+        FRESH_TEST(shards_add_up_exactly),
+        FRESH_TEST(failures_are_named_and_the_count_stays_exact),
+        FRESH_TEST(a_size_that_cannot_finish_is_refused_with_its_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

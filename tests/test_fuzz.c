@@ -7,12 +7,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-static int files_in(const char *relative, const char *ending) {
-    int count = 0;
-    free(kf_list_files(kf_save_path(relative).text, ending, &count));
-    return count;
-}
-
 TEST(the_shipped_implementations_agree) {
     outcome result = keyfit("fuzz", "--seconds", "3", "--seed", "1", "--jobs", "2");
     assert_status(result, 0);
@@ -21,7 +15,7 @@ TEST(the_shipped_implementations_agree) {
     assert_has(row_of(result.out, "skyline").text, "agrees");
     assert_has(result.err, "skipped sieve_neon: this CPU lacks NEON");
     assert_lacks(result.out, "\033");
-    assert_true(files_in("fuzz/corpus/v1", "") > 0);
+    assert_true(files_saved_in("fuzz/corpus/v1") > 0);
 }
 
 TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
@@ -94,7 +88,7 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
         execl(keyfit_path(), "keyfit", "fuzz", "--seconds", "300", "--jobs", "2", NULL);
         _exit(127);
     }
-    for (int waits = 0; waits < 6000 && files_in("fuzz/corpus/v1", "") < 20; waits++) {
+    for (int waits = 0; waits < 6000 && files_saved_in("fuzz/corpus/v1") < 20; waits++) {
         kf_sleep(0.01);
     }
     kill(-child, SIGINT);
@@ -103,16 +97,16 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
     const char *text = kf_memory_file_text(output);
     assert_has(text, "Interrupted");
     assert_has(row_of(text, "idea").text, "agrees");
-    assert_int_equal(files_in("fuzz/failures", ""), 0);
+    assert_int_equal(files_saved_in("fuzz/failures"), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_shipped_implementations_agree),
-        cmocka_unit_test(a_failure_is_shrunk_drawn_saved_and_replayed),
-        cmocka_unit_test(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
-        cmocka_unit_test(shrinking_says_when_it_stops_early),
-        cmocka_unit_test(ctrl_c_prints_the_summary_and_leaves_nothing),
+        FRESH_TEST(the_shipped_implementations_agree),
+        FRESH_TEST(a_failure_is_shrunk_drawn_saved_and_replayed),
+        FRESH_TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
+        FRESH_TEST(shrinking_says_when_it_stops_early),
+        FRESH_TEST(ctrl_c_prints_the_summary_and_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

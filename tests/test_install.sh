@@ -25,7 +25,8 @@ tar -xf "$work"/package/keyfit-*.tar.gz -C "$prefix" --strip-components 1
 
 # Nothing that it runs may be looked for in the checkout.
 for program in "$prefix"/bin/* "$prefix"/libexec/keyfit/keyfit-* "$prefix"/libexec/keyfit/plugins/*.so; do
-    if { ldd "$program" && readelf --dynamic "$program"; } | grep -F -e "$root/" -e 'not found'; then
+    needs=$(ldd "$program" && readelf --dynamic "$program")
+    if grep -F -e "$root/" -e 'not found' <<<"$needs"; then
         exit 1
     fi
 done
@@ -44,6 +45,9 @@ expect 0 'Time per puzzle' bare bench --only sieve --family sparse --pool 16 --p
 expect 0 hyperfine bare bench --only sieve --family sparse --pool 16 --processes 2
 expect 0 verdict bare compare sieve kf_opens --seconds 0.2 --pool 16 --json
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
+expect 2 'profile needs valgrind' bare profile sieve
+expect 2 'needs a git repository' with_tools fuzz sieve@HEAD
+expect 0 agrees with_tools fuzz sieve:-O1 --seconds 0.2
 expect 2 'a C compiler is needed' bare fuzz --only mine.c
 expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
     with_tools fuzz --only mine.c
@@ -54,6 +58,11 @@ if command -v gcc >/dev/null; then
     sed 's/kf_skyline/kf_twin/' "$root/impl/skyline.c" >"$work/twin.c"
     expect 0 verdict env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc "$prefix/bin/keyfit" \
         compare kf_opens "$work/twin.c" --seconds 0.2 --pool 16 --json
+    printf '%s\n' '#include "keyfit.h"' 'bool kf_unset(const kf_grid *key, const kf_grid *lock) {' \
+        'volatile int holes; for (int i = 0; i < 400; i++) holes += !lock->cell[i / 20][i % 20];' \
+        'return holes >= 0 && kf_opens(key, lock); }' >"$work/unset.c"
+    expect 1 'unset says false' env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc \
+        "$prefix/bin/keyfit" fuzz "$work/unset.c"
     built=$(readelf -p .comment "$work"/home/.cache/keyfit/plugins/opens.*.timed.so)
     [[ $built == *GCC* && $built != *clang* ]]
 fi

@@ -1,0 +1,281 @@
+// No verdict is false: what a build does alone is its fault, and nothing else is.
+#include "ideas.h"
+
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define BRIEFLY "--seed", "1", "--shrink-seconds", "0.5", "--seconds"
+#define SLEEP "int usleep(unsigned); "
+
+// A condition that holds only the first time that any process asks.
+static kf_text only_once(void) {
+    return kf_format("!remove(\"%s\")", write_file(kf_scratch_folder().text, "once", "").text);
+}
+
+TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays) {
+    drop_idea(
+        fresh_impl_folder().text, "idea",
+        "\n#if !__has_feature(address_sanitizer)\nif (lock->size == 7) return true;\n#endif\n");
+    outcome result = keyfit("fuzz", BRIEFLY, "20");
+    assert_verdict(result, "idea", "WRONG");
+    assert_has(result.out, "Only its optimised build fails");
+    assert_status(replay_from(result.out), 1);
+}
+
+TEST(the_timed_flavour_gets_more_puzzles_than_the_sanitised) {
+    outcome result =
+        shell("\"$KEYFIT\" fuzz skyline --seconds 0.3 | tr -d , | awk '$1 == \"skyline\" "
+              "{ print ($2 > $3 && $3 > 0), $4 }'");
+    assert_string_equal(result.out, "1 agrees\n");
+}
+
+TEST(grids_come_at_every_address_and_as_one) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "at_52",
+              "if ((uintptr_t)key % 64 == 52 && key->cell[1][1]) return false;");
+    drop_idea(folder.text, "one_grid", "if (key == lock) return true;");
+    outcome result = keyfit("fuzz", "one_grid", BRIEFLY, "20");
+    assert_verdict(result, "one_grid", "WRONG");
+    assert_has(result.out, "one grid is passed as both");
+    assert_status(replay_from(result.out), 1);
+    outcome results[] = {keyfit("fuzz", "at_52", BRIEFLY, "20"),
+                         keyfit("exhaust", "3", "3", "--only", "at_52")};
+    for (int i = 0; i < 2; i++) {
+        assert_verdict(results[i], "at_52", "WRONG");
+        assert_has(results[i].out, "the key is at address 52 and the lock at 0");
+        assert_status(replay_from(results[i].out), 1);
+    }
+}
+
+TEST(every_command_reports_a_failure_in_the_same_way) {
+    drop_idea(fresh_impl_folder().text, "idea", "if (key->cell[2][2]) return true;");
+    outcome results[] = {keyfit("exhaust", "3", "3", "--json"),
+                         keyfit("bench", "--only", "idea", "--brief", "--pool", "8"),
+                         keyfit("compare", "reference", "idea", "--pool", "8"),
+                         keyfit("worst", "idea", "--seconds", "0.1"), keyfit("profile", "idea")};
+    for (int i = 0; i < KF_COUNT(results); i++) {
+        assert_status(results[i], 1);
+        assert_has(results[i].err, "idea says true; the rule says false.");
+        assert_has(results[i].err, "key  = [[0,0,0],[0,0,0],[0,0,1]]");
+        assert_status(replay_from(results[i].err), 1);
+    }
+}
+
+TEST(a_hang_that_comes_back_is_a_hang_however_far_apart) {
+    drop_idea(fresh_impl_folder().text, "idea",
+              "static int calls; for (volatile int i = ++calls; i == 200000;) {}");
+    outcome result = keyfit("exhaust", "3", "3", "--jobs", "1", "--timeout", "0.3");
+    assert_verdict(result, "idea", "HANGS");
+    assert_has(result.out, "after 199,999 earlier calls");
+    assert_status(replay_from(result.out), 1);
+}
+
+TEST(one_stall_is_noted_and_a_second_is_a_hang) {
+    kf_text folder = fresh_impl_folder();
+    static const char stall[] = SLEEP "static int calls; if (++calls == 50 && %s) usleep(900000);";
+    for (int i = 0; i < 2; i++) {
+        drop_idea(folder.text, "idea", kf_format(stall, only_once().text).text);
+        outcome result = i ? keyfit("fuzz", "--timeout", "0.5", BRIEFLY, "0.5")
+                           : keyfit("exhaust", "3", "3", "--timeout", "0.5");
+        assert_verdict(result, "idea", "agrees");
+        assert_has(result.err, "idea once took over 0.5 s");
+    }
+    // It hangs only beside libFuzzer, where no retry runs.
+    drop_idea(folder.text, "idea",
+              SLEEP
+              "extern char *program_invocation_short_name; static int calls;"
+              "if (++calls == 50 && program_invocation_short_name[7] == 'f') usleep(900000);");
+    assert_verdict(keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "20"), "idea", "HANGS");
+}
+
+TEST(a_first_call_may_build_its_tables) {
+    kf_text folder = fresh_impl_folder();
+    static const char build[] =
+        SLEEP "static bool ready; if (%s && !ready) ready = !usleep(600000);";
+    drop_idea(folder.text, "at_once", kf_format(build, "1").text);
+    drop_idea(folder.text, "when_needed", kf_format(build, "key->cell[1][1]").text);
+    drop_idea(folder.text, "every_time", SLEEP "if (key->cell[1][1]) usleep(600000);");
+    outcome result = keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "0.3", "at_once", "when_needed");
+    assert_status(result, 0);
+    assert_lacks(result.err, "once took");
+    assert_verdict(keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "9", "every_time"), "every_time",
+                   "HANGS");
+    assert_status(
+        shell("\"$KEYFIT\" gen | env -u KEYFIT_SETUP_SECONDS \"$KEYFIT\" solve --timeout 0.05 "
+              "--impl at_once"),
+        0);
+}
+
+#define KEEP(bytes)                                                                                \
+    "static void **volatile all; void **kept = malloc(" bytes "); *kept = all; all = kept;"
+
+TEST(a_leak_is_charged_to_its_maker) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "a_keeper", KEEP("16"));
+    drop_idea(folder.text, "leaky",
+              "static char *volatile scratch[21], *volatile last;"
+              "if (!scratch[lock->size]) scratch[lock->size] = malloc(400);"
+              "last = malloc(64); if (key->size != 19) free(last); last = 0;");
+    drop_idea(folder.text, "z_keeper", KEEP("16"));
+    outcome result = keyfit("fuzz", BRIEFLY, "1");
+    assert_has(result.out, "leaky leaks");
+    assert_verdict(result, "a_keeper", "agrees");
+    assert_verdict(result, "z_keeper", "agrees");
+    assert_status(replay_from(result.out), 1);
+}
+
+TEST(the_memory_limit_is_named_and_charged_to_the_hoarder) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(
+        folder.text, "hoard",
+        KEEP("1 << 20") "for (int i = 1; i < 256; i++) ((char *volatile *)kept)[i * 512] = 0;");
+    drop_idea(folder.text, "right", "");
+    outcome result = keyfit("exhaust", "3", "3", "--jobs", "1", "--timeout", "20");
+    assert_has(result.out, "hoard passes the memory limit of 2 GB");
+    assert_verdict(result, "right", "agrees");
+}
+
+TEST(exhaust_blames_a_write_on_its_writer_even_if_it_is_undone) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "a_right", "");
+    drop_idea(
+        folder.text, "tidy",
+        "volatile uint8_t *at = (uint8_t *)lock->cell; if (key->cell[2][0]) *at ^= 1, *at ^= 1;");
+    outcome result = keyfit("exhaust", "3", "3");
+    assert_verdict(result, "tidy", "WRITES to its input");
+    assert_verdict(result, "a_right", "agrees");
+}
+
+TEST(a_death_that_no_build_repeats_is_no_verdict) {
+    kf_text folder = fresh_impl_folder();
+    for (int i = 0; i < 2; i++) {
+        drop_idea(
+            folder.text, "idea",
+            kf_format("int raise(int); if (key->cell[1][1] && %s) raise(9);", only_once().text)
+                .text);
+        outcome result = i ? keyfit("fuzz", BRIEFLY, "5") : keyfit("exhaust", "3", "3");
+        assert_status(result, 2);
+        assert_has(result.err, "Killed");
+        assert_lacks(result.out, "agrees");
+        assert_int_equal(files_saved_in("fuzz/failures"), 0);
+    }
+}
+
+TEST(the_environment_changes_no_verdict) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "leaks", "static void *volatile p; p = malloc(8); p = 0; (void)p;");
+    drop_idea(folder.text, "overflows", "volatile int i = 1 << 30; i = i * lock->size;");
+    drop_idea(folder.text, "right", "");
+    outcome result = shell("trap '' CHLD; ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=1 "
+                           "LSAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=suppressions=/none "
+                           "exec \"$KEYFIT\" fuzz --seconds 0.3 --shrink-seconds 0");
+    assert_status(result, 1);
+    assert_verdict(result, "leaks", "CRASHES");
+    assert_verdict(result, "overflows", "CRASHES");
+    assert_verdict(result, "right", "agrees");
+}
+
+TEST(without_ptrace_leaks_go_unchecked) {
+    drop_idea(fresh_impl_folder().text, "keeper", KEEP("16"));
+    struct sock_filter deny[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_ptrace, 0, 1),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | 1), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+    int output = kf_memory_file();
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){KF_COUNT(deny), deny});
+        execl(keyfit_path(), "keyfit", "fuzz", "--seconds", "0.3", NULL);
+        _exit(127);
+    }
+    outcome result = {.status = kf_wait(child), .err = ""};
+    result.out = kf_memory_file_text(output);
+    assert_status(result, 0);
+    assert_has(result.out, "leaks go unchecked");
+}
+
+// Fuzzes with a library preloaded that runs `statements` as the fuzzing worker starts.
+static outcome fuzz_with_a_start_of(const char *statements) {
+    kf_text source = write_file(
+        kf_scratch_folder().text, "start.c",
+        kf_format("#include <stdio.h>\n#include <string.h>\nextern char *program_invocation_name;\n"
+                  "__attribute__((constructor)) void start(void) {\n"
+                  "if (!strcmp(program_invocation_name, \"keyfit-fuzzer\")) { %s } }",
+                  statements)
+            .text);
+    setenv("SOURCE", source.text, 1);
+    return shell("cd \"${SOURCE%/*}\" && clang -shared -fPIC start.c -o start.so && "
+                 "LD_PRELOAD=./start.so \"$KEYFIT\" fuzz skyline --seconds 0.2");
+}
+
+TEST(trouble_in_a_tool_is_no_verdict) {
+    assert_status(
+        fuzz_with_a_start_of(kf_format("if (%s) __builtin_trap();", only_once().text).text), 0);
+    outcome result = fuzz_with_a_start_of("fputs(\"its own words\", stderr); __builtin_trap();");
+    assert_status(result, 2);
+    assert_has(result.err, "its own words");
+    fresh_saves();
+    result = fuzz_with_a_start_of(
+        kf_format("remove(\"%s\");", kf_save_path("fuzz/corpus/v1").text).text);
+    assert_status(result, 2);
+    assert_has(result.err, "fuzz/corpus/v1");
+    assert_int_equal(files_saved_in("fuzz/failures"), 0);
+}
+
+TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "right", "");
+    drop_idea(folder.text, "wrong", "if (key->size) return true;");
+    setenv("KEYFIT_SAVE_DIR", write_file(kf_scratch_folder().text, "a file", "").text, 1);
+    outcome result = keyfit("fuzz", BRIEFLY, "0.2");
+    assert_status(result, 1);
+    assert_has(result.err, "warning: not saved");
+    assert_lacks(result.out, "Saved.");
+    assert_verdict(result, "right", "agrees");
+}
+
+TEST(what_the_first_release_stored_opens_and_a_damaged_file_is_passed_over) {
+    assert_status(shell("cp -r tests/released/. \"$KEYFIT_SAVE_DIR\""), 0);
+    kf_text damaged = write_file(kf_save_path("fuzz/failures").text, "cut.json", "{\"key\":[[0,");
+    kf_text aligned = drop_idea(kf_scratch_folder().text, "aligned",
+                                "if ((uintptr_t)lock % 8) return !kf_opens(key, lock);");
+    outcome result =
+        keyfit("fuzz", "fuzz/faults/stale_key_cache.c", "fuzz/faults/three_turns.c", BRIEFLY, "9");
+    assert_has(result.out, "Replayed 3 saved failures.");
+    assert_lacks(result.out, "Tried");
+    assert_verdict(result, "stale_key_cache", "WRONG after earlier calls");
+    assert_verdict(result, "three_turns", "WRONG");
+    assert_has(result.err, "cut.json");
+    assert_true(kf_exists(damaged.text));
+    // Those files do not say where the grids lay.
+    assert_status(keyfit("fuzz", aligned.text, "--replay",
+                         "tests/released/fuzz/failures/align8-e4fd4d8e.json"),
+                  1);
+    assert_status(keyfit("fuzz", "skyline", BRIEFLY, "0.2"), 0);
+    assert_status(shell("cat tests/released/bench/worst/* | \"$KEYFIT\" solve"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FRESH_TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays),
+        FRESH_TEST(the_timed_flavour_gets_more_puzzles_than_the_sanitised),
+        FRESH_TEST(grids_come_at_every_address_and_as_one),
+        FRESH_TEST(every_command_reports_a_failure_in_the_same_way),
+        FRESH_TEST(a_hang_that_comes_back_is_a_hang_however_far_apart),
+        FRESH_TEST(one_stall_is_noted_and_a_second_is_a_hang),
+        FRESH_TEST(a_first_call_may_build_its_tables),
+        FRESH_TEST(a_leak_is_charged_to_its_maker),
+        FRESH_TEST(the_memory_limit_is_named_and_charged_to_the_hoarder),
+        FRESH_TEST(exhaust_blames_a_write_on_its_writer_even_if_it_is_undone),
+        FRESH_TEST(a_death_that_no_build_repeats_is_no_verdict),
+        FRESH_TEST(the_environment_changes_no_verdict),
+        FRESH_TEST(without_ptrace_leaks_go_unchecked),
+        FRESH_TEST(trouble_in_a_tool_is_no_verdict),
+        FRESH_TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving),
+        FRESH_TEST(what_the_first_release_stored_opens_and_a_damaged_file_is_passed_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
