@@ -1,8 +1,9 @@
 // Under the cache folder:
 //
 //   plugins/NAME.HASH.ENDING   what a step made, by the hash of its contents
-//   stamps/HASH                by the hash of a step's command line. It holds, parted by NULs: a
-//                              digest, the step's messages, its file, and the paths of its inputs
+//   stamps/HASH                by the hash of a step's command line. It holds, parted by NULs: the
+//                              digests of its inputs' status and contents, the step's messages, its
+//                              file, and the paths of its inputs
 #include "cache.h"
 
 #include "files.h"
@@ -67,13 +68,24 @@ static kf_text stamp_of(const kf_step *step) {
     return kf_format("%s/stamps/%016" PRIx64, kf_cache_folder(), hash);
 }
 
-static kf_text digest(const kf_argv *record) {
+// The kernel moves a file's ctime at every write, so the same status means the same contents.
+static uint64_t hash_status(uint64_t hash, const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    hash = kf_hash(kf_hash(hash, &file.st_ino, sizeof file.st_ino), &file.st_size,
+                   sizeof file.st_size);
+    return kf_hash(hash, &file.st_ctim, sizeof file.st_ctim);
+}
+
+static kf_word digest(const kf_argv *record, uint64_t (*hash_input)(uint64_t, const char *)) {
     uint64_t hash = KF_HASH_START;
     for (int i = 0; i < record->count; i++) {
         hash = hash_text(hash, record->words[i]);
-        hash = i == MESSAGES ? hash : hash_file(hash, record->words[i]);
+        hash = i == MESSAGES ? hash : (i == MADE ? hash_file : hash_input)(hash, record->words[i]);
     }
-    return kf_format("%016" PRIx64, hash);
+    kf_word word;
+    snprintf(word.text, sizeof word.text, "%016" PRIx64, hash);
+    return word;
 }
 
 // Empty unless the stamp and every file in it are as they were.
@@ -84,7 +96,9 @@ static kf_argv read_stamp(const char *stamp) {
     for (size_t at = bytes ? strlen(bytes) + 1 : 0; at < length; at += strlen(bytes + at) + 1) {
         kf_argv_add(&record, bytes + at);
     }
-    if (!bytes || record.count <= MADE || strcmp(bytes, digest(&record).text) != 0) {
+    if (!bytes || record.count <= MADE ||
+        (!kf_starts_with(bytes, digest(&record, hash_status).text) &&
+         !kf_ends_with(bytes, digest(&record, hash_file).text))) {
         kf_argv_free(&record);
     }
     free(bytes);
@@ -93,7 +107,8 @@ static kf_argv read_stamp(const char *stamp) {
 
 // None is written if an input has changed since the step `began`, for it may have seen the old one.
 static void write_stamp(const char *stamp, const kf_argv *record, struct timespec began) {
-    kf_text sum = digest(record);
+    kf_text sum =
+        kf_format("%s %s", digest(record, hash_status).text, digest(record, hash_file).text);
     for (int i = MADE + 1; i < record->count; i++) {
         struct stat file;
         if (stat(record->words[i], &file) == 0 &&

@@ -2,6 +2,7 @@
 
 #include "cache.h"
 #include "catalog.h"
+#include "fetch.h"
 #include "files.h"
 #include "places.h"
 #include "random.h"
@@ -136,6 +137,12 @@ static bool link_layout(const linking *l, int layout, bool complete, kf_text *pl
         const char *flag = build->flags.words[i];
         step.always |= kf_starts_with(flag, "-l") || kf_starts_with(flag, "-Wl,");
         kf_argv_add(argv, flag);
+        kf_text lld; // GNU ld needs a plug-in to read clang's bitcode, which conda-forge's lacks
+        if (build->compiler.is_clang && kf_starts_with(flag, "-flto") &&
+            (kf_fetch("lld", "ld.lld", &lld) || kf_find_program("ld.lld", &lld))) {
+            kf_argv_add(argv, "-fuse-ld=lld");
+            kf_argv_add(argv, kf_format("--ld-path=%s", lld.text).text);
+        }
     }
     kf_argv_split(argv, l->has_cxx ? "-lstdc++" : "");
     kf_argv_split(argv, "-Wl,--as-needed -lm -ldl -lpthread");

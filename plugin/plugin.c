@@ -198,10 +198,10 @@ void kf_make_plugins(kf_builds *builds, int wants) {
     if (example) {
         note_unused_variables(example);
     }
-    if (count) {
+    if (count && !(wants & KF_WANT_QUICK_START)) {
         kf_prune_cache();
-        run_tasks(tasks, count);
     }
+    run_tasks(tasks, count);
     for (const task *t = tasks; t < tasks + count; t++) {
         for (int layout = 0; layout < t->layouts; layout++) {
             t->build->plugins[t->flavour][layout] = strdup(t->plugins[layout].text);

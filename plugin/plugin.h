@@ -11,6 +11,7 @@ enum {
     KF_WANT_ALL_LAYOUTS = 2, // of the timed flavour
     KF_WANT_SANITISED = 4,   // left out for a file that is already compiled
     KF_WANT_COVERED = 8,
+    KF_WANT_QUICK_START = 16, // the cache is left for another command to prune
 };
 
 // Builds in parallel what the cache lacks, shows the compilers' messages, and sets each `compiler`

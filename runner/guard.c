@@ -55,7 +55,7 @@ FILE *kf_guard(const char *word, double timeout) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM};
     static char spare_stack[1 << 16]; // for when the stack itself has overflowed
     guarded = kf_build_named(word);
-    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_WANT_TIMED);
+    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_WANT_TIMED | KF_WANT_QUICK_START);
     int output = dup(STDOUT_FILENO);
     FILE *answers = output < 0 ? NULL : fdopen(output, "w");
     if (!answers) {

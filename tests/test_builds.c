@@ -225,7 +225,7 @@ TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
         assert_answer(file.text, "true");
         assert_status(shell(harms[i]), 0);
     }
-    assert_answer(file.text, "true");
+    assert_status(keyfit_with_input(OPENS, "fuzz", file.text, "--replay", "-"), 0);
     assert_status(shell("test -e \"$PLUGINS\"-old"), 1);
 }
 
