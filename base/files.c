@@ -117,9 +117,11 @@ kf_text *kf_list_files(const char *folder, const char *ending, int *count) {
 }
 
 static kf_draft open_draft(const char *path) {
+    static unsigned drafts; // several may be open at once
     kf_text folder = kf_folder_of(path);
     kf_draft draft = {.path = kf_format("%s", path),
-                      .temporary = kf_format("%s/.draft-%d", folder.text, (int)getpid())};
+                      .temporary =
+                          kf_format("%s/.draft-%d-%u", folder.text, (int)getpid(), drafts++)};
     draft.stream = kf_can_write_in(folder.text) ? fopen(draft.temporary.text, "we") : NULL;
     return draft;
 }
