@@ -6,16 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-void kf_cell(kf_table *table, const char *format, ...) {
-    char *cell = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&cell, format, arguments);
-    va_end(arguments);
-    if (length < 0) {
+// To be freed.
+static char *printable_text(const char *format, va_list arguments) {
+    char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0) {
         kf_die("out of memory");
     }
-    kf_make_printable(cell, false);
+    kf_make_printable(text, false);
+    return text;
+}
+
+void kf_cell(kf_table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *cell = printable_text(format, arguments);
+    va_end(arguments);
     table->cells =
         (char **)kf_reallocate((void *)table->cells, (size_t)table->count + 1, sizeof(char *));
     table->cells[table->count++] = cell;
@@ -86,4 +91,19 @@ void kf_table_print(kf_table *table, FILE *out, bool markdown) {
     }
     free((void *)table->cells);
     *table = (kf_table){.alignment = table->alignment};
+}
+
+void kf_paragraph(FILE *out, bool markdown, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = printable_text(format, arguments);
+    va_end(arguments);
+    if (markdown) {
+        fputs(*text && strchr("#+-", *text) ? "\\" : "", out); // or it starts a heading or a list
+        put_escaped(out, text);
+    } else {
+        fputs(text, out);
+    }
+    fputs(markdown ? "\n\n" : "\n", out);
+    free(text);
 }

@@ -22,4 +22,8 @@ void kf_end_row(kf_table *table);
 // Prints the table, as Markdown or for a terminal, and frees its cells.
 void kf_table_print(kf_table *table, FILE *out, bool markdown);
 
+// Prints a line of text that may hold a user's words. In Markdown they stay text, and a blank line
+// follows.
+KF_PRINTF(3) void kf_paragraph(FILE *out, bool markdown, const char *format, ...);
+
 #endif
