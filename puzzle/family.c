@@ -71,9 +71,9 @@ static kf_puzzle small_key(kf_random *random, int key_size, int lock_size) {
 }
 
 const kf_family kf_families[KF_FAMILIES] = {
-    {"uniform", uniform},   {"planted", planted},     {"near_miss", near_miss},
-    {"sparse", sparse},     {"one_hole", one_hole},   {"late_hole", late_hole},
-    {"mirrored", mirrored}, {"small_key", small_key},
+    {"uniform", uniform, true},    {"planted", planted, false},     {"near_miss", near_miss, false},
+    {"sparse", sparse, false},     {"one_hole", one_hole, false},   {"late_hole", late_hole, true},
+    {"mirrored", mirrored, false}, {"small_key", small_key, false},
 };
 
 int kf_family_named(const char *name) {

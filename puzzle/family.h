@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     kf_puzzle (*draw)(kf_random *random, int key_size, int lock_size);
+    bool equally_likely; // are all its puzzles of one size
 } kf_family;
 
 // The first KF_HEADLINE_FAMILIES make the headline figures.
