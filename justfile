@@ -91,9 +91,9 @@ coverage *puzzles:
 calibrate *names:
     @scripts/calibrate "$@"
 
-# Time everything again, into results/
-results:
-    @scripts/results
+# Time everything again, into results/; or parts, as in `results bench exhaust`
+results *parts:
+    @scripts/results "$@"
 
 # Write the page and charts in results/ from its data
 page:

@@ -12,23 +12,28 @@ double kf_median(double *values, int count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-void kf_tally_add(kf_tally *tally, double sample) {
-    double step = log(sample) - tally->mean;
-    tally->mean += step / ++tally->count;
-    tally->squares += step * (log(sample) - tally->mean);
+// The chance that |t| is below √freedom × tan(angle). For whole degrees of freedom that is a finite
+// series in the angle's cosine, over its odd or its even powers.
+static double chance_within(double angle, int freedom) {
+    double cosine = cos(angle);
+    double term = freedom % 2 ? cosine : 1;
+    double sum = 0;
+    for (int power = freedom % 2; power <= freedom - 2; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (power + 1) / (power + 2);
+    }
+    return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-// The 97.5th percentile. Past the table, a series in 1/n is right to three digits.
-static double student_t(int freedom) {
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    double n = freedom;
-    return freedom <= 9 ? table[freedom - 1]
-                        : 1.95996 + 2.3723 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
-}
-
-kf_estimate kf_estimate_of(const kf_tally *tally) {
-    int freedom = tally->count - 1;
-    double reach =
-        freedom > 0 ? student_t(freedom) * sqrt(tally->squares / freedom / tally->count) : INFINITY;
-    return (kf_estimate){exp(tally->mean), exp(tally->mean - reach), exp(tally->mean + reach)};
+double kf_student_t(double confidence, int freedom) {
+    if (freedom < 1) {
+        return INFINITY;
+    }
+    double low = 0;
+    double high = M_PI_2;
+    for (int step = 0; step < 40; step++) {
+        double middle = (low + high) / 2;
+        *(chance_within(middle, freedom) < confidence ? &low : &high) = middle;
+    }
+    return sqrt(freedom) * tan(low);
 }

@@ -4,19 +4,13 @@
 // Sorts the values.
 double kf_median(double *values, int count);
 
-// The geometric mean of independent samples. Start from {0}.
-typedef struct {
-    int count;
-    double mean, squares; // of the logarithms, and of their deviations
-} kf_tally;
-
-void kf_tally_add(kf_tally *tally, double sample);
-
+// A figure with its interval.
 typedef struct {
     double value, low, high;
 } kf_estimate;
 
-// With its 95% interval, by Student's t. One sample gives an interval from 0 to infinity.
-kf_estimate kf_estimate_of(const kf_tally *tally);
+// How many standard errors a two-sided interval reaches, by Student's t: 2.26 for a confidence of
+// 0.95 and 9 degrees of freedom. With none, it is infinite.
+double kf_student_t(double confidence, int freedom);
 
 #endif

@@ -1,21 +1,21 @@
-// The bench and worst commands.
+// The bench command.
 #ifndef KF_BENCH_H
 #define KF_BENCH_H
 
-#include "climb.h"
-#include "pool.h"
+#include "build.h"
+#include "workload.h"
 
 typedef struct {
-    const char *only;
-    kf_pool_choice pools;
-    int processes;
+    kf_builds builds; // the read floor is added
+    kf_workload_choice workload;
+    int processes; // 0 leaves it to keyfit
     double timeout;
     bool brief; // no worst puzzles, no whole processes
-    bool json;
+    bool json, markdown;
+    const char *report; // a folder, or NULL
 } kf_bench_options;
 
-// Both return the exit status.
-int kf_bench(const kf_bench_options *options);
-int kf_worst(const char *name, const kf_climb_options *options);
+// Returns the exit status.
+int kf_bench(kf_bench_options *options);
 
 #endif

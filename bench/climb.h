@@ -1,25 +1,39 @@
-// Hill climbing towards the puzzle on which an implementation is slowest.
+// Hill climbing towards the puzzle on which a build is slowest.
 #ifndef KF_CLIMB_H
 #define KF_CLIMB_H
 
-#include "build.h"
-#include "grid.h"
+#include "failure.h"
 
 #define KF_WORST_FOLDER "bench/worst"
 
 typedef struct {
-    int largest; // lock
-    double seconds, timeout;
-    uint64_t seed;
-} kf_climb_options;
+    kf_puzzle *puzzles; // to be freed
+    int count;
+} kf_known_puzzles;
+
+// Those in results/worst/ and in the user's own folder of worst puzzles, each once.
+kf_known_puzzles kf_known_worst(void);
 
 typedef struct {
-    kf_puzzle puzzle;
-    double cost; // seconds
-} kf_summit;
+    int key_size, lock_size; // the largest
+    double seconds;          // with none, the known puzzles are only ranked
+    uint64_t seed;
+    int most_known; // finalists
+} kf_climb_options;
 
-// Starts from the puzzles that earlier searches saved, and from fresh ones. False
-// if the implementation crashes, hangs or is wrong on the way.
-bool kf_climb(kf_build *build, const kf_climb_options *options, kf_summit *summit);
+enum { KF_MOST_KNOWN_FINALISTS = 8, KF_FOUND_FINALISTS = 2 };
+enum { KF_MOST_FINALISTS = KF_MOST_KNOWN_FINALISTS + KF_FOUND_FINALISTS };
+
+// The slowest of the known puzzles, just as they are stored, and then the slowest found. The
+// climb's own timings are too rough to choose among them.
+typedef struct {
+    int count;
+    kf_puzzle puzzles[KF_MOST_FINALISTS];
+    double cost_ns[KF_MOST_FINALISTS];
+} kf_finalists;
+
+// If the build fails on the way, that is reported, and there are none.
+kf_finalists kf_climb(kf_build *build, const kf_known_puzzles *known,
+                      const kf_climb_options *options, const kf_judge *judge);
 
 #endif

@@ -1,26 +1,27 @@
 #include "compare.h"
 
-#include "encoding.h"
-#include "plugin.h"
-#include "table.h"
-#include "timer.h"
-#include "verify.h"
+#include "compare_report.h"
+#include "json.h"
+#include "provenance.h"
 
-#include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-// The verdict is looked at only after a whole set of layouts. Looking seldom also keeps luck from
-// deciding when to stop.
-enum { PROCESSES_A_LOOK = KF_LAYOUTS * KF_LAYOUTS, FEWEST_PROCESSES = 2 };
-static const double LONGEST_PASS = 0.02;
+// The verdict is first looked at when two builds have met in every pair of layouts. Later looks
+// come ever more seldom, which keeps luck from deciding when to stop.
+enum { FIRST_LOOK = KF_GROUP * KF_LAYOUTS, FEWEST_PROCESSES = 2 };
+static const double SECONDS_A_SERIES = 0.0015;
+enum { KNOWN_FINALISTS = 2 };
+
+// A clear verdict still waits this long for quiet, or for a family that seems to go the other way.
+static const double SECONDS_FOR_DOUBTS = 1.5;
 
 typedef struct {
     const kf_compare_options *options;
-    kf_build sides[2];
-    kf_pool pools[KF_MAX_POOLS];
-    int pool_count, shared_prefix[KF_MAX_POOLS];
-    kf_tally times[KF_MAX_POOLS][2], ratios[KF_MAX_POOLS], overall;
+    kf_builds builds;
+    kf_session *session;
+    double began;
 } comparison;
 
 const char *kf_verdict_on(kf_estimate ratio, double margin) {
@@ -33,146 +34,206 @@ const char *kf_verdict_on(kf_estimate ratio, double margin) {
     return ratio.low > 1 + margin ? "slower" : "unsure";
 }
 
-static const char *verdict_of(const comparison *c, const kf_tally *tally) {
-    return kf_verdict_on(kf_estimate_of(tally), c->options->margin);
+static bool is(const comparison *c, kf_figure ratio, const char *verdict) {
+    return strcmp(kf_verdict_on(ratio.estimate, c->options->margin), verdict) == 0;
 }
 
-static void record(comparison *c, const kf_timer_job *job) {
-    kf_tally across_pools = {0};
-    for (int pool = 0; pool < c->pool_count; pool++) {
-        const kf_timing *pair = &job->timings[2 * pool];
-        kf_tally_add(&c->times[pool][0], pair[0].nanoseconds);
-        kf_tally_add(&c->times[pool][1], pair[1].nanoseconds);
-        kf_tally_add(&c->ratios[pool], pair[1].nanoseconds / pair[0].nanoseconds);
-        kf_tally_add(&across_pools, pair[1].nanoseconds / pair[0].nanoseconds);
+// Bonferroni's rule: that many intervals all hold, 19 times in 20.
+static double confidence_among(int comparisons) {
+    return 1 - (1 - KF_CONFIDENCE) / comparisons;
+}
+
+static kf_pairs pairs_of(const kf_measurement *m, int over, int under) {
+    return (kf_pairs){m->entries[over].series, m->entries[under].series, m->workload->count};
+}
+
+static kf_figure against_a(const comparison *c, const kf_measurement *m, int who, int stream) {
+    return kf_ratio_of(&m->timer, pairs_of(m, who, 0), stream,
+                       confidence_among(c->builds.count - 1));
+}
+
+// Any build might have come out fastest, so this counts as one comparison among all pairs.
+static kf_figure against_fastest(const comparison *c, const kf_measurement *m, int who,
+                                 int fastest) {
+    int pairs = c->builds.count * (c->builds.count - 1) / 2;
+    return kf_ratio_of(&m->timer, pairs_of(m, who, fastest), KF_ALL_PAIRS, confidence_among(pairs));
+}
+
+// Sets each build's overall ratio to A, and returns the fastest.
+static int overall_ratios(const comparison *c, const kf_measurement *m, kf_figure *ratios) {
+    int fastest = 0;
+    ratios[0] = (kf_figure){{1, 1, 1}, false};
+    for (int who = 1; who < c->builds.count; who++) {
+        ratios[who] = against_a(c, m, who, KF_ALL_PAIRS);
+        fastest = ratios[who].estimate.value < ratios[fastest].estimate.value ? who : fastest;
     }
-    kf_tally_add(&c->overall, kf_estimate_of(&across_pools).value);
+    return fastest;
 }
 
-static bool sample(comparison *c, kf_pace paces[2][KF_MAX_POOLS], double began) {
-    kf_timer timer = kf_timer_open(&(kf_builds){c->sides, 2}, c->pools, c->pool_count, true,
-                                   c->options->timeout);
-    for (int pool = 0; pool < c->pool_count; pool++) {
-        double slower = fmax(paces[0][pool].seconds_a_call, paces[1][pool].seconds_a_call);
-        int checked = kf_min(paces[0][pool].count, paces[1][pool].count);
-        c->shared_prefix[pool] = (int)fmin(checked, ceil(LONGEST_PASS / slower));
-        // Sides of like cost take the same number of passes, so that neither is warmer.
-        for (int side = 0; side < 2; side++) {
-            double cost = paces[side][pool].seconds_a_call;
-            kf_timer_add(&timer, side, pool, c->shared_prefix[pool],
-                         cost * 2 > slower ? slower : cost);
+static bool may_hide_a_regression(const comparison *c, const kf_measurement *m, int who) {
+    for (int stream = 0; stream < m->workload->count; stream++) {
+        kf_figure ratio = against_a(c, m, who, stream);
+        if (is(c, ratio, "unsure") && ratio.estimate.value > 1 + c->options->margin) {
+            return true;
         }
     }
-    for (int process = 0; !c->sides[0].verdict && !c->sides[1].verdict;) {
-        double used = (kf_now() - began) / c->options->seconds;
-        bool may_look = process > 0 && process % PROCESSES_A_LOOK == 0;
-        if ((may_look && strcmp(verdict_of(c, &c->overall), "unsure") != 0) ||
-            (used >= 1 && process >= FEWEST_PROCESSES)) {
+    return false;
+}
+
+static bool is_settled(const comparison *c, const kf_measurement *m) {
+    kf_figure ratios[KF_MAX_BUILDS];
+    int fastest = overall_ratios(c, m, ratios);
+    bool has_time = kf_now() - c->began < SECONDS_FOR_DOUBTS;
+    for (int who = 1; who < c->builds.count; who++) {
+        if (is(c, ratios[who], "unsure") || (has_time && ratios[who].disturbed) ||
+            (has_time && !is(c, ratios[who], "slower") && may_hide_a_regression(c, m, who))) {
+            return false;
+        }
+    }
+    // A build that lies right on the margin of the fastest is not worth waiting for.
+    for (int who = 0; who < c->builds.count && c->builds.count > 2; who++) {
+        kf_figure ratio = against_fastest(c, m, who, fastest);
+        if (is(c, ratio, "unsure") &&
+            ratio.estimate.high - ratio.estimate.low > c->options->margin / 2) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The sizes take turns, and each stops once it is settled.
+static void sample(const comparison *c) {
+    bool settled[KF_SIZES] = {0};
+    int left = c->session->size_count;
+    for (int process = 1, look = FIRST_LOOK; left > 0; process++) {
+        double used = (kf_now() - c->began) / c->options->seconds;
+        if (kf_any_failed(&c->builds) || (used >= 1 && process > FEWEST_PROCESSES)) {
             break;
         }
-        kf_progress(used, "timing in process %d", process + 1);
-        if (kf_timer_run(&timer, process)) {
-            record(c, timer.job);
-            process++;
+        kf_progress(fmin(used, 1), "timing in process %d", process);
+        for (int size = 0; size < c->session->size_count; size++) {
+            kf_measurement *m = &c->session->sizes[size];
+            if (!settled[size]) {
+                kf_timer_run(&m->timer);
+                settled[size] = process == look && is_settled(c, m);
+                left -= settled[size];
+            }
         }
+        look += process == look ? (look / (3 * KF_GROUP) + 1) * KF_GROUP : 0;
     }
-    kf_timer_close(&timer);
     kf_progress_clear();
-    return !c->sides[0].verdict && !c->sides[1].verdict;
 }
 
-static json_t *json_of_ratio(const comparison *c, const kf_tally *tally) {
-    kf_estimate ratio = kf_estimate_of(tally);
-    return json_pack("{s:f, s:f, s:f, s:s}", "ratio", ratio.value, "low", ratio.low, "high",
-                     ratio.high, "verdict", verdict_of(c, tally));
+static json_t *json_of_ratio(const comparison *c, kf_figure ratio, kf_figure time_of_a) {
+    kf_estimate e = ratio.estimate;
+    double a_ns = time_of_a.estimate.value;
+    return json_pack("{s:f, s:f, s:f, s:s, s:f, s:f, s:b}", "ratio", e.value, "low", e.low, "high",
+                     e.high, "verdict", kf_verdict_on(e, c->options->margin), "a_ns", a_ns, "b_ns",
+                     a_ns * e.value, "disturbed", ratio.disturbed);
 }
 
-static void print_json(const comparison *c) {
+static json_t *json_of_families(const comparison *c, const kf_measurement *m, int who) {
     json_t *families = json_object();
-    for (int pool = 0; pool < c->pool_count; pool++) {
-        json_t *family = json_of_ratio(c, &c->ratios[pool]);
-        json_object_update_new(family, json_pack("{s:f, s:f, s:i}", "a_ns",
-                                                 kf_estimate_of(&c->times[pool][0]).value, "b_ns",
-                                                 kf_estimate_of(&c->times[pool][1]).value,
-                                                 "puzzles", c->shared_prefix[pool]));
-        json_object_set_new(families, c->pools[pool].name, family);
+    for (int i = 0; i < m->workload->count; i++) {
+        const int *of_a = &m->entries[0].series[i];
+        json_t *family = json_of_ratio(c, against_a(c, m, who, i), kf_time_of(&m->timer, of_a, 1));
+        int timed = kf_min(kf_puzzles_timed(&m->timer, *of_a),
+                           kf_puzzles_timed(&m->timer, m->entries[who].series[i]));
+        json_object_set_new(family, "puzzles", json_integer(kf_min(timed, m->workload->pool)));
+        json_object_set_new(family, "repeats", json_boolean(m->workload->streams[i].repeats));
+        json_object_set_new(families, m->workload->streams[i].name, family);
     }
-    json_t *result =
-        json_pack("{s:s, s:i, s:s, s:s}", "format", "keyfit-compare", "version", 1, "a",
-                  kf_as_utf8(c->options->a).text, "b", kf_as_utf8(c->options->b).text);
-    json_object_update_new(result, json_of_ratio(c, &c->overall));
-    json_object_update_new(result, json_pack("{s:f, s:i, s:o}", "margin", c->options->margin,
-                                             "processes", c->overall.count, "families", families));
-    json_dumpf(result, stdout, JSON_REAL_PRECISION(6));
-    putchar('\n');
-    json_decref(result);
+    return families;
 }
 
-static void add_ratio_cells(kf_table *table, const comparison *c, const kf_tally *tally) {
-    kf_estimate ratio = kf_estimate_of(tally);
-    kf_cell(table, "%#.4g", ratio.value);
-    kf_cell(table, "%#.4g to %#.4g", ratio.low, ratio.high);
-    kf_cell(table, "%s", verdict_of(c, tally));
+// Each side on the known puzzle that is slowest for it; null if none is known at this size.
+static json_t *json_of_worst(const comparison *c, const kf_measurement *m, int who) {
+    int slowest[] = {kf_slowest_finalist(m, 0), kf_slowest_finalist(m, who)};
+    if (slowest[0] < 0 || slowest[1] < 0) {
+        return json_null();
+    }
+    const int *of_a = &m->entries[0].finalist_series[slowest[0]];
+    kf_pairs pair = {&m->entries[who].finalist_series[slowest[1]], of_a, 1};
+    kf_figure ratio = kf_ratio_of(&m->timer, pair, 0, confidence_among(c->builds.count - 1));
+    return json_of_ratio(c, ratio, kf_time_of(&m->timer, of_a, 1));
 }
 
-static void print_sentence(const comparison *c) {
-    kf_estimate ratio = kf_estimate_of(&c->overall);
-    const char *verdict = verdict_of(c, &c->overall);
-    const char *a = c->sides[0].label;
-    const char *b = c->sides[1].label;
-    double margin = 100 * c->options->margin;
-    if (strcmp(verdict, "tie") == 0) {
-        printf("%s is tied with %s: they differ by less than %g%%.\n", b, a, margin);
-    } else if (strcmp(verdict, "unsure") == 0) {
-        printf("Unsure after %g s: %s takes %+.1f%% to %+.1f%% of time over %s, an interval %.1f "
-               "points wide that crosses the ±%g%% margin.\n",
-               c->options->seconds, b, 100 * (ratio.low - 1), 100 * (ratio.high - 1), a,
-               100 * (ratio.high - ratio.low), margin);
-    } else if (ratio.value < 1) {
-        printf("%s is faster than %s: %s as fast.\n", b, a, kf_times(1 / ratio.value).text);
-    } else {
-        printf("%s is slower than %s: it takes %s as long.\n", b, a, kf_times(ratio.value).text);
+static json_t *json_of_side(const comparison *c, const kf_measurement *m, int who,
+                            const kf_figure *ratios, int fastest) {
+    int rank = 1;
+    for (int other = 0; other < c->builds.count; other++) {
+        rank += ratios[other].estimate.value < ratios[who].estimate.value;
     }
+    bool leads = who == fastest || !is(c, against_fastest(c, m, who, fastest), "slower");
+    json_t *side = kf_json_of_build(c->session, m, who);
+    json_object_update_new(side, json_pack("{s:i, s:b}", "rank", rank, "first", leads));
+    return side;
 }
 
-static void print_table(const comparison *c) {
-    printf("A = %s, B = %s; time per puzzle over %d processes.\n\n", c->sides[0].label,
-           c->sides[1].label, c->overall.count);
-    kf_table table = {.alignment = "lrrrrrl"};
-    kf_cells(&table, "family|puzzles|A|B|B/A|95% interval|B is");
-    for (int pool = 0; pool < c->pool_count; pool++) {
-        kf_cell(&table, "%s", c->pools[pool].name);
-        kf_cell(&table, "%s", kf_commas((uint64_t)c->shared_prefix[pool]).text);
-        kf_cell(&table, "%s", kf_duration(kf_estimate_of(&c->times[pool][0]).value).text);
-        kf_cell(&table, "%s", kf_duration(kf_estimate_of(&c->times[pool][1]).value).text);
-        add_ratio_cells(&table, c, &c->ratios[pool]);
+// One result for each build after A.
+static json_t *results_of(const comparison *c, const kf_measurement *m, double seconds) {
+    kf_figure ratios[KF_MAX_BUILDS];
+    int fastest = overall_ratios(c, m, ratios);
+    kf_figure time_of_a = kf_time_of(&m->timer, m->entries[0].series, m->workload->count);
+    json_t *shared = kf_result_header("keyfit-compare", m);
+    json_object_update_new(
+        shared,
+        json_pack("{s:o, s:f, s:f, s:f, s:o}", "a", kf_json_text(c->options->words[0]), "margin",
+                  c->options->margin, "confidence", confidence_among(c->builds.count - 1),
+                  "seconds", seconds, "a_build", json_of_side(c, m, 0, ratios, fastest)));
+    json_t *results = json_array();
+    for (int who = 1; who < c->builds.count; who++) {
+        json_t *result =
+            json_pack("{s:n, s:n, s:n, s:o}", "format", "version", "a", "b", // for their order
+                      kf_json_text(c->options->words[who]));
+        json_object_update_new(result, json_of_ratio(c, ratios[who], time_of_a));
+        json_object_update(result, shared);
+        json_object_update_new(result, json_pack("{s:o, s:o, s:o}", "b_build",
+                                                 json_of_side(c, m, who, ratios, fastest),
+                                                 "families", json_of_families(c, m, who), "worst",
+                                                 json_of_worst(c, m, who)));
+        json_array_append_new(results, result);
     }
-    kf_cells(&table, "overall|||");
-    add_ratio_cells(&table, c, &c->overall);
-    kf_table_print(&table, stdout, false);
-    putchar('\n');
-    print_sentence(c);
+    json_decref(shared);
+    return results;
+}
+
+// Returns whether any build is slower than A.
+static bool report(const comparison *c) {
+    double seconds = kf_now() - c->began;
+    bool slower = false;
+    for (int size = 0; size < c->session->size_count; size++) {
+        json_t *results = results_of(c, &c->session->sizes[size], seconds);
+        for (size_t i = 0; i < json_array_size(results); i++) {
+            const json_t *result = json_array_get(results, i);
+            slower |= strcmp(kf_string_at(result, "verdict"), "slower") == 0;
+            if (c->options->json) {
+                kf_print_json_line(result, 6);
+            }
+        }
+        if (!c->options->json) {
+            fputs(size ? "\n" : "", stdout);
+            kf_print_comparison(stdout, results, c->options->markdown);
+        }
+        json_decref(results);
+    }
+    return slower;
 }
 
 int kf_compare(const kf_compare_options *options) {
-    static comparison c;
-    c.options = options;
-    c.sides[0] = kf_build_named(options->a);
-    c.sides[1] = kf_build_named(options->b);
-    kf_label_builds(&(kf_builds){c.sides, 2});
-    c.pool_count = kf_make_pools(&options->pools, c.pools);
-    kf_make_plugins(&(kf_builds){c.sides, 2}, KF_WANT_ALL_LAYOUTS);
-    kf_catch_interrupts();
-    double began = kf_now();
-    kf_pace paces[2][KF_MAX_POOLS];
-    bool right = true;
-    for (int side = 0; side < 2; side++) {
-        right &=
-            kf_verify_pools(&c.sides[side], c.pools, c.pool_count, options->timeout, paces[side]);
+    // Not kf_select, since a build may be set against itself.
+    comparison c = {options, .builds.items = kf_allocate((size_t)options->count, sizeof(kf_build))};
+    for (; c.builds.count < options->count; c.builds.count++) {
+        c.builds.items[c.builds.count] = kf_build_named(options->words[c.builds.count]);
     }
-    if (!right || !sample(&c, paces, began)) {
-        return KF_EXIT_WRONG;
-    }
-    (options->json ? print_json : print_table)(&c);
-    return KF_EXIT_OK;
+    kf_label_builds(&c.builds);
+    kf_plan plan = {options->workload, options->timeout, .side_by_side = true, SECONDS_A_SERIES,
+                    .climb.most_known = options->workload.file ? 0 : KNOWN_FINALISTS};
+    c.session = kf_session_open(&c.builds, &plan);
+    c.began = kf_now();
+    sample(&c);
+    bool failed = kf_any_failed(&c.builds) || (report(&c) && options->fail_if_slower);
+    kf_session_close(c.session);
+    free(c.builds.items);
+    return kf_exit_status(failed);
 }

@@ -2,15 +2,16 @@
 #ifndef KF_COMPARE_H
 #define KF_COMPARE_H
 
-#include "pool.h"
 #include "statistics.h"
+#include "workload.h"
 
 typedef struct {
-    const char *a, *b;
-    kf_pool_choice pools;
+    char *const *words; // A, then the builds to set against it
+    int count;
+    kf_workload_choice workload;
     double margin; // as a fraction
     double seconds, timeout;
-    bool json;
+    bool json, markdown, fail_if_slower;
 } kf_compare_options;
 
 // "faster", "slower", "tie" or "unsure", for the ratio of B's time to A's.

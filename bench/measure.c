@@ -1,171 +1,253 @@
 #include "measure.h"
 
 #include "plugin.h"
-#include "timer.h"
+#include "verify.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-// The baseline's pass over a pool of 1,024 fits well within this.
-static const double LONGEST_PASS = 1.5;
-static const double LONGEST_PASS_OF_COPIES = 0.005;
+// The clock would drown a turn of fewer of the user's puzzles.
+enum { SMALLEST_POOL_FOR_A_FILE = 32 };
+static const double SECONDS_A_FINALIST = 0.0003;
 
-// The timings whose quotient is one cell's ratio; -1 where there is none.
-typedef struct {
-    int over, under;
-} quotient;
+enum { FEWEST_PROCESSES = 8, USUAL_PROCESSES = 32, MOST_PROCESSES = 96 };
+static const double SECONDS_A_SIZE = 20;
+static const double MOST_SECONDS_OF_SETUP = 4;
 
-typedef struct {
-    int own;
-    quotient speed_up, over_floor;
-} cell_plan;
+bool kf_any_failed(const kf_builds *builds) {
+    bool failed = false;
+    for (int who = 0; who < builds->count; who++) {
+        failed |= builds->items[who].verdict != NULL;
+    }
+    return failed;
+}
 
-typedef struct {
-    kf_measurement *m;
-    kf_timer timer;
-    int floor, baseline;
-    cell_plan (*plans)[KF_MAX_POOLS + 1]; // by row; the last is for the worst puzzle
-} survey;
+static kf_timer new_timer(kf_session *session, const kf_workload *workload) {
+    return (kf_timer){
+        .builds = session->builds,
+        .judge = &session->judge,
+        .pool =
+            workload->lock_size ? workload->pool : kf_max(workload->pool, SMALLEST_POOL_FOR_A_FILE),
+    };
+}
 
-// The worst puzzles' pools follow the others, one for each implementation.
-static void examine(const survey *s, kf_pool *pools) {
-    const kf_measurement *m = s->m;
-    for (int who = 0; who < m->builds.count; who++) {
-        kf_build *build = &m->builds.items[who];
-        kf_row *row = &m->rows[who];
-        kf_progress(0.3 * who / m->builds.count, "checking the answers of %s", build->label);
-        if (kf_verify_pools(build, m->pools, m->pool_count, m->timeout, row->paces) &&
-            m->climb.seconds > 0 && who != s->floor && kf_climb(build, &m->climb, &row->summit)) {
-            pools[m->pool_count + who] =
-                kf_pool_of_copies("worst", &row->summit.puzzle, KF_POOL_SIZE);
+static double median_turn(const kf_timer *timer, int series) {
+    double times[KF_MOST_ROUNDS];
+    for (int round = 0; round < timer->series[series].rounds; round++) {
+        times[round] = kf_timer_records(timer, series, 0)[round].ns;
+    }
+    return kf_median(times, timer->series[series].rounds);
+}
+
+// One short process calls each build on single puzzles, each twice running. The first calls give
+// its rough costs, and the second show whether it remembers answers. The `probe` is a stream that
+// shows this even where the workload is all repeats.
+static void run_pilot(kf_session *session, kf_measurement *m, const kf_stream *probe,
+                      const double *cost_ns) {
+    static const double CLOCK_NOISE_NS = 30;
+    int streams = m->workload->count + 1;
+    kf_timer timer = new_timer(session, m->workload);
+    timer.in_order = true;
+    timer.pool = 1;
+    for (int i = 0; i < session->builds->count * streams; i++) {
+        int who = i / streams;
+        kf_series series = {
+            .who = who,
+            .stream = i % streams < streams - 1 ? &m->workload->streams[i % streams] : probe,
+            .cost_ns = cost_ns[who],
+            .per_turn = 1,
+            .warm_up = 1,
+            .rounds = (int)fmax(3, fmin(1e6 / cost_ns[who], 63)),
+        };
+        kf_timer_add_block(&timer, (kf_series[]){series, series}, 2);
+    }
+    kf_timer_run(&timer);
+    for (int i = 0; i < session->builds->count * streams; i++) {
+        int who = i / streams;
+        double first = median_turn(&timer, 2 * i);
+        double gain = (first + CLOCK_NOISE_NS) / (median_turn(&timer, 2 * i + 1) + CLOCK_NOISE_NS);
+        session->repeat_gain[who] = fmax(session->repeat_gain[who], gain);
+        if (i % streams < streams - 1) {
+            m->entries[who].cost_ns[i % streams] = first;
+        }
+    }
+    kf_timer_free(&timer);
+}
+
+static void find_finalists(kf_session *session, kf_measurement *m, const kf_known_puzzles *known,
+                           kf_climb_options options) {
+    options.key_size = m->workload->key_size;
+    options.lock_size = m->workload->lock_size;
+    for (int who = 0; who < session->builds->count; who++) {
+        kf_build *build = &session->builds->items[who];
+        kf_entry *entry = &m->entries[who];
+        if (!build->verdict && !build->is_floor) {
+            kf_progress((double)who / session->builds->count, "seeking the worst puzzle for %s",
+                        build->label);
+            entry->finalists = kf_climb(build, known, &options, &session->judge);
+        }
+        for (int i = 0; i < entry->finalists.count; i++) {
+            entry->finalist_streams[i] = kf_stream_of("worst", &entry->finalists.puzzles[i], 1);
         }
     }
 }
 
-static int prefix_of(const kf_row *row, int pool) {
-    return (int)fmin(row->paces[pool].count, ceil(LONGEST_PASS / row->paces[pool].seconds_a_call));
+// Series that are waiting to become a block, and where the index of each is to go.
+typedef struct {
+    kf_series series[KF_MAX_BUILDS];
+    int *indexes[KF_MAX_BUILDS];
+    int count;
+} waiting_series;
+
+static void add_series(waiting_series *waiting, int who, const kf_stream *stream, double cost_ns,
+                       int *index) {
+    waiting->series[waiting->count] = (kf_series){.who = who, .stream = stream, .cost_ns = cost_ns};
+    waiting->indexes[waiting->count++] = index;
 }
 
-static quotient plan_quotient(survey *s, int over, int under, int pool) {
-    const kf_row *rows = s->m->rows;
-    if (over < 0 || s->m->builds.items[over].verdict) {
-        return (quotient){-1, -1};
-    }
-    int count = kf_min(prefix_of(&rows[over], pool), prefix_of(&rows[under], pool));
-    quotient timings = {
-        kf_timer_add(&s->timer, over, pool, count, rows[over].paces[pool].seconds_a_call), -1};
-    timings.under =
-        kf_timer_add(&s->timer, under, pool, count, rows[under].paces[pool].seconds_a_call);
-    return timings;
-}
-
-static void plan_row(survey *s, int who, const kf_pool *worst) {
-    kf_measurement *m = s->m;
-    kf_row *row = &m->rows[who];
-    for (int pool = 0; pool < m->pool_count; pool++) {
-        cell_plan *plan = &s->plans[who][pool];
-        row->pools[pool].puzzles = prefix_of(row, pool);
-        plan->own = plan_quotient(s, who, who, pool).over;
-        plan->speed_up = plan_quotient(s, s->baseline, who, pool);
-        plan->over_floor = plan_quotient(s, who, s->floor, pool);
-    }
-    if (worst->count) {
-        double cost = row->summit.cost;
-        row->worst.puzzles = (int)fmin(worst->count, ceil(LONGEST_PASS_OF_COPIES / cost));
-        int pool = m->pool_count + who;
-        int own = kf_timer_add(&s->timer, who, pool, row->worst.puzzles, cost);
-        int floor = kf_timer_add(&s->timer, s->floor, pool, worst->count,
-                                 m->rows[s->floor].paces[0].seconds_a_call);
-        s->plans[who][KF_MAX_POOLS] = (cell_plan){own, {-1, -1}, {own, floor}};
-    }
-}
-
-static void add_quotient(const kf_timer_job *job, quotient timings, kf_tally *cell, kf_tally *row) {
-    if (timings.over >= 0 && job->timings[timings.over].nanoseconds > 0) {
-        double ratio =
-            job->timings[timings.over].nanoseconds / job->timings[timings.under].nanoseconds;
-        kf_tally_add(cell, ratio);
-        kf_tally_add(row, ratio);
-    }
-}
-
-static void record_cell(const kf_timer_job *job, const cell_plan *plan, kf_cell_tally *cell,
-                        kf_cell_tally *row) {
-    kf_tally_add(&cell->nanoseconds, job->timings[plan->own].nanoseconds);
-    kf_tally_add(&row->nanoseconds, job->timings[plan->own].nanoseconds);
-    add_quotient(job, plan->speed_up, &cell->speed_up, &row->speed_up);
-    add_quotient(job, plan->over_floor, &cell->over_floor, &row->over_floor);
-}
-
-static void add_mean(kf_tally *to, const kf_tally *of) {
-    if (of->count) {
-        kf_tally_add(to, kf_estimate_of(of).value);
-    }
-}
-
-// One process gives one sample of every figure.
-static void record_row(const survey *s, int who) {
-    kf_row *row = &s->m->rows[who];
-    kf_cell_tally across = {0};
-    for (int pool = 0; pool < s->m->pool_count; pool++) {
-        record_cell(s->timer.job, &s->plans[who][pool], &row->pools[pool], &across);
-    }
-    add_mean(&row->geomean.nanoseconds, &across.nanoseconds);
-    add_mean(&row->geomean.speed_up, &across.speed_up);
-    add_mean(&row->geomean.over_floor, &across.over_floor);
-    if (row->worst.puzzles) {
-        record_cell(s->timer.job, &s->plans[who][KF_MAX_POOLS], &row->worst, &across);
-    }
-}
-
-static void run_processes(survey *s) {
-    kf_measurement *m = s->m;
-    for (int process = 0; process < m->processes;) {
-        kf_progress(0.3 + 0.6 * process / m->processes, "timing, process %d of %d", process + 1,
-                    m->processes);
-        if (!kf_timer_run(&s->timer, process)) {
-            continue;
+static void add_blocks(kf_timer *timer, waiting_series *waiting, bool together, double seconds) {
+    int size = together ? waiting->count : 1;
+    for (int first = 0; first < waiting->count; first += size) {
+        int index = kf_timer_plan_block(timer, waiting->series + first, size, seconds);
+        for (int i = 0; i < size; i++) {
+            *waiting->indexes[first + i] = index + i;
         }
-        for (int who = 0; who < m->builds.count; who++) {
-            if (!m->builds.items[who].verdict) {
-                record_row(s, who);
+    }
+    waiting->count = 0;
+}
+
+static void plan_timer(kf_session *session, kf_measurement *m, const kf_plan *plan) {
+    const kf_builds *builds = session->builds;
+    m->timer = new_timer(session, m->workload);
+    m->timer.by_google_benchmark = !plan->side_by_side;
+    waiting_series waiting = {.count = 0};
+    for (int stream = 0; stream < m->workload->count; stream++) {
+        for (int who = 0; who < builds->count; who++) {
+            kf_entry *entry = &m->entries[who];
+            if (!builds->items[who].verdict) {
+                add_series(&waiting, who, &m->workload->streams[stream], entry->cost_ns[stream],
+                           &entry->series[stream]);
             }
         }
-        process++;
+        add_blocks(&m->timer, &waiting, plan->side_by_side, plan->seconds_a_series);
+    }
+    // Side by side, the builds' finalists of one rank share a block; else each build's own do.
+    int blocks = plan->side_by_side ? KF_MOST_FINALISTS : builds->count;
+    int members = plan->side_by_side ? builds->count : KF_MOST_FINALISTS;
+    for (int block = 0; block < blocks; block++) {
+        for (int member = 0; member < members; member++) {
+            int who = plan->side_by_side ? member : block;
+            int rank = plan->side_by_side ? block : member;
+            kf_entry *entry = &m->entries[who];
+            if (rank < entry->finalists.count) {
+                add_series(&waiting, who, &entry->finalist_streams[rank],
+                           entry->finalists.cost_ns[rank], &entry->finalist_series[rank]);
+            }
+        }
+        add_blocks(&m->timer, &waiting, plan->side_by_side, SECONDS_A_FINALIST);
     }
 }
 
-bool kf_measure(kf_measurement *m) {
-    kf_build floor = kf_build_named("read_floor");
-    survey s = {.m = m, .floor = kf_builds_add(&m->builds, &floor), .baseline = -1};
-    int count = m->builds.count;
-    for (int who = 0; who < count; who++) {
-        const kf_build *build = &m->builds.items[who];
-        s.baseline = !build->by_path && strcmp(build->name, KF_BASELINE) == 0 ? who : s.baseline;
-    }
-    kf_make_plugins(&m->builds, KF_WANT_ALL_LAYOUTS);
+kf_session *kf_session_open(kf_builds *builds, const kf_plan *plan) {
+    kf_session *session = kf_allocate(1, sizeof *session);
+    session->builds = builds;
+    session->judge = (kf_judge){.timeout = plan->timeout, .shrink_seconds = 5, .out = stderr};
+    session->workloads = kf_make_workloads(&plan->workload, &session->size_count);
+    session->sizes = kf_allocate((size_t)session->size_count, sizeof *session->sizes);
+    kf_make_plugins(builds, KF_WANT_TIMED | KF_WANT_ALL_LAYOUTS);
     kf_catch_interrupts();
-    m->rows = kf_allocate((size_t)count, sizeof *m->rows);
-    s.plans = kf_allocate((size_t)count, sizeof *s.plans);
-    kf_pool *pools = kf_allocate((size_t)m->pool_count + (size_t)count, sizeof *pools);
-    memcpy(pools, m->pools, (size_t)m->pool_count * sizeof *pools);
-    examine(&s, pools);
 
-    s.timer = kf_timer_open(&m->builds, pools, m->pool_count + count, false, m->timeout);
-    for (int who = 0; who < count; who++) {
-        if (!m->builds.items[who].verdict) {
-            plan_row(&s, who, &pools[m->pool_count + who]);
+    double cost_ns[KF_MAX_BUILDS] = {0};
+    kf_verify_builds(builds, session->workloads, session->size_count, &session->judge, cost_ns);
+    kf_known_puzzles known = plan->climb.most_known ? kf_known_worst() : (kf_known_puzzles){0};
+    kf_stream probe = kf_probe_stream();
+    for (int size = 0; size < session->size_count; size++) {
+        kf_measurement *m = &session->sizes[size];
+        m->workload = &session->workloads[size];
+        m->entries = kf_allocate((size_t)builds->count, sizeof *m->entries);
+        run_pilot(session, m, &probe, cost_ns);
+        if (plan->climb.most_known) {
+            find_finalists(session, m, &known, plan->climb);
         }
-        kf_pool_free(&pools[m->pool_count + who]);
+        plan_timer(session, m, plan);
     }
-    run_processes(&s);
-    kf_timer_close(&s.timer);
-    free(pools);
-    free(s.plans);
-    bool all_right = true;
-    for (int who = 0; who < count; who++) {
-        all_right &= !m->builds.items[who].verdict;
+    free(probe.puzzles);
+    free(known.puzzles);
+    return session;
+}
+
+void kf_session_close(kf_session *session) {
+    for (kf_measurement *m = session->sizes; m < session->sizes + session->size_count; m++) {
+        for (int who = 0; who < session->builds->count; who++) {
+            for (int i = 0; i < m->entries[who].finalists.count; i++) {
+                free(m->entries[who].finalist_streams[i].puzzles);
+            }
+        }
+        kf_timer_free(&m->timer);
+        free(m->entries);
     }
-    return all_right;
+    kf_free_workloads(session->workloads, session->size_count);
+    free(session->sizes);
+    free(session);
+}
+
+static bool is_disturbed(const kf_timer *timer) {
+    for (int series = 0; series < timer->series_count; series++) {
+        if (!timer->builds->items[timer->series[series].who].verdict &&
+            kf_time_of(timer, &series, 1).disturbed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool needs_another_process(const kf_timer *timer, double seconds_so_far) {
+    if (timer->processes < FEWEST_PROCESSES || timer->processes % KF_GROUP) {
+        return true;
+    }
+    double setup_ns = 0;
+    for (int who = 0; who < timer->builds->count; who++) {
+        setup_ns += timer->setup_ns[who];
+    }
+    return seconds_so_far < SECONDS_A_SIZE &&
+           timer->processes * setup_ns < MOST_SECONDS_OF_SETUP * 1e9 &&
+           (timer->processes < USUAL_PROCESSES ||
+            (timer->processes < MOST_PROCESSES && is_disturbed(timer)));
+}
+
+// The sizes take turns too, so that no spell of noise falls on one alone.
+void kf_session_run(kf_session *session, int processes) {
+    double seconds[KF_SIZES] = {0};
+    bool going = true;
+    for (int process = 0; going; process++) {
+        going = false;
+        for (int size = 0; size < session->size_count; size++) {
+            kf_timer *timer = &session->sizes[size].timer;
+            if (processes
+                    ? process < processes
+                    : timer->processes == process && needs_another_process(timer, seconds[size])) {
+                kf_progress(fmin(1, (double)process / (processes ? processes : USUAL_PROCESSES)),
+                            "timing in process %d", process + 1);
+                double before = kf_now();
+                kf_timer_run(timer);
+                seconds[size] += kf_now() - before;
+                going = true;
+            }
+        }
+    }
+    kf_progress_clear();
+}
+
+int kf_slowest_finalist(const kf_measurement *measurement, int who) {
+    const kf_entry *entry = &measurement->entries[who];
+    int slowest = -1;
+    double longest = 0;
+    for (int i = 0; i < entry->finalists.count; i++) {
+        kf_figure time = kf_time_of(&measurement->timer, &entry->finalist_series[i], 1);
+        if (time.estimate.value > longest) {
+            slowest = i;
+            longest = time.estimate.value;
+        }
+    }
+    return slowest;
 }

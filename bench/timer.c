@@ -1,84 +1,247 @@
 #include "timer.h"
 
-#include "verify.h"
+#include "judge.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count, bool in_pairs,
-                       double timeout) {
-    kf_timer timer = {.starts = kf_allocate((size_t)pool_count, sizeof(int))};
-    int total = 0;
-    for (int i = 0; i < pool_count; i++) {
-        timer.starts[i] = total;
-        total += pools[i].count;
+// A turn is long enough to dwarf the clock, and short enough that most are not interrupted. Its
+// puzzles fit in the L2 cache, so that refilling them pushes out none of the build's tables.
+static const double NS_A_TURN = 60e3;
+enum { MOST_A_TURN = 256 };
+
+// The medians need this many rounds, which a block gets unless they take over PATIENCE times its
+// share.
+enum { ENOUGH_ROUNDS = 8 };
+static const double PATIENCE = 4;
+
+// Builds whose costs are within this factor are timed on the very same puzzles.
+static const double ALIKE = 8;
+
+int kf_timer_add_block(kf_timer *timer, const kf_series *series, int count) {
+    int first = timer->series_count;
+    timer->series = kf_reallocate(timer->series, (size_t)first + (size_t)count, sizeof *series);
+    for (int i = 0; i < count; i++) {
+        kf_series *added = &timer->series[timer->series_count++];
+        *added = series[i];
+        added->block = timer->block_count;
+        added->first_record = timer->records_a_process;
+        timer->records_a_process += added->rounds;
     }
-    timer.shared = kf_share(sizeof(kf_timer_job) + (size_t)total * (sizeof(kf_puzzle) + 1));
-    kf_timer_job *job = timer.job = timer.shared.memory;
-    job->in_pairs = in_pairs;
-    job->puzzle_count = total;
-    kf_judge judge = kf_bench_judge(timeout);
-    timer.worker = kf_worker_new(&judge);
-    for (int who = 0; who < builds->count; who++) {
-        kf_worker_add(timer.worker, (kf_plugin){&builds->items[who], KF_TIMED, 0});
+    timer->block_count++;
+    return first;
+}
+
+// A power of two, so that a second run makes the same choice.
+static int puzzles_a_turn(const kf_timer *timer, const kf_stream *stream, double cost_ns) {
+    int most = kf_min(MOST_A_TURN, timer->pool);
+    most = stream->repeats ? most : kf_min(most, stream->count / (2 * ENOUGH_ROUNDS));
+    int count = 1;
+    while (2 * count <= most && 2 * count * cost_ns <= NS_A_TURN) {
+        count *= 2;
     }
-    for (int i = 0; i < pool_count; i++) {
-        size_t count = (size_t)pools[i].count;
-        if (count) {
-            memcpy(job->puzzles + timer.starts[i], pools[i].puzzles, count * sizeof(kf_puzzle));
-            memcpy(kf_answers_in(job) + timer.starts[i], pools[i].opens, count);
+    return count;
+}
+
+int kf_timer_plan_block(kf_timer *timer, kf_series *series, int count, double seconds) {
+    double longest_ns = 1;
+    int most_rounds = KF_MOST_ROUNDS;
+    for (kf_series *s = series; s < series + count; s++) {
+        double cost_ns = s->cost_ns;
+        for (const kf_series *other = series; other < series + count; other++) {
+            cost_ns =
+                other->cost_ns <= ALIKE * s->cost_ns ? fmax(cost_ns, other->cost_ns) : cost_ns;
         }
+        s->per_turn = puzzles_a_turn(timer, s->stream, cost_ns);
+        longest_ns = fmax(longest_ns, s->per_turn * s->cost_ns);
+        // An eighth of a stream is kept for warming up. One that repeats is no use beyond its end
+        // either, unless it is one puzzle.
+        int length = s->stream->count > 1 ? s->stream->count : 2 * ENOUGH_ROUNDS * s->per_turn;
+        most_rounds = kf_min(most_rounds, length / s->per_turn * 7 / 8);
     }
-    return timer;
+    double affordable = seconds * 1e9 / longest_ns;
+    double wanted = fmax(affordable, fmin(ENOUGH_ROUNDS, PATIENCE * affordable));
+    int rounds = (int)fmax(1, fmin(wanted, most_rounds));
+    for (kf_series *s = series; s < series + count; s++) {
+        s->rounds = rounds;
+        s->warm_up = kf_clamp(rounds / 7, 1, 4);
+    }
+    return kf_timer_add_block(timer, series, count);
 }
 
-void kf_timer_close(kf_timer *timer) {
-    kf_worker_free(timer->worker);
-    kf_unshare(&timer->shared);
-    free(timer->starts);
-}
-
-int kf_timer_add(kf_timer *timer, int who, int pool, int count, double cost) {
-    kf_timer_job *job = timer->job;
-    for (int i = 0; i < job->timing_count && !job->in_pairs; i++) {
-        const kf_timing *known = &job->timings[i];
-        if (known->who == who && known->first == timer->starts[pool] && known->count == count) {
-            return i;
+static void share_job(kf_timer *timer) {
+    int turns = 0;
+    int puzzles = 0;
+    for (kf_series *s = timer->series; s < timer->series + timer->series_count; s++) {
+        const kf_series *first = timer->series;
+        while (first->stream != s->stream) {
+            first++;
         }
+        s->start = first == s ? puzzles : first->start;
+        puzzles += first == s ? s->stream->count : 0;
+        turns += s->warm_up + s->rounds;
     }
-    job->timings[job->timing_count] = (kf_timing){who, timer->starts[pool], count, cost, 0};
-    return job->timing_count++;
+    timer->shared = kf_share(sizeof(kf_timer_job) + (size_t)turns * sizeof(kf_turn) +
+                             (size_t)puzzles * sizeof(kf_packed));
+    kf_timer_job *job = timer->shared.memory;
+    job->pool = timer->pool;
+    job->turn_count = turns;
+    job->by_google_benchmark = timer->by_google_benchmark;
+    for (const kf_series *s = timer->series; s < timer->series + timer->series_count; s++) {
+        memcpy(kf_puzzles_in(job) + s->start, s->stream->puzzles,
+               (size_t)s->stream->count * sizeof(kf_packed));
+    }
 }
 
-static kf_script timed_puzzles(void *context, int who) {
+// Each group goes on through the stream from where the one before it stopped, and warms up on the
+// puzzles that follow its own.
+static kf_turn turn_of(const kf_timer *timer, int series, int round) {
+    const kf_series *s = &timer->series[series];
+    int64_t turns_before = (int64_t)(timer->processes / KF_GROUP) * s->rounds +
+                           (round < 0 ? s->rounds + s->warm_up + round : round);
+    return (kf_turn){
+        .who = s->who,
+        .series = series,
+        .round = round,
+        .start = s->start,
+        .length = s->stream->count,
+        .offset = (int)(turns_before * s->per_turn % s->stream->count),
+        .count = s->per_turn,
+        .suspect_ns = (float)(1e6 + 20 * s->per_turn * s->cost_ns),
+    };
+}
+
+// The numbers from `first` on, shuffled unless the timer is `in_order`; to be freed.
+static int *order_of(const kf_timer *timer, int first, int count, kf_random *random) {
+    int *order = kf_allocate((size_t)count, sizeof *order);
+    for (int i = 0; i < count; i++) {
+        int other = timer->in_order ? i : kf_below(random, i + 1);
+        order[i] = order[other];
+        order[other] = first + i;
+    }
+    return order;
+}
+
+static void schedule(const kf_timer *timer, kf_timer_job *job) {
+    kf_random random = {(uint64_t)timer->processes};
+    kf_turn *turn = job->turns;
+    int *blocks = order_of(timer, 0, timer->block_count, &random);
+    for (int i = 0; i < timer->block_count; i++) {
+        int first = 0;
+        int count = 0;
+        for (int series = timer->series_count - 1; series >= 0; series--) {
+            first = timer->series[series].block == blocks[i] ? series : first;
+            count += timer->series[series].block == blocks[i];
+        }
+        const kf_series *s = &timer->series[first];
+        kf_turn *opening = turn;
+        for (int round = -s->warm_up; round < s->rounds; round++) {
+            int *order = order_of(timer, first, count, &random);
+            for (int place = 0; place < count; place++) {
+                *turn++ = turn_of(timer, order[place], round);
+            }
+            free(order);
+        }
+        opening->opens_block = true;
+    }
+    free(blocks);
+    job->process = timer->processes;
+    job->quiet_limit = kf_quiet_limit(&timer->crowding);
+}
+
+static kf_script history_of(void *context, int who) {
     kf_timer_job *job = context;
     kf_script script = {0};
-    for (const kf_timing *t = job->timings; t < job->timings + job->timing_count; t++) {
-        for (int i = t->first; t->who == who && i < t->first + t->count; i++) {
-            kf_script_add(&script,
-                          (kf_call){job->puzzles[i], .opens = kf_answers_in(job)[i], .times = 1});
+    int64_t slot = 0;
+    for (const kf_turn *turn = job->turns; turn < job->turns + job->turn_count; turn++) {
+        int calls = turn->who == who && turn->begun ? turn->count * (1 + turn->taken_twice) : 0;
+        for (int i = 0; i < calls; i++) {
+            const kf_packed *packed = kf_puzzle_of_turn(job, turn, i % turn->count);
+            size_t address = (size_t)((slot + i % turn->count) % job->pool) * sizeof(kf_puzzle);
+            kf_call call = {.at = {.key = address % 64, .lock = (address + sizeof(kf_grid)) % 64},
+                            .opens = packed->opens,
+                            .times = 1};
+            kf_unpack(packed, &call.puzzle);
+            kf_script_add(&script, call);
         }
+        slot += turn->count;
     }
     return script;
 }
 
-bool kf_timer_run(kf_timer *timer, int process) {
-    kf_timer_job *job = timer->job;
-    kf_worker *worker = timer->worker;
-    job->process = process;
-    // The pulse beats once a pass here, not once a call, which would be timed too.
-    for (int i = 0; i < job->timing_count; i++) {
-        worker->slack = fmax(worker->slack, 10 * job->timings[i].cost * job->timings[i].count);
+static void prepare_worker(kf_timer *timer) {
+    timer->worker = kf_worker_new(timer->judge);
+    for (int who = 0; who < timer->builds->count; who++) {
+        kf_worker_add(timer->worker, (kf_plugin){&timer->builds->items[who], KF_TIMED, 0});
     }
-    // Over KF_LAYOUTS² processes, two builds meet in every pair of layouts.
-    for (int who = 0; who < worker->pulse->count; who++) {
-        worker->plugins[who].layout = (process + who * (process / KF_LAYOUTS)) % KF_LAYOUTS;
+    timer->worker->slack = timer->judge->timeout; // a turn holds many calls, of which few are slow
+}
+
+static bool run_worker(const kf_timer *timer, kf_timer_job *job) {
+    kf_worker *worker = timer->worker;
+    // Over a group each build has every layout, and over four groups two builds meet in every pair.
+    for (int who = 0; who < timer->builds->count; who++) {
+        worker->plugins[who].layout = (job->process + who * (job->process / KF_GROUP)) % KF_LAYOUTS;
     }
     kf_worker_start(worker, "keyfit-timer", &timer->shared, false);
     if (kf_worker_await(worker) == KF_FINISHED) {
         return true;
     }
-    kf_investigate(worker, timed_puzzles, job);
+    kf_investigate(worker, history_of, job);
     return false;
+}
+
+static void keep_records(kf_timer *timer, const kf_timer_job *job) {
+    size_t before = (size_t)timer->processes * (size_t)timer->records_a_process;
+    timer->records = kf_reallocate(timer->records, before + (size_t)timer->records_a_process + 1,
+                                   sizeof *timer->records);
+    for (const kf_turn *turn = job->turns; turn < job->turns + job->turn_count; turn++) {
+        if (turn->round >= 0) {
+            int index = timer->series[turn->series].first_record + turn->round;
+            timer->records[before + (size_t)index] = (kf_turn_record){turn->ns, turn->crowding};
+        }
+        if (turn->begun) {
+            kf_add_reading(&timer->crowding, turn->crowding);
+        }
+    }
+    for (int who = 0; who < timer->builds->count; who++) {
+        timer->setup_ns[who] =
+            timer->processes ? fmin(timer->setup_ns[who], job->setup_ns[who]) : job->setup_ns[who];
+    }
+    timer->processes++;
+}
+
+void kf_timer_run(kf_timer *timer) {
+    if (!timer->worker) {
+        share_job(timer);
+        prepare_worker(timer);
+    }
+    kf_timer_job *job = timer->shared.memory;
+    do {
+        if (kf_interrupted()) {
+            kf_progress_clear();
+            exit(KF_EXIT_INTERRUPTED);
+        }
+        schedule(timer, job);
+    } while (!run_worker(timer, job));
+    keep_records(timer, job);
+}
+
+const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process) {
+    return timer->records + (size_t)process * (size_t)timer->records_a_process +
+           timer->series[series].first_record;
+}
+
+const char *kf_timer_picked(const kf_timer *timer, int who) {
+    return ((const kf_timer_job *)timer->shared.memory)->picked[who];
+}
+
+void kf_timer_free(kf_timer *timer) {
+    if (timer->worker) {
+        kf_worker_free(timer->worker);
+        kf_unshare(&timer->shared);
+    }
+    free(timer->series);
+    free(timer->records);
 }

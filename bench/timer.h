@@ -1,49 +1,68 @@
-// Timing in fresh processes, and the memory that keyfit shares with them.
+// Timing builds in fresh processes. docs/method.md explains turns, rounds and groups.
 #ifndef KF_TIMER_H
 #define KF_TIMER_H
 
-#include "build.h"
-#include "pool.h"
+#include "crowding.h"
+#include "timer_job.h"
 #include "watch.h"
 
-enum { KF_MAX_TIMINGS = KF_MAX_BUILDS * 3 * KF_MAX_POOLS };
+// The processes of a group time the same puzzles, each with another layout of the builds.
+enum { KF_GROUP = KF_LAYOUTS, KF_MOST_ROUNDS = 128 };
 
-// One implementation on the first `count` puzzles of one pool.
+// The turns of one build on one stream.
 typedef struct {
-    int who, first, count;
-    double cost;        // a rough guess of the seconds that one takes
-    double nanoseconds; // the result, for one puzzle
-} kf_timing;
+    int who;
+    const kf_stream *stream;
+    double cost_ns; // a rough guess, for one puzzle
+    int per_turn;   // puzzles
+    int warm_up, rounds;
 
-typedef struct {
-    // Timings 2i and 2i + 1 take turns, and each round's ratio counts. Otherwise Google Benchmark
-    // times each on its own.
-    bool in_pairs;
-    int process; // from 0: it sets the order of loading
-    int timing_count, puzzle_count;
-    kf_timing timings[KF_MAX_TIMINGS];
-    kf_puzzle puzzles[]; // and after them their answers, a bool each
-} kf_timer_job;
-
-static inline bool *kf_answers_in(kf_timer_job *job) {
-    return (bool *)(job->puzzles + job->puzzle_count);
-}
+    int block;        // series of one block take turns, round by round
+    int first_record; // among those of a process
+    int start;        // of its stream among the job's puzzles
+} kf_series;
 
 typedef struct {
+    float ns, crowding;
+} kf_turn_record;
+
+typedef struct {
+    // Set by the caller, with all else zero.
+    kf_builds *builds;
+    const kf_judge *judge;
+    int pool;
+    bool by_google_benchmark;
+    bool in_order; // the series of a block take their turns as listed, and not at random
+
+    kf_series *series;
+    int series_count, block_count;
+
+    int processes, records_a_process;
+    kf_turn_record *records;
+    kf_crowding crowding;
+    double setup_ns[KF_MAX_BUILDS]; // the least that any process saw
     kf_shared shared;
-    kf_timer_job *job;
     kf_worker *worker;
-    int *starts; // of each pool among the job's puzzles
 } kf_timer;
 
-kf_timer kf_timer_open(const kf_builds *builds, const kf_pool *pools, int pool_count, bool in_pairs,
-                       double timeout);
-void kf_timer_close(kf_timer *timer);
+// Adds series that take turns, and returns the index of the first. Each has its fields up to
+// `rounds` set, and the last two are the same in all.
+int kf_timer_add_block(kf_timer *timer, const kf_series *series, int count);
 
-// Returns the index of the timing. Unless timing in pairs, asking twice adds it once.
-int kf_timer_add(kf_timer *timer, int who, int pool, int count, double cost);
+// The same for series that have their fields up to `cost_ns` set: it chooses the rest, so that the
+// slowest takes about that long in each process.
+int kf_timer_plan_block(kf_timer *timer, kf_series *series, int count, double seconds);
 
-// Runs every timing in one fresh process. False if that failed; a build may then have a verdict.
-bool kf_timer_run(kf_timer *timer, int process);
+// Times every series in one more process. A build that fails there is reported and has its verdict
+// set; the others are timed without it.
+void kf_timer_run(kf_timer *timer);
+
+// A series' rounds in one process.
+const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process);
+
+// The implementation that a build of kf_opens picked; empty for other builds.
+const char *kf_timer_picked(const kf_timer *timer, int who);
+
+void kf_timer_free(kf_timer *timer);
 
 #endif

@@ -2,16 +2,12 @@
 #ifndef KF_VERIFY_H
 #define KF_VERIFY_H
 
-#include "judge.h"
-#include "pool.h"
+#include "failure.h"
+#include "workload.h"
 
-// Runs each pool in a worker, and then a quick round of the fuzzer's puzzles of all sizes. Sets
-// each pool's pace. False if the build fails, which is reported.
-bool kf_verify_pools(kf_build *build, const kf_pool *pools, int count, double timeout,
-                     kf_pace *paces);
-
-static inline kf_judge kf_bench_judge(double timeout) {
-    return (kf_judge){timeout, KF_SHRINK_SECONDS, stderr};
-}
+// Calls each build, alone, on puzzles of the workloads and on the fuzzer's, of all sizes. One that
+// fails is reported. `cost_ns` gets a rough time a call for each of the others.
+void kf_verify_builds(kf_builds *builds, const kf_workload *workloads, int count,
+                      const kf_judge *judge, double *cost_ns);
 
 #endif

@@ -4,125 +4,206 @@
 #include "bench.h"
 #include "compare.h"
 #include "shared_options.h"
+#include "worst.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    const char *family;
-    kf_pool_choice choice;
-} pool_arguments;
+    const char *families, *sizes;
+    kf_workload_choice choice;
+} workload_arguments;
 
-static kf_option family_option(pool_arguments *given) {
-    return (kf_option){"--family", "F", "one family (default: the six headline ones)",
-                       .text = &given->family};
+static kf_option sizes_option(workload_arguments *given) {
+    return (kf_option){"--size", "N,…", "the sizes of key and lock (default: 20)",
+                       .text = &given->sizes};
 }
 
-static kf_option puzzles_option(pool_arguments *given) {
+static kf_option key_size_option(workload_arguments *given) {
+    return (kf_option){"--key-size",
+                       "M",
+                       "the size of the key (default: that of the lock)",
+                       .integer = &given->choice.key_size,
+                       .low = KF_MIN_SIZE,
+                       .high = KF_MAX_SIZE};
+}
+
+static kf_option families_option(workload_arguments *given) {
+    return (kf_option){"--family", "F,…", "the families (default: the six headline ones)",
+                       .text = &given->families};
+}
+
+static kf_option puzzles_option(workload_arguments *given) {
     return (kf_option){"--puzzles", "FILE", "your own puzzles instead",
                        .text = &given->choice.file};
 }
 
-static kf_option pool_option(pool_arguments *given) {
+static kf_option pool_option(workload_arguments *given) {
     return (kf_option){"--pool",
                        "P",
-                       "puzzles a family (default: 1024)",
-                       .integer = &given->choice.count,
+                       "puzzles held in memory at once (default: 1024)",
+                       .integer = &given->choice.pool,
                        .low = 1,
                        .high = KF_LARGEST_POOL};
 }
 
-static kf_pool_choice choose_pools(pool_arguments given) {
-    kf_pool_choice choice = given.choice;
-    if (choice.file && (given.family || choice.size || choice.count)) {
-        kf_die(
-            "--puzzles gives the puzzles itself; expected it without --family, --size or --pool");
+static kf_option markdown_option(bool *markdown) {
+    return (kf_option){"--markdown", NULL, "print a report to paste into a pull request",
+                       .flag = markdown};
+}
+
+static int parse_size(const char *text) {
+    return kf_parse_integer("--size", text, KF_MIN_SIZE, KF_MAX_SIZE);
+}
+
+// Items parted by commas, or none if `text` is NULL. Each value counts once, so `values` needs room
+// only for all that `parse` can return.
+static int parse_list(const char *text, int (*parse)(const char *item), int *values) {
+    int count = 0;
+    kf_text copy = kf_format("%s", text ? text : "");
+    for (char *rest = text ? copy.text : NULL; rest;) {
+        int value = parse(strsep(&rest, ","));
+        int index = 0;
+        while (index < count && values[index] != value) {
+            index++;
+        }
+        values[index] = value;
+        count += index == count;
     }
-    choice.family = given.family ? kf_parse_family(given.family) : -1;
-    choice.size = choice.size ? choice.size : KF_MAX_SIZE;
-    choice.count = choice.count ? choice.count : KF_POOL_SIZE;
+    return count;
+}
+
+static kf_workload_choice choose_workload(workload_arguments given) {
+    kf_workload_choice choice = given.choice;
+    if (choice.file && (given.families || given.sizes || choice.key_size || choice.pool)) {
+        kf_die("--puzzles gives the puzzles itself; expected it without --family, --size, "
+               "--key-size or --pool");
+    }
+    choice.family_count = parse_list(given.families, kf_parse_family, choice.families);
+    choice.size_count = parse_list(given.sizes, parse_size, choice.sizes);
+    if (!choice.size_count) {
+        choice.sizes[choice.size_count++] = KF_MAX_SIZE;
+    }
+    for (int i = 0; i < choice.size_count; i++) {
+        if (choice.key_size > choice.sizes[i]) {
+            kf_die("--key-size %d is more than --size %d; expected a key no larger than its lock",
+                   choice.key_size, choice.sizes[i]);
+        }
+    }
+    choice.pool = choice.pool ? choice.pool : KF_USUAL_POOL;
     return choice;
 }
 
+static void refuse_two_formats(bool json, bool markdown) {
+    if (json && markdown) {
+        kf_die("--json and --markdown both choose what is printed; expected only one");
+    }
+}
+
 static int run_bench(const kf_command *command, int argc, char **argv) {
-    kf_bench_options bench = {.processes = 8};
-    pool_arguments pools = {0};
+    kf_bench_options bench = {0};
+    workload_arguments workload = {0};
+    const char *only = NULL;
     const kf_option options[] = {
-        kf_only_option(&bench.only),
-        kf_size_option(&pools.choice.size),
-        family_option(&pools),
-        puzzles_option(&pools),
-        pool_option(&pools),
-        {"--processes", "K", "fresh processes to time in (default: 8)", .integer = &bench.processes,
-         .low = 2, .high = 1000},
+        kf_only_option(&only),
+        sizes_option(&workload),
+        key_size_option(&workload),
+        families_option(&workload),
+        puzzles_option(&workload),
+        pool_option(&workload),
+        {"--processes", "K", "fresh processes to time in (default: about 32)",
+         .integer = &bench.processes, .low = 2, .high = 1000},
         {"--brief", NULL, "leave out worst puzzles and hyperfine", .flag = &bench.brief},
         kf_timeout_option(&bench.timeout),
         kf_json_option(&bench.json),
+        markdown_option(&bench.markdown),
+        {"--report", "FOLDER", "also write a page with charts there", .text = &bench.report},
         {0},
     };
-    kf_parse_options(command, options, argc, argv);
-    bench.pools = choose_pools(pools);
-    return kf_bench(&bench);
+    int operands = kf_parse_options(command, options, argc, argv);
+    refuse_two_formats(bench.json, bench.markdown);
+    bench.workload = choose_workload(workload);
+    bench.builds = kf_select(only, argv, operands);
+    if (!only && !operands) {
+        kf_build opens = kf_build_named("kf_opens");
+        kf_builds_add(&bench.builds, &opens);
+    }
+    int status = kf_bench(&bench);
+    free(bench.builds.items);
+    return status;
 }
 
 static int run_compare(const kf_command *command, int argc, char **argv) {
-    kf_compare_options compare = {.seconds = 30};
+    kf_compare_options compare = {.words = argv, .seconds = 30};
     double percent = 5;
-    pool_arguments pools = {0};
+    workload_arguments workload = {0};
     const kf_option options[] = {
-        kf_size_option(&pools.choice.size),
-        family_option(&pools),
-        puzzles_option(&pools),
-        pool_option(&pools),
+        sizes_option(&workload),
+        key_size_option(&workload),
+        families_option(&workload),
+        puzzles_option(&workload),
+        pool_option(&workload),
         {"--margin", "PERCENT", "a smaller difference is a tie (default: 5)", .number = &percent,
          .low = 0, .high = 90},
-        {"--seconds", "S", "give up as unsure after this long (default: 30)",
+        {"--seconds", "S", "give up as unsure after timing this long (default: 30)",
          .number = &compare.seconds, .low = 0.1, .high = 1e6},
+        {"--fail-if-slower", NULL, "exit 1 if any build is slower than A",
+         .flag = &compare.fail_if_slower},
         kf_timeout_option(&compare.timeout),
         kf_json_option(&compare.json),
+        markdown_option(&compare.markdown),
         {0},
     };
-    kf_parse_options(command, options, argc, argv);
-    compare.a = argv[0];
-    compare.b = argv[1];
+    compare.count = kf_parse_options(command, options, argc, argv);
+    refuse_two_formats(compare.json, compare.markdown);
     compare.margin = percent / 100;
-    compare.pools = choose_pools(pools);
+    compare.workload = choose_workload(workload);
     return kf_compare(&compare);
 }
 
 static int run_worst(const kf_command *command, int argc, char **argv) {
-    kf_climb_options climb = {.largest = KF_MAX_SIZE, .seconds = 10, .seed = 1};
+    kf_worst_options worst = {.seconds = 10, .seed = 1};
     const kf_option options[] = {
-        {"--seconds", "S", "how long to search (default: 10)", .number = &climb.seconds, .low = 0.1,
+        {"--seconds", "S", "how long to search (default: 10)", .number = &worst.seconds, .low = 0.1,
          .high = 1e6},
-        {"--seed", "N", "where the search starts (default: 1)", .count = &climb.seed},
-        kf_timeout_option(&climb.timeout),
+        {"--seed", "N", "where the search starts (default: 1)", .count = &worst.seed},
+        kf_timeout_option(&worst.timeout),
         {0},
     };
     kf_parse_options(command, options, argc, argv);
-    return kf_worst(argv[0], &climb);
+    return kf_worst(argv[0], &worst);
 }
+
+#define BUILDS                                                                                     \
+    "A build is a name in impl/ or a file, then any of @REVISION, :COMPILER and :-FLAG, as in\n"   \
+    "skyline@HEAD~1 or my_idea.c:gcc:-O2."
 
 const kf_command kf_bench_command = {
     .name = "bench",
-    .operands = "",
+    .operands = "[BUILD…]",
     .summary = "Time implementations on each family of puzzles, once their answers are checked.",
-    .example = "bench --only naive_padding,my_idea.c",
+    .details = BUILDS,
+    .example = "bench naive_padding my_idea.c --size 10,20",
+    .most = KF_MAX_BUILDS - 1,
     .run = run_bench,
 };
 
 const kf_command kf_compare_command = {
     .name = "compare",
-    .operands = "A B",
-    .summary = "Say whether B is faster than A, slower, or tied.",
-    .details = "A and B are implementations, by name or .c file.",
+    .operands = "A B [C…]",
+    .summary = "Say whether B is faster than A, slower, or tied; with more builds, rank them.",
+    .details = BUILDS,
     .example = "compare kf_opens my_idea.c",
     .fewest = 2,
-    .most = 2,
+    .most = KF_MAX_BUILDS,
     .run = run_compare,
 };
 
 const kf_command kf_worst_command = {
     .name = "worst",
-    .operands = "NAME",
+    .operands = "BUILD",
     .summary = "Search for the puzzle on which an implementation is slowest.",
+    .details = BUILDS,
     .example = "worst sieve --seconds 30",
     .fewest = 1,
     .most = 1,

@@ -76,7 +76,10 @@ target_link_libraries(replayer PRIVATE kf_runner)
 target_link_options(replayer PRIVATE -fsanitize=address,undefined -rdynamic LINKER:--no-as-needed)
 set_target_properties(fuzzer replayer PROPERTIES LINKER_LANGUAGE CXX)
 
-kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/worker/shim.cc)
+kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/worker/yardstick.c
+  bench/worker/shim.cc)
+# Unoptimised, the yardstick would measure memory and not the adders.
+set_source_files_properties(bench/worker/yardstick.c PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)
 
 kf_program(counted keyfit-counted libexec/keyfit bench/profile/main.c)

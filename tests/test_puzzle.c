@@ -5,7 +5,6 @@
 #include "encoding.h"
 #include "family.h"
 #include "reference.h"
-#include "statistics.h"
 #include "table.h"
 
 #include <stdlib.h>
@@ -88,18 +87,6 @@ TEST(a_table_keeps_text_as_text) {
     assert_string_equal(kf_times(1400.2).text, "1,400×");
 }
 
-TEST(an_interval_is_students) {
-    kf_tally tally = {0};
-    for (int i = 0; i < 16; i++) {
-        kf_tally_add(&tally, i % 2 ? 2 : 8);
-    }
-    // The logarithms deviate by ln 2 · √(16/15), and t is 2.131 with 15 degrees of freedom.
-    kf_estimate estimate = kf_estimate_of(&tally);
-    assert_double_equal(estimate.value, 4, 1e-9);
-    assert_double_equal(estimate.high, 5.858, 0.002);
-    assert_double_equal(estimate.low, 2.731, 0.002);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grids_turn_mirror_and_slide),
@@ -107,7 +94,6 @@ int main(void) {
         cmocka_unit_test(families_are_as_defined),
         cmocka_unit_test(a_clash_is_drawn_beside_the_key_and_lock),
         cmocka_unit_test(a_table_keeps_text_as_text),
-        cmocka_unit_test(an_interval_is_students),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "places.h"
 #include "plugin.h"
 #include "scorecard.h"
+#include "worst.h"
 
 static const kf_option no_options[] = {{0}};
 
@@ -51,8 +52,19 @@ static int run_cover(const kf_command *command, int argc, char **argv) {
 
 static int run_page(const kf_command *command, int argc, char **argv) {
     kf_parse_options(command, no_options, argc, argv);
-    kf_write_page(argv[0], argv[1]);
+    kf_write_page(argv[0]);
     return KF_EXIT_OK;
+}
+
+static int run_worst(const kf_command *command, int argc, char **argv) {
+    kf_worst_options worst = {.seconds = 10, .timeout = 1, .seed = 1};
+    const kf_option options[] = {
+        {"--seconds", "S", "how long to search for each (default: 10)", .number = &worst.seconds,
+         .low = 0.1, .high = 1e6},
+        {0},
+    };
+    kf_parse_options(command, options, argc, argv);
+    return kf_renew_worst(argv[0], &worst);
 }
 
 static int run_prebuild(const kf_command *command, int argc, char **argv) {
@@ -67,8 +79,10 @@ int main(int argc, char **argv) {
                       "scorecard --faults my_faults --seeds 3", 0, 0, run_scorecard},
         &(kf_command){"cover", "PUZZLES", "Fuzz impl/ for llvm-cov, and list the builds.", NULL,
                       "cover 20000", 1, 1, run_cover},
-        &(kf_command){"page", "RESULTS DATA", "Write the page in RESULTS, and its charts' DATA.",
-                      NULL, "page results build/charts", 2, 2, run_page},
+        &(kf_command){"page", "RESULTS", "Write the page and charts in RESULTS.", NULL,
+                      "page results", 1, 1, run_page},
+        &(kf_command){"worst", "FOLDER", "Replace the worst puzzles in FOLDER that can be beaten.",
+                      NULL, "worst results/worst", 1, 1, run_worst},
         &(kf_command){"prebuild", "FOLDER", "Build the implementations that an install carries.",
                       NULL, "prebuild plugins", 1, 1, run_prebuild},
         NULL,

@@ -2,6 +2,8 @@
 
 #include "files.h"
 #include "json.h"
+#include "report.h"
+#include "statistics.h"
 #include "table.h"
 #include "tables.h"
 
@@ -31,118 +33,134 @@ static json_t *load_lines(const char *results, const char *name, const char *for
     return lines;
 }
 
-static const json_t *mean_of(const json_t *run, const char *name) {
-    const json_t *rows = json_object_get(run, "implementations");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        if (strcmp(kf_string_at(json_array_get(rows, i), "name"), name) == 0) {
-            return json_object_get(json_array_get(rows, i), "geomean");
-        }
-    }
-    return NULL;
-}
-
-static const char *name_at(const json_t *run, size_t index) {
-    return kf_string_at(json_array_get(json_object_get(run, "implementations"), index), "name");
-}
-
-static void write_chart_data(const char *data, const json_t *bench, const json_t *sizes) {
-    const json_t *rows = json_object_get(bench, "implementations");
-    kf_draft bars = kf_draft_open(kf_format("%s/ladder.tsv", data).text);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        double mean = kf_number_at(json_object_get(row, "geomean"), "ns");
-        double worst = kf_number_at(json_object_get(row, "worst"), "ns");
-        if (strcmp(name_at(bench, i), "kf_opens") != 0) {
-            fprintf(bars.stream, "%s\t%g\t%g\t%s\n", name_at(bench, i), mean,
-                    worst > 0 ? worst : NAN, kf_duration(mean).text);
-        }
-    }
-    kf_draft_commit(&bars);
-
-    kf_draft lines = kf_draft_open(kf_format("%s/sizes.tsv", data).text);
-    for (size_t run = 0; run <= json_array_size(sizes); run++) {
-        const json_t *at_size = run ? json_array_get(sizes, run - 1) : NULL;
-        fputs(run ? kf_format("%g", kf_number_at(at_size, "size")).text : "size", lines.stream);
-        for (size_t i = 0; i < json_array_size(rows); i++) {
-            const char *name = name_at(bench, i);
-            if (strcmp(name, "kf_opens") != 0) {
-                fprintf(lines.stream, "\t%s",
-                        run ? kf_format("%g", kf_number_at(mean_of(at_size, name), "ns")).text
-                            : name);
-            }
-        }
-        fputc('\n', lines.stream);
-    }
-    kf_draft_commit(&lines);
-}
-
-static void print_growth(FILE *out, const json_t *bench, const json_t *sizes) {
-    const json_t *runs[] = {json_array_get(sizes, 0), json_array_get(sizes, 7),
-                            json_array_get(sizes, json_array_size(sizes) - 1)};
-    kf_table table = {.alignment = "lrrrr"};
-    kf_cell(&table, "implementation");
-    for (int i = 0; i < 3; i++) {
-        kf_cell(&table, "N = %g", kf_number_at(runs[i], "size"));
-    }
-    kf_cell(&table, "power of N between the last two");
-    for (size_t row = 0; *name_at(bench, row); row++) {
-        double times[3];
-        kf_cell(&table, "%s", name_at(bench, row));
-        for (int i = 0; i < 3; i++) {
-            times[i] = kf_number_at(mean_of(runs[i], name_at(bench, row)), "ns");
-            kf_cell(&table, "%s", kf_duration(times[i]).text);
-        }
-        kf_cell(&table, "%.1f",
-                log(times[2] / times[1]) /
-                    log(kf_number_at(runs[2], "size") / kf_number_at(runs[1], "size")));
-    }
-    kf_table_print(&table, out, true);
-}
-
 static void print_pools(FILE *out, const json_t *pools) {
+    fputs("## Other pool sizes\n\nThe pool is the number of puzzles held in memory at once, so it "
+          "decides which cache they come from.\n\n",
+          out);
     kf_table table = {.alignment = "rrrr"};
     kf_cells(&table, "pool|kf_opens|read_floor|over the floor");
-    for (size_t i = 0; i < json_array_size(pools); i++) {
-        const json_t *run = json_array_get(pools, i);
+    size_t index;
+    const json_t *run;
+    json_array_foreach(pools, index, run) {
+        double opens = kf_row_time(kf_row_named(run, "kf_opens"), "geomean");
+        double floor = kf_row_time(kf_row_named(run, "read_floor"), "geomean");
         kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(run, "pool")).text);
-        kf_cell(&table, "%s", kf_duration(kf_number_at(mean_of(run, "kf_opens"), "ns")).text);
-        kf_cell(&table, "%s", kf_duration(kf_number_at(mean_of(run, "read_floor"), "ns")).text);
-        kf_cell(&table, "%s", kf_times(kf_number_at(mean_of(run, "kf_opens"), "over_floor")).text);
+        kf_cell(&table, "%s", kf_duration(opens).text);
+        kf_cell(&table, "%s", kf_duration(floor).text);
+        kf_cell(&table, "%s", kf_times(opens / floor).text);
     }
     kf_table_print(&table, out, true);
 }
 
-// Runs of one pair stand together.
-static void print_calibration(FILE *out, const json_t *runs) {
-    static const char *const verdicts[] = {"tie", "slower", "faster", "unsure"};
-    kf_table table = {.alignment = "llrrrrr"};
-    kf_cells(&table, "A|B|tie|slower|faster|unsure|B/A, least to most");
-    for (size_t first = 0, end = 0; first < json_array_size(runs); first = end) {
-        const json_t *pair = json_array_get(runs, first);
-        int counts[4] = {0};
-        double least = INFINITY;
-        double most = 0;
-        for (; strcmp(kf_string_at(json_array_get(runs, end), "b"), kf_string_at(pair, "b")) == 0 &&
-               end < json_array_size(runs);
-             end++) {
-            const json_t *run = json_array_get(runs, end);
-            least = fmin(least, kf_number_at(run, "ratio"));
-            most = fmax(most, kf_number_at(run, "ratio"));
-            for (int i = 0; i < 4; i++) {
-                counts[i] += strcmp(kf_string_at(run, "verdict"), verdicts[i]) == 0;
+// Each run is `compare NAME NAME:gcc`.
+static void print_compilers(FILE *out, const json_t *runs) {
+    fputs("\n## gcc beside clang\n\n`compare NAME NAME:gcc`: the mean of the six families.\n\n",
+          out);
+    const json_t *first = json_array_get(runs, 0);
+    kf_table table = {.alignment = "lrrrrl"};
+    kf_cell(&table, "implementation");
+    kf_cell(&table, "%s", kf_string_at(json_object_get(first, "a_build"), "compiler"));
+    kf_cell(&table, "%s", kf_string_at(json_object_get(first, "b_build"), "compiler"));
+    kf_cells(&table, "gcc over clang|95% interval|gcc is");
+    size_t index;
+    const json_t *run;
+    json_array_foreach(runs, index, run) {
+        kf_cell(&table, "%s", kf_string_at(run, "a"));
+        kf_cell(&table, "%s", kf_duration(kf_number_at(run, "a_ns")).text);
+        kf_cell(&table, "%s", kf_duration(kf_number_at(run, "b_ns")).text);
+        kf_cell(&table, "%.2f", kf_number_at(run, "ratio"));
+        kf_cell(&table, "%.2f to %.2f", kf_number_at(run, "low"), kf_number_at(run, "high"));
+        kf_cell(&table, "%s", kf_string_at(run, "verdict"));
+    }
+    kf_table_print(&table, out, true);
+}
+
+// The runs from `first` on that repeat the same comparison. To be released.
+static json_t *repeats_from(const json_t *runs, size_t first) {
+    static const char *const fields[] = {"a", "b", "beside"};
+    json_t *repeats = json_array();
+    for (size_t i = first; i < json_array_size(runs); i++) {
+        for (size_t field = 0; field < sizeof fields / sizeof *fields; field++) {
+            if (strcmp(kf_string_at(json_array_get(runs, i), fields[field]),
+                       kf_string_at(json_array_get(runs, first), fields[field])) != 0) {
+                return repeats;
             }
         }
-        kf_cell(&table, "%s", kf_string_at(pair, "a"));
-        kf_cell(&table, "%s", kf_string_at(pair, "b"));
-        for (int i = 0; i < 4; i++) {
-            kf_cell(&table, "%d", counts[i]);
+        json_array_append(repeats, json_array_get(runs, i));
+    }
+    return repeats;
+}
+
+static double median_of(const json_t *runs, const char *field) {
+    size_t count = json_array_size(runs);
+    double *values = kf_allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = kf_number_at(json_array_get(runs, i), field);
+    }
+    double median = kf_median(values, (int)count);
+    free(values);
+    return median;
+}
+
+static void add_calibration_row(kf_table *table, const json_t *runs) {
+    static const char *const verdicts[] = {"tie", "slower", "faster", "unsure"};
+    const json_t *first = json_array_get(runs, 0);
+    double median = median_of(runs, "ratio");
+    double least = INFINITY;
+    double most = 0;
+    int holding = 0;
+    size_t index;
+    const json_t *run;
+    json_array_foreach(runs, index, run) {
+        least = fmin(least, kf_number_at(run, "ratio"));
+        most = fmax(most, kf_number_at(run, "ratio"));
+        holding += kf_number_at(run, "low") <= median && median <= kf_number_at(run, "high");
+    }
+    kf_text tally = {0};
+    for (size_t i = 0; i < sizeof verdicts / sizeof *verdicts; i++) {
+        int count = 0;
+        json_array_foreach(runs, index, run) {
+            count += strcmp(kf_string_at(run, "verdict"), verdicts[i]) == 0;
         }
-        kf_cell(&table, "%.3f to %.3f", least, most);
+        if (count) {
+            kf_append(&tally, "%s%d %s", tally.text[0] ? ", " : "", count, verdicts[i]);
+        }
+    }
+    double seconds = median_of(runs, "seconds");
+    kf_cell(table, "%s",
+            *kf_string_at(first, "beside") ? kf_string_at(first, "beside") : "nothing");
+    kf_cell(table, "%s", kf_string_at(first, "a"));
+    kf_cell(table, "%s", kf_string_at(first, "b"));
+    kf_cell(table, "%g%%", 100 * kf_number_at(first, "margin"));
+    kf_cell(table, "%s", tally.text);
+    kf_cell(table, "%d of %zu", holding, json_array_size(runs));
+    kf_cell(table, "%.3f to %.3f", least, most);
+    kf_cell(table, "±%.1f%%", 50 * (median_of(runs, "high") - median_of(runs, "low")) / median);
+    kf_cell(table, "%s", seconds > 0 ? kf_format("%.1f s", seconds).text : "");
+}
+
+static void print_calibration(FILE *out, const json_t *runs) {
+    fputs("\n## The benchmark, measured\n\n`just calibrate` runs one `compare` again and again. "
+          "A copy should tie, a busier copy should be slower, and 19 intervals in 20 should hold "
+          "the median of the runs. The last two columns are medians. The "
+          "[method](../docs/method.md#calibrate) has the details.\n\n",
+          out);
+    kf_table table = {.alignment = "lllrlrrrr"};
+    kf_cells(&table, "beside|A|B|margin|verdicts|hold the median|B/A, least to most|interval|"
+                     "timing took");
+    for (size_t first = 0; first < json_array_size(runs);) {
+        json_t *repeats = repeats_from(runs, first);
+        add_calibration_row(&table, repeats);
+        first += json_array_size(repeats);
+        json_decref(repeats);
     }
     kf_table_print(&table, out, true);
 }
 
 static void print_exhausted(FILE *out, const json_t *runs) {
+    fputs("\n## Every pair of a size\n\n`just results exhaust`, which runs "
+          "`exhaust M N --against ORACLE --json`.\n\n",
+          out);
     kf_table table = {.alignment = "lrrll"};
     kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair");
     for (size_t i = 0; i < json_array_size(runs); i++) {
@@ -171,52 +189,46 @@ static void refresh_readme(const char *path, const json_t *bench) {
     const char *end = start ? strstr(start, "<!-- end of headline -->") : NULL;
     if (end) {
         kf_draft draft = kf_draft_open(path);
-        fprintf(draft.stream, "%.*s%s%s, %s:\n\n", (int)(start - text), text, opening,
-                kf_string_at(bench, "cpu"), kf_string_at(bench, "compiler"));
-        kf_print_headline(draft.stream, bench, true);
+        fprintf(draft.stream, "%.*s%s", (int)(start - text), text, opening);
+        kf_paragraph(draft.stream, true, "%s, %s:", kf_string_at(bench, "cpu"),
+                     kf_string_at(bench, "compiler"));
+        kf_print_headline(draft.stream, bench);
         fputs(end, draft.stream);
         kf_draft_commit(&draft);
     }
     free(text);
 }
 
-void kf_write_page(const char *results, const char *data) {
-    json_t *files[] = {
-        load_lines(results, "bench.json", "keyfit-bench"),
-        load_lines(results, "sizes.jsonl", "keyfit-bench"),
-        load_lines(results, "pools.jsonl", "keyfit-bench"),
-        load_lines(results, "calibration.jsonl", "keyfit-compare"),
-        load_lines(results, "exhaust.jsonl", "keyfit-exhaust"),
-    };
-    const json_t *bench = json_array_get(files[0], 0);
-    write_chart_data(data, bench, files[1]);
-    refresh_readme(kf_format("%s/../README.md", results).text, bench);
+void kf_write_page(const char *results) {
+    json_t *bench = load_lines(results, "bench.json", "keyfit-bench");
+    json_t *sizes = load_lines(results, "sizes.jsonl", "keyfit-bench");
+    json_t *pools = load_lines(results, "pools.jsonl", "keyfit-bench");
+    json_t *calibration = load_lines(results, "calibration.jsonl", "keyfit-compare");
+    json_t *exhausted = load_lines(results, "exhaust.jsonl", "keyfit-exhaust");
+    json_t *compilers = kf_exists(kf_format("%s/compilers.jsonl", results).text)
+                            ? load_lines(results, "compilers.jsonl", "keyfit-compare")
+                            : NULL;
+    if (json_array_size(bench) != 1) {
+        kf_die("%s/bench.json holds %zu results; expected one", results, json_array_size(bench));
+    }
+    refresh_readme(kf_format("%s/../README.md", results).text, json_array_get(bench, 0));
 
     kf_draft page = kf_draft_open(kf_format("%s/README.md", results).text);
-    FILE *out = page.stream;
-    fprintf(out,
-            "# Results\n\nWritten by `just page` from the data in this folder. See also the "
-            "[method](../docs/method.md), the [ladder of ideas](../docs/ladder.md), the fuzzer's "
-            "[scorecard](scorecard.md) and its [coverage](coverage.md).\n\n"
-            "## Timings\n\n![Time per puzzle, on a log scale](ladder.svg)\n\n"
-            "`just results`, %s. ",
-            kf_string_at(bench, "date"));
-    kf_print_bench(out, bench, true);
-    fputs("\n## Time against size\n\n![Time per puzzle from 3×3 to 20×20](sizes.svg)\n\n"
-          "The geometric mean of the six families, with M = N. The [ladder](../docs/ladder.md) "
-          "gives the growth that each idea should show.\n\n",
-          out);
-    print_growth(out, bench, files[1]);
-    fputs("\n## Other pool sizes\n\n", out);
-    print_pools(out, files[2]);
-    fputs(
-        "\n## The benchmark, measured\n\n`just calibrate`: the verdicts of `compare` on a copy of "
-        "A, and on a copy that does every tenth puzzle twice.\n\n",
-        out);
-    print_calibration(out, files[3]);
-    fputs("\n## Every pair of a size\n\n`just exhaust M N --against ORACLE --json`.\n\n", out);
-    print_exhausted(out, files[4]);
+    fputs("# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
+          "measures. See also the [method](../docs/method.md), the "
+          "[ladder of ideas](../docs/ladder.md), the fuzzer's [scorecard](scorecard.md) and its "
+          "[coverage](coverage.md).\n\n",
+          page.stream);
+    kf_report_timings(page.stream, results, json_array_get(bench, 0));
+    kf_report_sizes(page.stream, results, sizes);
+    print_pools(page.stream, pools);
+    if (compilers) {
+        print_compilers(page.stream, compilers);
+    }
+    print_calibration(page.stream, calibration);
+    print_exhausted(page.stream, exhausted);
     kf_draft_commit(&page);
+    json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers};
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
         json_decref(files[i]);
     }

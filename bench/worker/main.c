@@ -1,138 +1,221 @@
-// keyfit-timer: runs the timings of one job, once.
+// keyfit-timer: takes the turns of one job, in order.
+//
+// The pool is a ring that holds the puzzles of the coming turns. Once a turn is over, and outside
+// the clock, its slots get the puzzles that are due a whole ring later:
+//
+//   | refilled | refilled | THIS TURN | next turn | the one after | … |
+//
+// So every puzzle is new to its build, and yet as warm in the caches as one that is met again and
+// again in a pool of that size.
 #include "call.h"
-#include "random.h"
 #include "shim.h"
 #include "statistics.h"
-#include "timer.h"
+#include "timer_job.h"
+#include "yardstick.h"
 
+#include <dlfcn.h>
 #include <math.h>
-#include <string.h>
-#include <sys/mman.h>
+#include <sched.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-static const double SECONDS_A_REPETITION = 0.002;
-static const double SECONDS_A_TURN = 0.0003;
-static const double SECONDS_A_PAIR = 0.02;
-enum { MOST_REPETITIONS = 5, FEWEST_ROUNDS = 3, MOST_ROUNDS = 64 };
+enum { CACHE_LINE = 64, FIRST_PASSES = 96, LATER_PASSES = 16, MOST_MOVES = 2 };
 
 static kf_timer_job *job;
 static kf_check_fn *checks[KF_MAX_BUILDS];
-static const kf_puzzle *puzzles;
-static const bool *answers;
+static double clock_cost_ns;
+static bool *has_set_up; // by series
 
-// The timed loop, the same for every implementation. It verifies each answer, without a branch.
-__attribute__((noinline, aligned(64))) static void pass(void *context) {
-    const kf_timing *timing = context;
-    kf_check_fn *check = checks[timing->who];
-    const bool *answer = answers + timing->first;
-    const kf_puzzle *end = puzzles + timing->first + timing->count;
-    bool wrong = false;
-    kf_enter(timing->who);
-    for (const kf_puzzle *puzzle = puzzles + timing->first; puzzle < end; puzzle++) {
-        wrong |= check(&puzzle->key, &puzzle->lock) != *answer++;
-    }
-    kf_leave(timing->who, (uint64_t)timing->count);
-    if (wrong && !kf_own_pulse->is_floor[timing->who]) {
-        kf_record_answer(true); // the runner finds out which
-        _exit(KF_EXIT_WRONG);
+static struct {
+    kf_puzzle *puzzles;
+    bool *answers;
+    int to_time, to_fill; // slots
+    int turn, index;      // of the next puzzle to fill a slot with
+} pool;
+
+static int next_turn;
+static float last_reading;
+
+// Past the last turn it starts again, so that the end of a job is timed like the rest.
+static void refill(int count) {
+    while (count > 0) {
+        const kf_turn *turn = &job->turns[pool.turn];
+        const kf_packed *packed = kf_puzzle_of_turn(job, turn, pool.index);
+        const kf_packed *stream_end = kf_puzzles_in(job) + turn->start + turn->length;
+        int run = kf_min(kf_min(count, turn->count - pool.index),
+                         kf_min(job->pool - pool.to_fill, (int)(stream_end - packed)));
+        for (int i = 0; i < run; i++) {
+            kf_unpack(&packed[i], &pool.puzzles[pool.to_fill + i]);
+            pool.answers[pool.to_fill + i] = packed[i].opens;
+        }
+        count -= run;
+        pool.to_fill = (pool.to_fill + run) % job->pool;
+        pool.index = (pool.index + run) % turn->count;
+        pool.turn = (pool.turn + (pool.index == 0)) % job->turn_count;
     }
 }
 
-static int passes_in(double seconds, const kf_timing *timing) {
-    return (int)fmin(seconds / (timing->cost * timing->count), 1e7);
-}
-
-// Caches and the branch predictor settle within a few passes; a slow pass hides them anyway.
-static void warm_up(void *timing) {
-    for (int left = kf_min(passes_in(SECONDS_A_REPETITION, timing), 4); left > 0; left--) {
-        pass(timing);
-    }
-}
-
-static void time_each(void) {
-    static kf_benchmark benchmarks[KF_MAX_TIMINGS];
-    int count = 0;
-    for (kf_timing *timing = job->timings; timing < job->timings + job->timing_count; timing++) {
-        if (checks[timing->who]) {
-            benchmarks[count++] = (kf_benchmark){
-                .before = warm_up,
-                .iteration = pass,
-                .context = timing,
-                .iterations = kf_max(1, passes_in(SECONDS_A_REPETITION, timing)),
-                .repetitions = kf_clamp(passes_in(0.1, timing), 1, MOST_REPETITIONS),
-            };
+// Memory that is new, or has lain idle, settles into the last cache only after many passes. A very
+// large pool never does, and gets few.
+static void warm_the_pool(int passes) {
+    size_t size = (size_t)job->pool * sizeof(kf_puzzle);
+    for (int left = kf_min(passes, passes * 4096 / job->pool); left > 0; left--) {
+        for (size_t at = 0; at < size; at += CACHE_LINE) {
+            (void)((const volatile char *)pool.puzzles)[at];
         }
     }
-    kf_run_benchmarks(benchmarks, count);
+}
+
+// While this core is crowded, tries a few others. The scheduler is left free to move it again.
+static void seek_a_quiet_core(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < 2) {
+        return;
+    }
+    for (int moves = 0; moves < MOST_MOVES; moves++) {
+        if (kf_read_yardstick() <= job->quiet_limit || kf_read_yardstick() <= job->quiet_limit) {
+            return;
+        }
+        cpu_set_t others = allowed;
+        CPU_CLR((size_t)kf_max(sched_getcpu(), 0), &others);
+        sched_setaffinity(0, sizeof others, &others);
+        sched_setaffinity(0, sizeof allowed, &allowed);
+    }
+}
+
+// The timed loop, the same for every build. It verifies each answer, without a branch: bit 0 of
+// the result is set by a wrong `true`, and bit 1 by a wrong `false`.
+__attribute__((noinline, aligned(64))) static unsigned call_on(kf_check_fn *check, int first,
+                                                               int count) {
+    const kf_puzzle *puzzles = pool.puzzles + first;
+    const bool *answers = pool.answers + first;
+    unsigned wrong = 0;
     for (int i = 0; i < count; i++) {
-        kf_timing *timing = benchmarks[i].context;
-        timing->nanoseconds = benchmarks[i].seconds * 1e9 / timing->count;
+        wrong |= (unsigned)(check(&puzzles[i].key, &puzzles[i].lock) != answers[i]) << answers[i];
+    }
+    return wrong;
+}
+
+static double time_calls(int who, int count) {
+    int before_wrap = kf_min(count, job->pool - pool.to_time);
+    kf_enter(who);
+    int64_t start = kf_clock_ns();
+    unsigned wrong = call_on(checks[who], pool.to_time, before_wrap);
+    if (count > before_wrap) {
+        wrong |= call_on(checks[who], 0, count - before_wrap);
+    }
+    int64_t end = kf_clock_ns();
+    kf_leave(who, (uint64_t)count);
+    if (wrong && !kf_own_pulse->is_floor[who]) {
+        kf_record_answer(wrong & 1);
+        _exit(KF_EXIT_WRONG);
+    }
+    return fmax((double)(end - start) - clock_cost_ns, 1);
+}
+
+// A very long turn is taken again. If it is long again, its puzzles are slow. If not, the build was
+// setting something up, which a series may do once after its warm-up.
+static double time_turn(kf_turn *turn) {
+    turn->begun = true;
+    double ns = time_calls(turn->who, turn->count);
+    if (ns > turn->suspect_ns && !has_set_up[turn->series]) {
+        turn->taken_twice = true;
+        double again = time_calls(turn->who, turn->count);
+        if (again < ns / 4) {
+            job->setup_ns[turn->who] += ns - again;
+            has_set_up[turn->series] = turn->round >= 0;
+            return again;
+        }
+    }
+    return ns;
+}
+
+// Returns its seconds.
+static double take_next_turn(void) {
+    kf_turn *turn = &job->turns[next_turn++];
+    if (turn->opens_block) {
+        seek_a_quiet_core();
+        warm_the_pool(turn == job->turns ? FIRST_PASSES : LATER_PASSES);
+        last_reading = kf_read_yardstick();
+    }
+    double ns = checks[turn->who] ? time_turn(turn) : 1;
+    pool.to_time = (pool.to_time + turn->count) % job->pool;
+    refill(turn->count);
+    float before = last_reading;
+    last_reading = kf_read_yardstick();
+    turn->crowding = fmaxf(before, last_reading);
+    return ns / 1e9;
+}
+
+static void take_turns(void) {
+    double *seconds = kf_allocate((size_t)job->turn_count, sizeof *seconds);
+    int *lengths = kf_allocate((size_t)job->turn_count, sizeof *lengths);
+    int runs = 0; // of turns of one series
+    for (int i = 0; i < job->turn_count; i++) {
+        runs += i == 0 || job->turns[i].series != job->turns[i - 1].series;
+        lengths[runs - 1]++;
+    }
+    if (job->by_google_benchmark &&
+        kf_run_benchmarks(take_next_turn, lengths, runs, seconds) != job->turn_count) {
+        kf_own_pulse->seen.trouble = kf_format("Google Benchmark left out some repetitions");
+        _exit(KF_EXIT_UNABLE);
+    }
+    for (int i = 0; i < job->turn_count; i++) {
+        job->turns[i].ns =
+            (float)(1e9 * (job->by_google_benchmark ? seconds[i] : take_next_turn()));
+    }
+    free(lengths);
+    free(seconds);
+}
+
+static double cost_of_the_clock(void) {
+    double costs[31];
+    for (int i = 0; i < KF_COUNT(costs); i++) {
+        int64_t start = kf_clock_ns();
+        costs[i] = (double)(kf_clock_ns() - start);
+    }
+    return kf_median(costs, KF_COUNT(costs));
+}
+
+static void ask_what_it_picks(int who) {
+    void *plugin = dlopen(kf_own_pulse->files[who].path.text, RTLD_NOW | RTLD_NOLOAD);
+    union {
+        void *object;
+        const char *(*function)(void);
+    } name = {plugin ? dlsym(plugin, "kf_opens_name") : NULL};
+    if (name.object && dlsym(plugin, "kf_opens") == dlsym(plugin, kf_own_pulse->files[who].entry)) {
+        kf_enter(who);
+        snprintf(job->picked[who], sizeof job->picked[who], "%s", name.function());
+        kf_leave(who, 0);
     }
 }
 
-static double take_turn(kf_timing *timing) {
-    int passes = kf_max(1, passes_in(SECONDS_A_TURN, timing));
-    if (passes > 1) {
-        pass(timing);
+// In an order that changes with the process, since it decides the addresses.
+static void load_builds(void) {
+    int count = kf_own_pulse->count;
+    for (int i = 0; i < count; i++) {
+        int who = (i + job->process + job->process / KF_LAYOUTS) % count;
+        int64_t start = kf_clock_ns();
+        checks[who] = kf_load(who);
+        job->setup_ns[who] = (double)(kf_clock_ns() - start);
+        if (checks[who]) {
+            ask_what_it_picks(who);
+        }
     }
-    double before = kf_now();
-    for (int i = 0; i < passes; i++) {
-        pass(timing);
-    }
-    return (kf_now() - before) * 1e9 / passes / timing->count;
-}
-
-// Turns this short see the same machine, and the median drops those that were interrupted. The
-// second's time is set to the first's times that median ratio.
-static void time_pair(kf_timing pair[2], kf_random *random) {
-    double firsts[MOST_ROUNDS];
-    double ratios[MOST_ROUNDS];
-    int rounds = 0;
-    warm_up(&pair[0]);
-    warm_up(&pair[1]);
-    double end = kf_now() + SECONDS_A_PAIR;
-    for (; rounds < FEWEST_ROUNDS || (rounds < MOST_ROUNDS && kf_now() < end); rounds++) {
-        double times[2];
-        int leader = kf_below(random, 2);
-        times[leader] = take_turn(&pair[leader]);
-        times[!leader] = take_turn(&pair[!leader]);
-        firsts[rounds] = times[0];
-        ratios[rounds] = times[1] / times[0];
-    }
-    pair[0].nanoseconds = kf_median(firsts, rounds);
-    pair[1].nanoseconds = pair[0].nanoseconds * kf_median(ratios, rounds);
-}
-
-// A private copy lands on other pages, and so in other cache sets, in every process.
-static bool copy_puzzles(void) {
-    size_t size = (size_t)job->puzzle_count * (sizeof(kf_puzzle) + 1);
-    kf_puzzle *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy == MAP_FAILED) {
-        return false;
-    }
-    puzzles = memcpy(copy, job->puzzles, size);
-    answers = (const bool *)(copy + job->puzzle_count);
-    return mprotect(copy, size, PROT_READ) == 0;
 }
 
 int main(void) {
     job = kf_attach();
-    if (!copy_puzzles()) {
-        return KF_EXIT_UNABLE;
-    }
+    size_t size = (size_t)job->pool * sizeof(kf_puzzle);
+    pool.puzzles = kf_allocate(size + CACHE_LINE, 1);
+    pool.puzzles = (kf_puzzle *)((char *)pool.puzzles + -(uintptr_t)pool.puzzles % CACHE_LINE);
+    pool.answers = kf_allocate((size_t)job->pool, sizeof(bool));
+    has_set_up = kf_allocate((size_t)job->turn_count + 1, sizeof(bool));
+    refill(job->turn_count ? job->pool : 0);
     kf_ready();
-    for (int i = 0; i < kf_own_pulse->count; i++) {
-        int who = (i + job->process + job->process / KF_LAYOUTS) % kf_own_pulse->count;
-        checks[who] = kf_load(who);
-    }
-    if (job->in_pairs) {
-        kf_random random = {(uint64_t)job->process};
-        for (int i = 0; i < job->timing_count; i += 2) {
-            time_pair(&job->timings[i], &random);
-        }
-    } else {
-        time_each();
-    }
+    load_builds();
+    clock_cost_ns = cost_of_the_clock();
+    take_turns();
     kf_finish();
     return KF_EXIT_OK;
 }

@@ -3,16 +3,13 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <vector>
 
 namespace {
 
-// A benchmark's name is its index.
-class Collector : public benchmark::BenchmarkReporter {
-  public:
-    explicit Collector(kf_benchmark *benchmarks) : benchmarks_(benchmarks) {}
+struct Collector : benchmark::BenchmarkReporter {
+    std::vector<double> seconds;
 
     bool ReportContext(const Context &) override {
         return true;
@@ -21,50 +18,33 @@ class Collector : public benchmark::BenchmarkReporter {
     void ReportRuns(const std::vector<Run> &runs) override {
         for (const Run &run : runs) {
             if (run.run_type == Run::RT_Iteration) {
-                double &fastest = benchmarks_[std::stoi(run.run_name.function_name)].seconds;
-                fastest = std::min(fastest,
-                                   run.real_accumulated_time / static_cast<double>(run.iterations));
+                seconds.push_back(run.real_accumulated_time);
             }
         }
     }
-
-  private:
-    kf_benchmark *benchmarks_;
 };
 
 } // namespace
 
-void kf_run_benchmarks(kf_benchmark *benchmarks, int count) {
-    // Given as flags, these also override any BENCHMARK_ variables in the environment.
-    std::string flags[] = {"keyfit-timer",
-                           "--benchmark_enable_random_interleaving=true",
-                           "--benchmark_filter=.",
-                           "--benchmark_dry_run=false",
-                           "--benchmark_list_tests=false",
-                           "--benchmark_min_warmup_time=0",
-                           "--benchmark_display_aggregates_only=false",
-                           "--benchmark_report_aggregates_only=false",
-                           "--benchmark_out="};
-    std::vector<char *> argv;
-    for (std::string &flag : flags) {
-        argv.push_back(flag.data());
-    }
-    int argc = static_cast<int>(argv.size());
-    benchmark::Initialize(&argc, argv.data());
+int kf_run_benchmarks(double (*body)(void), const int *repetitions, int count, double *seconds) {
+    std::string program = "keyfit-timer";
+    char *argv[] = {program.data(), nullptr};
+    int argc = 1;
+    benchmark::Initialize(&argc, argv);
+    auto repetition = [body](benchmark::State &state) {
+        while (state.KeepRunning()) {
+            state.SetIterationTime(body());
+        }
+    };
     for (int i = 0; i < count; i++) {
-        kf_benchmark &job = benchmarks[i];
-        job.seconds = std::numeric_limits<double>::infinity();
-        auto body = [&job](benchmark::State &state) {
-            job.before(job.context);
-            while (state.KeepRunning()) {
-                job.iteration(job.context);
-            }
-        };
-        benchmark::RegisterBenchmark(std::to_string(i), body)
-            ->Iterations(job.iterations)
-            ->Repetitions(job.repetitions);
+        benchmark::RegisterBenchmark(std::to_string(i), repetition)
+            ->UseManualTime()
+            ->Iterations(1)
+            ->Repetitions(repetitions[i]);
     }
-    Collector collector(benchmarks);
+    Collector collector;
     benchmark::RunSpecifiedBenchmarks(&collector);
     benchmark::Shutdown();
+    std::copy(collector.seconds.begin(), collector.seconds.end(), seconds);
+    return static_cast<int>(collector.seconds.size());
 }

@@ -6,16 +6,10 @@
 extern "C" {
 #endif
 
-typedef struct {
-    void (*before)(void *context); // not timed
-    void (*iteration)(void *context);
-    void *context;
-    int iterations, repetitions;
-    double seconds; // the result: an iteration's time in the fastest repetition
-} kf_benchmark;
-
-// Runs all the repetitions of all of them, interleaved in random order.
-void kf_run_benchmarks(kf_benchmark *benchmarks, int count);
+// Runs `count` benchmarks in order, each with its number of `repetitions`. A repetition is one call
+// of `body`, which returns its own time, since it also does work that must not count. Writes the
+// seconds that Google Benchmark reports for each to `seconds`, and returns how many there were.
+int kf_run_benchmarks(double (*body)(void), const int *repetitions, int count, double *seconds);
 
 #ifdef __cplusplus
 }
