@@ -18,13 +18,13 @@ static pid_t owner;
 
 static void remove_root(void) {
     if (getpid() == owner) {
-        kf_remove_tree(root.text);
+        kf_remove_tree(root.text); // NOLINT(bugprone-signal-handler): see on_closed_pipe
     }
 }
 
 // SIGPIPE comes only from a write, so no allocation is half done.
 static void on_closed_pipe(int number) {
-    remove_root(); // NOLINT(bugprone-signal-handler)
+    remove_root();
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -54,7 +54,7 @@ static kf_build parse(const char *word) {
         char *part = strndup(at + 1, length);
         if (!length) {
             kf_die("%s: nothing follows the %c. Expected SOURCE[@REVISION][:WORD]…", word, *at);
-        } else if (*at == '@') {
+        } else if (*at == '@' && !build.revision) {
             build.revision = part;
         } else if (*part == '-') {
             kf_argv_add(&build.flags, part);
@@ -135,7 +135,9 @@ static kf_text label_among(const kf_build *build, const kf_builds *builds) {
         for (const kf_build *other = builds->items; other < end; other++) {
             common &= kf_argv_has(&other->flags, build->flags.words[i]);
         }
-        kf_append(&label, common ? "" : ":%s", build->flags.words[i]);
+        if (!common) {
+            kf_append(&label, ":%s", build->flags.words[i]);
+        }
     }
     return label;
 }

@@ -93,7 +93,8 @@ static kf_argv read_stamp(const char *stamp) {
     size_t length = 0;
     char *bytes = kf_read_file(stamp, &length);
     kf_argv record = {0};
-    for (size_t at = bytes ? strlen(bytes) + 1 : 0; at < length; at += strlen(bytes + at) + 1) {
+    for (size_t at = bytes ? strlen(bytes) + 1 : 0; bytes && at < length;
+         at += strlen(bytes + at) + 1) {
         kf_argv_add(&record, bytes + at);
     }
     if (!bytes || record.count <= MADE ||

@@ -84,8 +84,9 @@ static void note_unused_variables(const kf_build *build) {
         kf_argv_split(&parts, kf_format("%.2000s", value).text);
         kf_text word = build->word;
         for (int j = 0; j < parts.count; j++) {
-            kf_append(&word, kf_argv_has(&build->flags, parts.words[j]) ? "" : ":%s",
-                      parts.words[j]);
+            if (!kf_argv_has(&build->flags, parts.words[j])) {
+                kf_append(&word, ":%s", parts.words[j]);
+            }
         }
         if (strcmp(word.text, build->word.text) != 0) {
             kf_note("%s is set, but is not used. This build would use it: %s", variables[i],

@@ -47,7 +47,7 @@ static void fill_tree(const kf_build *build) {
     kf_make_folder(build->tree.text);
     int turn = open(folder.text, O_RDONLY | O_CLOEXEC);
     flock(turn, LOCK_EX);
-    futimens(turn, NULL); // in use, so not to be pruned
+    utimensat(AT_FDCWD, folder.text, NULL, 0); // in use, so not to be pruned
     unlink(kf_format("%s.lock", index.text).text);
     kf_text said;
     for (int attempt = 0;; attempt++) {

@@ -74,7 +74,7 @@ FILE *kf_guard(const char *word, double timeout) {
     atexit(on_exit_called);
 
     static const kf_record loading;
-    setup_ticks = (int)fmin(kf_setup_seconds() / timeout * TICKS_PER_TIMEOUT, 1e9);
+    setup_ticks = (int)fmin(kf_setup_seconds() / timeout * (double)TICKS_PER_TIMEOUT, 1e9);
     ticks_left = TICKS_PER_TIMEOUT + setup_ticks;
     current = &loading;
     kf_text error;

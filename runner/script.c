@@ -90,7 +90,8 @@ bool kf_load_script(const char *path, kf_script *script, kf_text *error) {
     long number = 1;
     kf_record record;
     kf_read_status status = KF_READ_END;
-    while (!error->text[0] && (status = kf_reader_next(reader, &record)) == KF_READ_PUZZLE) {
+    while (reader && !error->text[0] &&
+           (status = kf_reader_next(reader, &record)) == KF_READ_PUZZLE) {
         for (; number < record.line && strchr(line, '\n'); number++) {
             line = strchr(line, '\n') + 1;
         }

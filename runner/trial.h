@@ -37,8 +37,8 @@ const kf_failure *kf_try(kf_trial *trial, const kf_call *call);
 // The calls that the last run made, the failing one last.
 kf_script kf_calls_made(const kf_trial *trial);
 
-// The worker's side.
-void kf_serve_trials(void *job);
+// The worker's side. Its context is the job.
+void kf_serve_trials(void *context);
 
 // Does LeakSanitizer work here? It needs ptrace. If not, a note says so, once.
 bool kf_can_check_leaks(void);

@@ -64,7 +64,7 @@ cd "$work/checkout"
 for stuck in scripts/build .pixi/envs/default/bin/just build/bin/keyfit; do
     for signal in TERM KILL; do
         for program in scripts/{fetch-env,build}; do
-            printf '#!/bin/sh\n' >$program
+            printf '#!/bin/sh\n' >"$program"
         done
         printf '#!/bin/sh\necho $$ >pid\nexec sleep 100\n' >$stuck
         chmod +x scripts/* $stuck

@@ -27,20 +27,22 @@ __attribute__((noinline)) void kf_counted(const kf_call *calls, const kf_call *e
 }
 
 int main(int argc, char **argv) {
-    struct stat input;
+    struct stat input = {0};
     void *plugin = argc == 3 && fstat(0, &input) == 0 ? dlopen(argv[1], RTLD_NOW) : NULL;
     union {
         void *object;
         kf_check_fn *function;
     } entry = {plugin ? dlsym(plugin, argv[2]) : NULL};
-    const kf_call *calls =
-        entry.object ? mmap(NULL, (size_t)input.st_size, PROT_READ, MAP_PRIVATE, 0, 0) : MAP_FAILED;
+    const kf_call *calls = entry.object && input.st_size > 0
+                               ? mmap(NULL, (size_t)input.st_size, PROT_READ, MAP_PRIVATE, 0, 0)
+                               : MAP_FAILED;
     if (calls == MAP_FAILED) {
         fprintf(stderr, "keyfit-counted cannot start: %s\n", argc == 3 ? dlerror() : "run keyfit");
         return KF_EXIT_UNABLE;
     }
     check = entry.function;
     check(&calls->puzzle.key, &calls->puzzle.lock);
-    kf_counted(calls + 1, calls + (size_t)input.st_size / sizeof *calls);
+    size_t count = (size_t)input.st_size / sizeof *calls;
+    kf_counted(calls + 1, calls + count);
     return wrong ? KF_EXIT_WRONG : KF_EXIT_OK;
 }

@@ -143,7 +143,7 @@ static void print_saved(const kf_profiles *p, const kf_build *build, int index,
 // Each bin is wider than the one before by the same factor.
 static void print_histogram(const double *sorted, int count) {
     double least = sorted[0];
-    double step = pow((sorted[count - 1] + 1) / least, 1.0 / BINS);
+    double step = pow((sorted[count - 1] + 1) / least, 1 / (double)BINS);
     kf_table table = {.alignment = "rrl"};
     kf_cells(&table, "instructions|puzzles|");
     for (int first = 0, bin = 1; first < count; bin++) {
