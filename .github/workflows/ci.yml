@@ -13,5 +13,24 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - run: bash .ci/run
+
+  # The checkout is the pull request merged into its base, so the base is its first parent. The
+  # report appears on the run's summary page.
+  speed:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - name: Compare kf_opens with the base
+        shell: bash # with pipefail, so that tee hides no failure
+        run: |
+          ./run compare "kf_opens@$(git rev-parse --short HEAD^1)" kf_opens \
+            --fail-if-slower --markdown | tee -a "$GITHUB_STEP_SUMMARY"
