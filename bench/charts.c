@@ -13,15 +13,17 @@
 
 // Roughly, for the font size below.
 static const double CHARACTER_WIDTH = 7.5;
+static const double LINE_HEIGHT = 15;
 
 static const struct {
-    const char *column, *title, *colour;
-} marks[] = {{"geomean", "geomean", "#2b6cb0"},
-             {"searched", "searched", "#2f855a"},
-             {"worst", "worst", "#c05621"}};
+    const char *column, *colour, *meaning;
+} marks[] = {{"geomean", "#2b6cb0", "the geometric mean of the families"},
+             {"searched", "#2f855a", "that of the four which no count of cells decides"},
+             {"worst", "#c05621", "the slowest puzzle known"}};
 
-static const char *const line_colours[] = {"#c53030", "#dd6b20", "#b7791f", "#2f855a", "#319795",
-                                           "#2b6cb0", "#6b46c1", "#b83280", "#4a5568", "#000000"};
+static const char *const line_colours[] = {"#c53030", "#dd6b20", "#b7791f", "#2f855a",
+                                           "#319795", "#2b6cb0", "#6b46c1", "#b83280",
+                                           "#4a5568", "#000000", "#718096"};
 
 // A logarithmic axis, which puts the values from `least` to `most` at `from` to `to`.
 typedef struct {
@@ -39,11 +41,17 @@ static void include(axis *a, double value) {
     }
 }
 
-// The next round value above: 1, 10, 100 on a long axis, and 1, 2, 5, 10 on a short one.
-static double next_tick(axis a, double value) {
-    double decade = pow(10, floor(log10(value * 1.001)));
-    double digit = value * 1.001 / decade;
-    return decade * (a.most / a.least > 100 || digit >= 5 ? 10 : digit >= 2 ? 5 : 2);
+// Round values within the axis: 1, 10, 100 on a long one, and 1, 2, 5, 10 on a short one.
+enum { DECADES = 12, MOST_TICKS = 3 * DECADES };
+static int ticks_of(axis a, double ticks[MOST_TICKS]) {
+    static const int digits[] = {1, 2, 5};
+    int count = 0;
+    for (int i = 0; i < MOST_TICKS; i += a.most > 100 * a.least ? 3 : 1) {
+        int decade = i / 3;
+        ticks[count] = digits[i % 3] * pow(10, decade);
+        count += ticks[count] > a.least && ticks[count] < a.most;
+    }
+    return count;
 }
 
 static kf_text tick_label(double ns) {
@@ -113,7 +121,7 @@ void kf_draw_ladder(const char *path, const json_t *result) {
     static const double TOP = 62;
     static const double ROW_HEIGHT = 28;
     static const double PLOT_WIDTH = 440;
-    static const double COLUMN_WIDTH = 88;
+    static const double COLUMN_WIDTH = 98;
     double names;
     json_t *rows = rows_to_draw(result, &names);
     axis time = {.from = names + 24, .to = names + 24 + PLOT_WIDTH};
@@ -131,12 +139,14 @@ void kf_draw_ladder(const char *path, const json_t *result) {
     }
     double bottom = TOP + ROW_HEIGHT * (double)json_array_size(rows);
     kf_text sizes = kf_sizes_of(result);
-    kf_draft draft = open_chart(path, right + 14, bottom + 34,
+    kf_draft draft = open_chart(path, right + 14, bottom + 36 + LINE_HEIGHT * KF_COUNT(marks),
                                 kf_format("Time per puzzle%s%s (log scale; left is faster)",
                                           sizes.text[0] ? " at " : "", sizes.text)
                                     .text);
     FILE *svg = draft.stream;
-    for (double ns = next_tick(time, time.least); ns < time.most; ns = next_tick(time, ns)) {
+    double ticks[MOST_TICKS];
+    for (int i = 0, count = ticks_of(time, ticks); i < count; i++) {
+        double ns = ticks[i];
         put_line(svg, place_on(time, ns), TOP, place_on(time, ns), bottom, "#dddddd", "");
         put_text(svg, place_on(time, ns), bottom + 14, "middle", INK, tick_label(ns).text);
     }
@@ -147,9 +157,11 @@ void kf_draw_ladder(const char *path, const json_t *result) {
     }
     for (int mark = 0; mark < KF_COUNT(marks); mark++) {
         if (column_at[mark] > 0) {
-            double title_width = CHARACTER_WIDTH * kf_text_width(marks[mark].title);
-            put_mark(svg, mark, column_at[mark] - title_width - 12, TOP - 14);
-            put_text(svg, column_at[mark], TOP - 14, "end", marks[mark].colour, marks[mark].title);
+            double title_width = CHARACTER_WIDTH * kf_text_width(marks[mark].column);
+            put_text(svg, time.from, bottom + 38 + LINE_HEIGHT * mark, "start", FAINT,
+                     kf_format("%s: %s", marks[mark].column, marks[mark].meaning).text);
+            put_mark(svg, mark, column_at[mark] - title_width - 17, TOP - 14);
+            put_text(svg, column_at[mark], TOP - 14, "end", marks[mark].colour, marks[mark].column);
         }
         json_array_foreach(rows, index, row) {
             double y = TOP + ROW_HEIGHT * ((double)index + 0.5);
@@ -204,7 +216,6 @@ static void draw_line(FILE *svg, const json_t *runs, const json_t *row, axis siz
 }
 
 void kf_draw_sizes(const char *path, const json_t *runs) {
-    static const double LINE_HEIGHT = 15;
     const json_t *largest = json_array_get(runs, json_array_size(runs) - 1);
     double names;
     json_t *rows = rows_to_draw(largest, &names);
@@ -223,7 +234,9 @@ void kf_draw_sizes(const char *path, const json_t *runs) {
         open_chart(path, width, time.from + 84,
                    "Mean time per puzzle against size (log-log: the slope is the power of N)");
     FILE *svg = draft.stream;
-    for (double ns = next_tick(time, time.least); ns < time.most; ns = next_tick(time, ns)) {
+    double ticks[MOST_TICKS];
+    for (int i = 0, count = ticks_of(time, ticks); i < count; i++) {
+        double ns = ticks[i];
         put_line(svg, size.from, place_on(time, ns), size.to, place_on(time, ns), "#dddddd", "");
         put_text(svg, size.from - 8, place_on(time, ns), "end", INK, tick_label(ns).text);
     }

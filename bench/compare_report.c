@@ -85,18 +85,26 @@ static void print_pair(const page *p) {
     print_table(p, &table);
 }
 
+// The side that comes at that place, counting from 0, when the fastest is first.
+static int side_at(const page *p, int place) {
+    int count = 0;
+    for (int i = 0; i < p->sides * p->sides; i++) {
+        int rank = 1 + i / p->sides; // equal times share one
+        if (kf_number_at(build_of(p, i % p->sides), "rank") == rank && count++ == place) {
+            return i % p->sides;
+        }
+    }
+    return 0;
+}
+
 static void print_ranking(const page *p) {
     kf_table table = {.alignment = "rlrrrlr"};
     kf_cells(&table, "rank|build|time|over A|interval|it is|worst known");
-    for (int i = 0; i < p->sides * p->sides; i++) {
-        int side = i % p->sides;
-        int rank = 1 + i / p->sides;
-        if (kf_number_at(build_of(p, side), "rank") != rank) {
-            continue;
-        }
+    for (int place = 0; place < p->sides; place++) {
+        int side = side_at(p, place);
         const json_t *result = result_of(p, side);
         const char *time = side ? "b_ns" : "a_ns";
-        kf_cell(&table, "%d", rank);
+        kf_cell(&table, "%.0f", kf_number_at(build_of(p, side), "rank"));
         kf_cell(&table, "%s", label_of(p, side));
         kf_cell(&table, "%s", kf_duration(kf_number_at(result, time)).text);
         if (side) {
@@ -262,7 +270,8 @@ static kf_text exceptions(const page *p, int side, bool slower) {
 static void print_verdicts(const page *p) {
     kf_text leaders = {0};
     int leader_count = 0;
-    for (int side = 0; side < p->sides; side++) {
+    for (int place = 0; place < p->sides; place++) {
+        int side = side_at(p, place);
         if (json_is_true(json_object_get(build_of(p, side), "first"))) {
             add_to_list(&leaders, label_of(p, side));
             leader_count++;
@@ -276,8 +285,7 @@ static void print_verdicts(const page *p) {
             kf_append(&sentence, " But it is slower on %s.", losses.text);
         }
         if (gains.text[0]) {
-            kf_append(&sentence, " %s on %s.", losses.text[0] ? "It gains" : "But it gains",
-                      gains.text);
+            kf_append(&sentence, " It is faster on %s.", gains.text);
         }
         kf_paragraph(p->out, p->markdown, "%s", sentence.text);
     }

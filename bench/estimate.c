@@ -16,6 +16,9 @@ typedef struct {
 static const allowance WHEN_QUIET = {0.03, 0.015, 0.005};
 static const allowance WHEN_CROWDED = {0.25, 0.1, 0.05};
 
+// Two processes may bound a figure no better than this, and JSON has no infinity.
+static const double LONGEST_REACH = 20;
+
 enum { GROUPS_TO_TRUST = 4, QUIET_GROUPS_TO_TRUST = 3 };
 
 int kf_puzzles_timed(const kf_timer *timer, int series) {
@@ -187,6 +190,7 @@ static raw_figure figure_of(const kf_timer *timer, const int *over, const int *u
         fmax(reach_of(total.errors, processes, 1, total.processes, confidence),
              reach_of(total.errors, processes, group_size(timer), total.groups, confidence));
     free(total.errors);
+    reach = fmin(reach, LONGEST_REACH);
     double value = exp(total.logarithm);
     return (raw_figure){{{value, value / exp(reach), value * exp(reach)}, total.is_crowded},
                         sqrt(total.squares)};

@@ -123,10 +123,13 @@ static int *order_of(const kf_timer *timer, int first, int count, kf_random *ran
     return order;
 }
 
+// The processes of a group take the blocks in one order, so that a build gets the very same calls
+// in each. Work that it does on every so many calls is then not mistaken for an interruption.
 static void schedule(const kf_timer *timer, kf_timer_job *job) {
+    kf_random of_the_group = {(uint64_t)(timer->processes / KF_GROUP)};
     kf_random random = {(uint64_t)timer->processes};
     kf_turn *turn = job->turns;
-    int *blocks = order_of(timer, 0, timer->block_count, &random);
+    int *blocks = order_of(timer, 0, timer->block_count, &of_the_group);
     for (int i = 0; i < timer->block_count; i++) {
         int first = 0;
         int count = 0;

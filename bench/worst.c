@@ -13,6 +13,9 @@
 // By this much a puzzle must be slower, all through its interval, to take a record.
 static const double CLEARLY = 1.02;
 
+// A search of under a second is not worth a long timing.
+enum { PROCESSES_AFTER_A_GLANCE = 2 * KF_GROUP };
+
 static kf_session *search(kf_builds *builds, const kf_worst_options *options) {
     kf_plan plan = {
         .workload = {.sizes = {KF_MAX_SIZE}, .size_count = 1, .pool = KF_USUAL_POOL},
@@ -23,7 +26,9 @@ static kf_session *search(kf_builds *builds, const kf_worst_options *options) {
                   .most_known = KF_MOST_KNOWN_FINALISTS},
     };
     kf_session *session = kf_session_open(builds, &plan);
-    kf_session_run(session, kf_any_failed(builds) ? 1 : 0);
+    if (!kf_any_failed(builds)) {
+        kf_session_run(session, options->seconds < 1 ? PROCESSES_AFTER_A_GLANCE : 0);
+    }
     return session;
 }
 
@@ -100,7 +105,7 @@ static kf_estimate duel(kf_session *session, int who, const kf_puzzle pair[2], d
     kf_series series[] = {{.who = who, .stream = &streams[0], .cost_ns = cost_ns},
                           {.who = who, .stream = &streams[1], .cost_ns = cost_ns}};
     int holder = kf_timer_plan_block(&timer, series, 2, 0.005);
-    while (timer.processes < 8 * KF_GROUP) {
+    while (timer.processes < session->sizes->timer.processes) {
         kf_timer_run(&timer);
     }
     kf_estimate ratio =
@@ -125,7 +130,8 @@ static void renew(kf_session *session, int who, const char *folder) {
         kf_estimate ratio = duel(session, who, pair, finalists->cost_ns[slowest]);
         printf("%s: the slowest found takes %s as long as the record\n", name,
                kf_times(ratio.value).text);
-        if (ratio.low < CLEARLY || kf_puzzle_equal(&pair[0], &pair[1])) {
+        if (kf_any_failed(session->builds) || ratio.low < CLEARLY ||
+            kf_puzzle_equal(&pair[0], &pair[1])) {
             return;
         }
     }
@@ -144,10 +150,8 @@ static void renew(kf_session *session, int who, const char *folder) {
 int kf_renew_worst(const char *folder, const kf_worst_options *options) {
     kf_builds builds = kf_select(NULL, NULL, 0);
     kf_session *session = search(&builds, options);
-    for (int who = 0; who < builds.count; who++) {
-        if (!builds.items[who].verdict) {
-            renew(session, who, folder);
-        }
+    for (int who = 0; who < builds.count && !kf_any_failed(&builds); who++) {
+        renew(session, who, folder);
     }
     kf_session_close(session);
     bool failed = kf_any_failed(&builds);

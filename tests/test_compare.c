@@ -54,7 +54,11 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
     assert_has(result.out, "CPU: ");
 
     result = keyfit("compare", builds[1].text, builds[2].text, "kf_opens", "--margin", "90", QUICK);
-    assert_has(result.out, "behind the fastest: sweep:-DWAIT=0, kf_opens.");
+    const char *leaders = strstr(result.out, "\nTied for first");
+    assert_non_null(leaders);
+    assert_has(leaders, "sweep:-DWAIT=0");
+    assert_has(leaders, "kf_opens");
+    assert_lacks(leaders, "90000");
 }
 
 // Of these families, only `uniform` has many holes at the edges of its locks.
@@ -113,6 +117,15 @@ TEST(no_puzzle_comes_twice_to_a_loaded_build) {
     assert_status(keyfit("bench", picky.text, "--brief", "--size", "3", "--processes", "2"), 1);
 }
 
+// Most turns hold none of this work, and no puzzle is to blame for it.
+TEST(work_done_on_every_so_many_calls_is_no_interruption) {
+    kf_text path = drop_idea(kf_scratch_folder().text, "tidies",
+                             "static int calls; if (++calls % 1021 == 0) {"
+                             "for (int again = 0; again < 5; again++) {" DAWDLE "} }");
+    outcome result = keyfit("compare", "kf_opens", path.text, "--json", "--seconds", "2");
+    assert_true(number(lines_of(result), "0.families.late_hole.ratio") > 2);
+}
+
 TEST(a_wrong_side_leaves_no_verdict) {
     fresh_saves();
     kf_text wrong =
@@ -130,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_gain_on_the_mean_does_not_hide_a_family_that_loses),
         cmocka_unit_test(remembering_answers_gains_nothing_and_is_pointed_out),
         cmocka_unit_test(no_puzzle_comes_twice_to_a_loaded_build),
+        cmocka_unit_test(work_done_on_every_so_many_calls_is_no_interruption),
         cmocka_unit_test(a_wrong_side_leaves_no_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

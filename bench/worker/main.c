@@ -24,7 +24,7 @@ enum { CACHE_LINE = 64, FIRST_PASSES = 96, LATER_PASSES = 16, MOST_MOVES = 2 };
 static kf_timer_job *job;
 static kf_check_fn *checks[KF_MAX_BUILDS];
 static double clock_cost_ns;
-static bool *has_set_up; // by series
+static bool has_set_up[KF_MAX_BUILDS];
 
 static struct {
     kf_puzzle *puzzles;
@@ -73,7 +73,8 @@ static void seek_a_quiet_core(void) {
         return;
     }
     for (int moves = 0; moves < MOST_MOVES; moves++) {
-        if (kf_read_yardstick() <= job->quiet_limit || kf_read_yardstick() <= job->quiet_limit) {
+        kf_read_yardstick(); // the first reading on a core finds its caches cold
+        if (kf_read_yardstick() <= job->quiet_limit) {
             return;
         }
         cpu_set_t others = allowed;
@@ -114,16 +115,17 @@ static double time_calls(int who, int count) {
 }
 
 // A very long turn is taken again. If it is long again, its puzzles are slow. If not, the build was
-// setting something up, which a series may do once after its warm-up.
+// setting something up, which outside its warm-ups it may do once: what recurs is a cost per
+// puzzle.
 static double time_turn(kf_turn *turn) {
     turn->begun = true;
     double ns = time_calls(turn->who, turn->count);
-    if (ns > turn->suspect_ns && !has_set_up[turn->series]) {
+    if (ns > turn->suspect_ns && (turn->round < 0 || !has_set_up[turn->who])) {
         turn->taken_twice = true;
         double again = time_calls(turn->who, turn->count);
         if (again < ns / 4) {
             job->setup_ns[turn->who] += ns - again;
-            has_set_up[turn->series] = turn->round >= 0;
+            has_set_up[turn->who] |= turn->round >= 0;
             return again;
         }
     }
@@ -210,7 +212,6 @@ int main(void) {
     pool.puzzles = kf_allocate(size + CACHE_LINE, 1);
     pool.puzzles = (kf_puzzle *)((char *)pool.puzzles + -(uintptr_t)pool.puzzles % CACHE_LINE);
     pool.answers = kf_allocate((size_t)job->pool, sizeof(bool));
-    has_set_up = kf_allocate((size_t)job->turn_count + 1, sizeof(bool));
     refill(job->turn_count ? job->pool : 0);
     kf_ready();
     load_builds();
