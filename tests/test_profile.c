@@ -46,6 +46,7 @@ TEST(the_costliest_puzzle_is_drawn_and_saved) {
               "done >\"$PUZZLES\"; \"$KEYFIT\" profile plain cliff --asm --puzzles \"$PUZZLES\"");
     assert_status(result, 0);
     assert_has(result.out, "Counts are not times");
+    assert_has(row_of(result.out, "puzzles").text, " +"); // B does more
     assert_has(result.out, "Its costliest puzzle is number 2 of puzzles.\n\n  key");
     assert_has(strstr(result.out, "The lines that changed most"), "cliff.c:6");
     assert_has(result.out, "166.67  cliff.c:6"); // 500 times in 3 puzzles

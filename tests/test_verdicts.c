@@ -138,6 +138,18 @@ TEST(the_memory_limit_is_named_and_charged_to_the_hoarder) {
     assert_verdict(result, "right", "agrees");
 }
 
+TEST(a_run_that_ends_short_of_the_memory_limit_still_finds_a_hoarder) {
+    kf_text folder = fresh_impl_folder();
+    // Beside libFuzzer it stops at 400 MB, as if the time were up.
+    drop_idea(
+        folder.text, "hoard",
+        "extern char *program_invocation_short_name; static int calls;"
+        "if (++calls < 1500 || program_invocation_short_name[7] != 'f') {" KEEP(
+            "1 << 17") "for (int i = 1; i < 32; i++) ((char *volatile *)kept)[i * 512] = 0; }");
+    assert_has(keyfit("fuzz", "--timeout", "20", BRIEFLY, "30").out,
+               "hoard passes the memory limit");
+}
+
 TEST(exhaust_blames_a_write_on_its_writer_even_if_it_is_undone) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "a_right", "");
@@ -269,6 +281,7 @@ int main(void) {
         FRESH_TEST(a_first_call_may_build_its_tables),
         FRESH_TEST(a_leak_is_charged_to_its_maker),
         FRESH_TEST(the_memory_limit_is_named_and_charged_to_the_hoarder),
+        FRESH_TEST(a_run_that_ends_short_of_the_memory_limit_still_finds_a_hoarder),
         FRESH_TEST(exhaust_blames_a_write_on_its_writer_even_if_it_is_undone),
         FRESH_TEST(a_death_that_no_build_repeats_is_no_verdict),
         FRESH_TEST(the_environment_changes_no_verdict),
