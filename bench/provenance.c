@@ -1,88 +1,29 @@
 #include "provenance.h"
 
-#include "encoding.h"
-#include "files.h"
 #include "json.h"
-#include "places.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <sys/utsname.h>
-#include <time.h>
 
 // Loading alone takes some tenths of a millisecond, and a branch predictor can halve a repeat.
 static const double NOTICEABLE_SETUP_NS = 3e6;
 static const double GAIN_OF_A_MEMORY = 3;
-
-static kf_text field_of(const char *cpuinfo, const char *name) {
-    const char *line = cpuinfo ? strstr(cpuinfo, name) : NULL;
-    const char *value = line ? strstr(line, ": ") : NULL;
-    return kf_format("%.*s", value ? (int)strcspn(value + 2, "\n") : 0, value ? value + 2 : "");
-}
-
-// A virtual machine may give a vague name, so the family and model go beside it.
-static kf_text cpu_name(void) {
-    char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
-    kf_text name = field_of(cpuinfo, "\nmodel name");
-    struct utsname system;
-    if (name.text[0]) {
-        kf_append(&name, " (family %s, model %s)", field_of(cpuinfo, "\ncpu family").text,
-                  field_of(cpuinfo, "\nmodel\t").text);
-    } else if (uname(&system) == 0) {
-        name = kf_format("%s", system.machine);
-    }
-    free(cpuinfo);
-    return name;
-}
-
-static kf_text git(const char *arguments) {
-    kf_argv argv = {0};
-    kf_argv_split(&argv, "git -C");
-    kf_argv_add(&argv, kf_source_path("").text);
-    kf_argv_split(&argv, arguments);
-    kf_text line = kf_in_checkout() ? kf_first_line(&argv) : kf_format("%s", "");
-    kf_argv_free(&argv);
-    return line;
-}
-
-static kf_text keyfit_commit(void) {
-    kf_text commit = git("rev-parse --short=12 HEAD");
-    if (!commit.text[0]) {
-        return kf_format("keyfit " KF_VERSION);
-    }
-    bool changed =
-        git("--no-optional-locks status --porcelain -- . :!results :!docs :!*.md").text[0];
-    return kf_format("%s%s", commit.text, changed ? " with changes" : "");
-}
-
-json_t *kf_json_text(const char *text) {
-    return json_string(kf_as_utf8(text).text);
-}
 
 static json_t *size_or_null(int size) {
     return size ? json_integer(size) : json_null();
 }
 
 json_t *kf_result_header(const char *format, const kf_measurement *measurement) {
-    char date[16];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));
     const kf_workload *workload = measurement->workload;
-    return json_pack("{s:s, s:i, s:s, s:o, s:s, s:o, s:o, s:i, s:i, s:f}", "format", format,
-                     "version", 1, "date", date, "cpu", kf_json_text(cpu_name().text), "commit",
-                     keyfit_commit().text, "size", size_or_null(workload->lock_size), "key_size",
-                     size_or_null(workload->key_size), "pool", workload->pool, "processes",
-                     measurement->timer.processes, "quiet",
-                     kf_quiet_share(&measurement->timer.crowding));
+    json_t *result = kf_new_result(format);
+    json_object_update_new(
+        result, json_pack("{s:o, s:o, s:i, s:i, s:f}", "size", size_or_null(workload->lock_size),
+                          "key_size", size_or_null(workload->key_size), "pool", workload->pool,
+                          "processes", measurement->timer.processes, "quiet",
+                          kf_quiet_share(&measurement->timer.crowding)));
+    return result;
 }
 
 json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measurement, int who) {
     const kf_build *build = &session->builds->items[who];
-    json_t *object =
-        json_pack("{s:o, s:o, s:o, s:o, s:o}", "word", kf_json_text(build->word.text), "label",
-                  kf_json_text(build->label), "compiler", kf_json_text(build->compiler.version),
-                  "flags", kf_json_text(kf_build_flags(build).text), "commit",
-                  kf_json_text(kf_build_commit(build).text));
+    json_t *object = kf_record_of(build);
     if (build->verdict) {
         return object;
     }

@@ -3,6 +3,7 @@
 #define KF_PROVENANCE_H
 
 #include "measure.h"
+#include "record.h"
 #include "table.h"
 
 #include <jansson.h>
@@ -14,7 +15,6 @@ json_t *kf_result_header(const char *format, const kf_measurement *measurement);
 // A build's word, compiler, flags and commit; and its set-up and gain on repeats, if noticeable.
 json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measurement, int who);
 
-json_t *kf_json_text(const char *text);
 void kf_print_json_line(const json_t *result, int digits);
 
 // The rest read such objects. "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.

@@ -4,12 +4,14 @@
 #include "encoding.h"
 #include "judge.h"
 #include "plugin.h"
+#include "record.h"
 #include "sweep.h"
 #include "table.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // 2^36 pairs take the fastest check about an hour a core; the next size up has 2^41.
 enum { MOST_BITS = 36 };
@@ -83,12 +85,22 @@ static void print_json(const exhaustion *e) {
         json_object_set_new(verdicts, kf_as_utf8(e->builds.items[who].label).text,
                             json_string(verdict_of(e, who)));
     }
-    json_t *result =
-        json_pack("{s:s, s:i, s:i, s:i, s:i, s:i, s:s, s:I, s:I, s:b, s:o}", "format",
-                  "keyfit-exhaust", "version", 1, "m", options->key_size, "n", options->lock_size,
-                  "shard", options->shard, "shards", options->shards, "oracle",
-                  e->builds.items[KF_ORACLE].name, "pairs", (json_int_t)e->pairs, "open",
-                  (json_int_t)e->opened, "complete", e->pairs == e->share, "verdicts", verdicts);
+    const kf_build *oracle = &e->builds.items[KF_ORACLE];
+    bool has_namesake = false;
+    json_t *records = json_array();
+    for (const kf_build *build = e->builds.items; build < e->builds.items + e->builds.count;
+         build++) {
+        has_namesake |= build != oracle && strcmp(build->name, oracle->name) == 0;
+        json_array_append_new(records, kf_record_of(build));
+    }
+    json_t *result = kf_new_result("keyfit-exhaust");
+    json_object_update_new(
+        result,
+        json_pack("{s:i, s:i, s:i, s:i, s:o, s:I, s:I, s:b, s:o, s:o}", "m", options->key_size, "n",
+                  options->lock_size, "shard", options->shard, "shards", options->shards, "oracle",
+                  kf_json_text(has_namesake ? oracle->label : oracle->name), "pairs",
+                  (json_int_t)e->pairs, "open", (json_int_t)e->opened, "complete",
+                  e->pairs == e->share, "verdicts", verdicts, "builds", records));
     json_dumpf(result, stdout, 0);
     putchar('\n');
     json_decref(result);

@@ -80,7 +80,7 @@ static void replay_file(run *r, kf_script *script) {
             kf_call call = script->calls[i];
             bool equal = memcmp(&call.puzzle.key, &call.puzzle.lock, sizeof(kf_grid)) == 0;
             call.at = (kf_addresses){(uint8_t)(step * 4 % 64), (uint8_t)(step * 28 % 64),
-                                     equal && step == ADDRESSES};
+                                     equal && step == ADDRESSES, (uint8_t)(step % KF_STACKS)};
             kf_script_add(script, call);
         }
     }

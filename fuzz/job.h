@@ -34,7 +34,7 @@ typedef struct {
 
 // The call that it stands for, given the puzzle in its bytes.
 static inline kf_call kf_call_from(const kf_past_call *past, const kf_puzzle *puzzle) {
-    kf_call call = {*puzzle, past->at, past->opens, 1};
+    kf_call call = {*puzzle, past->at, past->opens, .times = 1};
     if (past->variant == KF_TRANSPOSED) {
         call.puzzle =
             (kf_puzzle){kf_grid_transposed(&puzzle->key), kf_grid_transposed(&puzzle->lock)};

@@ -35,6 +35,7 @@ kf_script kf_sweep_history(void *context, int who) {
          block <= last && block < sweep->end; block += sweep->stride) {
         for (uint64_t number = block; number < block + KF_BLOCK && number <= last; number++) {
             kf_call call = pair_numbered(sweep, number);
+            call.at.stack = KF_STACK_AS_LEFT;
             call.opens = kf_reference(&call.puzzle.key, &call.puzzle.lock);
             kf_script_add(&script, call);
         }

@@ -12,6 +12,7 @@
 
 // Tracing comparisons would cost 2 to 5 times the speed, and the puzzle's shape is a better guide.
 #define COUNTERS "-fsanitize-coverage=inline-8bit-counters,pc-table"
+#define AVX2_EXTENSIONS "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma -mmovbe"
 
 static const struct {
     const char *name, *flags;
@@ -35,6 +36,10 @@ void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour
     kf_argv_split(argv, flavours[flavour].flags);
     if (flavour == KF_SANITISED && compiler->major >= (compiler->is_clang ? 8 : 12)) {
         kf_argv_add(argv, "-ftrivial-auto-var-init=pattern");
+    }
+    if (flavour == KF_SANITISED && for_fuzzer && !compiler->is_clang) {
+        kf_argv_add(argv,
+                    "-fno-sanitize=vptr"); // the workers have clang's run-time, which differs there
     }
     if (flavour != KF_TIMED && for_fuzzer && compiler->is_clang) {
         kf_argv_add(argv, COUNTERS);
@@ -60,16 +65,18 @@ kf_isa kf_isa_of(const char *name) {
     static int level = -1; // asking is slow in a virtual machine
     level = level < 0 ? kf_x86_level() : level;
     const kf_isa sets[] = {
-        {"_avx2", "AVX2", "-march=x86-64-v3", level > 0, level >= 3},
-        {"_avx512", "AVX-512", "-march=x86-64-v4", level > 0, level >= 4},
-        {"_neon", "NEON", "-march=armv8-a", kf_cpu_has_neon(), kf_cpu_has_neon()},
+        {"_avx2", "AVX2", "-march=x86-64-v3", AVX2_EXTENSIONS, level > 0, level >= 3},
+        {"_avx512", "AVX-512", "-march=x86-64-v4",
+         AVX2_EXTENSIONS " -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl", level > 0,
+         level >= 4},
+        {"_neon", "NEON", "-march=armv8-a", "", kf_cpu_has_neon(), kf_cpu_has_neon()},
     };
     for (int i = 0; i < KF_COUNT(sets); i++) {
         if (kf_ends_with(name, sets[i].suffix)) {
             return sets[i];
         }
     }
-    return (kf_isa){"", "", "", true, true};
+    return (kf_isa){"", "", "", "", true, true};
 }
 
 // The macros that the compiler defines under these flags, which are freed; or NULL, with its

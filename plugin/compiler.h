@@ -43,7 +43,8 @@ void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour
 
 typedef struct {
     const char *suffix, *title, *flags;
-    bool builds, runs; // with this machine's compiler; on this CPU
+    const char *extensions; // flags that add those of its instructions to any -march
+    bool builds, runs;      // with this machine's compiler; on this CPU
 } kf_isa;
 
 // The instruction set that the end of a name asks for.

@@ -43,8 +43,9 @@ static void add_rivals(kf_argv *paths, const char *name, const kf_argv *searched
     }
 }
 
-// It finds #include, #include_next and __has_include alike. A false find costs only a look.
-static void add_rivals_of_headers_in(kf_argv *paths, const char *file, const kf_argv *searched) {
+// It finds #include, #include_next and __has_include alike. A false find costs only a look. False
+// if the file has the assembler read others, which no compiler lists.
+static bool add_rivals_of_headers_in(kf_argv *paths, const char *file, const kf_argv *searched) {
     char *text = kf_read_file(file, NULL);
     for (char *at = text; at && (at = strstr(at, "include"));) {
         at += strspn(at, "include_next( \t");
@@ -57,7 +58,9 @@ static void add_rivals_of_headers_in(kf_argv *paths, const char *file, const kf_
             }
         }
     }
+    bool complete = text && !strstr(text, ".incbin") && !strstr(text, ".include \\\"");
     free(text);
+    return complete;
 }
 
 bool kf_add_inputs(kf_argv *paths, const char *rule, const kf_argv *searched) {
@@ -70,10 +73,9 @@ bool kf_add_inputs(kf_argv *paths, const char *rule, const kf_argv *searched) {
         for (int i = 0; i < searched->count && !kf_exists(path.text); i++) {
             restore_backslashes(&path, searched->words[i]);
         }
-        trusted &= kf_exists(path.text);
         add_once(paths, path.text);
         add_rivals(paths, kf_base_name(path.text), searched); // a macro may have named it
-        add_rivals_of_headers_in(paths, path.text, searched);
+        trusted &= add_rivals_of_headers_in(paths, path.text, searched);
     }
     free(list);
     return trusted;

@@ -41,18 +41,19 @@ static bool run(kf_step step, kf_text *made, const char *name) {
     return ran;
 }
 
-// The user's flags, with each folder of headers as the revision has it.
+// The user's flags, with each header and folder of headers as the revision has it.
 static void add_users_flags(kf_argv *argv, const kf_build *build, kf_language_kind language,
                             kf_argv *searched) {
-    static const char *const folder_flags[] = {"-I", "-iquote", "-isystem", "-idirafter"};
+    static const char *const path_flags[] = {"-I",       "-iquote",    "-isystem", "-idirafter",
+                                             "-include", "--include=", "-imacros"};
     for (int i = 0; i < build->flags.count; i++) {
         kf_text flag = kf_format("%s", build->flags.words[i]);
-        for (int j = 0; j < KF_COUNT(folder_flags); j++) {
-            if (kf_starts_with(flag.text, folder_flags[j])) {
-                kf_text folder = kf_path_for(build, flag.text + strlen(folder_flags[j]));
-                folder = kf_absolute_path(folder.text);
-                kf_argv_add(searched, folder.text);
-                flag = kf_format("%s%s", folder_flags[j], folder.text);
+        for (int j = 0; j < KF_COUNT(path_flags); j++) {
+            if (kf_starts_with(flag.text, path_flags[j])) {
+                kf_text path = kf_path_for(build, flag.text + strlen(path_flags[j]));
+                path = kf_exists(path.text) ? kf_absolute_path(path.text) : path;
+                kf_argv_add(searched, path.text);
+                flag = kf_format("%s%s", path_flags[j], path.text);
             }
         }
         bool for_the_other = kf_starts_with(flag.text, "-std=") &&
@@ -63,12 +64,19 @@ static void add_users_flags(kf_argv *argv, const kf_build *build, kf_language_ki
     }
 }
 
-static void add_folders_of(const char *variable, kf_argv *searched) {
+// This process builds nothing else, so the variable itself can be pointed at the revision.
+static void add_folders_of(const char *variable, const kf_build *build, kf_argv *searched) {
     const char *value = getenv(variable);
     kf_text folders = kf_format("%.4000s", value ? value : "");
-    for (char *rest = folders.text; value && rest;) {
-        const char *folder = strsep(&rest, ":");
-        kf_argv_add(searched, *folder ? folder : ".");
+    kf_text moved = {0};
+    for (char *rest = folders.text; value && *value && rest;) {
+        const char *given = strsep(&rest, ":");
+        kf_text folder = kf_path_for(build, *given ? given : ".");
+        kf_argv_add(searched, folder.text);
+        kf_append(&moved, "%s%s", folder.text, rest ? ":" : "");
+    }
+    if (build->revision && moved.text[0]) {
+        setenv(variable, moved.text, 1);
     }
 }
 
@@ -88,6 +96,9 @@ static bool compile(linking *l, const char *source, const char *name) {
     kf_argv_split(argv, kf_isa_of(name).flags);
     kf_argv_split(argv, *name ? kf_format("-DKF_ENTRY=kf_%s", name).text : "");
     add_users_flags(argv, build, language, &searched);
+    // A -march that is too low for a callee would only stop it building.
+    bool is_callee = l->objects.count > 0;
+    kf_argv_split(argv, is_callee && build->flags.count ? kf_isa_of(name).extensions : "");
     static const char *const folders[] = {"puzzle", "impl"};
     for (int i = 0; i < KF_COUNT(folders); i++) {
         kf_text folder = own_path(build, folders[i]);
@@ -95,12 +106,16 @@ static bool compile(linking *l, const char *source, const char *name) {
         kf_argv_add(argv, kf_format("-I%s", folder.text).text);
     }
     kf_argv_add(&searched, kf_folder_of(source).text);
-    add_folders_of("CPATH", &searched);
-    add_folders_of(language == KF_CXX ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH", &searched);
+    add_folders_of("CPATH", build, &searched);
+    add_folders_of(language == KF_CXX ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH", build, &searched);
     kf_argv_add(argv, "-c");
     kf_argv_add(argv, source);
     kf_text object = {0};
     bool compiled = run(step, &object, name);
+    if (!compiled && is_callee) {
+        kf_note("%s calls %s, which is built with the same compiler and flags", build->label,
+                kf_short_path(source).text);
+    }
     kf_argv_add(&l->sources, source);
     kf_argv_add(&l->objects, object.text);
     l->has_cxx |= language == KF_CXX;
@@ -197,6 +212,20 @@ static bool defines_entry(const kf_build *build, const char *plugin) {
     return found;
 }
 
+static bool looks_beside_itself(const char *library) {
+    size_t length = 0;
+    char *bytes = kf_read_file(library, &length);
+    bool found =
+        bytes && (memmem(bytes, length, "$ORIGIN", 7) || memmem(bytes, length, "${ORIGIN}", 9));
+    if (found) {
+        kf_note("%s looks for libraries beside itself, so it is loaded from where it lies: do not "
+                "rebuild it during this run",
+                kf_short_path(library).text);
+    }
+    free(bytes);
+    return found;
+}
+
 bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *plugins) {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     if (!build->name[0] || build->name[strspn(build->name, allowed)]) {
@@ -206,9 +235,11 @@ bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *pl
     }
     kf_text source = kf_in_revision(build, build->source.text);
     if (build->language == KF_SHARED_OBJECT) {
-        for (int layout = 0; layout < layouts; layout++) {
-            plugins[layout] =
-                layout ? plugins[0] : kf_cache_copy(source.text, kf_base_name(source.text), 0);
+        plugins[0] = looks_beside_itself(source.text)
+                         ? source
+                         : kf_cache_copy(source.text, kf_base_name(source.text), 0);
+        for (int layout = 1; layout < layouts; layout++) {
+            plugins[layout] = plugins[0];
         }
         return defines_entry(build, plugins[0].text);
     }

@@ -84,8 +84,13 @@ static void note_unused_variables(const kf_build *build) {
         kf_argv_split(&parts, kf_format("%.2000s", value).text);
         kf_text word = build->word;
         for (int j = 0; j < parts.count; j++) {
-            if (!kf_argv_has(&build->flags, parts.words[j])) {
-                kf_append(&word, ":%s", parts.words[j]);
+            // In CFLAGS a word with no dash belongs to the flag before it; in CC, to a wrapper.
+            const char *part = parts.words[j];
+            bool is_wrapper = is_compiler && j + 1 < parts.count && *parts.words[j + 1] != '-';
+            if (*part != '-' && !is_compiler && j > 0) {
+                kf_append(&word, "%s%s", kf_starts_with(parts.words[j - 1], "--") ? "=" : "", part);
+            } else if (!is_wrapper && !kf_argv_has(&build->flags, part)) {
+                kf_append(&word, ":%s", part);
             }
         }
         if (strcmp(word.text, build->word.text) != 0) {

@@ -23,6 +23,7 @@ kf_sanitizer_hooks kf_sanitizers;
 static kf_check_fn *checks[KF_MAX_PLUGINS];
 static char *arena, *writable;
 static kf_grids grids;
+static kf_stack stack;
 static struct sigaction earlier_handlers[NSIG];
 static bool used_heap; // in a call, since leaks were last looked for
 
@@ -62,29 +63,20 @@ void kf_notice_address(const char *address, bool may_be_write) {
                       is_lock ? "lock" : "key");
 }
 
-const char *kf_missing_extension(const siginfo_t *info) {
-#ifdef __x86_64__
-    // By the instruction's first byte. A trap, as for a failed check, starts with none of these.
-    switch (info->si_signo == SIGILL && info->si_code > 0 ? *(const uint8_t *)info->si_addr : 0) {
-    case 0x62:
-        return "AVX-512";
-    case 0xc4:
-    case 0xc5:
-    case 0x8f:
-    case 0xd5:
-        return "an extension of AVX";
-    default:
-        break;
+bool kf_cpu_lacks_instruction(const siginfo_t *info) {
+    Dl_info place;
+    if (info->si_signo != SIGILL || info->si_code <= 0 || !dladdr(info->si_addr, &place)) {
+        return false;
     }
-#endif
-    (void)info;
-    return NULL;
+    // Not so x86-64's instructions for a trap, as after a failed check: ud2, ud1 and ud0.
+    const uint8_t *code = info->si_addr;
+    code += *code == 0x67;
+    return code[0] != 0x0f || !(code[1] == 0x0b || code[1] == 0xb9 || code[1] == 0xff);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {
-    const char *extension = kf_missing_extension(info);
-    if (extension) {
-        give_up(kf_format(KF_CPU_LACKS, extension));
+    if (kf_cpu_lacks_instruction(info)) {
+        give_up(kf_format(KF_CPU_LACKS));
     }
     kf_notice_address(number == SIGSEGV ? info->si_addr : NULL, true);
     if (earlier_handlers[number].sa_flags & SA_SIGINFO) {
@@ -149,6 +141,7 @@ kf_check_fn *kf_load(int who) {
         checks[who] = kf_open_plugin(kf_own_pulse->files[who].path.text,
                                      kf_own_pulse->files[who].entry, &error);
         kf_leave(who, 0);
+        used_heap = true; // its constructors may have
         if (!checks[who]) {
             give_up(error);
         }
@@ -182,19 +175,24 @@ kf_grids kf_present(const kf_call *call) {
                        .writable_lock = (kf_grid *)(writable + SPAN + lock)};
     *grids.writable_key = call->puzzle.key;
     *grids.writable_lock = call->puzzle.lock;
+    stack = call->at.stack;
     grids.key = call->at.same ? grids.lock : grids.key;
     return grids;
 }
 
-// A local that is read before it is written then holds the same in every process, and not zero.
-__attribute__((noinline)) static void scribble_on_stack(void) {
-    char below[4096];
-    memset(below, 0xaa, sizeof below);
-    __asm__ volatile("" : : "r"(below) : "memory");
+// A local that is read before it is written then holds the same in every process.
+__attribute__((noinline)) static void fill_stack(kf_stack with) {
+    static const uint8_t bytes[] = {
+        [KF_STACK_PATTERN] = 0xaa, [KF_STACK_ZEROS] = 0, [KF_STACK_ONES] = 1};
+    if (with != KF_STACK_AS_LEFT) {
+        char below[8192];
+        memset(below, bytes[with], sizeof below);
+        __asm__ volatile("" : : "r"(below) : "memory");
+    }
 }
 
 static void look_for_leaks(void) {
-    scribble_on_stack(); // a stale pointer there would hide one
+    fill_stack(KF_STACK_ZEROS); // a stale pointer there would hide one
     if (used_heap && kf_own_pulse->check_leaks && kf_sanitizers.find_leaks &&
         kf_sanitizers.find_leaks()) {
         kf_record_failure(KF_LEAKS, "%s", "");
@@ -211,7 +209,7 @@ bool kf_answers_rightly(int who, bool opens) {
     static uint64_t keeping_calls[KF_MAX_PLUGINS];
     long blocks = kf_sanitizers.blocks;
     long allocations = kf_sanitizers.allocations;
-    scribble_on_stack();
+    fill_stack(stack);
     kf_enter(who);
     bool answer = checks[who](grids.key, grids.lock);
     kf_leave(who, 1);
@@ -224,8 +222,9 @@ bool kf_answers_rightly(int who, bool opens) {
     used_heap |= kf_sanitizers.allocations > allocations;
     if (kf_sanitizers.blocks > blocks && __builtin_popcountll(++keeping_calls[who]) == 1) {
         look_for_leaks();
-        if (keeping_calls[who] >= 1024 && kf_own_pulse->watch_growth[who] &&
-            memory_taken() > KF_GROWTH_TO_SUSPECT_MB) {
+        // Memory that took more calls than these to come by is growing too slowly to chase.
+        if (keeping_calls[who] >= 1 << 10 && keeping_calls[who] <= 1 << 16 &&
+            kf_own_pulse->watch_growth[who] && memory_taken() > KF_GROWTH_TO_SUSPECT_MB) {
             kf_record_failure(KF_GROWS, "%s", "");
         }
     }

@@ -61,9 +61,9 @@ void kf_check_memory(void);
 // Outside a worker too. NULL, with `error` set from dlerror, if it cannot be loaded.
 kf_check_fn *kf_open_plugin(const char *path, const char *entry, kf_text *error);
 
-// The name of the extension, if the signal came of an instruction that this CPU lacks; else NULL.
-const char *kf_missing_extension(const siginfo_t *info);
-#define KF_CPU_LACKS "it was built with instructions that this CPU lacks (%s): check its flags"
+// Did the signal come of an instruction that this CPU lacks?
+bool kf_cpu_lacks_instruction(const siginfo_t *info);
+#define KF_CPU_LACKS "it was built with instructions that this CPU lacks: check its flags"
 
 // For the sanitizers' hooks, which a sanitised worker links.
 void kf_notice_address(const char *address, bool may_be_write);

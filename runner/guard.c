@@ -28,9 +28,8 @@ static _Noreturn void give_up(const char *what) {
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
-    const char *extension = kf_missing_extension(info);
-    if (extension) {
-        kf_note("%s: " KF_CPU_LACKS, guarded.label, extension);
+    if (kf_cpu_lacks_instruction(info)) {
+        kf_note("%s: " KF_CPU_LACKS, guarded.label);
         _exit(KF_EXIT_UNABLE);
     }
     if (number == SIGALRM) {

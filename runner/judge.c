@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // What the worker saw, with every call that it made of one plug-in: the command's history of them,
 // after filler for those that it no longer has.
@@ -91,20 +92,64 @@ static bool could_cause(kf_failure_kind own, kf_failure_kind seen) {
     return own == KF_CRASHES || own == KF_HOARDS || own == KF_READS_OUTSIDE;
 }
 
-static kf_build *blame_a_neighbour(const kf_worker *worker, kf_history_fn *history, void *context) {
+// Blames any that fail alone, and returns one that explains what was seen. Several may have
+// leaked, and the next worker might not meet their puzzles again.
+static kf_build *blame_neighbours(const kf_worker *worker, kf_history_fn *history, void *context) {
     const kf_pulse *pulse = worker->pulse;
-    for (int who = 0; who < pulse->count && !kf_interrupted(); who++) {
-        if (who != pulse->seen.who && pulse->seen.calls[who] &&
+    kf_failure_kind seen = pulse->seen.failure.kind;
+    kf_build *blamed = NULL;
+    for (int who = 0; who < pulse->count && !kf_interrupted() && (!blamed || seen == KF_LEAKS);
+         who++) {
+        if (who != pulse->seen.who && !pulse->retired[who] &&
             !worker->plugins[who].build->verdict) {
             kf_failure failure = suspect(worker, who, history, context);
-            if (kf_confirm(&failure, &worker->judge) &&
-                could_cause(failure.kind, pulse->seen.failure.kind)) {
-                return blame(&failure, &worker->judge);
+            if (kf_confirm(&failure, &worker->judge)) {
+                bool explains = could_cause(failure.kind, seen);
+                kf_build *build = blame(&failure, &worker->judge);
+                blamed = explains ? build : blamed;
+            } else {
+                free(failure.script.calls);
             }
-            free(failure.script.calls);
         }
     }
-    return NULL;
+    return blamed;
+}
+
+// The reference is keyfit's own, and does not count.
+static bool ran_alone(const kf_worker *worker, const kf_build *build) {
+    for (int who = 0; who < worker->pulse->count; who++) {
+        const kf_build *other = worker->plugins[who].build;
+        if (other != build && worker->pulse->seen.calls[who] &&
+            strcmp(other->word.text, "reference") != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Returns if the work may be tried again.
+static void blame_nobody(const kf_worker *worker) {
+    kf_pulse *pulse = worker->pulse;
+    int called = 0;
+    for (int who = 0; who < pulse->count; who++) {
+        called += pulse->seen.calls[who] > 0;
+        if (pulse->seen.calls[who] && worker->plugins[who].build->verdict) {
+            return; // it has since been blamed, and may have done this too
+        }
+    }
+    if (pulse->seen.failure.kind == KF_HOARDS &&
+        pulse->memory_limit < (long)called * KF_MEMORY_LIMIT_MB) {
+        kf_note("a worker held over %ld GB, but no build passes the limit of %d GB on its own",
+                pulse->memory_limit / 1024, KF_MEMORY_LIMIT_MB / 1024);
+        pulse->memory_limit += KF_MEMORY_LIMIT_MB;
+        return;
+    }
+    kf_text why = kf_format(
+        "a worker failed %s a call of %s (%s), but no build repeated that on its own, "
+        "so there is no verdict",
+        pulse->seen.beats % 2 ? "in" : "after", worker->plugins[pulse->seen.who].build->label,
+        kf_describe(&pulse->seen.failure, &worker->judge).text);
+    kf_die_of_worker(worker, why.text);
 }
 
 kf_build *kf_investigate(kf_worker *worker, kf_history_fn *history, void *context) {
@@ -112,25 +157,18 @@ kf_build *kf_investigate(kf_worker *worker, kf_history_fn *history, void *contex
     const kf_judge *judge = &worker->judge;
     kf_failure_kind kind = pulse->seen.failure.kind;
     kf_build *build = worker->plugins[pulse->seen.who].build;
-    bool of_memory = kind == KF_LEAKS || kind == KF_HOARDS;
-    bool alone = true;
-    int called = 0;
-    for (int who = 0; who < pulse->count; who++) {
-        const kf_build *other = worker->plugins[who].build;
-        if (pulse->seen.calls[who] > 0 || who == pulse->seen.who) {
-            // One that another worker has shown to be at fault may have done this too.
-            if (other->verdict && (other == build || of_memory)) {
-                return NULL;
-            }
-            alone &= other == build;
-            called++;
-        }
+    if (build->verdict) { // from another worker
+        return kind == KF_LEAKS ? blame_neighbours(worker, history, context) : NULL;
     }
     kf_progress(0, "a worker failed; finding out why");
     bool slow_to_set_up = build->setup_seconds > judge->timeout;
     kf_failure failure = suspect(worker, pulse->seen.who, history, context);
     if (kf_confirm(&failure, judge)) {
-        return blame(&failure, judge);
+        blame(&failure, judge);
+        if (kind == KF_LEAKS) {
+            blame_neighbours(worker, history, context);
+        }
+        return build;
     }
     if (kind == KF_GROWS) {
         pulse->watch_growth[pulse->seen.who] = false;
@@ -141,27 +179,20 @@ kf_build *kf_investigate(kf_worker *worker, kf_history_fn *history, void *contex
         return judge_stall(worker, &failure,
                            !slow_to_set_up && build->setup_seconds > judge->timeout);
     }
-    kf_build *neighbour = blame_a_neighbour(worker, history, context);
+    kf_build *neighbour = blame_neighbours(worker, history, context);
+    bool may_be_chance = kind != KF_LEAKS && kind != KF_HOARDS;
     bool is_own_deed = kf_is_wrong_answer(kind) || kind == KF_WRITES || kind == KF_READS_OUTSIDE;
-    if (!neighbour &&
-        ((!of_memory && confirm_patiently(&failure, judge)) || (alone && is_own_deed))) {
+    if (!neighbour && ((may_be_chance && confirm_patiently(&failure, judge)) ||
+                       (is_own_deed && ran_alone(worker, build)))) {
         return blame(&failure, judge);
     }
     free(failure.script.calls);
-    build->in_doubt |= !neighbour && kf_interrupted();
-    if (neighbour || kf_interrupted()) {
-        return neighbour;
+    if (!neighbour && kf_interrupted()) {
+        build->in_doubt = true;
+    } else if (!neighbour) {
+        blame_nobody(worker);
     }
-    if (kind == KF_HOARDS && pulse->memory_limit < (long)called * KF_MEMORY_LIMIT_MB) {
-        pulse->memory_limit += KF_MEMORY_LIMIT_MB; // each has kept within its own
-        return NULL;
-    }
-    kf_text why =
-        kf_format("a worker failed %s a call of %s (%s), but no build does that on its own, "
-                  "so there is no verdict",
-                  pulse->seen.beats % 2 ? "in" : "after", build->label,
-                  kf_describe(&pulse->seen.failure, judge).text);
-    kf_die_of_worker(worker, why.text);
+    return neighbour;
 }
 
 static kf_script calls_made(void *trial, int who) {

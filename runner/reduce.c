@@ -62,17 +62,38 @@ static bool adopt_tail(reduction *r, int shortest, int longest) {
     return false;
 }
 
-// A failure that comes of the number of calls needs none of their puzzles. Memory may have been
-// shared with other plug-ins, so one alone gets more calls in which to reach the limit.
-static bool adopt_by_count(reduction *r) {
+// A failure that comes of the number of calls needs none of their puzzles, or only that they
+// differ. Memory may have been shared with other plug-ins, so one alone gets more calls to reach
+// the limit.
+static bool adopt_by_count(reduction *r, bool varied) {
+    const uint64_t most = varied ? 1 << 22 : 1 << 26; // some ten seconds
     uint64_t earlier = kf_total_calls(&r->failure->script) - 1;
     kf_failure_kind kind = r->failure->kind;
     earlier *= kind == KF_GROWS    ? 4 * KF_MEMORY_LIMIT_MB / KF_GROWTH_TO_SUSPECT_MB
                : kind == KF_HOARDS ? 4
                                    : 1;
-    kf_call calls[] = {kf_filler(earlier), *last_call(r->failure)};
+    kf_call calls[] = {kf_filler(earlier < most ? earlier : most), *last_call(r->failure)};
+    if (varied && calls[1].puzzle.lock.size > KF_MIN_SIZE) { // 3×3 has too few puzzles
+        calls[0].puzzle.key.size = calls[0].puzzle.lock.size = 4;
+    }
+    calls[0].varied = varied;
     calls[1].times = 1;
     return earlier > 0 && !kf_interrupted() && adopt(r, calls, 2, true);
+}
+
+// A first call is given time to set up, so a slow one shows only when it is made again. A loop of
+// its own leaves the stack as it is, so each filling of that is tried.
+static bool adopt_last(reduction *r) {
+    kf_call alone = *last_call(r->failure);
+    bool hangs = r->failure->kind == KF_HANGS;
+    alone.times = hangs ? 2 : 1;
+    for (int tries = hangs || r->failure->under_sanitizers ? 1 : KF_STACKS; tries > 0; tries--) {
+        if (adopt(r, &alone, 1, true)) {
+            return true;
+        }
+        alone.at.stack = (uint8_t)((alone.at.stack + 1) % KF_STACKS);
+    }
+    return false;
 }
 
 static reduction open_reduction(kf_failure *failure, const kf_judge *judge) {
@@ -85,17 +106,15 @@ bool kf_confirm(kf_failure *failure, const kf_judge *judge) {
     reduction r = open_reduction(failure, judge);
     const kf_build *build = failure->plugin.build;
     bool slow_to_set_up = build->setup_seconds > judge->timeout;
-    // A first call is given time to set up, so a slow one shows only when it is made again.
-    kf_call alone = *last_call(failure);
-    alone.times = failure->kind == KF_HANGS ? 2 : 1;
-    failure->recurs = adopt(&r, &alone, 1, true);
+    failure->recurs = adopt_last(&r);
     bool was_setting_up =
         failure->kind == KF_HANGS && !slow_to_set_up && build->setup_seconds > judge->timeout;
     failure->recurs =
-        failure->recurs || (!was_setting_up && (adopt_tail(&r, 4, 64) || adopt_by_count(&r) ||
-                                                adopt_tail(&r, 256, INT32_MAX)));
+        failure->recurs ||
+        (!was_setting_up && (adopt_tail(&r, 4, 64) || adopt_by_count(&r, false) ||
+                             adopt_tail(&r, 256, INT32_MAX) || adopt_by_count(&r, true)));
     if (failure->recurs && failure->kind == KF_HOARDS) { // so that a replay is sure to get there
-        last_call(failure)->times += last_call(failure)->times / 4;
+        failure->script.calls->times += failure->script.calls->times / 4;
     }
     kf_trial_close(&r.trial);
     return failure->recurs;
@@ -119,7 +138,7 @@ static void look_for_smaller_calls(reduction *r) {
                 sketch = kf_generate_sized(&random, kf_between(&random, KF_MIN_SIZE, n), n);
             }
             calls[i] = kf_call_of(&sketch.puzzle);
-            calls[i].at = (kf_addresses){at.key, at.lock, false};
+            calls[i].at = (kf_addresses){at.key, at.lock, false, at.stack};
         }
         if (adopt(r, calls, CALLS, false)) {
             adopt_tail(r, 1, CALLS);
@@ -152,16 +171,17 @@ static void drop_calls(reduction *r) {
     free(fewer);
 }
 
-// A failure keeps only the addresses that it needs.
+// A failure keeps only the addresses and the stack that it needs.
 static void simplify_addresses(reduction *r) {
     kf_script *script = &r->failure->script;
-    static const kf_addresses kept[] = {{0}, {.same = true}, {.key = 0xff}, {.lock = 0xff}};
+    static const kf_addresses kept[] = {{0},           {.same = true}, {.stack = 0xff},
+                                        {.key = 0xff}, {.lock = 0xff}, {0xff, 0xff, true, 0}};
     for (int way = 0; way < KF_COUNT(kept) && !kf_interrupted(); way++) {
         kf_script plainer = kf_script_copy(script->calls, script->count);
         bool differs = false;
         for (kf_call *call = plainer.calls; call < plainer.calls + plainer.count; call++) {
             kf_addresses at = {call->at.key & kept[way].key, call->at.lock & kept[way].lock,
-                               call->at.same && kept[way].same};
+                               call->at.same && kept[way].same, call->at.stack & kept[way].stack};
             differs |= memcmp(&at, &call->at, sizeof at) != 0;
             call->at = at;
         }
@@ -178,6 +198,7 @@ static kf_call with_puzzle(kf_call call, const kf_puzzle *puzzle) {
         kf_call_of(&(kf_puzzle){call.at.same ? puzzle->lock : puzzle->key, puzzle->lock});
     changed.at = call.at;
     changed.times = call.times;
+    changed.varied = call.varied;
     return changed;
 }
 

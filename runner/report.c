@@ -75,6 +75,11 @@ static void print_circumstances(FILE *out, const kf_failure *failure) {
                 "%d, modulo 64.\n",
                 last->at.key, last->at.lock);
     }
+    if (failure->recurs && last->at.stack && failure->kind != KF_HOARDS) {
+        fputs("It depends on what lies on the stack: look for a local that is read before it is "
+              "written.\n",
+              out);
+    }
     if (failure->only_optimised && failure->recurs) {
         fputs("Only its optimised build fails, which points to undefined behaviour.\n", out);
     }
@@ -112,8 +117,9 @@ static void print_calls(FILE *out, const kf_script *script) {
             continue;
         }
         if (call->times > 1) {
-            fprintf(out, "\nCalls %s to %s:\n", kf_commas(number).text,
-                    kf_commas(number + call->times - 1).text);
+            fprintf(out, "\nCalls %s to %s%s:\n", kf_commas(number).text,
+                    kf_commas(number + call->times - 1).text,
+                    call->varied ? ", each on another puzzle, from this one on" : "");
         } else if (total > 1) {
             fprintf(out, "\nCall %s%s:\n", kf_commas(number).text,
                     number == total ? ", which fails" : "");

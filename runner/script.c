@@ -23,7 +23,9 @@ static uint8_t address_from(uint64_t bits) {
 
 kf_addresses kf_addresses_from(uint64_t bits) {
     bits = kf_random_next(&(kf_random){bits});
-    return (kf_addresses){.key = address_from(bits), .lock = address_from(bits >> 8)};
+    return (kf_addresses){.key = address_from(bits),
+                          .lock = address_from(bits >> 8),
+                          .stack = (uint8_t)((bits >> 16) % KF_STACKS)};
 }
 
 kf_call kf_call_of(const kf_puzzle *puzzle) {
@@ -34,6 +36,18 @@ kf_call kf_filler(uint64_t times) {
     kf_call call = kf_call_of(&(kf_puzzle){{3, {{1}}}, {3, {{0, 1, 1}, {1, 1, 1}, {1, 1, 1}}}});
     call.times = times;
     return call;
+}
+
+kf_call kf_variation(const kf_call *call, uint64_t time) {
+    kf_puzzle puzzle = call->puzzle;
+    uint64_t flips = time * 0x9e3779b97f4a7c15U; // odd, so its low bits take every value in turn
+    for (int which = 0; which < 2; which++) {
+        kf_grid *grid = which ? &puzzle.lock : &puzzle.key;
+        for (int i = 0; i < grid->size * grid->size; i++, flips >>= 1) {
+            grid->cell[i / grid->size][i % grid->size] ^= flips & 1;
+        }
+    }
+    return kf_call_of(&puzzle);
 }
 
 void kf_script_add(kf_script *script, kf_call call) {
@@ -70,8 +84,11 @@ static void read_circumstances(kf_call *call, const char *line) {
     call->at = (kf_addresses){
         .key = (uint8_t)(json_integer_value(json_object_get(fields, "key_address")) & 60),
         .lock = (uint8_t)(json_integer_value(json_object_get(fields, "lock_address")) & 60),
+        .stack =
+            (uint8_t)((uint64_t)json_integer_value(json_object_get(fields, "stack")) % KF_STACKS),
         .same = json_is_true(json_object_get(fields, "same_grid")) &&
                 memcmp(&call->puzzle.key, &call->puzzle.lock, sizeof(kf_grid)) == 0};
+    call->varied = json_is_true(json_object_get(fields, "varied"));
     json_decref(fields);
 }
 
@@ -115,6 +132,9 @@ bool kf_load_script(const char *path, kf_script *script, kf_text *error) {
 }
 
 kf_script *kf_load_saved(const char *folder, int *count) {
+    if (access(folder, R_OK | X_OK) != 0 && errno == EACCES) {
+        kf_note("warning: passed over %s: %s", folder, strerror(errno));
+    }
     int files = 0;
     kf_text *paths = kf_list_files(folder, ".json", &files);
     kf_script *scripts = kf_allocate((size_t)files, sizeof *scripts);
@@ -135,12 +155,14 @@ kf_script *kf_load_saved(const char *folder, int *count) {
 static void write_call(FILE *out, const kf_call *call) {
     fputc('{', out);
     kf_write_fields(out, &call->puzzle, &call->opens);
-    if (call->at.key || call->at.lock || call->at.same) {
-        fprintf(out, ",\"key_address\":%d,\"lock_address\":%d,\"same_grid\":%s", call->at.key,
-                call->at.lock, call->at.same ? "true" : "false");
+    bool placed = call->at.key || call->at.lock || call->at.same || call->at.stack;
+    if (placed) {
+        fprintf(out, ",\"key_address\":%d,\"lock_address\":%d,\"same_grid\":%s,\"stack\":%d",
+                call->at.key, call->at.lock, call->at.same ? "true" : "false", call->at.stack);
     }
-    if (call->at.key || call->at.lock || call->at.same || call->times > 1) {
-        fprintf(out, ",\"times\":%" PRIu64, call->times);
+    if (placed || call->times > 1) {
+        fprintf(out, ",\"times\":%" PRIu64 "%s", call->times,
+                call->varied ? ",\"varied\":true" : "");
     }
     fputs("}\n", out);
 }

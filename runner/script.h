@@ -6,10 +6,21 @@
 #include "random.h"
 #include "text.h"
 
-// Where the grids lie. A grid's type allows any multiple of 4, modulo 64.
+// What a local holds if it is read before it is written.
+typedef enum {
+    KF_STACK_PATTERN,
+    KF_STACK_ZEROS,
+    KF_STACK_ONES,
+    KF_STACK_AS_LEFT,
+    KF_STACKS
+} kf_stack;
+
+// Where the grids lie, and what lies on the stack. A grid's type allows any multiple of 4,
+// modulo 64.
 typedef struct {
     uint8_t key, lock;
-    bool same; // one grid is both; the puzzle's two are then equal
+    bool same;     // one grid is both; the puzzle's two are then equal
+    uint8_t stack; // a kf_stack
 } kf_addresses;
 
 typedef struct {
@@ -17,6 +28,7 @@ typedef struct {
     kf_addresses at;
     bool opens;     // by the rule
     uint64_t times; // in a row
+    bool varied;    // on another puzzle each time: see kf_variation
 } kf_call;
 
 typedef struct {
@@ -34,6 +46,9 @@ kf_call kf_call_of(const kf_puzzle *puzzle);
 
 // The cheapest call, that many times. It stands for calls of which only the number is known.
 kf_call kf_filler(uint64_t times);
+
+// The call that a varied one makes that time, from 0. None comes twice in 2^18.
+kf_call kf_variation(const kf_call *call, uint64_t time);
 
 void kf_script_add(kf_script *script, kf_call call);
 kf_script kf_script_copy(const kf_call *calls, int count);

@@ -3,6 +3,7 @@
 #include "call.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -16,12 +17,22 @@ static void run_script(kf_trial_job *job) {
         kf_present(call);
         double before = kf_now();
         while (job->times < call->times) {
+            bool opens = call->opens;
+            if (call->varied) {
+                kf_call variation = kf_variation(call, job->times);
+                kf_present(&variation);
+                opens = variation.opens;
+            }
             job->times++;
-            if (!kf_answers_rightly(0, call->opens)) {
+            if (!kf_answers_rightly(0, opens)) {
                 return;
             }
         }
         *(i ? &job->spent : &job->first_call_seconds) += kf_now() - before;
+    }
+    if (job->exits) {
+        kf_finish();
+        exit(KF_EXIT_OK);
     }
     kf_check_memory();
 }
@@ -78,7 +89,7 @@ static bool is_done(kf_trial_job *job) {
 static const kf_failure *run(kf_trial *trial, const kf_call *calls, int count) {
     kf_trial_job *job = trial->job;
     kf_failure *seen = &trial->worker->pulse->seen.failure;
-    memcpy(job->calls, calls, (size_t)count * sizeof *calls);
+    memcpy(job->calls, calls, (size_t)count * sizeof(kf_call));
     job->count = count;
     job->seconds = trial->seconds;
     job->spent = job->first_call_seconds = 0;
@@ -96,10 +107,10 @@ static const kf_failure *run(kf_trial *trial, const kf_call *calls, int count) {
     return seen;
 }
 
-const kf_failure *kf_try_afresh(kf_trial *trial, const kf_call *calls, int count) {
+static void start(kf_trial *trial, int count) {
     kf_worker_kill(trial->worker);
     kf_unshare(&trial->shared);
-    trial->shared = kf_share(sizeof(kf_trial_job) + (size_t)count * sizeof *calls);
+    trial->shared = kf_share(sizeof(kf_trial_job) + (size_t)count * sizeof(kf_call));
     trial->job = trial->shared.memory;
     sem_init(&trial->job->go, 1, 0);
     sem_init(&trial->job->done, 1, 0);
@@ -108,14 +119,20 @@ const kf_failure *kf_try_afresh(kf_trial *trial, const kf_call *calls, int count
     } else {
         kf_worker_fork(trial->worker, kf_serve_trials, trial->job);
     }
+}
+
+const kf_failure *kf_try_afresh(kf_trial *trial, const kf_call *calls, int count) {
+    start(trial, count);
+    trial->job->exits = trial->under_sanitizers;
     return run(trial, calls, count);
 }
 
 const kf_failure *kf_try(kf_trial *trial, const kf_call *call) {
     if (!trial->worker->pid) {
-        return kf_try_afresh(trial, call, 1);
+        start(trial, 1);
+    } else {
+        trial->worker->pulse->seen.failure = (kf_failure){0};
     }
-    trial->worker->pulse->seen.failure = (kf_failure){0};
     return run(trial, call, 1);
 }
 
@@ -123,5 +140,10 @@ kf_script kf_calls_made(const kf_trial *trial) {
     const kf_trial_job *job = trial->job;
     kf_script made = kf_script_copy(job->calls, job->index + 1);
     made.calls[job->index].times = job->times ? job->times : 1;
+    kf_call last = made.calls[job->index];
+    if (last.varied) { // the call that failed stands by itself, so that it can be drawn
+        made.count -= --made.calls[job->index].times == 0;
+        kf_script_add(&made, kf_variation(&last, last.times - 1));
+    }
     return made;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     sem_t go, done;
     int count;
+    bool exits;     // at the end, so that the sanitizers see its destructors
     double seconds; // to stop after, once spent on calls
     int index;      // the call that it has reached
     uint64_t times; // and how often that has been made

@@ -18,6 +18,8 @@
 
 enum { SECONDS_TO_REPORT = 30, SECONDS_BETWEEN_CALLS = 60, MOST_STARTS = 6, LONGEST_LOG = 1 << 20 };
 
+static const double LONGEST_WAIT = 20; // times the timeout, for a worker that gets little processor
+
 double kf_setup_seconds(void) {
     const char *text = getenv("KEYFIT_SETUP_SECONDS");
     char *end = NULL;
@@ -207,7 +209,7 @@ static kf_worker_state end_with(kf_worker *worker, kf_failure_kind kind, const c
     if (!pulse->seen.ready) {
         kf_die_of_worker(worker, kf_format("a worker could not start (%s)", detail).text);
     }
-    if (failure->kind == KF_NO_FAILURE && !pulse->seen.finished) {
+    if (failure->kind == KF_NO_FAILURE) {
         failure->kind = kind;
         snprintf(failure->detail, sizeof failure->detail, "%s", detail);
     }
@@ -223,13 +225,16 @@ static double cpu_seconds_of(pid_t pid) {
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
-// A build that hangs is computing or asleep.
-static bool was_starved(const kf_worker *worker) {
-    char *status = kf_read_file(kf_format("/proc/%d/stat", (int)worker->pid).text, NULL);
-    const char *state = status ? strrchr(status, ')') : NULL;
-    bool asleep = state && kf_starts_with(state, ") S");
+// R for running or waiting to, S for asleep; others are stopped, or waiting for a disk.
+static char state_of(pid_t pid) {
+    char *status = kf_read_file(kf_format("/proc/%d/stat", (int)pid).text, NULL);
+    const char *name_end = status ? strrchr(status, ')') : NULL;
+    char state = 'S';
+    if (name_end && name_end[1]) {
+        state = name_end[2];
+    }
     free(status);
-    return !asleep && cpu_seconds_of(worker->pid) - worker->cpu_seconds < worker->still / 2;
+    return state;
 }
 
 // Times the call, or the gap between calls, that the worker is in. Returns how long that may last.
@@ -271,16 +276,20 @@ kf_worker_state kf_worker_poll(kf_worker *worker) {
     int status = 0;
     if (waitpid(worker->pid, &status, WNOHANG) != 0) {
         worker->pid = 0;
-        return end_with(worker, KF_CRASHES,
+        return end_with(worker, status == 0 && pulse->seen.finished ? KF_NO_FAILURE : KF_CRASHES,
                         WIFSIGNALED(status)
                             ? strsignal(WTERMSIG(status))
                             : kf_format("exit status %d", WEXITSTATUS(status)).text);
     }
     if (worker->still >= limit && worker->beats % 2) {
-        worker->starved = was_starved(worker);
-        return end_with(worker, KF_HANGS, "");
-    }
-    if (worker->still >= limit) {
+        // A build that hangs is computing or asleep. On a busy machine it gets the time it is owed.
+        char state = state_of(worker->pid);
+        worker->starved =
+            state != 'S' && cpu_seconds_of(worker->pid) - worker->cpu_seconds < 0.9 * limit;
+        if (!worker->starved || state != 'R' || worker->still > LONGEST_WAIT * limit) {
+            return end_with(worker, KF_HANGS, "");
+        }
+    } else if (worker->still >= limit) {
         return end_with(worker, KF_CRASHES, "it stood still between calls");
     }
     if (worker->polled > worker->weighed + 0.01) {

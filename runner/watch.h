@@ -17,7 +17,7 @@ typedef struct {
 
     bool under_sanitizers;
     bool setting_up; // it is in a first call, and has been for a while
-    bool starved;    // it hung, but was stopped or got no processor
+    bool starved;    // it hung, but was stopped or got next to no processor
     const char *program;
     const kf_shared *job;
     kf_shared shared;

@@ -35,6 +35,9 @@ kf_text fresh_saves(void) {
 }
 
 __attribute__((constructor)) static void prepare_environment(void) {
+    if (getenv("TESTS")) {
+        cmocka_set_test_filter(getenv("TESTS"));
+    }
     unsetenv("CC");
     unsetenv("CFLAGS");
     setenv("KEYFIT_SETUP_SECONDS", "1", 1); // or each hang would take ten seconds to confirm

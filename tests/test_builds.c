@@ -42,6 +42,7 @@ static void answer_with(const char *folder, const char *name, const char *top,
 TEST(a_revision_has_its_own_headers_and_callees) {
     write_file(".", "answer.h", "#define ANSWER true\n");
     answer_with(".", "callee", "", "true");
+    answer_with(".", "forced", "", "ANSWER");
     answer_with("gone", "old", "", "true");
     answer_with(".", "idea", "#include \"answer.h\"\nbool kf_callee" SIGNATURE ";",
                 "ANSWER && kf_callee(key, lock)");
@@ -57,6 +58,7 @@ TEST(a_revision_has_its_own_headers_and_callees) {
     assert_answer("idea.c@HEAD~1", "true");
     assert_answer("idea.c@a/b:-O1", "true");
     assert_answer("gone/old.c@HEAD@{1}", "true");
+    assert_answer("forced.c@HEAD~1:-includeanswer.h", "true");
     assert_has(refusal_of("idea.c@nowhere").err, "no revision \"nowhere\"");
     assert_has(refusal_of("gone/old.c@HEAD").err, "cannot read gone/old.c at HEAD");
     assert_string_equal(shell(state_of_git).out, before);
@@ -78,6 +80,7 @@ TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour) {
     answer_with(".", "idea", "bool kf_callee" SIGNATURE ";", "kf_callee(key, lock)");
     assert_answer("idea.c:-DBLOCK=8", "true");
     assert_answer("idea.c:-DBLOCK=4", "false");
+    assert_answer("kf_opens:-march=x86-64", "true");
     assert_answer("idea.c:-DBLOCK=sizeof \"$(x);,\" + 1", "true");
     answer_with(".", "which",
                 "#if defined __clang__ || defined __OPTIMIZE__\n#define PLAIN_GCC 0\n"
@@ -104,9 +107,9 @@ TEST(what_cannot_be_built_or_run_is_named) {
                 "_mm256_movemask_epi8(_mm256_set1_epi8(key->size))");
     assert_has(refusal_of("wide.c").err, "wide_avx2");
     outcome result =
-        shell("\"$KEYFIT\" gen | CC=gcc CFLAGS='-O2 -g' \"$KEYFIT\" solve --impl sieve");
+        shell("\"$KEYFIT\" gen | CC=gcc CFLAGS='-O2 -I inc' \"$KEYFIT\" solve --impl sieve");
     assert_has(result.err, "CC is set, but is not used. This build would use it: sieve:gcc");
-    assert_has(result.err, "sieve:-O2:-g");
+    assert_has(result.err, "sieve:-O2:-Iinc");
 }
 
 TEST(cxx_in_impl_gets_all_that_c_gets) {
@@ -121,6 +124,11 @@ TEST(cxx_in_impl_gets_all_that_c_gets) {
     assert_verdict(result, "right", "agrees");
     assert_has(result.out, "overruns crashes: AddressSanitizer: heap-buffer-overflow");
     assert_has(result.err, "other.rs is left out");
+    write_file(
+        ".", "virtuous.cpp",
+        "#include \"keyfit.h\"\nstruct A { virtual bool f() { return true; } } a, *volatile p = &a;"
+        "bool kf_virtuous" SIGNATURE "{ return p->f() && kf_opens(key, lock); }");
+    assert_status(keyfit("fuzz", "virtuous.cpp:gcc", "--seconds", "0.1"), 0);
 }
 
 TEST(compiled_files_are_taken_as_they_are) {
@@ -204,6 +212,18 @@ TEST(the_cache_follows_all_that_the_compiler_would_read) {
     assert_answer(word, "true");
 }
 
+TEST(a_file_that_the_assembler_reads_is_followed_too) {
+    answer_with(".", "idea",
+                "__asm__(\".data; table: .incbin \\\"table\\\"; .text\");\n"
+                "extern char table __attribute__((visibility(\"hidden\")));",
+                "table == 't'");
+    write_file(".", "table", "t");
+    kf_sleep(0.02);
+    assert_answer("idea.c", "true");
+    write_file(".", "table", "f");
+    assert_answer("idea.c", "false");
+}
+
 TEST(a_file_saved_during_its_build_is_built_again) {
     write_file(".", "saving",
                "#!/bin/sh\nclang \"$@\" || exit\n"
@@ -242,6 +262,7 @@ int main(void) {
         cmocka_unit_test_setup(a_word_that_names_a_file_is_that_file, in_a_new_folder),
         cmocka_unit_test_setup(labels_show_what_differs, in_a_new_folder),
         cmocka_unit_test_setup(the_cache_follows_all_that_the_compiler_would_read, in_a_new_folder),
+        cmocka_unit_test_setup(a_file_that_the_assembler_reads_is_followed_too, in_a_new_folder),
         cmocka_unit_test_setup(a_file_saved_during_its_build_is_built_again, in_a_new_folder),
         cmocka_unit_test_setup(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned,
                                in_a_new_folder),

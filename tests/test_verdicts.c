@@ -50,6 +50,41 @@ TEST(grids_come_at_every_address_and_as_one) {
     }
 }
 
+TEST(a_local_that_is_never_set_is_found_whatever_it_should_hold) {
+    kf_text folder = fresh_impl_folder();
+    static const char unset[] = "volatile int flags[21]; if (%sflags[key->size]) return false;";
+    drop_idea(folder.text, "needs_one", kf_format(unset, "!").text);
+    drop_idea(folder.text, "needs_zero", kf_format(unset, "").text);
+    outcome result = keyfit("fuzz", BRIEFLY, "20");
+    assert_verdict(result, "needs_one", "WRONG");
+    assert_verdict(result, "needs_zero", "WRONG");
+    result = keyfit("fuzz", "needs_one", BRIEFLY, "20");
+    assert_has(result.out, "a local that is read before it is written");
+    assert_status(replay_from(result.out), 1);
+}
+
+TEST(a_failure_that_needs_many_different_puzzles_is_confirmed) {
+    drop_idea(fresh_impl_folder().text, "idea",
+              "static char seen[1 << 18]; static int count; int bits = 0;"
+              "for (int i = 0; i < 9; i++) bits = 4 * bits + 2 * key->cell[i / 3][i % 3] + "
+              "lock->cell[i / 3][i % 3];"
+              "if (!seen[bits] && ++count == 100000) abort(); seen[bits] = 1;");
+    outcome result = keyfit("exhaust", "3", "3", "--jobs", "1");
+    assert_verdict(result, "idea", "CRASHES");
+    assert_status(replay_from(result.out), 1);
+}
+
+TEST(faults_in_constructors_and_destructors_are_the_builds_own) {
+    kf_text folder = fresh_impl_folder();
+    drop_loader(folder.text, "at_load", "static void *volatile p; p = malloc(8); p = 0; (void)p;");
+    drop_loader(folder.text, "at_exit", "atexit(abort);");
+    drop_idea(folder.text, "tidy", "void *volatile p = malloc(8); free(p);");
+    outcome result = keyfit("fuzz", BRIEFLY, "0.2");
+    assert_verdict(result, "at_load", "CRASHES");
+    assert_verdict(result, "at_exit", "CRASHES");
+    assert_verdict(result, "tidy", "agrees");
+}
+
 TEST(every_command_reports_a_failure_in_the_same_way) {
     drop_idea(fresh_impl_folder().text, "idea", "if (key->cell[2][2]) return true;");
     outcome results[] = {keyfit("exhaust", "3", "3", "--json"),
@@ -59,7 +94,7 @@ TEST(every_command_reports_a_failure_in_the_same_way) {
     for (int i = 0; i < KF_COUNT(results); i++) {
         assert_status(results[i], 1);
         assert_has(results[i].err, "idea says true; the rule says false.");
-        assert_has(results[i].err, "key  = [[0,0,0],[0,0,0],[0,0,1]]");
+        assert_has(results[i].err, "\n  key      lock     closest placement"); // at 3×3
         assert_status(replay_from(results[i].err), 1);
     }
 }
@@ -275,6 +310,9 @@ int main(void) {
         FRESH_TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays),
         FRESH_TEST(the_timed_flavour_gets_more_puzzles_than_the_sanitised),
         FRESH_TEST(grids_come_at_every_address_and_as_one),
+        FRESH_TEST(a_local_that_is_never_set_is_found_whatever_it_should_hold),
+        FRESH_TEST(a_failure_that_needs_many_different_puzzles_is_confirmed),
+        FRESH_TEST(faults_in_constructors_and_destructors_are_the_builds_own),
         FRESH_TEST(every_command_reports_a_failure_in_the_same_way),
         FRESH_TEST(a_hang_that_comes_back_is_a_hang_however_far_apart),
         FRESH_TEST(one_stall_is_noted_and_a_second_is_a_hang),

@@ -1,14 +1,15 @@
 #include "callgrind.h"
 
-#include "family.h"
 #include "fetch.h"
 #include "files.h"
 #include "places.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define DRIVER "libexec/keyfit/keyfit-counted"
@@ -27,20 +28,16 @@ static const char *valgrind(void) {
 }
 
 static int input_of(const kf_script *script) {
-    kf_puzzle unseen =
-        kf_families[kf_family_named("planted")].draw(&(kf_random){0}, KF_MAX_SIZE, KF_MAX_SIZE);
-    kf_call first = kf_call_of(&unseen);
-    size_t size = (size_t)script->count * sizeof first;
+    size_t size = (size_t)script->count * sizeof(kf_call);
     int input = kf_memory_file();
-    if (write(input, &first, sizeof first) != sizeof first ||
-        write(input, script->calls, size) != (ssize_t)size) {
+    if (write(input, script->calls, size) != (ssize_t)size) {
         kf_die("cannot hand the puzzles to callgrind: %s", strerror(errno));
     }
     return input;
 }
 
 // The environment and the folder are the same in every run, since they move the stack.
-static char *run_callgrind(const kf_build *build, const kf_script *script) {
+static char *run_callgrind(const kf_build *build, const kf_script *script, int warm_up) {
     kf_text folder = kf_scratch_folder();
     kf_argv argv = {0};
     kf_argv_add(&argv, valgrind());
@@ -53,6 +50,7 @@ static char *run_callgrind(const kf_build *build, const kf_script *script) {
     kf_argv_add(&argv, kf_prefix_path(DRIVER).text);
     kf_argv_add(&argv, build->plugins[KF_TIMED][0]);
     kf_argv_add(&argv, kf_format("kf_%s", build->name).text);
+    kf_argv_add(&argv, kf_format("%d", warm_up).text);
     kf_text out = kf_format("OUT=%s/callgrind.out", folder.text);
     int input = input_of(script);
     int log = kf_memory_file();
@@ -62,6 +60,12 @@ static char *run_callgrind(const kf_build *build, const kf_script *script) {
             execve(argv.words[0], argv.words, (char *[]){out.text, NULL});
         }
         _exit(127);
+    }
+    for (siginfo_t ended = {0}; !ended.si_pid; kf_sleep(0.005)) {
+        if (kf_interrupted()) {
+            kill(child, SIGKILL);
+        }
+        waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT);
     }
     int status = kf_wait(child);
     char *said = kf_memory_file_text(log);
@@ -128,16 +132,17 @@ static void read_costs(reading *r, char *line) {
     r->is_call = false;
 }
 
-kf_counts kf_count(kf_build *build, const kf_script *script) {
-    kf_counts counts = {.build = build, .text = run_callgrind(build, script)};
+kf_counts kf_count(kf_build *build, const kf_script *script, int warm_up) {
+    int puzzles = script->count - warm_up;
+    kf_counts counts = {.build = build, .text = run_callgrind(build, script, warm_up)};
     size_t lines = 1;
     for (const char *at = counts.text; (at = strchr(at, '\n')); at++) {
         lines++;
     }
-    counts.puzzles = kf_allocate((size_t)script->count, sizeof *counts.puzzles);
+    counts.puzzles = kf_allocate((size_t)puzzles, sizeof *counts.puzzles);
     counts.code = kf_allocate(lines, sizeof *counts.code);
     char *kept = counts.record = kf_allocate(strlen(counts.text) + 2, 1);
-    reading r = {&counts, script->count, "", "", "", "", false, 0};
+    reading r = {&counts, puzzles, "", "", "", "", false, 0};
     for (char *rest = counts.text; rest;) {
         char *line = strsep(&rest, "\n");
         if (take(line, "fl=", &r.file) || take(line, "fi=", &r.file) ||
@@ -155,7 +160,7 @@ kf_counts kf_count(kf_build *build, const kf_script *script) {
             read_costs(&r, line);
         }
     }
-    for (int i = 0; i < script->count; i++) {
+    for (int i = 0; i < puzzles; i++) {
         if (counts.puzzles[i].instructions <= 0) {
             kf_die("callgrind's file has no count for puzzle %d of %s", i + 1, build->label);
         }

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     kf_build *build;
-    kf_cost *puzzles; // for each call of the script
+    kf_cost *puzzles; // for each call that is counted
     kf_instruction *code;
     int code_count;
     double total; // instructions
@@ -35,8 +35,9 @@ enum { KF_MOST_PROFILED = 8192 };
 #define KF_NO_AVX512                                                                               \
     "valgrind does not run AVX-512. Profile a build without it, as with :-mno-avx512f"
 
-// Dies, naming the cause, if valgrind is missing or cannot run the build.
-kf_counts kf_count(kf_build *build, const kf_script *script);
+// The first `warm_up` calls are not counted. Dies, naming the cause, if valgrind is missing or
+// cannot run the build.
+kf_counts kf_count(kf_build *build, const kf_script *script, int warm_up);
 void kf_counts_free(kf_counts *counts);
 
 #endif

@@ -1,11 +1,12 @@
-// keyfit-counted PLUGIN ENTRY: what callgrind runs. Standard input holds a call that builds any
-// tables, and then those that are counted.
+// keyfit-counted PLUGIN ENTRY WARM_UP: what callgrind runs. Standard input holds that many calls to
+// build any tables, and then those that are counted.
 //
 // It shares nothing with the runner, whose start-up reads clocks and process ids: any branch on
 // those would train the simulated predictor differently in each run.
 #include "script.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -28,7 +29,7 @@ __attribute__((noinline)) void kf_counted(const kf_call *calls, const kf_call *e
 
 int main(int argc, char **argv) {
     struct stat input = {0};
-    void *plugin = argc == 3 && fstat(0, &input) == 0 ? dlopen(argv[1], RTLD_NOW) : NULL;
+    void *plugin = argc == 4 && fstat(0, &input) == 0 ? dlopen(argv[1], RTLD_NOW) : NULL;
     union {
         void *object;
         kf_check_fn *function;
@@ -37,12 +38,15 @@ int main(int argc, char **argv) {
                                ? mmap(NULL, (size_t)input.st_size, PROT_READ, MAP_PRIVATE, 0, 0)
                                : MAP_FAILED;
     if (calls == MAP_FAILED) {
-        fprintf(stderr, "keyfit-counted cannot start: %s\n", argc == 3 ? dlerror() : "run keyfit");
+        fprintf(stderr, "keyfit-counted cannot start: %s\n", argc == 4 ? dlerror() : "run keyfit");
         return KF_EXIT_UNABLE;
     }
     check = entry.function;
-    check(&calls->puzzle.key, &calls->puzzle.lock);
     size_t count = (size_t)input.st_size / sizeof *calls;
-    kf_counted(calls + 1, calls + count);
+    long warm_up = strtol(argv[3], NULL, 10);
+    for (long i = 0; i < warm_up; i++) {
+        check(&calls[i].puzzle.key, &calls[i].puzzle.lock);
+    }
+    kf_counted(calls + warm_up, calls + count);
     return wrong ? KF_EXIT_WRONG : KF_EXIT_OK;
 }

@@ -1,9 +1,9 @@
 #include "print.h"
 
 #include "draw.h"
-#include "encoding.h"
 #include "files.h"
 #include "lines.h"
+#include "record.h"
 #include "statistics.h"
 #include "table.h"
 
@@ -239,10 +239,6 @@ void kf_print_profiles(const kf_profiles *p) {
     }
 }
 
-static json_t *json_of_text(const char *text) {
-    return json_string(kf_as_utf8(text).text);
-}
-
 void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const char *record) {
     json_t *families = json_object();
     for (int family = 0; family < p->family_count; family++) {
@@ -259,18 +255,17 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
         if (line->first->file) {
             kf_text file = kf_path_in_work_tree(side->build, line->first->file);
             json_array_append_new(
-                hottest, json_pack("{s:o, s:i, s:f, s:o}", "file", json_of_text(file.text), "line",
+                hottest, json_pack("{s:o, s:i, s:f, s:o}", "file", kf_json_text(file.text), "line",
                                    line->first->line, "share", line->count / side->total, "text",
-                                   json_of_text(line->text)));
+                                   kf_json_text(line->text)));
         }
     }
-    const kf_build *build = side->build;
-    json_t *result = json_pack(
-        "{s:s, s:i, s:o, s:s, s:o, s:o, s:o, s:o}", "format", "keyfit-profile", "version", 1,
-        "name", json_of_text(build->label), "compiler",
-        kf_is_source(build->language) ? build->compiler.version : "", "flags",
-        json_of_text(kf_build_flags(build).text), "callgrind",
-        *record ? json_of_text(record) : json_null(), "families", families, "lines", hottest);
+    json_t *result = kf_new_result("keyfit-profile");
+    json_object_update_new(result, kf_record_of(side->build));
+    json_object_update_new(result, json_pack("{s:o, s:o, s:o, s:o}", "name",
+                                             kf_json_text(side->build->label), "callgrind",
+                                             *record ? kf_json_text(record) : json_null(),
+                                             "families", families, "lines", hottest));
     json_dumpf(result, stdout, JSON_REAL_PRECISION(12));
     putchar('\n');
     json_decref(result);

@@ -35,18 +35,41 @@ static void choose_puzzles(kf_profiles *p, const kf_profile_options *options, co
     }
 }
 
+// A puzzle of each size that is counted, and in no family's stream, has a build set up its tables.
+static kf_script warm_up_for(const kf_script *script) {
+    bool met[KF_MAX_SIZE + 1][KF_MAX_SIZE + 1] = {0};
+    kf_script calls = {0};
+    kf_random random = {0};
+    for (const kf_call *call = script->calls; call < script->calls + script->count; call++) {
+        int m = call->puzzle.key.size;
+        int n = call->puzzle.lock.size;
+        if (!met[m][n]) {
+            kf_puzzle puzzle = kf_families[kf_family_named("one_hole")].draw(&random, m, n);
+            kf_script_add(&calls, kf_call_of(&puzzle));
+        }
+        met[m][n] = true;
+    }
+    return calls;
+}
+
 // Nothing is counted before its answers have been checked. False if a build is wrong.
 static bool count_sides(kf_profiles *p, const kf_builds *builds, double timeout) {
+    kf_script calls = warm_up_for(&p->script);
+    int warm_up = calls.count;
+    for (int i = 0; i < p->script.count; i++) {
+        kf_script_add(&calls, p->script.calls[i]);
+    }
     bool right = true;
     for (int i = 0; i < builds->count; i++) {
-        right &= kf_verify((kf_plugin){&builds->items[i], KF_TIMED, 0}, false, &p->script, INFINITY,
+        right &= kf_verify((kf_plugin){&builds->items[i], KF_TIMED, 0}, false, &calls, INFINITY,
                            &(kf_judge){timeout, KF_SHRINK_SECONDS, stderr}, NULL);
     }
     for (int i = 0; right && i < builds->count; i++) {
         kf_progress(p->each > PILOT ? 0.5 : 0, "counting %s", builds->items[i].label);
         kf_counts_free(&p->sides[i]);
-        p->sides[i] = kf_count(&builds->items[i], &p->script);
+        p->sides[i] = kf_count(&builds->items[i], &calls, warm_up);
     }
+    free(calls.calls);
     kf_progress_clear();
     return right;
 }
