@@ -10,6 +10,10 @@ trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
 export KEYFIT_SAVE_DIR=$work/saves PARALLEL_HOME=$work/parallel
 keyfit=$root/build/bin/keyfit
 
+# A tool that is also on PATH would hide an environment that cannot be fetched.
+features=$(sed -n 's/^\[feature\.\(.*\)\.dependencies\]$/\1/p' pixi.toml | sort)
+[[ $features == "$(sed -n '/^\[environments\]/,$s/ = .*//p' pixi.toml | sort)" ]]
+
 # The manual's own lines, made brief, pass a right file and fail a wrong one.
 mapfile -t lines < <(sed -n '/^parallel .*run/,/[^\\]$/p' docs/fuzzing.md | sed -z 's/\\\n//g' |
     sed -n 's/3 4/3 3/; s/--seconds [0-9]*/--seconds 0.2/; s/{1\.\.[0-9]*}/1 2/; s|{}/8|{}/2|; /^parallel/p')
