@@ -29,25 +29,20 @@ static bool read_report(const char *path, kf_wall_time *time) {
     return complete;
 }
 
-static bool time_runs(const char *hyperfine, const char *line, const char *input, int runs,
-                      kf_wall_time *time) {
+static bool time_runs(const char *hyperfine, const char *line, int runs, kf_wall_time *time) {
     int file = kf_memory_file();
     kf_text report = kf_format("/proc/%d/fd/%d", (int)getpid(), file);
     kf_argv argv = {0};
     kf_argv_add(&argv, hyperfine);
     kf_argv_split(&argv, kf_format("-N --style none --runs %d --export-json", runs).text);
     kf_argv_add(&argv, report.text);
-    if (input) {
-        kf_argv_add(&argv, kf_format("--input=%s", input).text);
-    }
     kf_argv_add(&argv, "--");
     kf_argv_add(&argv, line);
     int output = kf_memory_file();
     bool timed = kf_run(&argv, output) == 0 && read_report(report.text, time);
     if (!timed && !kf_interrupted()) {
         char *said = kf_memory_file_text(output);
-        kf_note("hyperfine could not time %s\n%s%s", line, said,
-                strstr(said, "--input") ? "It must be version 1.16 or later." : "");
+        kf_note("hyperfine could not time %s\n%s", line, said);
         free(said);
     }
     close(output);
@@ -56,7 +51,7 @@ static bool time_runs(const char *hyperfine, const char *line, const char *input
     return timed;
 }
 
-bool kf_hyperfine(const kf_argv *command, const char *input, double seconds, kf_wall_time *time) {
+bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time) {
     kf_text hyperfine;
     if (!kf_find_program("hyperfine", &hyperfine)) {
         kf_note("hyperfine is not on PATH. Install it, or use ./run in a checkout: it fetches it.");
@@ -65,9 +60,9 @@ bool kf_hyperfine(const kf_argv *command, const char *input, double seconds, kf_
     // hyperfine takes a number of runs, not a time. One run gives that number, and warms the
     // caches.
     kf_text line = command_line(command);
-    if (!time_runs(hyperfine.text, line.text, input, 1, time)) {
+    if (!time_runs(hyperfine.text, line.text, 1, time)) {
         return false;
     }
     double runs = fmin(fmax(seconds / fmax(time->mean, 1e-6), FEWEST_RUNS), MOST_RUNS);
-    return time_runs(hyperfine.text, line.text, input, (int)runs, time);
+    return time_runs(hyperfine.text, line.text, (int)runs, time);
 }

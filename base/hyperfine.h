@@ -8,8 +8,8 @@ typedef struct {
     double mean, deviation, fastest; // seconds
 } kf_wall_time;
 
-// Times one command with `hyperfine -N`, standard input from the file `input` (or NULL), for about
-// `seconds`. False, after a note that says why, if hyperfine is missing or the command fails.
-bool kf_hyperfine(const kf_argv *command, const char *input, double seconds, kf_wall_time *time);
+// Times one command with `hyperfine -N`, for about `seconds`. False, after a note that says why, if
+// hyperfine is missing or the command fails.
+bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time);
 
 #endif

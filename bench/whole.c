@@ -36,7 +36,7 @@ int kf_time_whole_process(kf_batches *batches, const kf_build *build, double cos
     kf_argv_split(&solve, kf_format("solve --timeout %g --impl", timeout).text);
     kf_argv_add(&solve, build->plugins[KF_TIMED][0]);
     kf_argv_add(&solve, batch_of(batches, count).text);
-    bool timed = kf_hyperfine(&solve, NULL, 0.6, time);
+    bool timed = kf_hyperfine(&solve, 0.6, time);
     kf_argv_free(&solve);
     return timed ? count : 0;
 }

@@ -136,7 +136,7 @@ static bool time_driver(const racer *who, const char *puzzles, long rounds, doub
                         kf_wall_time *time) {
     kf_server server = server_of(who);
     kf_argv argv = kf_driver_command(&server, puzzles, "answers", rounds);
-    bool timed = kf_hyperfine(&argv, NULL, seconds, time);
+    bool timed = kf_hyperfine(&argv, seconds, time);
     kf_argv_free(&argv);
     return timed;
 }

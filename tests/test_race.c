@@ -47,15 +47,17 @@ TEST(a_missing_hyperfine_is_named) {
     assert_has(result.err, "hyperfine");
 }
 
-TEST(hyperfine_gets_words_as_arguments_and_a_file_as_input) {
+TEST(hyperfine_gets_words_as_arguments) {
     kf_text input = saved("in put", kf_format("it's $(a) \"b\"\n"));
     kf_argv command = {0};
     kf_argv_split(&command, "grep -qxF");
     kf_argv_add(&command, "it's $(a) \"b\"");
+    kf_argv_add(&command, input.text);
     kf_wall_time time;
-    assert_true(kf_hyperfine(&command, input.text, 0.01, &time));
+    assert_true(kf_hyperfine(&command, 0.01, &time));
     assert_true(time.fastest > 0 && time.fastest <= time.mean);
-    assert_false(kf_hyperfine(&command, NULL, 0.01, &time));
+    assert_int_equal(remove(input.text), 0);
+    assert_false(kf_hyperfine(&command, 0.01, &time));
     kf_argv_free(&command);
 }
 
@@ -65,7 +67,7 @@ int main(void) {
         cmocka_unit_test(a_solution_that_keeps_state_is_timed_in_isolation),
         cmocka_unit_test(nothing_is_timed_if_nothing_passes),
         cmocka_unit_test(a_missing_hyperfine_is_named),
-        cmocka_unit_test(hyperfine_gets_words_as_arguments_and_a_file_as_input),
+        cmocka_unit_test(hyperfine_gets_words_as_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
