@@ -33,6 +33,7 @@ typedef struct {
     double least[KF_MOST_ROUNDS];  // the least time a puzzle that its group saw for that round
     double excess[KF_MOST_ROUNDS]; // this process's time over that
     bool quiet[KF_MOST_ROUNDS];
+    bool repeated[KF_MOST_ROUNDS]; // after set-up
 } rounds_seen;
 
 static rounds_seen rounds_of(const kf_timer *timer, int series, int process, double limit) {
@@ -50,10 +51,12 @@ static rounds_seen rounds_of(const kf_timer *timer, int series, int process, dou
     for (int round = 0; round < s->rounds; round++) {
         double least = own[round].ns;
         for (int other = first; other < kf_min(first + KF_GROUP, timer->processes); other++) {
-            least = fmin(least, kf_timer_records(timer, series, other)[round].ns);
+            const kf_turn_record *turn = &kf_timer_records(timer, series, other)[round];
+            least = turn->setup_ns > 0 ? least : fmin(least, turn->ns);
         }
         seen.least[round] = least / s->per_turn;
         seen.excess[round] = own[round].ns / least;
+        seen.repeated[round] = own[round].setup_ns > 0;
         seen.quiet[round] = own[round].crowding <= limit;
     }
     return seen;
@@ -74,7 +77,9 @@ static sample sample_of(const rounds_seen *over, const rounds_seen *under, bool 
     sample sums = {0};
     int count = 0;
     for (int round = 0; round < rounds; round++) {
-        if (!only_quiet || (over->quiet[round] && under->quiet[round])) {
+        // Each side has at most one repeated turn, so with four rounds enough are left.
+        bool repeated = rounds >= 4 && (over->repeated[round] || under->repeated[round]);
+        if (!repeated && (!only_quiet || (over->quiet[round] && under->quiet[round]))) {
             sums.over += over->least[round];
             sums.under += under->least[round];
             levels[count] = under->excess[round];

@@ -207,7 +207,7 @@ static bool needs_another_process(const kf_timer *timer, double seconds_so_far) 
     }
     double setup_ns = 0;
     for (int who = 0; who < timer->builds->count; who++) {
-        setup_ns += timer->setup_ns[who];
+        setup_ns += kf_timer_setup_ns(timer, who);
     }
     return seconds_so_far < SECONDS_A_SIZE &&
            timer->processes * setup_ns < MOST_SECONDS_OF_SETUP * 1e9 &&

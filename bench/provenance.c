@@ -28,8 +28,9 @@ json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measur
         return object;
     }
     const kf_timer *timer = &measurement->timer;
-    if (timer->setup_ns[who] >= NOTICEABLE_SETUP_NS) {
-        json_object_set_new(object, "setup_seconds", json_real(timer->setup_ns[who] / 1e9));
+    double setup_ns = kf_timer_setup_ns(timer, who);
+    if (setup_ns >= NOTICEABLE_SETUP_NS) {
+        json_object_set_new(object, "setup_seconds", json_real(setup_ns / 1e9));
     }
     if (session->repeat_gain[who] >= GAIN_OF_A_MEMORY) {
         json_object_set_new(object, "repeat_gain", json_real(session->repeat_gain[who]));

@@ -26,8 +26,8 @@ int kf_timer_add_block(kf_timer *timer, const kf_series *series, int count) {
         kf_series *added = &timer->series[timer->series_count++];
         *added = series[i];
         added->block = timer->block_count;
-        added->first_record = timer->records_a_process;
-        timer->records_a_process += added->rounds;
+        added->first_record = timer->records_a_process + added->warm_up;
+        timer->records_a_process += added->warm_up + added->rounds;
     }
     timer->block_count++;
     return first;
@@ -200,17 +200,16 @@ static void keep_records(kf_timer *timer, const kf_timer_job *job) {
     timer->records = kf_reallocate(timer->records, before + (size_t)timer->records_a_process + 1,
                                    sizeof *timer->records);
     for (const kf_turn *turn = job->turns; turn < job->turns + job->turn_count; turn++) {
-        if (turn->round >= 0) {
-            int index = timer->series[turn->series].first_record + turn->round;
-            timer->records[before + (size_t)index] = (kf_turn_record){turn->ns, turn->crowding};
-        }
+        int index = timer->series[turn->series].first_record + turn->round;
+        timer->records[before + (size_t)index] =
+            (kf_turn_record){turn->ns, turn->crowding, turn->setup_ns};
         if (turn->begun) {
             kf_add_reading(&timer->crowding, turn->crowding);
         }
     }
     for (int who = 0; who < timer->builds->count; who++) {
-        timer->setup_ns[who] =
-            timer->processes ? fmin(timer->setup_ns[who], job->setup_ns[who]) : job->setup_ns[who];
+        timer->load_ns[who] =
+            timer->processes ? fmin(timer->load_ns[who], job->load_ns[who]) : job->load_ns[who];
     }
     timer->processes++;
 }
@@ -234,6 +233,22 @@ void kf_timer_run(kf_timer *timer) {
 const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process) {
     return timer->records + (size_t)process * (size_t)timer->records_a_process +
            timer->series[series].first_record;
+}
+
+// Set-up falls in the same turn in every process of a group, and a long interruption does not.
+double kf_timer_setup_ns(const kf_timer *timer, int who) {
+    double total = timer->load_ns[who];
+    for (int series = 0; series < timer->series_count; series++) {
+        const kf_series *s = &timer->series[series];
+        for (int round = -s->warm_up; s->who == who && round < s->rounds; round++) {
+            double least = kf_timer_records(timer, series, 0)[round].setup_ns;
+            for (int process = 1; process < kf_min(timer->processes, KF_GROUP); process++) {
+                least = fmin(least, kf_timer_records(timer, series, process)[round].setup_ns);
+            }
+            total += least;
+        }
+    }
+    return total;
 }
 
 const char *kf_timer_picked(const kf_timer *timer, int who) {

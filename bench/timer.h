@@ -23,7 +23,7 @@ typedef struct {
 } kf_series;
 
 typedef struct {
-    float ns, crowding;
+    float ns, crowding, setup_ns;
 } kf_turn_record;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     int processes, records_a_process;
     kf_turn_record *records;
     kf_crowding crowding;
-    double setup_ns[KF_MAX_BUILDS]; // the least that any process saw
+    double load_ns[KF_MAX_BUILDS]; // the least that any process saw
     kf_shared shared;
     kf_worker *worker;
 } kf_timer;
@@ -57,8 +57,11 @@ int kf_timer_plan_block(kf_timer *timer, kf_series *series, int count, double se
 // set; the others are timed without it.
 void kf_timer_run(kf_timer *timer);
 
-// A series' rounds in one process.
+// A series' rounds in one process. Those of its warm-up have negative indexes.
 const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process);
+
+// The time that a build takes to load and to set up, in each process.
+double kf_timer_setup_ns(const kf_timer *timer, int who);
 
 // The implementation that a build of kf_opens picked; empty for other builds.
 const char *kf_timer_picked(const kf_timer *timer, int who);

@@ -17,6 +17,7 @@ typedef struct {
     // From the worker.
     bool begun, taken_twice;
     float ns;
+    float setup_ns; // if any; `ns` is then that of the second time, which was no first sight
     float crowding; // the higher of the yardstick's readings before and after it
 } kf_turn;
 
@@ -27,7 +28,7 @@ typedef struct {
     double quiet_limit; // of the yardstick
 
     // From the worker.
-    double setup_ns[KF_MAX_BUILDS];
+    double load_ns[KF_MAX_BUILDS];
     char picked[KF_MAX_BUILDS][64]; // what kf_opens_name says, in a build that has it
 
     kf_turn turns[]; // and after them the puzzles

@@ -110,7 +110,7 @@ static kf_timer simulate(machine m, uint64_t seed) {
                 double ns = side ? 150 + (round == 5) * m.slow_round : 100;
                 ns *= level * (crowded ? 1.5 - 0.05 * side : 1);
                 ns *= kf_percent(&random, m.interrupted_percent) ? 3 : 1;
-                *record = (kf_turn_record){(float)ns, crowded ? 2.9F : 1.53F};
+                *record = (kf_turn_record){(float)ns, crowded ? 2.9F : 1.53F, 0};
                 kf_add_reading(&timer.crowding, record++->crowding);
             }
         }

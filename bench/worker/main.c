@@ -124,7 +124,7 @@ static double time_turn(kf_turn *turn) {
         turn->taken_twice = true;
         double again = time_calls(turn->who, turn->count);
         if (again < ns / 4) {
-            job->setup_ns[turn->who] += ns - again;
+            turn->setup_ns = (float)(ns - again);
             has_set_up[turn->who] |= turn->round >= 0;
             return again;
         }
@@ -199,7 +199,7 @@ static void load_builds(void) {
         int who = (i + job->process + job->process / KF_LAYOUTS) % count;
         int64_t start = kf_clock_ns();
         checks[who] = kf_load(who);
-        job->setup_ns[who] = (double)(kf_clock_ns() - start);
+        job->load_ns[who] = (double)(kf_clock_ns() - start);
         if (checks[who]) {
             ask_what_it_picks(who);
         }
