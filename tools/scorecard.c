@@ -43,6 +43,9 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
                                                copy.label, worker->pulse->seen.failure.detail)
                                          .text);
         }
+        if (kind == KF_HANGS && worker->starved) {
+            kf_die("the machine is too busy to tell whether %s hangs", copy.label);
+        }
         caught_at = campaign.puzzles ? campaign.puzzles : 1;
         copy.verdict = "caught";
     }
