@@ -155,7 +155,12 @@ static json_t *json_of_worst(const comparison *c, const kf_measurement *m, int w
     const int *of_a = &m->entries[0].finalist_series[slowest[0]];
     kf_pairs pair = {&m->entries[who].finalist_series[slowest[1]], of_a, 1};
     kf_figure ratio = kf_ratio_of(&m->timer, pair, 0, confidence_among(c->builds.count - 1));
-    return json_of_ratio(c, ratio, kf_time_of(&m->timer, of_a, 1));
+    json_t *worst = json_of_ratio(c, ratio, kf_time_of(&m->timer, of_a, 1));
+    // The puzzle is repeated, so its time says nothing of a side that remembers it.
+    if (kf_remembers_answers(c->session, 0) || kf_remembers_answers(c->session, who)) {
+        json_object_set_new(worst, "verdict", json_string("unsure"));
+    }
+    return worst;
 }
 
 static json_t *json_of_side(const comparison *c, const kf_measurement *m, int who,

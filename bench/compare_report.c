@@ -257,11 +257,8 @@ static kf_text exceptions(const page *p, int side, bool slower) {
             add_exception(&list, name, family, slower);
         }
     }
-    // The worst row repeats its puzzles, so it says nothing if a side remembers them.
     const json_t *worst = json_object_get(result, "worst");
-    if (json_is_object(worst) && goes(worst, slower, margin) &&
-        !json_object_get(build_of(p, 0), "repeat_gain") &&
-        !json_object_get(build_of(p, side), "repeat_gain")) {
+    if (has_verdict(worst, slower ? "slower" : "faster")) {
         add_exception(&list, "its worst known puzzle", worst, slower);
     }
     return list;

@@ -22,6 +22,11 @@ bool kf_any_failed(const kf_builds *builds) {
     return failed;
 }
 
+// A branch predictor alone can halve the time of a repeat.
+bool kf_remembers_answers(const kf_session *session, int who) {
+    return session->repeat_gain[who] >= 3;
+}
+
 static kf_timer new_timer(kf_session *session, const kf_workload *workload) {
     return (kf_timer){
         .builds = session->builds,
@@ -131,13 +136,8 @@ static void plan_timer(kf_session *session, kf_measurement *m, const kf_plan *pl
         }
         add_blocks(&m->timer, &waiting, plan->side_by_side, plan->seconds_a_series);
     }
-    // Side by side, the builds' finalists of one rank share a block; else each build's own do.
-    int blocks = plan->side_by_side ? KF_MOST_FINALISTS : builds->count;
-    int members = plan->side_by_side ? builds->count : KF_MOST_FINALISTS;
-    for (int block = 0; block < blocks; block++) {
-        for (int member = 0; member < members; member++) {
-            int who = plan->side_by_side ? member : block;
-            int rank = plan->side_by_side ? block : member;
+    for (int rank = 0; rank < KF_MOST_FINALISTS; rank++) {
+        for (int who = 0; who < builds->count; who++) {
             kf_entry *entry = &m->entries[who];
             if (rank < entry->finalists.count) {
                 add_series(&waiting, who, &entry->finalist_streams[rank],

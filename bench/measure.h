@@ -49,6 +49,7 @@ kf_session *kf_session_open(kf_builds *builds, const kf_plan *plan);
 void kf_session_close(kf_session *session);
 
 bool kf_any_failed(const kf_builds *builds);
+bool kf_remembers_answers(const kf_session *session, int who);
 
 // Runs each size in that many processes. With 0 it chooses: fewer if they are slow, and more while
 // the machine is disturbed.

@@ -2,9 +2,8 @@
 
 #include "json.h"
 
-// Loading alone takes some tenths of a millisecond, and a branch predictor can halve a repeat.
+// Loading alone takes some tenths of a millisecond.
 static const double NOTICEABLE_SETUP_NS = 3e6;
-static const double GAIN_OF_A_MEMORY = 3;
 
 static json_t *size_or_null(int size) {
     return size ? json_integer(size) : json_null();
@@ -32,7 +31,7 @@ json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measur
     if (setup_ns >= NOTICEABLE_SETUP_NS) {
         json_object_set_new(object, "setup_seconds", json_real(setup_ns / 1e9));
     }
-    if (session->repeat_gain[who] >= GAIN_OF_A_MEMORY) {
+    if (kf_remembers_answers(session, who)) {
         json_object_set_new(object, "repeat_gain", json_real(session->repeat_gain[who]));
     }
     if (*kf_timer_picked(timer, who)) {

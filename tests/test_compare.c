@@ -95,6 +95,7 @@ TEST(remembering_answers_gains_nothing_and_is_pointed_out) {
     assert_true(number(line, "families.late_hole.ratio") > 0.2);
     assert_true(number(line, "b_build.repeat_gain") > 5);
     assert_null(at(line, "a_build.repeat_gain"));
+    assert_string_equal(string(line, "worst.verdict"), "unsure");
 
     result =
         keyfit("compare", slow.text, memo.text, "--puzzles", "tests/cases.jsonl", "--seconds", "1");
