@@ -17,7 +17,7 @@
 
 enum { KF_MAX_BYTES = 5 + 2 * KF_MAX_SIZE * KF_MAX_SIZE / 8 };
 
-size_t kf_encode(const kf_sketch *sketch, uint8_t bytes[KF_MAX_BYTES]);
+size_t kf_encode(const kf_sketch *sketch, uint8_t encoded[KF_MAX_BYTES]);
 kf_sketch kf_decode(const uint8_t *bytes, size_t length);
 
 #endif

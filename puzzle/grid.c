@@ -31,10 +31,20 @@ kf_grid kf_grid_transposed(const kf_grid *grid) {
 }
 
 kf_grid kf_grid_turned(const kf_grid *grid, int turns) {
-    kf_grid turned = *grid;
-    for (int left = (turns % 4 + 4) % 4; left > 0; left--) {
-        kf_grid transposed = kf_grid_transposed(&turned);
-        turned = kf_grid_mirrored(&transposed);
+    int last = grid->size - 1;
+    // For each number of turns: the cell that lands at the top left, and the steps from there that
+    // land one row down and one column right.
+    const int walks[4][3] = {{0, KF_MAX_SIZE, 1},
+                             {last * KF_MAX_SIZE, 1, -KF_MAX_SIZE},
+                             {last * KF_MAX_SIZE + last, -KF_MAX_SIZE, -1},
+                             {last, -1, KF_MAX_SIZE}};
+    const int *walk = walks[(turns % 4 + 4) % 4];
+    const uint8_t *first = (const uint8_t *)grid->cell + walk[0];
+    kf_grid turned = {.size = grid->size};
+    for (int row = 0; row <= last; row++) {
+        for (int column = 0; column <= last; column++) {
+            turned.cell[row][column] = first[row * walk[1] + column * walk[2]];
+        }
     }
     return turned;
 }

@@ -185,9 +185,12 @@ __attribute__((noinline)) static void fill_stack(kf_stack with) {
     static const uint8_t bytes[] = {
         [KF_STACK_PATTERN] = 0xaa, [KF_STACK_ZEROS] = 0, [KF_STACK_ONES] = 1};
     if (with != KF_STACK_AS_LEFT) {
-        char below[8192];
-        memset(below, bytes[with], sizeof below);
-        __asm__ volatile("" : : "r"(below) : "memory");
+        // Not by memset, which the sanitizers' run-time would check byte by byte.
+        typedef uint8_t block __attribute__((vector_size(16)));
+        volatile block below[512];
+        for (int i = 0; i < KF_COUNT(below); i++) {
+            below[i] = (block){0} + bytes[with];
+        }
     }
 }
 
@@ -209,7 +212,7 @@ bool kf_answers_rightly(int who, bool opens) {
     static uint64_t keeping_calls[KF_MAX_PLUGINS];
     long blocks = kf_sanitizers.blocks;
     long allocations = kf_sanitizers.allocations;
-    fill_stack(stack);
+    fill_stack(kf_own_pulse->fills_locals[who] ? KF_STACK_AS_LEFT : stack);
     kf_enter(who);
     bool answer = checks[who](grids.key, grids.lock);
     kf_leave(who, 1);

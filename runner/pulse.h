@@ -21,6 +21,7 @@ typedef struct {
     int count;
     _Atomic bool retired[KF_MAX_PLUGINS]; // its build has a verdict, so it is no longer called
     bool is_floor[KF_MAX_PLUGINS];        // it has no right answer
+    bool fills_locals[KF_MAX_PLUGINS];    // with a pattern, so its stack needs no filling
     bool watch_growth[KF_MAX_PLUGINS];    // a short run may end before it reaches the limit
 
     // From the worker.

@@ -53,6 +53,7 @@ int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
     kf_pulse *pulse = worker->pulse;
     int who = pulse->count++;
     worker->plugins[who] = plugin;
+    pulse->fills_locals[who] = plugin.flavour == KF_SANITISED && plugin.build->compiler.is_clang;
     pulse->is_floor[who] = plugin.build->is_floor;
     snprintf(pulse->files[who].entry, sizeof pulse->files[who].entry, "kf_%s", plugin.build->name);
     return who;

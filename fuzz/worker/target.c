@@ -109,8 +109,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     if (job->mode == KF_RAW_BYTES) {
         return LLVMFuzzerMutate(data, size, max_size);
     }
-    kf_sketch sketch = kf_decode(data, size);
+    kf_sketch sketch;
     if (seeded < SEEDS) {
+        sketch = kf_decode(data, size);
         static const int sizes[][2] = {{3, 3}, {3, 5}, {20, 20}, {9, 17}};
         const int *pair = sizes[seeded / KF_HEADLINE_FAMILIES];
         sketch.puzzle =
@@ -118,6 +119,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     } else if (kf_percent(&stream, FRESH_PERCENT)) {
         sketch = kf_generate(&stream);
     } else {
+        sketch = kf_decode(data, size);
         kf_mutate(&stream, &sketch, should_open());
     }
     return hand_over(&sketch, data, max_size);
