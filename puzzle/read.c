@@ -71,7 +71,12 @@ static void end_text(kf_reader *reader) {
     kf_end_nest(&reader->nest);
     kf_end_pair(&reader->pairs);
     kf_watch_for_stray(&reader->stray, &reader->pairs);
-    if (!reader->any_puzzle && !reader->pairs.ready_count) {
+    bool none = !reader->any_puzzle && !reader->pairs.ready_count;
+    if (none && source->commented_grid) {
+        kf_refuse(source, source->commented_grid,
+                  "no puzzle: the only grids are in comments, which are not read; take the comment "
+                  "marks off");
+    } else if (none) {
         kf_refuse(source, source->line - (source->line > 1 && source->previous == '\n'),
                   "%s; expected a key and a lock, as in {\"key\":[[…]],\"lock\":[[…]]}",
                   source->spent ? "no puzzle in the text" : "no puzzle: the input is empty");

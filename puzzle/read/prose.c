@@ -91,11 +91,29 @@ static void read_word(kf_prose *prose, kf_pairs *pairs, size_t length) {
     prose->after_answer_label = is_answer_label;
 }
 
+// A literal's first row, or a bare row of cells.
+static bool looks_like_cells(kf_span text) {
+    int cells = 0;
+    bool opened = true;
+    for (size_t i = 0; i < text.length && cells < KF_MIN_SIZE; i++) {
+        if (text.text[i] == '0' || text.text[i] == '1') {
+            cells += opened;
+        } else if (!kf_among(text.text[i], "#/*,;| \t")) {
+            opened = kf_is_opener(text.text[i]) || text.text[i] == '\n';
+            cells = 0;
+        }
+    }
+    return cells == KF_MIN_SIZE;
+}
+
 // A comment counts only if it is a label or an answer and nothing more.
 static void read_comment(kf_prose *prose, kf_pairs *pairs, size_t length) {
     kf_source *source = pairs->source;
     bool before_grid = kf_is_opener(kf_peek(source, kf_past_any(source, length, " ")));
     kf_span text = kf_trimmed(kf_span_ahead(source, 0, length), "#/*=:->()0123456789x \t");
+    if (!source->commented_grid && looks_like_cells(kf_span_ahead(source, 0, length))) {
+        source->commented_grid = source->line;
+    }
     kf_role role = kf_role_of(text);
     if (role && follows_grid(pairs) && !before_grid) {
         if (pairs->count && !pairs->held[pairs->count - 1].label.firm) {

@@ -17,10 +17,11 @@ typedef struct {
     void (*before_read)(void);
     kf_encoding encoding;
     bool ended, after_return, in_escape, failed;
-    long line;    // of the next byte of text
-    size_t spent; // text taken since the last puzzle
-    int previous; // the last byte taken
-    char *text;   // decoded; it grows with the longest look ahead, and is the owner's to free
+    long line;           // of the next byte of text
+    long commented_grid; // the line of the first comment that seems to hold a grid, or 0
+    size_t spent;        // text taken since the last puzzle
+    int previous;        // the last byte taken
+    char *text; // decoded; it grows with the longest look ahead, and is the owner's to free
     size_t at, end, room;
     size_t raw_at, raw_end;
     char error[320];
