@@ -7,31 +7,66 @@
 #include "reference.h"
 #include "write.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const verdict_names[] = {[KF_CHECK_PASS] = "pass",
-                                            [KF_CHECK_WRONG] = "wrong",
-                                            [KF_CHECK_CRASH] = "crash",
-                                            [KF_CHECK_TIMEOUT] = "timeout",
-                                            [KF_CHECK_ERROR] = "error"};
-
-static bool expected(const kf_check_result *result) {
-    return kf_reference(&result->puzzle.key, &result->puzzle.lock);
+const char *kf_verdict_name(kf_check_verdict verdict) {
+    static const char *const names[] = {[KF_CHECK_PASS] = "pass",
+                                        [KF_CHECK_WRONG] = "wrong",
+                                        [KF_CHECK_CRASH] = "crash",
+                                        [KF_CHECK_TIMEOUT] = "timeout",
+                                        [KF_CHECK_ERROR] = "error"};
+    return names[verdict];
 }
 
-static kf_text message_of(const kf_solution *solution, const kf_check_result *result) {
-    const kf_reply *reply = &result->reply;
+int kf_note_names(const kf_check_result *result, const char **names) {
+    int count = 0;
+    if (result->no_hole) {
+        names[count++] = "no_hole";
+    }
+    if (result->keeps_state) {
+        names[count++] = "keeps_state";
+    }
+    if (result->slow) {
+        names[count++] = "slow";
+    }
+    return count;
+}
+
+kf_text kf_solution_label(const kf_solution *solution) {
+    kf_text label = {0};
+    kf_append(&label, "%.1000s", solution->name);
+    if (solution->part) {
+        kf_origin start = solution->start;
+        kf_append(&label, ", part %d (%s %d)", solution->part, start.cell ? "cell" : "line",
+                  start.cell ? start.cell : start.line);
+    }
+    return label;
+}
+
+kf_text kf_reply_text(const kf_solution *solution, const kf_reply *reply) {
     if (reply->kind == KF_SAID_OTHER) {
         return kf_format("it returned %.200s, which is neither true nor false",
                          reply->message.text);
     }
     kf_text message = {0};
-    kf_append(&message, "%s%s",
-              reply->while_loading && kf_check_failed(result) ? "in its top-level code, " : "",
+    kf_append(&message, "%s%s", reply->while_loading ? "in its top-level code, " : "",
               kf_in_users_terms(solution, reply->message.text).text);
     return message;
+}
+
+kf_text kf_remarks(const kf_solution *solution, const kf_check_result *result) {
+    kf_text remarks = {0};
+    kf_append(&remarks, "%s\n%s", solution->remark.text, result->greeting.remarks.text);
+    return kf_in_users_terms(solution, remarks.text + !solution->remark.text[0]);
+}
+
+int kf_slowest_size(const kf_check_result *result) {
+    int slowest = 0;
+    for (int size = KF_MIN_SIZE; size <= KF_MAX_SIZE; size++) {
+        slowest = result->slowest[size] > result->slowest[slowest] ? size : slowest;
+    }
+    return slowest;
 }
 
 // Names and messages are the user's, and must not move the cursor.
@@ -44,173 +79,248 @@ static void put_text(const char *text, const char *line_break) {
     free(valid);
 }
 
-static void print_pass(const kf_check_result *result) {
-    printf("No fault showed in %s puzzles, from 3×3 to 20×20. That is evidence, not proof.\n",
-           kf_commas(result->tried).text);
+// Our own prose, broken into lines. All but the first are indented.
+static void put_paragraph(const char *text) {
+    enum { WIDTH = 100 };
+    const char *indent = "";
+    while (*text) {
+        size_t length = strlen(text);
+        if (length > WIDTH) {
+            const char *space = memrchr(text, ' ', WIDTH);
+            length = space ? (size_t)(space - text) : length;
+        }
+        printf("%s%.*s\n", indent, (int)length, text);
+        text += length + (text[length] == ' ');
+        indent = "  ";
+    }
+}
+
+static kf_word seconds_text(double seconds) {
+    return kf_duration(seconds * 1e9);
+}
+
+static void print_source_line(const kf_solution *solution, int line) {
+    kf_origin origin = kf_origin_of(solution, line);
+    if (origin.cell) {
+        printf("cell %d, ", origin.cell);
+    }
+    printf("line %d: ", origin.cell ? origin.line_in_cell : origin.line);
+    put_text(kf_source_line(solution, line).text, "");
+    putchar('\n');
+}
+
+static void print_slow(const kf_solution *solution, const kf_check_result *result) {
+    printf(
+        "Note (slow): a 20×20 puzzle may take it about %s, and the judge's usual limit is %g s.\n",
+        seconds_text(result->expected_at_largest).text, KF_JUDGE_SECONDS);
+    kf_table table = {.alignment = "rr"};
+    kf_cells(&table, "N|slowest call");
+    double longest = 0;
+    for (int size = KF_MIN_SIZE; size <= KF_MAX_SIZE; size++) {
+        if (result->slowest[size] > longest) { // the other sizes met only easy puzzles
+            longest = result->slowest[size];
+            kf_cell(&table, "%d", size);
+            kf_cell(&table, "%s", seconds_text(longest).text);
+        }
+    }
+    kf_table_print(&table, stdout, false);
+    fputs(result->hottest.text[0] ? "  Where the time goes:\n" : "", stdout);
+    char *rest = (char *)result->hottest.text;
+    for (long line = strtol(rest, &rest, 10); line > 0; line = strtol(rest, &rest, 10)) {
+        printf("  %3ld%%  ", strtol(rest, &rest, 10));
+        print_source_line(solution, (int)line);
+    }
+}
+
+static void print_pass(const kf_solution *solution, const kf_check_result *result) {
+    int largest = KF_MAX_SIZE;
+    while (largest > KF_MIN_SIZE && result->slowest[largest] == 0) {
+        largest--;
+    }
+    printf("No fault showed in %s puzzles, from 3×3 to %d×%d. That is evidence, not proof.\n",
+           kf_commas(result->tried).text, largest, largest);
     if (result->no_hole) {
-        puts("  Note (no_hole): it can say false for a lock with no holes. The rule says true, "
-             "since\n"
-             "  the key may lie wholly off the lock. The judge has accepted either answer.");
+        put_paragraph("Note (no_hole): it says false for a lock with no holes if all four corners "
+                      "of the key are bumps. The rule says "
+                      "true, since the key may lie wholly off the lock. The judge has accepted "
+                      "solutions that miss only this case.");
     }
     if (result->keeps_state) {
-        puts("  Note (keeps_state): it can fail on a later call in one process, so something "
-             "outlives\n"
-             "  a call. The judge has accepted that. The puzzles counted were each a first call.");
+        put_paragraph("Note (keeps_state): it can fail on a later call in one process, so "
+                      "something outlives a call. The judge has "
+                      "accepted that. The puzzles counted were each a first call.");
+    }
+    if (result->slow) {
+        print_slow(solution, result);
     }
 }
 
-static void print_message(const kf_solution *solution, const kf_check_result *result) {
-    put_text(message_of(solution, result).text, "\n  ");
+static void print_message(const kf_solution *solution, const kf_reply *reply, bool quotes_source) {
+    put_text(kf_reply_text(solution, reply).text, "\n  ");
     putchar('\n');
-    int line = kf_line_named(solution, result->reply.message.text);
-    bool is_quoted = result->verdict == KF_CHECK_ERROR && line > 0 && solution->language->compiled;
-    if (line > 0 && !is_quoted) {
-        printf("\n  line %d: ", line);
-        put_text(kf_source_line(solution, line).text, "");
-        putchar('\n');
+    int line = kf_line_named(solution, reply->message.text);
+    if (line > 0 && !quotes_source) {
+        fputs("\n  ", stdout);
+        print_source_line(solution, line);
     }
 }
 
-static void print_history(const kf_check_result *result) {
-    const kf_puzzle *from = &result->first_found;
-    const kf_puzzle *to = &result->puzzle;
-    printf("The rule says %s. M = %d, N = %d", expected(result) ? "true" : "false", to->key.size,
-           to->lock.size);
-    if (from->key.size != to->key.size || from->lock.size != to->lock.size) {
-        printf(", shrunk from M = %d, N = %d", from->key.size, from->lock.size);
+static void print_circumstances(const kf_counterexample *failure) {
+    const kf_puzzle *puzzle = &failure->puzzle;
+    printf("The rule says %s. M = %d, N = %d",
+           kf_reference(&puzzle->key, &puzzle->lock) ? "true" : "false", puzzle->key.size,
+           puzzle->lock.size);
+    if (failure->first_key_size != puzzle->key.size ||
+        failure->first_lock_size != puzzle->lock.size) {
+        printf(", shrunk from M = %d, N = %d", failure->first_key_size, failure->first_lock_size);
     }
-    puts(result->confirmed ? ". Confirmed in a fresh process." : ".");
-    if (!result->confirmed && result->reply.kind != KF_USED_TIME && !result->reply.while_loading) {
-        puts("A fresh process got it right, so the answer varies from run to run.");
-    } else if (!result->fully_shrunk && to->lock.size > KF_MIN_SIZE) {
+    puts(failure->confirmed ? ". Confirmed in a fresh process." : ".");
+    if (!failure->confirmed && failure->verdict != KF_CHECK_TIMEOUT &&
+        !failure->reply.while_loading) {
+        puts("A fresh process did not repeat it, so the answer may vary from run to run.");
+    } else if (!failure->fully_shrunk && puzzle->lock.size > KF_MIN_SIZE) {
         puts("Shrinking stopped early, so a smaller puzzle may fail too.");
     }
-    if (result->reply.optimised) {
+    if (failure->reply.optimised) {
         puts("Only the optimised build fails, which points to undefined behaviour.");
     }
-    if (result->addresses.one_grid) {
+    if (failure->addresses.one_grid) {
         puts("One grid was passed as both key and lock.");
     }
-    if (kf_has_odd_address(result->addresses)) {
+    if (failure->addresses.key_offset || failure->addresses.lock_offset) {
         printf("It fails with the key %d bytes, and the lock %d, past a multiple of 64.\n",
-               result->addresses.key_offset, result->addresses.lock_offset);
+               failure->addresses.one_grid ? failure->addresses.lock_offset
+                                           : failure->addresses.key_offset,
+               failure->addresses.lock_offset);
     }
-    if (!kf_has_holes(to)) {
-        puts("This lock has no holes. The judge has accepted true and false there, but it needs "
-             "one.");
+    if (!kf_has_holes(puzzle)) {
+        puts("This lock has no holes, so the answer must be true: the key may lie wholly off it.\n"
+             "Authors report that the judge's tests 2, 4 and 12 are such locks.");
     }
 }
 
-static void print_failure(const kf_solution *solution, const kf_check_result *result) {
-    if (kf_is_answer(result->reply.kind)) {
-        printf("It says %s.\n", result->reply.kind == KF_SAID_TRUE ? "true" : "false");
+static void print_failure(const kf_solution *solution, const kf_counterexample *failure) {
+    if (kf_is_answer(failure->reply.kind)) {
+        printf("It says %s.\n", failure->reply.kind == KF_SAID_TRUE ? "true" : "false");
     } else {
         fputs("On the puzzle below:\n  ", stdout);
-        print_message(solution, result);
+        print_message(solution, &failure->reply, false);
         putchar('\n');
     }
-    print_history(result);
+    print_circumstances(failure);
     putchar('\n');
-    kf_draw(stdout, &result->puzzle, kf_wants_colour(stdout));
+    kf_draw(stdout, &failure->puzzle, kf_wants_colour(stdout));
     putchar('\n');
     const char *brackets = solution->language ? solution->language->brackets : "[]";
-    kf_write_literals(stdout, &result->puzzle, brackets);
+    kf_write_literals(stdout, &failure->puzzle, brackets);
     if (*brackets != '[') {
         puts("\nFor the judge's \"add a test case\" form:");
-        kf_write_literals(stdout, &result->puzzle, "[]");
+        kf_write_literals(stdout, &failure->puzzle, "[]");
     }
+    putchar('\n');
+}
+
+static void print_failing_cases(const kf_check_result *result) {
+    static const char *const outcomes[] = {
+        [KF_SAID_FALSE] = "says false",         [KF_SAID_TRUE] = "says true",
+        [KF_SAID_OTHER] = "says neither",       [KF_DIED] = "crashes",
+        [KF_USED_MEMORY] = "out of memory",     [KF_USED_TIME] = "no answer",
+        [KF_USED_OUTPUT] = "prints without end"};
+    const char *title = "Named cases that it fails:\n";
+    for (const kf_named_case *named = result->named; named < result->named + result->named_count;
+         named++) {
+        if (kf_is_fault(named->call.verdict)) {
+            printf("%s  %s (%s)\n", title, named->name, outcomes[named->call.reply.kind]);
+            title = "";
+        }
+    }
+    fputs(*title ? "" : "\n", stdout);
+}
+
+static void print_failures(const kf_solution *solution, const kf_check_result *result) {
+    for (int i = 0; i < result->failure_count; i++) {
+        if (i > 0) {
+            printf("It fails in %s way too: %s. ", i == 1 ? "a second" : "a third",
+                   kf_verdict_name(result->failures[i].verdict));
+        }
+        print_failure(solution, &result->failures[i]);
+    }
+    print_failing_cases(result);
     for (int i = 0; i < result->hint_count; i++) {
-        printf("%sHint: %s.\n", i ? "" : "\n", result->hints[i].text);
+        const char *text = result->hints[i].text;
+        put_paragraph(
+            kf_format("Hint: %s%s", text, strchr("?.", text[strlen(text) - 1]) ? "" : ".").text);
+    }
+    if (result->verdict == KF_CHECK_WRONG) {
+        puts("The judge's tests can miss a real fault, so it may have accepted this solution.");
+    }
+}
+
+static void print_footer(const kf_solution *solution, const kf_check_result *result) {
+    const char *title = "Named cases that were skipped, since they would take too long:\n";
+    for (const kf_named_case *named = result->named; named < result->named + result->named_count;
+         named++) {
+        if (named->call.verdict == KF_CHECK_SKIPPED) {
+            printf("%s  %s\n", title, named->name);
+            title = "";
+        }
+    }
+    kf_text remarks = kf_remarks(solution, result);
+    put_text(remarks.text, "\n");
+    fputs(remarks.text[0] ? "\n" : "", stdout);
+    int size = kf_slowest_size(result);
+    const char *runtime = result->greeting.runtime;
+    if (size) {
+        printf("Its slowest call took %s, at N = %d.%s", seconds_text(result->slowest[size]).text,
+               size, *runtime ? " " : "\n");
+    }
+    if (*runtime) {
+        fputs("It was run with ", stdout);
+        put_text(runtime, "");
+        puts(".");
     }
 }
 
 void kf_check_print(const kf_solution *solution, const kf_check_result *result) {
-    put_text(solution->name, "?");
-    printf(": %s. ", verdict_names[result->verdict]);
+    put_text(kf_solution_label(solution).text, "?");
+    printf(": %s. ", kf_verdict_name(result->verdict));
     if (result->verdict == KF_CHECK_PASS) {
-        print_pass(result);
-    } else if (kf_check_failed(result)) {
-        print_failure(solution, result);
+        print_pass(solution, result);
+    } else if (kf_is_fault(result->verdict)) {
+        print_failures(solution, result);
     } else {
         fputs("It cannot be checked:\n  ", stdout);
-        print_message(solution, result);
+        print_message(solution, &(kf_reply){.message = result->error},
+                      solution->language && solution->language->compiled);
     }
-}
-
-static json_t *json_text(const char *text) {
-    char *valid = kf_valid_utf8(text);
-    json_t *string = json_string(valid);
-    free(valid);
-    return string;
-}
-
-static json_t *json_grid(const kf_grid *grid) {
-    json_t *rows = json_array();
-    for (int row = 0; row < grid->size; row++) {
-        json_t *cells = json_array();
-        for (int column = 0; column < grid->size; column++) {
-            json_array_append_new(cells, json_integer(grid->cell[row][column]));
-        }
-        json_array_append_new(rows, cells);
-    }
-    return rows;
-}
-
-static void add_failure(json_t *object, const kf_check_result *result) {
-    kf_reply_kind said = result->reply.kind;
-    json_t *hints = json_array();
-    for (int i = 0; i < result->hint_count; i++) {
-        json_array_append_new(hints, json_string(result->hints[i].name));
-    }
-    json_t *got = kf_is_answer(said) ? json_boolean(said == KF_SAID_TRUE) : json_null();
-    json_object_update_new(
-        object, json_pack("{so so sb so sb so}", "key", json_grid(&result->puzzle.key), "lock",
-                          json_grid(&result->puzzle.lock), "expected", expected(result), "got", got,
-                          "confirmed", result->confirmed, "hints", hints));
-}
-
-void kf_check_print_json(const kf_solution *solution, const kf_check_result *result) {
-    json_t *notes = json_pack("[s* s*]", result->no_hole ? "no_hole" : NULL,
-                              result->keeps_state ? "keeps_state" : NULL);
-    json_t *object = json_pack("{so ss so sI}", "file", json_text(solution->name), "verdict",
-                               verdict_names[result->verdict], "notes", notes, "tried",
-                               (json_int_t)result->tried);
-    if (kf_check_failed(result)) {
-        add_failure(object, result);
-    }
-    if (result->reply.message.text[0]) {
-        json_object_set_new(object, "message", json_text(message_of(solution, result).text));
-    }
-    int line = kf_line_named(solution, result->reply.message.text);
-    if (line > 0) {
-        json_object_set_new(object, "line", json_integer(line));
-    }
-    json_dumpf(object, stdout, JSON_COMPACT);
-    putchar('\n');
-    json_decref(object);
+    print_footer(solution, result);
 }
 
 kf_table kf_check_table(void) {
-    kf_table table = {.alignment = "llrl"};
-    kf_cells(&table, "file|verdict|puzzles|finding");
+    kf_table table = {.alignment = "llrrl"};
+    kf_cells(&table, "file|verdict|puzzles|slowest|finding");
     return table;
 }
 
 void kf_check_row(kf_table *table, const kf_solution *solution, const kf_check_result *result) {
     kf_text finding = {0};
-    if (result->verdict == KF_CHECK_PASS) {
-        kf_append(&finding, "%s%s%s", result->no_hole ? "no_hole" : "",
-                  result->no_hole && result->keeps_state ? ", " : "",
-                  result->keeps_state ? "keeps_state" : "");
-    } else if (kf_check_failed(result)) {
-        kf_append(&finding, "at M = %d, N = %d", result->puzzle.key.size, result->puzzle.lock.size);
-    } else {
-        const char *message = result->reply.message.text;
-        kf_append(&finding, "%.*s", (int)strcspn(message, ":.\n"), message);
+    const char *notes[KF_MOST_NOTES];
+    for (int i = 0; i < kf_note_names(result, notes); i++) {
+        kf_append(&finding, "%s%s", i ? ", " : "", notes[i]);
     }
-    kf_cell(table, "%s", kf_as_utf8(solution->name).text);
-    kf_cell(table, "%s", verdict_names[result->verdict]);
+    if (kf_is_fault(result->verdict)) {
+        const kf_puzzle *puzzle = &result->failures[0].puzzle;
+        kf_append(&finding, "at M = %d, N = %d", puzzle->key.size, puzzle->lock.size);
+        for (int i = 0; i < result->hint_count; i++) {
+            kf_append(&finding, "%s%s", i ? ", " : ": ", result->hints[i].name);
+        }
+    }
+    kf_append(&finding, "%.*s", (int)strcspn(result->error.text, ":.\n"), result->error.text);
+    int size = kf_slowest_size(result);
+    kf_cell(table, "%s", kf_as_utf8(kf_solution_label(solution).text).text);
+    kf_cell(table, "%s", kf_verdict_name(result->verdict));
     kf_cell(table, "%s", result->tried ? kf_commas(result->tried).text : "");
+    kf_cell(table, "%s", size ? seconds_text(result->slowest[size]).text : "");
     kf_cell(table, "%s", finding.text);
 }
 
@@ -218,6 +328,7 @@ int kf_check_status(int status, const kf_check_result *result, bool strict) {
     if (result->verdict == KF_CHECK_ERROR) {
         return KF_EXIT_UNABLE;
     }
-    bool fails = kf_check_failed(result) || (strict && (result->no_hole || result->keeps_state));
+    const char *notes[KF_MOST_NOTES];
+    bool fails = kf_is_fault(result->verdict) || (strict && kf_note_names(result, notes) > 0);
     return kf_max(status, fails ? KF_EXIT_WRONG : KF_EXIT_OK);
 }

@@ -8,6 +8,7 @@
 #include "places.h"
 #include "process/descendants.h"
 #include "reference.h"
+#include "sources/load.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -21,7 +22,7 @@ enum { FEWEST = KF_HEADLINE_FAMILIES, MOST = 170 * KF_HEADLINE_FAMILIES };
 typedef struct {
     kf_solution solution;
     kf_isolation isolation;
-    bool running;
+    bool running, slow;
     double batch_seconds; // roughly
     double start_up, per_puzzle, deviation;
 } racer;
@@ -37,28 +38,38 @@ typedef struct {
 static bool checks_out(race *r, racer *who, const kf_puzzle *suspect) {
     kf_check_options options = *r->options;
     options.suspect = suspect;
-    kf_check_result result = kf_check_solution(&who->solution, &options);
-    if (result.verdict != KF_CHECK_INTERRUPTED) {
-        kf_check_print(&who->solution, &result);
+    kf_check_result *result = kf_check_solution(&who->solution, &options);
+    if (result->verdict != KF_CHECK_INTERRUPTED) {
+        kf_check_print(&who->solution, result);
         putchar('\n');
         kf_flush_output();
     }
-    r->status = kf_check_status(r->status, &result, false);
-    who->isolation = result.keeps_state ? KF_ISOLATED : KF_SHARED;
-    return result.verdict == KF_CHECK_PASS;
+    r->status = kf_check_status(r->status, result, false);
+    who->isolation = result->keeps_state ? KF_ISOLATED : KF_SHARED;
+    who->slow = result->slow;
+    bool passes = result->verdict == KF_CHECK_PASS;
+    free(result);
+    return passes;
 }
 
 static void withdraw(race *r, racer *who, int status, const char *why) {
     if (!kf_interrupted()) {
-        kf_note("%s is not timed: %s", who->solution.name, why);
+        kf_note("%s is not timed: %s", kf_solution_label(&who->solution).text, why);
         r->status = kf_max(r->status, status);
     }
     who->running = false;
 }
 
-static void enter(race *r, racer *who, const char *path) {
-    who->solution = kf_solution_from_file(path);
-    who->running = checks_out(r, who, NULL);
+// Adds a racer for each solution in the file.
+static racer *add_racers(racer *racers, int *count, const char *path, const char *entry) {
+    int found = 0;
+    kf_solution *solutions = kf_read_solutions(path, entry, &found);
+    racers = kf_reallocate(racers, (size_t)*count + (size_t)found, sizeof *racers);
+    for (int i = 0; i < found; i++) {
+        racers[(*count)++] = (racer){.solution = solutions[i]};
+    }
+    free(solutions);
+    return racers;
 }
 
 static const char *right_answer(const kf_puzzle *puzzle) {
@@ -73,12 +84,15 @@ static kf_server server_of(const racer *who) {
 static void dry_run(race *r, racer *who, int from, int to) {
     kf_server server = server_of(who);
     server.load_limit = kf_longest_load(r->options);
+    // One that is known to be slow is timed all the same, if it can be waited for.
+    double limit = r->options->timeout > 0 ? r->options->timeout : 60;
     for (int i = from; who->running && i < to; i++) {
-        kf_reply reply =
-            kf_server_ask(&server, &r->batch[i], (kf_addresses){0}, kf_longest_call(r->options));
+        kf_reply reply = kf_server_ask(&server, &r->batch[i], (kf_addresses){0}, limit);
         who->batch_seconds += reply.seconds;
         bool opens = kf_reference(&r->batch[i].key, &r->batch[i].lock);
-        if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {
+        if (reply.kind == KF_USED_TIME && who->slow) {
+            withdraw(r, who, KF_EXIT_OK, "it is too slow at 20×20");
+        } else if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {
             kf_server_stop(&server);
             who->running = !kf_interrupted() && checks_out(r, who, &r->batch[i]);
             if (who->running && who->isolation == server.isolation) {
@@ -192,7 +206,7 @@ static void print_table(const race *r, racer *racers, int count) {
     kf_cells(&table, "solution|language|per puzzle|±|vs kf_opens|start-up|");
     for (const racer *who = racers; who < racers + count; who++) {
         if (who->running) {
-            kf_cell(&table, "%s", who->solution.name);
+            kf_cell(&table, "%s", kf_solution_label(&who->solution).text);
             kf_cell(&table, "%s", who->solution.language->title);
             kf_cell(&table, "%s", kf_duration(who->per_puzzle * 1e9).text);
             kf_cell(&table, "%s", kf_duration(who->deviation * 1e9).text);
@@ -210,8 +224,7 @@ static void print_table(const race *r, racer *racers, int count) {
 
 // The last of the racers is kf_opens.
 static void run_race(race *r, racer *racers, int count) {
-    racers[count - 1].solution =
-        kf_solution_from_file(kf_source_path("check/drivers/opens.c").text);
+    kf_build_solution(&racers[count - 1].solution);
     racers[count - 1].solution.name = "kf_opens";
     racers[count - 1].running = true;
     for (racer *who = racers; who < racers + count; who++) {
@@ -240,22 +253,29 @@ static void run_race(race *r, racer *racers, int count) {
     }
 }
 
-int kf_race(char *const *paths, int count, const kf_check_options *options, double timing) {
+int kf_race(char *const *paths, int path_count, const kf_check_options *options, double timing) {
     race *r = kf_allocate(1, sizeof *r);
-    racer *racers = kf_allocate((size_t)count + 1, sizeof *racers);
     r->options = options;
     r->timing = timing;
+    racer *racers = NULL;
+    int count = 0;
+    for (int i = 0; i < path_count; i++) {
+        racers = add_racers(racers, &count, paths[i], options->entry);
+    }
+    kf_text baseline = kf_source_path("check/drivers/opens.c");
+    racers = add_racers(racers, &count, baseline.text, NULL);
     bool any = false;
-    for (int i = 0; i < count && !kf_interrupted(); i++) {
-        enter(r, &racers[i], paths[i]);
+    for (int i = 0; i < count - 1 && !kf_interrupted(); i++) {
+        kf_build_solution(&racers[i].solution);
+        racers[i].running = checks_out(r, &racers[i], NULL);
         any |= racers[i].running;
     }
     if (any && !kf_interrupted()) {
-        run_race(r, racers, count + 1);
+        run_race(r, racers, count);
     } else if (!kf_interrupted()) {
         puts("No file passed, so nothing was timed.");
     }
-    for (int i = 0; i <= count; i++) {
+    for (int i = 0; i < count; i++) {
         kf_solution_free(&racers[i].solution);
     }
     int status = r->status ? r->status : kf_exit_status(false);

@@ -6,6 +6,6 @@
 
 // Checks each file, times those that pass for about `timing` seconds each, and prints the table.
 // Returns the exit status.
-int kf_race(char *const *paths, int count, const kf_check_options *options, double timing);
+int kf_race(char *const *paths, int path_count, const kf_check_options *options, double timing);
 
 #endif

@@ -7,10 +7,11 @@
 
 typedef struct {
     kf_checker *checker;
-    kf_check_verdict verdict;
-    bool has_holes;
+    kf_failure_kind kind;
+    const kf_puzzle_filter *filter;
+    kf_isolation isolation;
     int size; // of the smallest failing lock so far
-    double start;
+    double start, allowed;
 } reduction;
 
 // Where one grid is both, the lock stands for it, and the shrinker's key counts for nothing.
@@ -20,28 +21,26 @@ static kf_puzzle as_passed(const kf_checker *checker, const kf_puzzle *puzzle) {
 
 static kf_trial_result trial(const kf_puzzle *proposed, void *context) {
     reduction *r = context;
-    const kf_puzzle passed = as_passed(r->checker, proposed);
-    const kf_puzzle *candidate = &passed;
     // With the smallest lock reached, only tidiness is left to gain.
-    double allowed = r->size == KF_MIN_SIZE ? 3 : fmax(12, r->checker->options->seconds);
-    if (kf_interrupted() || kf_now() - r->start > allowed) {
+    double allowed =
+        r->size == KF_MIN_SIZE ? fmin(kf_polish_time(r->checker, 3), r->allowed) : r->allowed;
+    if (kf_interrupted() || r->checker->over || kf_now() - r->start > allowed) {
         return KF_GIVE_UP;
     }
     kf_progress((kf_now() - r->start) / allowed, "shrinking a failure, now %d×%d", r->size,
                 r->size);
-    // A real fault must not turn into the disputed case.
-    if (kf_has_holes(candidate) != r->has_holes) {
+    kf_puzzle candidate = as_passed(r->checker, proposed);
+    if (kf_has_holes(&candidate) != r->kind.has_holes ||
+        (r->filter && !r->filter->allows(&candidate, r->filter->context))) {
         return KF_PASSES;
     }
-    // One slip often crashes on large locks and gives wrong answers on small ones. The small one
-    // is of more use.
-    kf_check_verdict verdict = kf_checker_try(r->checker, candidate);
-    if (verdict != r->verdict &&
-        !(r->has_holes && kf_is_quick(verdict) && candidate->lock.size < r->size)) {
+    kf_counterexample call;
+    double limit = kf_checker_short_limit(r->checker, &candidate);
+    if (!kf_is_fault(kf_triage(r->checker, r->isolation, &candidate, limit, &call)) ||
+        !kf_same_kind(kf_kind_of(r->checker, &call), r->kind)) {
         return KF_PASSES;
     }
-    r->verdict = verdict;
-    r->size = candidate->lock.size;
+    r->size = candidate.lock.size;
     return KF_FAILS_ALIKE;
 }
 
@@ -52,7 +51,7 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
     kf_random random = {r->checker->options->seed + 1};
     int pace = 0;
     for (int size = KF_MIN_SIZE; size < puzzle->lock.size; size++) {
-        double end = kf_now() + (size < 6 ? 0.25 : 0.08);
+        double end = kf_now() + kf_polish_time(r->checker, size < 6 ? 0.25 : 0.08);
         for (int i = 0; i < MOST / (size - 2) && kf_now() < end; i++) {
             kf_puzzle candidate = kf_random_puzzle(&random, size);
             pace += size == KF_MIN_SIZE;
@@ -65,10 +64,42 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
     return pace;
 }
 
-bool kf_checker_reduce(kf_checker *checker, kf_puzzle *puzzle, kf_check_verdict verdict) {
-    reduction r = {checker, verdict, kf_has_holes(puzzle), puzzle->lock.size, kf_now()};
-    int pace = look_below(&r, puzzle);
-    bool finished = kf_shrink(puzzle, &(kf_shrinker){trial, &r, kf_max(200, 2 * pace)});
-    *puzzle = as_passed(checker, puzzle);
-    return finished;
+// The shared process is quicker, but of no use if it dies, or if kept state hides the failure.
+static kf_isolation isolation_for(kf_checker *checker, const kf_fault *fault) {
+    kf_reply reply;
+    const kf_puzzle *puzzle = &fault->smallest;
+    if (!checker->trusts_shared || fault->kind.reply == KF_USED_TIME) {
+        return KF_ISOLATED;
+    }
+    return kf_is_fault(kf_checker_ask(checker, KF_SHARED, puzzle,
+                                      kf_checker_short_limit(checker, puzzle), &reply))
+               ? KF_SHARED
+               : KF_ISOLATED;
+}
+
+void kf_reduce_fault(kf_checker *checker, kf_fault *fault, const kf_puzzle_filter *filter) {
+    kf_counterexample smallest = fault->example;
+    smallest.puzzle = fault->smallest;
+    checker->addresses = smallest.addresses;
+    fault->shrunk = true;
+    // Half of the time is left for confirming it, for other faults, and for hints.
+    double allowed = fmin(fmax(12, checker->options->seconds), kf_time_left(checker) / 2);
+    reduction r = {
+        checker,  fault->kind, filter, isolation_for(checker, fault), smallest.puzzle.lock.size,
+        kf_now(), allowed};
+    int pace = look_below(&r, &smallest.puzzle);
+    smallest.fully_shrunk =
+        kf_shrink(&smallest.puzzle,
+                  &(kf_shrinker){trial, &r, kf_max((int)kf_polish_time(checker, 200), 2 * pace)});
+    smallest.puzzle = as_passed(checker, &smallest.puzzle);
+    if (!smallest.confirmed || !kf_puzzle_equal(&smallest.puzzle, &fault->example.puzzle)) {
+        smallest.verdict =
+            kf_checker_ask(checker, KF_FRESH, &smallest.puzzle,
+                           kf_checker_limit(checker, &smallest.puzzle), &smallest.reply);
+        smallest.confirmed = kf_is_fault(smallest.verdict);
+    }
+    if (smallest.confirmed) {
+        fault->example = smallest;
+    }
+    checker->addresses = (kf_addresses){0};
 }

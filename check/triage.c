@@ -1,153 +1,201 @@
-// Deciding what a failing reply means: a note, or a fault to shrink and confirm.
+// Deciding what a failing call means: a note, a new kind of fault, or a kind that is known.
 #include "checker.h"
 
-static bool ends_search(kf_check_verdict verdict, const kf_reply *reply) {
-    return verdict == KF_CHECK_ERROR || verdict == KF_CHECK_INTERRUPTED || reply->while_loading;
+#include "process/crash_text.h"
+
+#include <math.h>
+
+static bool is_limit(kf_reply_kind kind) {
+    return kind == KF_USED_TIME || kind == KF_USED_OUTPUT || kind == KF_USED_MEMORY;
 }
 
-void kf_checker_conclude(kf_checker *checker, kf_check_verdict verdict, const kf_puzzle *puzzle,
-                         const kf_reply *reply) {
-    checker->over = true;
-    checker->result.verdict = verdict;
-    checker->result.puzzle = *puzzle;
-    checker->result.reply = *reply;
-    checker->result.addresses = checker->addresses;
+kf_failure_kind kf_kind_of(const kf_checker *checker, const kf_counterexample *call) {
+    const kf_reply *reply = &call->reply;
+    bool has_line = reply->kind == KF_DIED && !checker->solution->optimised.count;
+    return (kf_failure_kind){is_limit(reply->kind) ? KF_USED_TIME : reply->kind,
+                             has_line ? kf_line_named(checker->solution, reply->message.text) : 0,
+                             kf_has_holes(&call->puzzle)};
+}
+
+bool kf_same_kind(kf_failure_kind a, kf_failure_kind b) {
+    return a.reply == b.reply && a.line == b.line && a.has_holes == b.has_holes;
+}
+
+bool kf_fails_with_holes(const kf_checker *checker) {
+    bool any = false;
+    for (int i = 0; i < checker->fault_count; i++) {
+        any |= checker->faults[i].kind.has_holes;
+    }
+    return any;
+}
+
+bool kf_passes_a_limit(const kf_checker *checker) {
+    bool any = false;
+    for (int i = 0; i < checker->fault_count; i++) {
+        any |= is_limit(checker->faults[i].kind.reply);
+    }
+    return any;
+}
+
+int kf_puzzle_weight(const kf_puzzle *puzzle) {
+    int marks = kf_grid_count(&puzzle->key, KF_BUMP) + kf_grid_count(&puzzle->lock, KF_HOLE);
+    return (puzzle->lock.size * 32 + puzzle->key.size) * 1024 + marks;
 }
 
 static void note_state(kf_checker *checker) {
-    checker->result.keeps_state = true;
-    checker->result.tried = checker->tried_isolated;
+    checker->result->keeps_state = true;
+    checker->result->tried = checker->tried_isolated;
     checker->trusts_shared = false;
+    checker->sample_count = checker->large_sample_count = 0;
     kf_checker_stop(checker, KF_SHARED);
 }
 
-static bool is_disputed(const kf_puzzle *puzzle, const kf_reply *reply) {
-    return reply->kind == KF_SAID_FALSE && !kf_has_holes(puzzle) && !reply->optimised;
+static kf_check_verdict ask(kf_checker *checker, kf_isolation isolation, double limit,
+                            kf_counterexample *call) {
+    call->verdict = kf_checker_ask(checker, isolation, &call->puzzle, limit, &call->reply);
+    return call->verdict;
 }
 
-// Given a failure in the shared process, and the reply and verdict in isolation.
-static bool shows_state(const kf_puzzle *puzzle, const kf_reply *shared, const kf_reply *isolated,
-                        kf_check_verdict verdict) {
-    // Neither memory that many calls leak between them, nor a call that is always slow, says
-    // anything about an answer.
-    if (shared->kind == KF_USED_MEMORY ||
-        (shared->kind == KF_USED_TIME && 4 * isolated->seconds > shared->seconds)) {
-        return false;
+// The shared process has given something other than the right answer.
+static void ask_again_alone(kf_checker *checker, double limit, kf_counterexample *call) {
+    kf_counterexample shared = *call;
+    // A call that was cut off gets the full time again when it is confirmed.
+    double again = shared.reply.kind == KF_USED_TIME
+                       ? fmin(limit, kf_checker_short_limit(checker, &call->puzzle))
+                       : limit;
+    if (ask(checker, KF_ISOLATED, again, call) != KF_CHECK_PASS ||
+        call->reply.kind == shared.reply.kind) {
+        return;
     }
-    return verdict == KF_CHECK_PASS ||
-           (is_disputed(puzzle, isolated) && !is_disputed(puzzle, shared));
-}
-
-static bool confirm(kf_checker *checker, const kf_puzzle *puzzle) {
-    kf_reply reply;
-    kf_check_verdict verdict =
-        kf_checker_ask(checker, KF_FRESH, puzzle, kf_checker_limit(checker, puzzle), &reply);
-    checker->result.confirmed = verdict != KF_CHECK_PASS && !is_disputed(puzzle, &reply);
-    if (checker->result.confirmed) {
-        kf_checker_conclude(checker, verdict, puzzle, &reply);
+    // Neither memory that many calls leak between them, nor one stall, says anything about state.
+    bool stalled =
+        shared.reply.kind == KF_USED_TIME && limit >= kf_checker_limit(checker, &call->puzzle);
+    checker->shared_stalls += stalled;
+    if (shared.reply.kind == KF_USED_TIME ? checker->shared_stalls > 1
+                                          : shared.reply.kind != KF_USED_MEMORY) {
+        note_state(checker);
     }
-    return checker->result.confirmed;
 }
 
 // A failure that every isolated call repeats, and no fresh process does, is of our own making.
-static bool comes_from_isolation(kf_checker *checker, const kf_puzzle *puzzle) {
-    kf_reply reply;
-    double limit = kf_checker_limit(checker, puzzle);
-    bool consistent = checker->servers[KF_ISOLATED][0].isolation == KF_ISOLATED;
+static bool comes_from_isolation(kf_checker *checker, kf_counterexample call) {
+    double limit = kf_checker_limit(checker, &call.puzzle);
+    bool consistent = checker->servers[KF_ISOLATED]->isolation == KF_ISOLATED;
     for (int i = 0; consistent && i < 4; i++) {
-        consistent = kf_checker_ask(checker, KF_ISOLATED, puzzle, limit, &reply) != KF_CHECK_PASS &&
-                     kf_checker_ask(checker, KF_FRESH, puzzle, limit, &reply) == KF_CHECK_PASS;
+        consistent = kf_is_fault(ask(checker, KF_ISOLATED, limit, &call)) &&
+                     ask(checker, KF_FRESH, limit, &call) == KF_CHECK_PASS;
     }
     return consistent;
 }
 
-// The puzzle has failed in isolation.
-static void shrink_and_confirm(kf_checker *checker, const kf_puzzle *puzzle,
-                               kf_check_verdict verdict, const kf_reply *reply) {
+static void drop_needless_addresses(kf_checker *checker, kf_counterexample *call) {
+    kf_counterexample plain = *call;
+    checker->addresses = plain.addresses = (kf_addresses){0};
+    if (kf_has_odd_address(call->addresses) &&
+        ask(checker, KF_ISOLATED, kf_checker_short_limit(checker, &call->puzzle), &plain) ==
+            call->verdict) {
+        *call = plain;
+    }
+    checker->addresses = call->addresses;
+}
+
+// Confirms the first failure of its kind in a fresh process. It may turn out to be none.
+static void add_fault(kf_checker *checker, kf_counterexample *call) {
     kf_addresses addresses = checker->addresses;
-    kf_reply plain;
-    checker->addresses = (kf_addresses){0};
-    if (kf_has_odd_address(addresses) &&
-        kf_checker_ask(checker, KF_ISOLATED, puzzle, kf_checker_limit(checker, puzzle), &plain) ==
-            KF_CHECK_PASS) {
-        checker->addresses = addresses;
-    }
-    bool trusted = checker->trusts_shared;
-    checker->trusts_shared = trusted && kf_is_quick(verdict) && reply->kind != KF_USED_MEMORY &&
-                             kf_checker_try(checker, puzzle) == verdict;
-    kf_puzzle smallest = *puzzle;
-    checker->result.first_found = *puzzle;
-    checker->result.fully_shrunk = kf_checker_reduce(checker, &smallest, verdict);
-    if (confirm(checker, &smallest)) {
-        if (kf_is_quick(checker->result.verdict) && kf_has_holes(&smallest) &&
-            !kf_has_odd_address(checker->addresses)) {
-            kf_checker_hints(checker);
-        }
-        return;
-    }
-    checker->trusts_shared = trusted;
-    checker->result.fully_shrunk = false;
-    // A time limit that is passed only once may be the machine's doing.
-    if ((!kf_puzzle_equal(&smallest, puzzle) && confirm(checker, puzzle)) ||
-        verdict == KF_CHECK_TIMEOUT) {
-        return;
-    }
-    if (comes_from_isolation(checker, puzzle)) {
+    drop_needless_addresses(checker, call);
+    kf_counterexample fresh = *call;
+    fresh.confirmed =
+        kf_is_fault(ask(checker, KF_FRESH, kf_checker_limit(checker, &call->puzzle), &fresh));
+    bool was_stall = call->verdict == KF_CHECK_TIMEOUT && fresh.verdict == KF_CHECK_PASS;
+    bool was_ours =
+        !was_stall && fresh.verdict == KF_CHECK_PASS && comes_from_isolation(checker, *call);
+    if (was_ours) {
         kf_checker_stop(checker, KF_ISOLATED);
-        checker->servers[KF_ISOLATED][0].isolation = checker->servers[KF_ISOLATED][1].isolation =
-            KF_FRESH;
-    } else {
-        kf_checker_conclude(checker, verdict, puzzle, reply); // a fault, though it comes and goes
-    }
-}
-
-void kf_triage(kf_checker *checker, kf_isolation isolation, const kf_puzzle *puzzle) {
-    if (checker->over || (checker->has_deferred && !kf_has_holes(puzzle))) {
-        return;
-    }
-    kf_reply reply;
-    kf_check_verdict verdict =
-        kf_checker_ask(checker, isolation, puzzle, kf_checker_limit(checker, puzzle), &reply);
-    checker->result.tried++;
-    checker->tried_isolated += isolation == KF_ISOLATED;
-    if (verdict == KF_CHECK_PASS || (checker->result.no_hole && is_disputed(puzzle, &reply))) {
-        return;
-    }
-    if (isolation == KF_SHARED && !ends_search(verdict, &reply)) {
-        kf_reply shared = reply;
-        verdict =
-            kf_checker_ask(checker, KF_ISOLATED, puzzle, kf_checker_limit(checker, puzzle), &reply);
-        if (shows_state(puzzle, &shared, &reply, verdict)) {
-            note_state(checker);
+        for (int build = 0; build < KF_SOLUTION_BUILDS; build++) {
+            checker->servers[KF_ISOLATED][build].isolation = KF_FRESH;
         }
     }
-    if (verdict == KF_CHECK_PASS) {
-        return;
+    if (was_stall || was_ours) {
+        *call = fresh;
+    } else if (checker->fault_count < KF_MOST_FAULTS) {
+        // A call that was given little time may, with more, fail in another way.
+        const kf_counterexample *example = fresh.confirmed ? &fresh : call;
+        kf_failure_kind kind =
+            kf_kind_of(checker, call->verdict == KF_CHECK_TIMEOUT ? example : call);
+        checker->faults[checker->fault_count++] = (kf_fault){kind, *example, call->puzzle, false};
     }
-    if (ends_search(verdict, &reply)) {
-        checker->result.first_found = *puzzle;
-        kf_checker_conclude(checker, verdict, puzzle, &reply);
-    } else if (is_disputed(puzzle, &reply)) {
-        checker->result.no_hole = true;
-    } else if (!kf_has_holes(puzzle)) {
-        checker->has_deferred = true;
-        checker->deferred = *puzzle;
-        checker->deferred_addresses = checker->addresses;
-    } else {
-        shrink_and_confirm(checker, puzzle, verdict, &reply);
+    checker->addresses = addresses;
+}
+
+static void record_failure(kf_checker *checker, kf_counterexample *call) {
+    kf_failure_kind kind = kf_kind_of(checker, call);
+    int crashes = 0;
+    for (kf_fault *fault = checker->faults; fault < checker->faults + checker->fault_count;
+         fault++) {
+        if (kf_same_kind(fault->kind, kind)) {
+            if (!fault->shrunk && !kf_has_odd_address(fault->example.addresses) &&
+                !kf_has_odd_address(call->addresses) &&
+                kf_puzzle_weight(&call->puzzle) < kf_puzzle_weight(&fault->smallest)) {
+                fault->smallest = call->puzzle;
+            }
+            return;
+        }
+        crashes += fault->kind.reply == KF_DIED && fault->kind.has_holes == kind.has_holes;
+    }
+    // One bad index can throw on many lines, which must not crowd out the other kinds.
+    if (checker->fault_count < KF_MOST_FAULTS && (kind.reply != KF_DIED || crashes < 2)) {
+        add_fault(checker, call);
     }
 }
 
-void kf_triage_deferred(kf_checker *checker) {
-    checker->addresses = checker->deferred_addresses;
-    kf_reply reply;
-    double limit = kf_checker_short_limit(checker, &checker->deferred);
-    kf_check_verdict verdict =
-        kf_checker_ask(checker, KF_ISOLATED, &checker->deferred, limit, &reply);
-    if (verdict != KF_CHECK_PASS) {
-        shrink_and_confirm(checker, &checker->deferred, verdict, &reply);
-    } else {
-        checker->result.first_found = checker->deferred;
-        confirm(checker, &checker->deferred);
+kf_check_verdict kf_triage(kf_checker *checker, kf_isolation isolation, const kf_puzzle *puzzle,
+                           double limit, kf_counterexample *call) {
+    call->puzzle = *puzzle;
+    call->addresses = checker->addresses;
+    call->first_key_size = puzzle->key.size;
+    call->first_lock_size = puzzle->lock.size;
+    call->confirmed = call->fully_shrunk = false;
+    isolation = checker->trusts_shared ? isolation : KF_ISOLATED;
+    if (kf_passes_a_limit(checker)) {
+        // Each further hang is waited for once, and briefly.
+        isolation = KF_ISOLATED;
+        limit = fmin(limit, kf_checker_short_limit(checker, puzzle));
     }
+    ask(checker, isolation, limit, call);
+    bool is_new_note = !checker->result->no_hole && call->verdict == KF_CHECK_PASS &&
+                       kf_is_tolerated(puzzle, &call->reply);
+    if (isolation == KF_SHARED && !checker->over && (kf_is_fault(call->verdict) || is_new_note)) {
+        ask_again_alone(checker, limit, call);
+    }
+    if (kf_is_fault(call->verdict) && !checker->over) {
+        record_failure(checker, call);
+    }
+    checker->result->no_hole |=
+        call->verdict == KF_CHECK_PASS && kf_is_tolerated(puzzle, &call->reply);
+    return call->verdict;
+}
+
+void kf_add_sample(kf_checker *checker, const kf_counterexample *call) {
+    // A large one is slow to study.
+    enum { LARGE = 9, MOST_LARGE = 400 };
+    bool is_large = call->puzzle.lock.size >= LARGE;
+    if ((call->verdict == KF_CHECK_PASS || kf_is_fault(call->verdict)) &&
+        kf_has_holes(&call->puzzle) && checker->sample_count < KF_MOST_SAMPLES &&
+        (!is_large || checker->large_sample_count++ < MOST_LARGE)) {
+        checker->samples[checker->sample_count++] = (kf_sample){call->puzzle, call->reply.kind};
+    }
+}
+
+kf_check_verdict kf_triage_counted(kf_checker *checker, kf_isolation isolation,
+                                   const kf_puzzle *puzzle, double limit, kf_counterexample *call) {
+    if (kf_triage(checker, isolation, puzzle, limit, call) != KF_CHECK_SKIPPED) {
+        checker->result->tried++;
+        checker->tried_isolated += isolation == KF_ISOLATED || !checker->trusts_shared;
+    }
+    // The hints draw the rest for themselves.
+    if (checker->sample_count < KF_MOST_SAMPLES / 6 ||
+        (call->puzzle.lock.size > 6 && checker->sample_count < KF_MOST_SAMPLES / 3)) {
+        kf_add_sample(checker, call);
+    }
+    return call->verdict;
 }

@@ -2,24 +2,62 @@
 
 #include "check_report.h"
 #include "shared_options.h"
+#include "sources/load.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    kf_check_options settings;
+    bool strict, json;
+    bool several; // solutions are checked, so a table sums them up
+    kf_table table;
+    int status;
+} check_run;
+
+static void check_one(check_run *s, kf_solution *solution) {
+    kf_build_solution(solution);
+    kf_check_result *result = kf_check_solution(solution, &s->settings);
+    if (result->verdict == KF_CHECK_INTERRUPTED) {
+        kf_note("interrupted, so %s has no verdict", kf_solution_label(solution).text);
+    } else {
+        (s->json ? kf_check_print_json : kf_check_print)(solution, result);
+        fputs(s->several && !s->json ? "\n" : "", stdout);
+        kf_flush_output();
+        kf_check_row(&s->table, solution, result);
+        s->status = kf_check_status(s->status, result, s->strict);
+    }
+    free(result);
+}
+
+static void check_file(check_run *s, const char *path) {
+    int count = 0;
+    kf_solution *solutions = kf_read_solutions(path, s->settings.entry, &count);
+    s->several |= count > 1;
+    for (int i = 0; i < count; i++) {
+        if (!kf_interrupted()) {
+            check_one(s, &solutions[i]);
+        }
+        kf_solution_free(&solutions[i]);
+    }
+    free(solutions);
+}
+
 static int run(const kf_command *command, int argc, char **argv) {
-    kf_check_options settings = KF_CHECK_DEFAULTS;
+    check_run s = {.settings = KF_CHECK_DEFAULTS, .table = kf_check_table()};
     const char *shell_command = NULL;
-    bool strict = false;
-    bool json = false;
     const kf_option options[] = {
         {"--command", "CMD", "check a command that answers each line of JSON with true or false",
          .text = &shell_command},
-        {"--seconds", "S", "how long to search, for each file (default: 8)",
-         .number = &settings.seconds, .low = 0.01, .high = 86400},
-        kf_solution_timeout_option(&settings.timeout),
-        {"--seed", "N", "draw other puzzles (default: 1)", .count = &settings.seed},
-        {"--strict", NULL, "exit with 1 on a note too", .flag = &strict},
-        {"--json", NULL, "print a line of JSON for each file", .flag = &json},
+        {"--entry", "NAME", "the function to call, if it is not named solution",
+         .text = &s.settings.entry},
+        {"--seconds", "S", "how long to search, for each solution (default: 8)",
+         .number = &s.settings.seconds, .low = 0.01, .high = 86400},
+        kf_solution_timeout_option(&s.settings.timeout),
+        {"--seed", "N", "draw other puzzles (default: 1)", .count = &s.settings.seed},
+        {"--strict", NULL, "exit with 1 on a note too", .flag = &s.strict},
+        {"--json", NULL, "print a line of JSON for each solution", .flag = &s.json},
         {0},
     };
     int files = kf_parse_options(command, options, argc, argv);
@@ -30,28 +68,24 @@ static int run(const kf_command *command, int argc, char **argv) {
     if (shell_command && !shell_command[strspn(shell_command, " \t\n")]) {
         kf_die("--command is empty; expected a command to run");
     }
+    if (shell_command && s.settings.entry) {
+        kf_die("--entry names a function in a file, so it cannot go with --command");
+    }
+    kf_vet_entry(s.settings.entry);
     kf_catch_interrupts();
-    kf_table table = kf_check_table();
-    int status = KF_EXIT_OK;
-    for (int i = 0; i < kf_max(files, 1) && !kf_interrupted(); i++) {
-        kf_solution solution = shell_command ? kf_solution_from_command(shell_command)
-                                             : kf_solution_from_file(argv[i]);
-        kf_check_result result = kf_check_solution(&solution, &settings);
-        if (result.verdict == KF_CHECK_INTERRUPTED) {
-            kf_note("interrupted, so %s has no verdict", solution.name);
-        } else {
-            (json ? kf_check_print_json : kf_check_print)(&solution, &result);
-            fputs(files > 1 && !json ? "\n" : "", stdout);
-            kf_flush_output();
-            kf_check_row(&table, &solution, &result);
-            status = kf_check_status(status, &result, strict);
-        }
+    s.several = files > 1;
+    if (shell_command) {
+        kf_solution solution = kf_solution_from_command(shell_command);
+        check_one(&s, &solution);
         kf_solution_free(&solution);
     }
-    if (files > 1 && !json) {
-        kf_table_print(&table, stdout, false);
+    for (int i = 0; i < files && !kf_interrupted(); i++) {
+        check_file(&s, argv[i]);
     }
-    return status ? status : kf_exit_status(false);
+    if (s.several && !s.json) {
+        kf_table_print(&s.table, stdout, false);
+    }
+    return s.status ? s.status : kf_exit_status(false);
 }
 
 const kf_command kf_check_command = {
@@ -59,8 +93,10 @@ const kf_command kf_check_command = {
     .operands = "FILE…",
     .summary = "Find the smallest puzzle that your own solution gets wrong.",
     .details =
-        "A file is C, C++, Java, Python or JavaScript with the judge's solution(key, lock),\n"
-        "just as you saved it. It is never written to. Its code runs with your rights.",
+        "A file is Python, Java, C++, JavaScript or Kotlin with the judge's solution(key, lock),\n"
+        "just as you saved it, or a Markdown post or Jupyter notebook that holds one. In C it\n"
+        "defines bool solution(const kf_grid *key, const kf_grid *lock), from keyfit.h.\n"
+        "The file is never written to. Its code runs with your rights.",
     .example = "check my_solution.py",
     .most = INT_MAX,
     .run = run,

@@ -2,6 +2,7 @@
 
 #include "race.h"
 #include "shared_options.h"
+#include "sources/load.h"
 
 #include <limits.h>
 
@@ -9,6 +10,8 @@ static int run(const kf_command *command, int argc, char **argv) {
     kf_check_options settings = KF_CHECK_DEFAULTS;
     double timing = 2;
     const kf_option options[] = {
+        {"--entry", "NAME", "the function to call, if it is not named solution",
+         .text = &settings.entry},
         {"--seconds", "S", "how long to check each file first (default: 8)",
          .number = &settings.seconds, .low = 0.01, .high = 86400},
         {"--timing", "S", "about how long to time each file (default: 2)", .number = &timing,
@@ -18,6 +21,7 @@ static int run(const kf_command *command, int argc, char **argv) {
         {0},
     };
     int files = kf_parse_options(command, options, argc, argv);
+    kf_vet_entry(settings.entry);
     kf_text hyperfine;
     if (!kf_find_program("hyperfine", &hyperfine)) {
         kf_die(

@@ -48,7 +48,7 @@ static inline kf_option kf_size_option(int *size) {
 static inline kf_option kf_solution_timeout_option(double *seconds) {
     return (kf_option){"--timeout",
                        "S",
-                       "seconds that one call may take (default: 3 to 60, by size and speed)",
+                       "seconds that one call may take (default: 3 to 10, by size and speed)",
                        .number = seconds,
                        .low = 0.1,
                        .high = 3600};

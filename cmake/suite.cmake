@@ -45,7 +45,7 @@ endfunction()
 
 set(kf_parts_of_puzzle read)
 set(kf_parts_of_bench profile)
-set(kf_parts_of_check languages process)
+set(kf_parts_of_check hints languages process sources)
 kf_folder(base "${JANSSON_LIBRARY}" m)
 kf_folder(puzzle kf_base)
 kf_folder(reference kf_puzzle)

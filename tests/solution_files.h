@@ -44,6 +44,7 @@ static inline json_t *report_of(outcome result, int status, const char *verdict)
     assert_has(result.out, kf_format("\"verdict\":\"%s\"", verdict).text);
     json_t *report = json_loads(result.out, 0, NULL);
     assert_non_null(report);
+    assert_string_equal(json_string_value(json_object_get(report, "verdict")), verdict);
     return report;
 }
 
@@ -86,6 +87,16 @@ static inline failure failure_in(outcome result, const char *verdict) {
 // The search ends at the fault, so its length matters only if the fault is missed.
 static inline failure fails(kf_text path, const char *verdict) {
     return failure_in(keyfit("check", "--json", "--seconds", "60", path.text), verdict);
+}
+
+// For a fault that a named, timed or listed puzzle shows, so that the search can be short.
+static inline failure fails_at_once(kf_text path, const char *verdict) {
+    return failure_in(keyfit("check", "--json", "--seconds", "0.05", path.text), verdict);
+}
+
+// One of the files on which people got stuck.
+static inline kf_text stuck(const char *name) {
+    return kf_format("tests/solutions/stuck/%s", name);
 }
 
 static inline void is_refused(kf_text path, const char *cause) {

@@ -49,7 +49,7 @@ TEST(encodings_and_line_ends_do_not_matter) {
         wide[2 + 2 * i] = source.text[i];
     }
     passes(write_bytes(kf_scratch_folder().text, "a.js", wide, 2 + 2 * length), "[]");
-    assert_has(fails(saved("a.py", python_with("    " CP949_KEY)), "crash").json, "'열쇠'");
+    assert_has(fails_at_once(saved("a.py", python_with("    " CP949_KEY)), "crash").json, "'열쇠'");
 }
 
 TEST(names_stay_text_and_the_folder_is_left_alone) {
@@ -90,7 +90,7 @@ TEST(java_may_be_bare_methods_under_another_name) {
     source = edited(source, "} // Solution",
                     "static boolean same(int[][] a, int[][] b) { return Arrays.equals(a, b); }");
     source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
-                    "static boolean opens(int[][] key, int[][] lock) { same(key, lock);");
+                    "static boolean opens(int[][] lock, int[][] key) { same(key, lock);");
     passes(saved("blog.java", source), "[]");
 }
 
@@ -130,16 +130,106 @@ TEST(what_does_not_compile_is_refused_with_its_line) {
 }
 
 TEST(a_missing_entry_point_is_named) {
-    is_refused(saved("a.py", edited(right("py"), "def solution", "def solve")), "no entry point");
+    is_refused(saved("a.py", between("def other(a, b): pass\n",
+                                     edited(right("py"), "def solution", "def solve"), "")),
+               "--entry NAME: other, solve");
     is_refused(saved("a.py", kf_format("def solution(board): pass")), "no entry point");
-    is_refused(saved("a.js", kf_format("%s", "")), "no entry point");
+    is_refused(saved("a.js", kf_format(" \n")), "no entry point: the file is empty");
+    is_refused(saved("a.py", kf_format("# a\n'''\ndef solution(key, lock): pass\n'''\n")),
+               "commented out");
+    is_refused(saved("a.cpp", between("/*", right("cpp"), "*/ // old")), "commented out");
     is_refused(saved("a.java", kf_format("class A {}")), "no entry point");
     is_refused(saved("a.cpp", kf_format("int main() {}")), "no entry point");
     is_refused(saved("a.c", kf_format("int solution(int a) { return a; }")), "no entry point");
 }
 
+TEST(the_function_that_no_other_calls_is_the_entry_point) {
+    passes(saved("a.py", between("def same(a, b): return a == b\n",
+                                 edited(python_with("    same(key, lock)"),
+                                        "def solution(key, lock)", "def opens(lock, key)"),
+                                 "def main(): opens(" EXAMPLE "); exit()\nmain()\n")),
+           "[]");
+    kf_text js =
+        edited(right("js"), "function solution(key, lock) {",
+               "const same = (a, b) => a === b;\nfunction opens(lock, key) { same(key, lock);");
+    passes(saved("a.js", between("", js, "console.log(opens(" EXAMPLE "));\n")), "[]");
+    is_refused(saved("a.js", between("function other(a, b) {}\n", js, "")),
+               "--entry NAME: other, opens");
+}
+
+static outcome check_entry(const char *entry, kf_text path) {
+    return keyfit("check", "--json", "--seconds", "0.05", "--entry", entry, path.text);
+}
+
+TEST(entry_picks_a_function) {
+    kf_text numbered = stuck("numbered_names.py");
+    is_refused(numbered, "solution1, solution2");
+    assert_status(check_entry("solution1", numbered), 0);
+    assert_status(check_entry("solution2", numbered), 1);
+    assert_has(check_entry("solution3", numbered).out, "expected def solution3(key, lock)");
+    assert_has(check_entry("a();", numbered).err, "--entry expects the name of a function");
+    assert_status(
+        check_entry("mine", saved("a.js", between("function solution(a, b) {}\n",
+                                                  edited(right("js"), "solution", "mine"), ""))),
+        0);
+    assert_status(
+        check_entry(
+            "mine",
+            saved("a.java",
+                  edited(right("java"), "public boolean solution",
+                         "boolean solution(int[][] a, int[][] b) { return true; } boolean mine"))),
+        0);
+    assert_status(
+        check_entry(
+            "mine",
+            saved("a.c",
+                  kf_format(
+                      "bool mine(const kf_grid *a, const kf_grid *b) { return kf_opens(a, b); }"))),
+        0);
+}
+
+TEST(sizes_that_come_from_standard_input_are_an_error) {
+    is_refused(stuck("stdin_sizes.py"), "uses m, n, which the file reads");
+    is_refused(
+        saved("a.js",
+              between("const input = require('fs').readFileSync(0, 'utf8');\nconst [m, n] = "
+                      "input.split(' ').map(Number);\n",
+                      edited(right("js"), "const m = key.length, n = lock.length;", ""), "")),
+        "uses m, n, which");
+    is_refused(saved("a.java", edited(edited(right("java"), "int m = key.length, n = lock.length;",
+                                             "int m = key.length;"),
+                                      "} // Solution",
+                                      "static int n;\npublic static void main(String[] a) { n = "
+                                      "new java.util.Scanner(System.in).nextInt(); } }")),
+               "uses n, which");
+    // A fault of its own is not put down to what the top level reads.
+    fails_at_once(saved("a.py", between("m, n = map(int, input().split())\n",
+                                        python_with("    return m < n"), "")),
+                  "wrong");
+}
+
+TEST(python_that_the_judge_may_lack_is_mentioned) {
+    kf_text path = saved("a.py", edited(right("py"), "(grid)", "(grid: list[list[int]])"));
+    assert_has(keyfit("check", "--seconds", "0.01", path.text).out,
+               "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
+}
+
+// Its compiler is large and slow to start, so this runs only where it has been fetched already.
+TEST(kotlin_goes_through_the_jvm) {
+    if (!getenv("KEYFIT_RUN") || !kf_exists(".pixi/envs/kotlin")) {
+        skip();
+    }
+    passes(kf_format("tests/solutions/right.kt"), "[]");
+    const char *json =
+        fails_at_once(saved("a.kt", edited(right("kt"), "old[m - 1 - c]", "old[m - c]")), "crash")
+            .json;
+    assert_has(json, "\"line\":14");
+    assert_has(json, "\"runtime\":\"Kotlin ");
+}
+
 TEST(other_obstacles_are_named) {
     is_refused(saved("a.rb", right("py")), "unknown language");
+    is_refused(saved("a.swift", kf_format("func solution() {}")), "serve.swift | swiftc");
     is_refused(kf_format("no/such.py"), "No such file");
     is_refused(kf_scratch_folder(), "a folder");
     is_refused(write_bytes(kf_scratch_folder().text, "a.py", "a\0b", 3), "not text");
@@ -172,6 +262,11 @@ int main(void) {
         cmocka_unit_test(javascript_may_be_an_arrow_after_a_top_level_that_fails),
         cmocka_unit_test(what_does_not_compile_is_refused_with_its_line),
         cmocka_unit_test(a_missing_entry_point_is_named),
+        cmocka_unit_test(the_function_that_no_other_calls_is_the_entry_point),
+        cmocka_unit_test(entry_picks_a_function),
+        cmocka_unit_test(sizes_that_come_from_standard_input_are_an_error),
+        cmocka_unit_test(python_that_the_judge_may_lack_is_mentioned),
+        cmocka_unit_test(kotlin_goes_through_the_jvm),
         cmocka_unit_test(other_obstacles_are_named),
         cmocka_unit_test(a_missing_runtime_is_named),
     };

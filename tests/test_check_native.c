@@ -43,10 +43,12 @@ TEST(a_solution_that_may_write_gets_two_grids) {
 }
 
 TEST(an_exit_status_is_not_a_signal) {
-    const char *json = fails(c_file("#include <stdlib.h>\n" ENTRY " { exit(-1); }"), "crash").json;
+    const char *json =
+        fails_at_once(c_file("#include <stdlib.h>\n" ENTRY " { exit(-1); }"), "crash").json;
     assert_has(json, "exited with status 255");
-    json =
-        fails(saved("a.py", python_with("    import os; os.kill(os.getpid(), 15)")), "crash").json;
+    json = fails_at_once(saved("a.py", python_with("    import os; os.kill(os.getpid(), 15)")),
+                         "crash")
+               .json;
     assert_has(json, "killed by a signal");
 }
 
@@ -99,13 +101,14 @@ TEST(the_environment_changes_no_verdict) {
         assert_non_null(at);
         at += strlen("\"verdict\":");
         assert_memory_equal(at, i < 2 ? "\"crash" : "\"pass\"", 6);
+        at = strchr(at, '\n');
     }
 }
 
 TEST(control_characters_never_reach_the_terminal) {
     kf_text path = saved("a\033[2J\xc2\x9b.py",
                          python_with("    raise ValueError('\\x1b[2J\\x9b\\r') # \033[1m"));
-    outcome result = keyfit("check", path.text, "no\033such.py");
+    outcome result = keyfit("check", "--seconds", "0.05", path.text, "no\033such.py");
     assert_status(result, 2);
     assert_null(strpbrk(result.out, "\033\r\x9b"));
     assert_null(strpbrk(result.err, "\033\r\x9b"));

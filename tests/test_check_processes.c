@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static outcome check_briefly(kf_text path) {
-    return keyfit("check", "--json", "--timeout", "1", path.text);
+    return keyfit("check", "--json", "--seconds", "0.05", "--timeout", "1", path.text);
 }
 
 // A solution that starts a process outside its group, and loops. Both hold a lock on the file.
@@ -56,9 +56,12 @@ TEST(an_interrupt_leaves_no_process_and_no_verdict) {
 }
 
 TEST(endless_output_is_stopped) {
-    kf_text path = saved("a.py", python_with("    while True: print('x' * 100000)"));
-    assert_has(failure_in(keyfit("check", "--json", "--timeout", "100", path.text), "timeout").json,
-               "output limit");
+    kf_text path = saved("a.py", python_with("    while True: print('x' * 10**7)"));
+    assert_has(
+        failure_in(keyfit("check", "--json", "--seconds", "0.05", "--timeout", "100", path.text),
+                   "timeout")
+            .json,
+        "output limit");
 }
 
 TEST(runaway_memory_is_stopped) {
@@ -66,8 +69,11 @@ TEST(runaway_memory_is_stopped) {
         saved("a.py", python_with("    all = []\n    while lock[1:] == [[1,1,0],[1,0,1]] and key "
                                   "== [[0,0,0],[1,0,0],[0,1,1]]:\n"
                                   "        all.append(b'x' * 10**7)"));
-    assert_has(failure_in(keyfit("check", "--json", "--timeout", "100", path.text), "crash").json,
-               "memory limit");
+    assert_has(
+        failure_in(keyfit("check", "--json", "--seconds", "0.05", "--timeout", "100", path.text),
+                   "crash")
+            .json,
+        "memory limit");
 }
 
 static outcome check_command(const char *command) {

@@ -12,27 +12,31 @@ TEST(a_pass_counts_its_puzzles_and_claims_no_proof) {
     assert_status(result, 0);
     assert_has(result.out, " puzzles");
     assert_has(result.out, "not proof");
+    assert_has(result.out, "Its slowest call took ");
+    assert_has(result.out, "It was run with Python 3.");
 }
 
 TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
     kf_text source = edited(right("js"), "return true", "return n < 12");
-    failure found = fails(
+    failure found = fails_at_once(
         saved("a.js", edited(source, "n < 12", "n < 12 || !lock.flat().includes(0)")), "wrong");
     assert_int_equal(found.puzzle.lock.size, 12);
     assert_int_equal(found.puzzle.key.size, 3);
     assert_int_equal(kf_grid_count(&found.puzzle.lock, KF_HOLE), 1);
     assert_has(found.json, "\"confirmed\":true");
-    assert_has(found.json, "\"hints\":[]");
+    assert_has(found.json, "\"hints\":[\"large_only\"]");
 }
 
-TEST(a_wrong_answer_on_a_small_lock_replaces_a_crash_on_a_large_one) {
+TEST(the_smallest_of_several_failures_comes_first) {
     kf_text source = python_with("    assert n < 20\n    if n == 6: return True");
-    assert_int_equal(fails(saved("a.py", source), "wrong").puzzle.lock.size, 6);
+    failure found = fails_at_once(saved("a.py", source), "wrong");
+    assert_int_equal(found.puzzle.lock.size, 6);
+    assert_has(found.json, "AssertionError");
 }
 
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
     outcome java = keyfit(
-        "check",
+        "check", "--seconds", "0.05",
         saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")).text);
     assert_status(java, 1);
     assert_has(java.out, "It says true.\nThe rule says false. M = 3, N = 3");
@@ -41,68 +45,90 @@ TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
     assert_has(java.out, "lock = [[1,1,1],[1,0,1],[1,1,1]]");
 }
 
-static void is_hinted(kf_text source, const char *hints, int size) {
-    failure found = fails(saved("a.py", source), "wrong");
-    assert_has(found.json, kf_format("\"hints\":%s", hints).text);
-    assert_int_equal(found.puzzle.lock.size, size);
+static void is_hinted(kf_text path, const char *hints) {
+    assert_has(fails_at_once(path, "wrong").json, kf_format("\"hints\":%s", hints).text);
 }
 
-TEST(hints_follow_the_evidence) {
-    kf_text eight = edited(right("py"), "range(4)", "range(8)");
-    is_hinted(edited(eight, "key = turned(key)", "key = turned(key) if turn != 3 else key[::-1]"),
-              "[\"mirror\"]", 3);
-    is_hinted(
-        edited(edited(right("py"), "range(-m, n)", "range(n + 1)"), "range(-m, n)", "range(n)"),
-        "[\"top_left\"]", 3);
-    is_hinted(edited(right("py"), "range(4)", "range(3)"), "[\"one_turn\"]", 3);
-    is_hinted(edited(right("py"), "len(key), len(lock)", "len(key), len(key)"), "[\"smaller_key\"]",
-              4);
-    is_hinted(edited(right("py"), "== holes", ">= holes"), "[]", 3);
+TEST(two_faults_both_get_an_example_and_a_hint) {
+    failure found = fails_at_once(stuck("clash_no_hint.py"), "wrong");
+    assert_true(has_holes(found));
+    assert_has(found.json, "\"hints\":[\"clash_ignored\",\"no_holes\"]");
+    json_t *report = json_loads(found.json, 0, NULL);
+    const json_t *crash = json_array_get(json_object_get(report, "failures"), 1);
+    assert_true(json_is_null(json_object_get(crash, "got")));
+    assert_int_equal(json_integer_value(json_object_get(crash, "line")), 5);
+    assert_has(found.json, "\"case\":\"the hole is filled, but a neighbouring bump clashes\"");
+    assert_has(found.json, "\"case\":\"a clash far from the only hole\"");
+    json_decref(report);
+    is_hinted(stuck("two_faults_no_hint.py"), "[\"top_left\",\"smaller_key\"]");
+}
+
+TEST(two_faults_with_one_symptom_are_both_drawn) {
+    kf_text source =
+        edited(edited(right("py"), "range(4)", "range(3)"), "range(-m, n)", "range(-m, n - 1)");
+    outcome result = keyfit("check", "--seconds", "0.3", saved("a.py", source).text);
+    assert_status(result, 1);
+    assert_has(result.out, "misses one turn: a quarter anticlockwise");
+    assert_has(result.out, "overhang the bottom by all but one row");
+    assert_has(result.out, "It fails in a second way too: wrong. It says false.");
+    assert_has(result.out, "can miss a real fault");
 }
 
 TEST(a_crash_shows_the_error_and_the_line) {
     outcome python =
-        keyfit("check", saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
+        keyfit("check", "--seconds", "0.05",
+               saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
     assert_status(python, 1);
     assert_has(python.out, "IndexError: list index out of range\n    at a.py:7");
     assert_has(python.out, "line 7: holes = ");
-    const char *json = fails(saved("a.js", edited(right("js"), "]?.[", "][")), "crash").json;
+    const char *json =
+        fails_at_once(saved("a.js", edited(right("js"), "]?.[", "][")), "crash").json;
     assert_has(json, "TypeError");
     assert_has(json, "\"line\":8");
-    json = fails(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
+    json = fails_at_once(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
     assert_has(json, "ArrayIndexOutOfBoundsException");
     assert_has(json, "\"line\":16");
-    assert_has(fails(saved("a.py", python_with("    import os; os._exit(0)")), "crash").json,
-               "exited with status 0");
+    assert_has(
+        fails_at_once(saved("a.py", python_with("    import os; os._exit(0)")), "crash").json,
+        "exited with status 0");
 }
 
 TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
-    failure found = fails(saved("a.cpp", edited(right("cpp"), "x < m", "x <= m")), "crash");
+    failure found = fails_at_once(saved("a.cpp", edited(right("cpp"), "x < m", "x <= m")), "crash");
     assert_has(found.json, "\"line\":10");
-    found = fails(saved("a.c", kf_format("#include \"keyfit.h\"\nint seen[7];\n"
-                                         "bool kf_idea(const kf_grid *a, const kf_grid *b) {\n"
-                                         "    return kf_opens(a, b) + seen[b->size];\n}\n")),
-                  "crash");
+    found =
+        fails_at_once(saved("a.c", kf_format("#include \"keyfit.h\"\nint seen[7];\n"
+                                             "bool kf_idea(const kf_grid *a, const kf_grid *b) {\n"
+                                             "    return kf_opens(a, b) + seen[b->size];\n}\n")),
+                      "crash");
     assert_has(found.json, "\"line\":4");
     assert_int_equal(found.puzzle.lock.size, 7);
 }
 
 TEST(a_value_that_is_no_answer_is_wrong) {
-    failure found = fails(saved("a.py", edited(right("py"), "return False", "pass")), "wrong");
+    failure found =
+        fails_at_once(saved("a.py", edited(right("py"), "return False", "pass")), "wrong");
     assert_has(found.json, "it returned None");
+    assert_has(found.json, "never_false");
 }
 
-TEST(the_lock_with_no_holes_is_a_note) {
-    kf_text path = saved("a.py", python_with("    if " NO_HOLES ": return False"));
-    passes(path, "[\"no_hole\"]");
-    json_decref(report_of(keyfit("check", "--json", "--strict", "--seconds", "0.05", path.text), 1,
-                          "pass"));
+TEST(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner) {
+    kf_text padded = edited(edited(right("py"), "range(-m, n)", "range(1 - m, n)"), "range(-m, n)",
+                            "range(1 - m, n)");
+    kf_text path = saved("a.py", padded);
+    outcome result = keyfit("check", "--json", "--strict", "--seconds", "0.05", path.text);
+    json_decref(report_of(result, 1, "pass"));
+    assert_has(result.out, "\"notes\":[\"no_hole\"]");
+    assert_false(has_holes(fails_at_once(stuck("no_hole_always_false.py"), "wrong")));
 }
 
 TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
-    kf_text path = saved("a.py", python_with("    assert not " NO_HOLES));
-    assert_false(
-        has_holes(failure_in(keyfit("check", "--json", "--seconds", "0.05", path.text), "crash")));
+    outcome result = keyfit("check", "--seconds", "0.05", stuck("no_hole_crash.py").text);
+    assert_status(result, 1);
+    assert_has(result.out, "no_hole_crash.py: crash");
+    assert_has(result.out, "must be true");
+    assert_has(result.out, "tests 2, 4 and 12");
+    assert_lacks(result.out, "accepted");
 }
 
 TEST(the_lock_with_no_holes_hides_no_other_fault) {
@@ -110,7 +136,7 @@ TEST(the_lock_with_no_holes_hides_no_other_fault) {
     for (int i = 0; i < 2; i++) {
         kf_text lines =
             kf_format("    if " NO_HOLES ": %s\n    if m == 4: return False", corners[i]);
-        failure found = fails(saved("a.py", python_with(lines.text)), "wrong");
+        failure found = fails_at_once(saved("a.py", python_with(lines.text)), "wrong");
         assert_true(has_holes(found));
         assert_int_equal(found.puzzle.key.size, 4);
     }
@@ -170,13 +196,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pass_counts_its_puzzles_and_claims_no_proof),
         cmocka_unit_test(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it),
-        cmocka_unit_test(a_wrong_answer_on_a_small_lock_replaces_a_crash_on_a_large_one),
+        cmocka_unit_test(the_smallest_of_several_failures_comes_first),
         cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
-        cmocka_unit_test(hints_follow_the_evidence),
+        cmocka_unit_test(two_faults_both_get_an_example_and_a_hint),
+        cmocka_unit_test(two_faults_with_one_symptom_are_both_drawn),
         cmocka_unit_test(a_crash_shows_the_error_and_the_line),
         cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
         cmocka_unit_test(a_value_that_is_no_answer_is_wrong),
-        cmocka_unit_test(the_lock_with_no_holes_is_a_note),
+        cmocka_unit_test(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner),
         cmocka_unit_test(no_answer_for_the_lock_with_no_holes_is_a_fault),
         cmocka_unit_test(the_lock_with_no_holes_hides_no_other_fault),
         cmocka_unit_test(kept_state_is_a_note_in_every_language),

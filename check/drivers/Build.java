@@ -1,7 +1,8 @@
 // Compiles solution.java, as its author saved it, into solution.bin; and Serve.java beside it.
 //
 // Classes never become files, so any class name works in any file under any locale. Repairs keep
-// every line where it was. Usage: java Build.java SERVE_JAVA, in the scratch folder.
+// every line where it was. Usage: java Build.java SERVE_JAVA ENTRY, in the scratch folder;
+// ENTRY is empty unless the user named one.
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
 import java.io.*;
@@ -21,11 +22,15 @@ public class Build {
             "import java.util.*; import java.util.stream.*; import java.io.*; ";
     private static final String SIGNATURE = "boolean solution(int[][] key, int[][] lock)";
 
+    private static String wanted = "solution";
+
     private static class Candidate {
         final String owner;
         final String name;
+        final boolean lockFirst; // the judge passes the key first, but only to a `solution`
 
-        Candidate(String owner, String name) {
+        Candidate(String owner, String name, String parameters) {
+            this.lockFirst = !name.equals("solution") && parameters.matches("(?i)[^,]*lock[^,]*,.*key.*");
             this.owner = owner;
             this.name = name;
         }
@@ -47,11 +52,18 @@ public class Build {
             var task = (JavacTask) COMPILER.getTask(
                     new StringWriter(), memory(), diagnostics, options, null, List.of(source()));
             CompilationUnitTree unit = task.parse().iterator().next();
-            parses = errors().isEmpty();
+            parses = errors().isEmpty() && unit.getTypeDecls().stream().noneMatch(this::isImplicit);
             if (parses) {
                 survey(unit, Trees.instance(task).getSourcePositions());
                 task.generate();
             }
+        }
+
+        // From Java 25 on, bare methods parse as a class that is named after the file.
+        boolean isImplicit(Tree type) {
+            return type instanceof ClassTree
+                    && ((ClassTree) type).getSimpleName().toString().matches("solution|")
+                    && !Pattern.compile("\\bclass\\s+solution\\b").matcher(text).find();
         }
 
         JavaFileObject source() {
@@ -120,8 +132,8 @@ public class Build {
                     boolean answers = String.valueOf(tree.getReturnType()).equalsIgnoreCase("boolean");
                     boolean isTest = name.equals("main") || name.startsWith("test")
                             || tree.getModifiers().toString().matches("(?s).*@\\S*(Test|Before|After).*");
-                    if (takesGrids && tree.getBody() != null && (answers || name.equals("solution"))) {
-                        candidates.add(new Candidate(owner, name));
+                    if (takesGrids && tree.getBody() != null && (answers || name.equals("solution") || name.equals(wanted))) {
+                        candidates.add(new Candidate(owner, name, tree.getParameters().toString()));
                     } else if (isTest) {
                         allow(tree);
                     }
@@ -165,7 +177,7 @@ public class Build {
 
     private static String inClass(String text) {
         int start = IMPORT.matcher(text).results().mapToInt(MatchResult::end).max().orElse(0);
-        return text.substring(0, start) + "class Solution { " + text.substring(start) + "\n}";
+        return text.substring(0, start) + "class BareMethods { " + text.substring(start) + "\n}";
     }
 
     private static Attempt compile(String saved) throws IOException {
@@ -184,22 +196,22 @@ public class Build {
         return attempt;
     }
 
-    // The method named solution; else the only one of that signature that no other calls.
-    private static Candidate entryOf(Attempt attempt) {
+    // The method of the wanted name; else the only one of that signature that no other calls.
+    private static Candidate entryOf(Attempt attempt, boolean mayGuess) {
         var named = attempt.candidates.stream()
-                .filter(each -> each.name.equals("solution"))
+                .filter(each -> ("." + each.owner.replace('$', '.') + "." + each.name).endsWith("." + wanted))
                 .min(Comparator.comparing(each -> !each.owner.matches("(.*\\$)?Solution")));
         if (named.isPresent()) {
             return named.get();
         }
         var others = new ArrayList<>(attempt.candidates);
         others.removeIf(each -> attempt.helpers.contains(each.name));
-        if (others.size() != 1) {
+        if (others.size() != 1 || !mayGuess) {
             String names = others.stream().map(each -> each.name).collect(Collectors.joining(", "));
-            fail("no entry point: expected " + SIGNATURE
-                    + (others.isEmpty() ? "" : "\nAny of these could be it: " + names));
+            fail("no entry point: expected " + SIGNATURE.replace("solution", wanted)
+                    + (others.isEmpty() ? "" : "\nPick one of these with --entry NAME: " + names));
         }
-        System.out.print("entry point: " + others.get(0).name);
+        System.out.println("remark No method is named solution, so " + others.get(0).name + " was called.");
         return others.get(0);
     }
 
@@ -209,16 +221,19 @@ public class Build {
     }
 
     public static void main(String[] args) throws IOException {
+        wanted = args[1].isEmpty() ? wanted : args[1];
         Attempt attempt = compile(Files.readString(Path.of("solution.java")));
         if (!attempt.errors().isEmpty()) {
             fail(attempt.errors().stream().limit(5)
                     .map(each -> "./solution.java:" + each.getLineNumber() + ": " + each.getMessage(Locale.ROOT))
                     .collect(Collectors.joining("\n", "does not compile\n", "")));
         }
-        Candidate entry = entryOf(attempt);
+        Candidate entry = entryOf(attempt, args[1].isEmpty());
         try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
+            out.writeUTF("");
             out.writeUTF(entry.owner);
             out.writeUTF(entry.name);
+            out.writeBoolean(entry.lockFirst);
             out.writeInt(attempt.classes.size());
             for (var each : attempt.classes.entrySet()) {
                 out.writeUTF(each.getKey());

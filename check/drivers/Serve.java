@@ -1,6 +1,9 @@
-// Serves puzzles to a Java solution that Build.java has compiled. check/process/server.h has the protocol.
+// Serves puzzles to a solution that Build.java or BuildKotlin.java has compiled.
+// check/process/server.h has the protocol.
 //
-// Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin.
+// Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin. That
+// names any compiler but Java's, the entry point's class and its method, says whether that takes the
+// lock first, and then holds the classes.
 import java.io.*;
 import java.lang.reflect.*;
 import java.nio.charset.StandardCharsets;
@@ -8,8 +11,10 @@ import java.util.*;
 
 public class Serve {
     private static final Map<String, byte[]> classes = new HashMap<>();
+    private static String compiler;
     private static String ownerName;
     private static String methodName;
+    private static boolean lockFirst;
 
     // Each loader has its own copy of the solution's classes, and so of their static fields.
     private static class Loader extends ClassLoader {
@@ -20,6 +25,9 @@ public class Serve {
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             byte[] code = classes.get(name);
+            if (code == null && name.startsWith("kotlin.")) {
+                return Class.forName(name);
+            }
             if (code == null) {
                 throw new ClassNotFoundException(name);
             }
@@ -29,8 +37,10 @@ public class Serve {
 
     private static void readClasses() throws IOException {
         try (var in = new DataInputStream(new FileInputStream("solution.bin"))) {
+            compiler = in.readUTF();
             ownerName = in.readUTF();
             methodName = in.readUTF();
+            lockFirst = in.readBoolean();
             for (int left = in.readInt(); left > 0; left--) {
                 classes.put(in.readUTF(), in.readNBytes(in.readInt()));
             }
@@ -80,7 +90,7 @@ public class Serve {
         int shown = 0;
         for (StackTraceElement frame : error.getStackTrace()) {
             if (classes.containsKey(frame.getClassName()) && shown++ < 4) {
-                text.append("\n  at ./solution.java:").append(frame.getLineNumber());
+                text.append("\n  at ./solution." + (compiler.isEmpty() ? "java:" : "kt:")).append(frame.getLineNumber());
                 text.append(" in ").append(frame.getMethodName());
             }
         }
@@ -92,7 +102,7 @@ public class Serve {
         try {
             boolean isStatic = Modifier.isStatic(entry.getModifiers());
             Object self = isStatic ? null : instance(entry.getDeclaringClass());
-            String value = String.valueOf(entry.invoke(self, grid(grids[0]), grid(grids[1])));
+            String value = String.valueOf(entry.invoke(self, grid(grids[lockFirst ? 1 : 0]), grid(grids[lockFirst ? 0 : 1])));
             if (value.equals("true") || value.equals("1")) {
                 return "true";
             }
@@ -114,7 +124,7 @@ public class Serve {
         // A system call for each print would cost a talkative solution most of its puzzles.
         System.setOut(new PrintStream(new BufferedOutputStream(System.out, 1 << 16)));
         readClasses();
-        say(answers, "runtime Java " + System.getProperty("java.version"));
+        say(answers, "runtime " + (compiler.isEmpty() ? "" : compiler + " on ") + "Java " + System.getProperty("java.version"));
         Method shared = load();
         say(answers, "ready");
         List<String> batch = new ArrayList<>();

@@ -1,13 +1,14 @@
 // Serves puzzles to a JavaScript solution. check/process/server.h has the protocol.
 //
-// Usage: serve.cjs SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder.
+// Usage: serve.cjs SOURCE HOME ENTRY PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder,
+// and ENTRY is empty unless the user named one.
 "use strict";
 const fs = require("fs");
 const { createRequire } = require("module");
 const util = require("util");
 const vm = require("vm");
 
-const [path, home, puzzlesPath, answersPath, mode, rounds] = process.argv.splice(2);
+const [path, home, namedEntry, puzzlesPath, answersPath, mode, rounds] = process.argv.splice(2);
 const answers = fs.openSync(answersPath, "w");
 const exit = process.exit.bind(process);
 
@@ -19,6 +20,13 @@ const DEFINES = new RegExp(
   "u",
 );
 const CALL = new RegExp(String.raw`(${NAME})\s*\(`, "gu");
+const ASSIGNMENT = new RegExp(String.raw`(?<![.\w\])])(\[[^\]=]*\]|${NAME})\s*=(?![=>])`, "gu");
+// A declaration, or the parameters of a function.
+const LOCAL = new RegExp(
+  String.raw`\b(?:const|let|var)\s+(\[[^\]]*\]|${NAME})|\bfunction[^(]*\(([^)]*)\)|(\([^()]*\)|${NAME})\s*=>`,
+  "gu",
+);
+const READS_INPUT = /\bstdin\b|\breadline\b|\breadFileSync\(\s*0/;
 const CONTINUES = /^(?:[^\p{ID_Start}_$]|(?:else|catch|finally|in|instanceof)\b)/u;
 const LEADING_COMMENTS = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
 
@@ -67,7 +75,7 @@ function statements(source) {
         name: names.find(Boolean),
         hoisted: HOISTED.test(code),
         calls: Array.from(code.matchAll(CALL), (call) => call[1]),
-        declaresEntry: /\b(?:function\s+solution\b|solution\s*=[^=])/.test(code),
+        code: code.replace(/\/\/.*|\/\*[^]*?\*\//g, ""),
         script: new vm.Script(whole, { filename: path, lineOffset: first }),
       });
       first = end;
@@ -76,22 +84,72 @@ function statements(source) {
   return found;
 }
 
-// The scripts to run, in order, without the author's own calls of `solution`: ours is the first.
-function topLevel(source) {
-  const all = statements(source);
-  const callers = new Set(["solution"]);
+const namesIn = (text) => text.match(new RegExp(NAME, "gu")) ?? [];
+const capturedNames = (code, pattern) =>
+  Array.from(code.matchAll(pattern), (found) => namesIn(found.slice(1).join(" "))).flat();
+const assignedIn = (code) => capturedNames(code, ASSIGNMENT);
+const arity = ({ code }) => namesIn(/\(([^)]*)\)|=>/.exec(code)?.[1]?.replace(/,[^,]*=.*/, "") ?? "").length;
+const declares = ({ code }, name) =>
+  new RegExp(String.raw`\bfunction\s+${name}\b|\b${name}\s*=[^=]`).test(code);
+
+// The functions of two arguments that no other calls, apart from a main or a test.
+function entryCandidates(all) {
+  const functions = all.filter((each) => each.name && !/^class\b/.test(each.code));
+  const callers = all.filter((each) => each.name && !/^(main|test)/.test(each.name) && arity(each) > 0);
+  const isHelper = ({ name }) => callers.some((each) => each.name !== name && each.calls.includes(name));
+  const found = functions.filter((each) => arity(each) === 2 && !isHelper(each));
+  return [...new Set(found.map((each) => each.name))];
+}
+
+function chooseEntry(all) {
+  const candidates = entryCandidates(all);
+  const isPlain = all.some((each) => declares(each, "solution") || /\bmodule\.exports\s*=[^{]*$/.test(each.code));
+  if (namedEntry || isPlain || candidates.length !== 1) return namedEntry || "solution";
+  say(`remark No function is named solution, so ${candidates[0]} was called.`);
+  return candidates[0];
+}
+
+// The globals that the entry point needs, and that only standard input would set.
+function inputGlobals(all, entry) {
+  const used = new Set([entry]);
+  const assigned = new Set();
+  for (const name of used) {
+    for (const { code } of all.filter((each) => each.name === name)) {
+      const own = [...assignedIn(code), ...capturedNames(code, LOCAL)];
+      assignedIn(code.replace(LOCAL, "")).forEach((each) => assigned.add(each));
+      namesIn(code.replace(/\.\w+/g, "")).forEach((each) => own.includes(each) || used.add(each));
+    }
+  }
+  const tainted = new Set();
+  for (const { code, name } of all) {
+    const reads = READS_INPUT.test(code) || namesIn(code).some((each) => tainted.has(each));
+    if (reads && !used.has(name)) {
+      assignedIn(name ? code.replace(LOCAL, "") : code).forEach((each) => each === name || tainted.add(each));
+    }
+  }
+  return [...tainted].filter((name) => used.has(name) && !assigned.has(name));
+}
+
+// The scripts to run, in order, without the author's own calls of the entry point: ours is the first.
+function topLevel(all, entry) {
+  const callers = new Set([entry]);
   const callsEntry = (statement) => statement.calls.some((name) => callers.has(name));
   for (let known = 0; known < callers.size; ) {
     known = callers.size;
     all.filter((each) => each.name && callsEntry(each)).forEach((each) => callers.add(each.name));
   }
-  const kept = all.filter((each) => each.name || each.declaresEntry || !callsEntry(each));
+  const kept = all.filter((each) => each.name || declares(each, entry) || !callsEntry(each));
   const ordered = [...kept.filter((each) => each.hoisted), ...kept.filter((each) => !each.hoisted)];
   return ordered.map((each) => each.script);
 }
 
-const FIND_ENTRY = new vm.Script(`[
-  typeof solution === "function" ? solution : module.exports.solution || module.exports,
+// The judge passes the key first, but a function of another name is its author's own to call.
+const takesLockFirst = (all, entry) =>
+  entry !== "solution" &&
+  all.some(({ name, code }) => name === entry && /^[^(]*\([^,)]*lock[^,)]*,[^,)]*key/i.test(code));
+
+const entryFinder = (name) => new vm.Script(`[
+  typeof ${name} === "function" ? ${name} : module.exports.${name} || ${namedEntry ? "null" : "module.exports"},
   (digits) => {
     const size = Math.sqrt(digits.length), rows = [];
     for (let at = 0; at < digits.length; at++) {
@@ -104,7 +162,7 @@ const FIND_ENTRY = new vm.Script(`[
 
 // Runs the top level a statement at a time: one that fails matters only if it is missed. Returns
 // the entry point, and a maker of grids whose arrays belong to the same context.
-function load(scripts, isolated) {
+function load({ scripts, finder, lockFirst }, isolated) {
   const module = { exports: {} };
   const globals = { require: createRequire(home + "/"), module, exports: module.exports };
   Object.assign(globals, { __filename: path, __dirname: process.cwd() });
@@ -122,8 +180,8 @@ function load(scripts, isolated) {
     }
   }
   try {
-    const [entry, grid] = run(FIND_ENTRY);
-    return { entry, grid, failures };
+    const [entry, grid] = run(finder);
+    return { entry, grid, failures, lockFirst };
   } catch {
     return { failures };
   }
@@ -139,10 +197,10 @@ function describe(error) {
   return [summary.split("\n")[0].slice(0, 500), ...places].join("\n");
 }
 
-function answer({ entry, grid, failures }, line) {
+function answer({ entry, grid, failures, lockFirst }, line) {
   const [key, lock] = line.split(" ").map(grid);
   try {
-    const value = entry(key, lock);
+    const value = lockFirst ? entry(lock, key) : entry(key, lock);
     const isAnswer = [true, false, 1, 0].includes(value);
     return isAnswer ? String(Boolean(value)) : "other " + util.inspect(value).slice(0, 80);
   } catch (error) {
@@ -185,18 +243,26 @@ function main() {
   process.exit = (status) => {
     throw new Error(`it called process.exit(${status ?? ""})`);
   };
-  const scripts = topLevel(source);
-  const loaded = load(scripts, false);
+  const all = statements(source);
+  const entry = chooseEntry(all);
+  const lockFirst = takesLockFirst(all, entry);
+  if (lockFirst) say("remark It takes the lock first, and was called so.");
+  const program = { scripts: topLevel(all, entry), finder: entryFinder(entry), lockFirst };
+  const fromInput = inputGlobals(all, entry);
+  if (fromInput.length > 0) say("input " + fromInput.join(", "));
+  const loaded = load(program, false);
   if (typeof loaded.entry !== "function") {
-    const expected = "error no entry point: expected function solution(key, lock)";
-    return say([expected, ...loaded.failures.slice(0, 1)].join("\n"));
+    const expected = `error no entry point: expected function ${entry}(key, lock)`;
+    const candidates = entryCandidates(all).join(", ");
+    const rest = candidates ? ["Pick one of these with --entry NAME: " + candidates] : loaded.failures;
+    return say([expected, ...rest.slice(0, 1)].join("\n"));
   }
   say("ready");
   const stream = linesOf(fs.openSync(puzzlesPath, "r"));
   const lines = rounds === "1" ? stream : [...stream];
   for (let round = 0; round < Number(rounds); round++) {
     for (const line of lines) {
-      say(answer(mode === "isolated" ? load(scripts, true) : loaded, line));
+      say(answer(mode === "isolated" ? load(program, true) : loaded, line));
     }
   }
 }

@@ -1,6 +1,7 @@
 """Serves puzzles to a Python solution. check/process/server.h has the protocol.
 
-Usage: serve.py SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder.
+Usage: serve.py SOURCE HOME ENTRY PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's
+folder, and ENTRY is empty unless the user named one.
 """
 
 # It is here to run a stranger's code, and to report whatever that raises.
@@ -8,20 +9,26 @@ Usage: serve.py SOURCE HOME PUZZLES ANSWERS MODE ROUNDS, where HOME is the user'
 from __future__ import annotations
 
 import ast
+import collections
 import contextlib
 import io
 import math
 import os
 import signal
 import sys
+import time
 import traceback
 import types
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import Any, BinaryIO, TextIO
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
-IMPORTS = (ast.Import, ast.ImportFrom)
+import keyfit_syntax as syntax
+
 ANSWERED = 113
+
+
+class NoInputError(EOFError):
+    pass
 
 
 class NoInput(io.RawIOBase):
@@ -31,53 +38,15 @@ class NoInput(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        raise EOFError("a solution has no standard input")
-
-
-def called_names(nodes: Iterable[ast.AST]) -> set[str]:
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
-    return {getattr(call, "id", getattr(call, "attr", "")) for call in calls}
-
-
-def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """The parts of a statement that are not inside a definition."""
-    if not isinstance(node, DEFINITIONS):
-        yield node
-        for child in ast.iter_child_nodes(node):
-            yield from run_at_once(child)
-
-
-def without_trials(body: list[ast.stmt]) -> list[ast.stmt]:
-    """Drops the author's own calls of `solution`, so that ours is the first."""
-    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
-    callers = {"solution"}
-    for _ in functions:
-        callers |= {f.name for f in functions if callers & called_names(ast.walk(f))}
-    return [node for node in body if not callers & called_names(run_at_once(node))]
-
-
-def one_import_each(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    for node in body:
-        if isinstance(node, ast.Import):
-            yield from (
-                ast.copy_location(ast.Import([name]), node) for name in node.names
-            )
-        else:
-            yield node
-
-
-def bound_names(node: ast.stmt) -> set[str]:
-    if isinstance(node, IMPORTS):
-        return {(name.asname or name.name).split(".")[0] for name in node.names}
-    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-        return {node.name}
-    names = (part for part in run_at_once(node) if isinstance(part, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        raise NoInputError("a solution has no standard input")
 
 
 class Solution:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, entry_name: str) -> None:
         self.path = path
+        self.entry_name = entry_name
+        self.lock_first = False
+        self.greeting: list[str] = []
         self.module = sys.modules["solution"] = types.ModuleType("solution")
         self.module.__file__ = path
         self.unbound: dict[str, tuple[ast.stmt, str]] = {}
@@ -104,7 +73,11 @@ class Solution:
             kind = type(error).__name__
             return f"error does not compile\n{self.path}:{error.lineno}: {kind}: {error.msg}"
         flags &= annotations.compiler_flag
-        for node in one_import_each(without_trials(ast.parse(source).body)):
+        module = ast.parse(source)
+        self.choose_entry(module)
+        self.study(source, module, not flags)
+        body = syntax.without_trials(module.body, self.entry_name.split(".")[-1])
+        for node in syntax.one_import_each(body):
             code = compile(
                 ast.Module([node], []), self.path, "exec", flags, dont_inherit=True
             )
@@ -112,33 +85,81 @@ class Solution:
                 exec(code, vars(self.module))
             except BaseException as error:
                 self.unbound.update(
-                    dict.fromkeys(bound_names(node), (node, self.describe(error)))
+                    dict.fromkeys(
+                        syntax.bound_names(node), (node, self.describe(error))
+                    )
                 )
-        return self.find_entry()
+        return self.find_entry(module)
 
-    def find_entry(self) -> str:
-        function = getattr(self.module, "solution", None)
-        owner: Any = getattr(self.module, "Solution", None)
-        if callable(function):
-            self.entry = function
-        elif hasattr(owner, "solution"):
-            self.entry = lambda key, lock: owner().solution(key, lock)
-        else:
-            cause = (
-                "\n" + self.unbound["solution"][1] if "solution" in self.unbound else ""
+    def choose_entry(self, module: ast.Module) -> None:
+        wanted = self.entry_name or "solution"
+        functions = [name for name, _ in syntax.functions_in(module)]
+        methods = [name for name in functions if name.endswith("." + wanted)]
+        is_bound = any(wanted in syntax.bound_names(node) for node in module.body)
+        candidates = syntax.entry_candidates(module)
+        if methods and wanted not in functions:
+            self.entry_name = min(
+                methods, key=lambda name: not name.startswith("Solution.")
             )
-            return "error no entry point: expected def solution(key, lock)" + cause
+        elif self.entry_name or is_bound or len(candidates) != 1:
+            self.entry_name = wanted
+        else:
+            self.entry_name = candidates[0]
+            self.greeting.append(
+                f"remark No function is named solution, so {self.entry_name} was called."
+            )
+
+    def study(
+        self, source: str, module: ast.Module, evaluates_annotations: bool
+    ) -> None:
+        function = dict(syntax.functions_in(module)).get(self.entry_name)
+        if function and syntax.takes_lock_first(function):
+            self.lock_first = function.name != "solution"
+            self.greeting.append(
+                "remark It takes the lock first, and was called so."
+                if self.lock_first
+                else "remark Its first parameter is named as the lock, but the judge passes the key first."
+            )
+        names = syntax.input_globals(source, module, self.entry_name)
+        if names:
+            self.greeting.append("input " + ", ".join(names))
+        newer = syntax.beyond_3_8(source, module, evaluates_annotations)
+        if newer:
+            self.greeting.append(
+                f"remark {self.path}:{newer[0]} uses {newer[1]}, which Python 3.8 lacks."
+                " The judge's Python has been that old."
+            )
+
+    def find_entry(self, module: ast.Module) -> str:
+        name, _, method = self.entry_name.partition(".")
+        found: Any = getattr(self.module, name, None)
+        if callable(found) and not method:
+            self.entry = found
+        elif method and hasattr(found, method):
+            self.entry = lambda key, lock: getattr(found(), method)(key, lock)
+        else:
+            lines = [f"error no entry point: expected def {self.entry_name}(key, lock)"]
+            candidates = syntax.entry_candidates(module)
+            if name in self.unbound:
+                lines.append(self.unbound[name][1])
+            elif candidates:
+                lines.append(
+                    "Pick one of these with --entry NAME: " + ", ".join(candidates)
+                )
+            return "\n".join(lines)
         return "ready"
 
     def failure(self, error: BaseException) -> str:
         trace = error.__traceback__
         if isinstance(error, TypeError) and trace and not trace.tb_next:
-            return f"error no entry point: expected def solution(key, lock)\n{error}"
+            return f"error no entry point: expected def {self.entry_name}(key, lock)\n{error}"
+        if isinstance(error, NoInputError):
+            return f"error it reads standard input, but the judge passes only key and lock\n{self.describe(error)}"
         for name, (node, cause) in self.unbound.items():
             if isinstance(error, NameError) and (
                 name == "*" or f"'{name}'" in str(error)
             ):
-                if isinstance(node, IMPORTS):
+                if isinstance(node, syntax.IMPORTS):
                     return f"error an import that it needs failed in {sys.executable}\n{cause}"
                 return (
                     f"crash {self.describe(error)}\nIts definition failed with {cause}"
@@ -149,7 +170,7 @@ class Solution:
         assert self.entry
         key, lock = map(grid, line.split())
         try:
-            value = self.entry(key, lock)
+            value = self.entry(lock, key) if self.lock_first else self.entry(key, lock)
         except BaseException as error:
             return self.failure(error)
         if getattr(value, "shape", None) == ():  # one of numpy's scalars
@@ -157,6 +178,29 @@ class Solution:
         if isinstance(value, int) and value in (0, 1):
             return "true" if value else "false"
         return "other " + repr(value)[:80]
+
+    def profile(self, line: str) -> str:
+        """Samples the innermost line of the solution, for one call or one second."""
+        samples: collections.Counter[int] = collections.Counter()
+
+        def sample(_: int, frame: types.FrameType | None) -> None:
+            while frame and frame.f_code.co_filename != self.path:
+                frame = frame.f_back
+            if frame and frame.f_lineno:
+                samples[frame.f_lineno] += 1
+                if time.monotonic() > deadline:
+                    raise KeyboardInterrupt
+
+        deadline = time.monotonic() + 1
+        signal.signal(signal.SIGALRM, sample)
+        signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+        self.answer(line)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        total = sum(samples.values())
+        hottest = [(at, 100 * count // total) for at, count in samples.most_common(3)]
+        return "other " + "\n".join(
+            f"{at} {share}" for at, share in hottest if share >= 5
+        )
 
 
 def grid(digits: str) -> list[list[int]]:
@@ -189,24 +233,27 @@ def serve(
     solution: Solution, puzzles: TextIO, answers: BinaryIO, mode: str, rounds: int
 ) -> None:
     say(answers, f"runtime Python {sys.version.split()[0]}")
-    greeting = solution.load()
-    say(answers, greeting)
-    if greeting != "ready":
+    outcome = solution.load()
+    for text in [*solution.greeting, outcome]:
+        say(answers, text)
+    if outcome != "ready":
         return
     for line in puzzles if rounds == 1 else list(puzzles) * rounds:
         if mode == "isolated":
             answer_in_child(solution, answers, line)
+        elif mode == "profiled":
+            say(answers, solution.profile(line))
         else:
             say(answers, solution.answer(line))
 
 
 def main() -> None:
-    source, home, puzzles_path, answers_path, mode, rounds = sys.argv[1:]
+    source, home, entry, puzzles_path, answers_path, mode, rounds = sys.argv[1:]
     del sys.argv[1:]
     sys.path.append(home)  # last, so that no file there shadows a standard module
     sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()))
     with open(puzzles_path) as puzzles, open(answers_path, "wb") as answers:
-        serve(Solution(source), puzzles, answers, mode, int(rounds))
+        serve(Solution(source, entry), puzzles, answers, mode, int(rounds))
 
 
 if __name__ == "__main__":

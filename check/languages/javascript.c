@@ -12,5 +12,15 @@ static bool build_javascript(kf_solution *solution) {
     return true;
 }
 
-const kf_language kf_javascript = {"JavaScript", " .js .mjs .cjs ", "./solution.js", "[]",
-                                   false,        build_javascript};
+#define DEFINITION "\\bfunction +@ *\\(|\\b(const|let|var|class) +@\\b"
+
+const kf_language kf_javascript = {
+    .title = "JavaScript",
+    .endings = " .js .mjs .cjs ",
+    .copy = "./solution.js",
+    .brackets = "[]",
+    .entry = "(\\bfunction +@|\\b(const|let|var) +@ *= *(function)?) *\\(",
+    .definition = "^(" DEFINITION ")",
+    .binding = DEFINITION "|\\bfunction[^(]*\\([^)]*\\b@\\b|\\b@\\b[^()]*\\) *=>",
+    .build = build_javascript,
+};

@@ -3,58 +3,25 @@
 #include "languages.h"
 #include "places.h"
 #include "program.h"
+#include "scan.h"
 
 #include <limits.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    kf_language_kind kind;
-    const char *prelude; // for a file that does not compile as it stands
-    const char *entry, *signature;
-} dialect;
-
-static const dialect c_dialect = {
-    .kind = KF_C,
-    .prelude =
-        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include \"keyfit.h\"\n",
-    .entry = "entry_c.inc",
-    .signature =
-        "bool solution(const kf_grid *key, const kf_grid *lock), or the same named kf_NAME",
-};
-
-static const dialect cpp_dialect = {
-    .kind = KF_CXX,
-    .prelude = "#include <bits/stdc++.h>\nusing namespace std;\n",
-    .entry = "entry_cpp.inc",
-    .signature = "bool solution(vector<vector<int>> key, vector<vector<int>> lock)",
-};
-
-// The first group of the pattern's first match; empty if there is none.
-static kf_text captured(const char *pattern, const char *text) {
-    regex_t regex;
-    regmatch_t groups[2];
-    kf_text found = {0};
-    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0) {
-        kf_die("cannot compile the pattern %s", pattern);
-    }
-    if (regexec(&regex, text, 2, groups, 0) == 0) {
-        kf_append(&found, "%.*s", (int)(groups[1].rm_eo - groups[1].rm_so), text + groups[1].rm_so);
-    }
-    regfree(&regex);
-    return found;
+static kf_language_kind kind_of(const kf_dialect *d) {
+    return d->is_cpp ? KF_CXX : KF_C;
 }
 
-static bool compile(kf_solution *solution, const dialect *d, int attempt, kf_flavour flavour,
+static bool compile(kf_solution *solution, const kf_dialect *d, int attempt, kf_flavour flavour,
                     const char *flags, const char *entry, char **output) {
     kf_solution_write(solution, "unit",
                       kf_format("%s#define main kf_unused_main\n#define scanf_s scanf\n"
                                 "#include \"%s\"\n#define KF_SOLUTION %s\n#include \"%s\"\n",
                                 attempt ? d->prelude : "", kf_base_name(solution->language->copy),
-                                entry, d->entry)
+                                entry, d->adapter)
                           .text);
-    kf_argv argv = kf_program_command(kf_find_program_compiler(d->kind), flavour, attempt > 0);
+    kf_argv argv = kf_program_command(kf_find_program_compiler(kind_of(d)), flavour, attempt > 0);
     kf_argv_split(&argv,
                   kf_format("%s -o %s -idirafter absent", flags, kf_flavour_name(flavour)).text);
     kf_argv_add(&argv, "-iquote");
@@ -76,9 +43,9 @@ static bool compile(kf_solution *solution, const dialect *d, int attempt, kf_fla
 // An empty file stands in for a header that is not here, such as an IDE's "pch.h". If the solution
 // really needs it, the next error says what for.
 static bool supply_header(const kf_solution *solution, const char *output, kf_text *supplied) {
-    kf_text name = captured("fatal error: '?([[:alnum:]_][[:alnum:]_/+-]*(\\.[[:alpha:]]+)?)"
-                            "(' file not found|: No such file)",
-                            output);
+    kf_text name = kf_captured("fatal error: '?([[:alnum:]_][[:alnum:]_/+-]*(\\.[[:alpha:]]+)?)"
+                               "(' file not found|: No such file)",
+                               output);
     kf_text path = kf_format("absent/%.200s", name.text);
     if (!name.text[0] || kf_exists(kf_format("%s/%s", solution->folder.text, path.text).text)) {
         return false;
@@ -89,18 +56,21 @@ static bool supply_header(const kf_solution *solution, const char *output, kf_te
 }
 
 static kf_text first_error(const char *output) {
-    return captured("^(.*(error:|undefined reference).*)$", output);
+    return kf_captured("^(.*(error:|undefined reference).*)$", output);
 }
 
-static bool blames_entry(const dialect *d, const char *output) {
+static bool blames_entry(const kf_dialect *d, const char *output) {
     kf_text first = first_error(output);
-    return strstr(first.text, d->entry) || strstr(first.text, "./unit:");
+    return strstr(first.text, d->adapter) || strstr(first.text, "./unit:");
 }
 
-static void explain(kf_solution *solution, const dialect *d, const char *output,
+static void explain(kf_solution *solution, const kf_dialect *d, const char *output,
                     const char *supplied) {
     if (blames_entry(d, output)) {
-        kf_solution_fails(solution, "no entry point: expected %s", d->signature);
+        kf_solution_fails(
+            solution,
+            "no entry point: expected %s\nIf it has another name, give that with --entry NAME.",
+            d->signature);
     } else {
         const char *from = strstr(output, first_error(output).text);
         kf_solution_fails(solution, "does not compile%s\n%.1500s", supplied, from ? from : output);
@@ -115,11 +85,13 @@ static int errors_in(const char *output) {
     return count;
 }
 
-static bool build(kf_solution *solution, const dialect *d, const char *flags, const char *entry) {
-    if (!kf_find_program_compiler(d->kind)) {
+bool kf_build_native(kf_solution *solution, const kf_dialect *d, const char *flags,
+                     const char *entry) {
+    if (!kf_find_program_compiler(kind_of(d))) {
         return kf_solution_fails(solution, "%s needs a compiler: none of %s is on PATH",
-                                 solution->language->title, kf_compiler_names(d->kind).text);
+                                 solution->language->title, kf_compiler_names(kind_of(d)).text);
     }
+    solution->input_globals = kf_input_globals(solution->language, solution->source);
     kf_text supplied = {0};
     for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
         char *output = NULL;
@@ -130,7 +102,7 @@ static bool build(kf_solution *solution, const dialect *d, const char *flags, co
                 explain(solution, d, output, supplied.text);
             }
             // The prelude cannot supply an entry point, and in C++ it is slow to compile.
-            attempt += d == &cpp_dialect && blames_entry(d, output) ? 2 : 1;
+            attempt += d->is_cpp && blames_entry(d, output) ? 2 : 1;
         }
         free(output);
         if (built) {
@@ -147,37 +119,3 @@ static bool build(kf_solution *solution, const dialect *d, const char *flags, co
     }
     return false;
 }
-
-static kf_text c_function(const char *source, const char *name) {
-    return captured(kf_format("\\b(%s)[[:space:]]*\\(([^(){};]|\n)*kf_grid([^(){};]|\n)*,([^(){};]|"
-                              "\n)*kf_grid([^(){};]|\n)*\\)[[:space:]]*\\{",
-                              name)
-                        .text,
-                    source);
-}
-
-static bool build_c(kf_solution *solution) {
-    kf_text stem = captured("^([A-Za-z0-9_]+)\\.[cC]$", kf_base_name(solution->name));
-    kf_text own = kf_format("kf_%s", stem.text);
-    const char *const names[] = {own.text, "solution", "kf_[A-Za-z0-9_]+"};
-    kf_text entry = {0};
-    for (size_t i = 0; !entry.text[0] && i < sizeof names / sizeof names[0]; i++) {
-        entry = c_function(solution->source, names[i]);
-    }
-    if (!entry.text[0]) { // a macro may define it
-        entry = strstr(solution->source, "solution") ? kf_format("solution") : own;
-    }
-    kf_isa isa = kf_isa_of(*kf_isa_of(stem.text).flags ? stem.text : entry.text);
-    if (!isa.runs) {
-        return kf_solution_fails(solution, "it needs %s, which this CPU lacks", isa.title);
-    }
-    return build(solution, &c_dialect, isa.flags, entry.text);
-}
-
-static bool build_cpp(kf_solution *solution) {
-    bool in_class = captured("^(class|struct) +Solution\\b", solution->source).text[0];
-    return build(solution, &cpp_dialect, "", in_class ? "Solution().solution" : "solution");
-}
-
-const kf_language kf_c = {"C", " .c ", "./solution.c", "{}", true, build_c};
-const kf_language kf_cpp = {"C++", " .cpp .cc .cxx .c++ ", "./solution.cpp", "{}", true, build_cpp};

@@ -30,4 +30,18 @@ static bool build_python(kf_solution *solution) {
     return true;
 }
 
-const kf_language kf_python = {"Python", " .py .py3 ", "./solution.py", "[]", false, build_python};
+const kf_language kf_python = {
+    .title = "Python",
+    .endings = " .py .py3 ",
+    .copy = "./solution.py",
+    .brackets = "[]",
+    .entry = "\\bdef +@ *\\(",
+    .definition = "^(def|class) +@ *[(:]|^(import|from) .*\\b@\\b|^([[:alnum:]_]+, *)*@(, "
+                  "*[[:alnum:]_]+)* *=[^=]",
+    .binding = "^[ \t]*((def|class) [^)]*|(import|from) .*)\\b@\\b|\\bfor [[:alnum:]_, "
+               "()]*\\b@\\b[[:alnum:]_, ()]* in\\b|^[[:alnum:]_, \t]*\\b@\\b[[:alnum:]_, ]*=[^=]",
+    .hash_comments = true,
+    .redefines = true,
+    .profiles = true,
+    .build = build_python,
+};

@@ -1,6 +1,10 @@
 #include "languages.h"
 #include "places.h"
 
+// C comes before C++, and JavaScript last, since their entry points are told apart in this order.
+const kf_language *const kf_languages[] = {&kf_python, &kf_kotlin, &kf_swift,      &kf_java,
+                                           &kf_c,      &kf_cpp,    &kf_javascript, NULL};
+
 bool kf_runtime_missing(kf_solution *solution, const char *what) {
     const char *advice =
         kf_in_checkout() ? "Install it, or use ./run, which fetches it" : "Install it";
@@ -26,4 +30,5 @@ void kf_add_driver(kf_solution *solution, const char *driver) {
     kf_argv_add(&solution->program, kf_source_path(driver).text);
     kf_argv_add(&solution->program, solution->language->copy);
     kf_argv_add(&solution->program, solution->home.text);
+    kf_argv_add(&solution->program, solution->entry ? solution->entry : "");
 }

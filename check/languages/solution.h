@@ -12,21 +12,43 @@ typedef struct {
     const char *endings;  // each between spaces
     const char *copy;     // the copy's name, as tools and drivers give it in their messages
     const char *brackets; // of its array literals
-    bool compiled;        // into a sanitised program and an optimised one
+    // Regular expressions, with @ for a name: the start of a function that could be the entry
+    // point, with its opening parenthesis; a definition that other code can use; and any binding.
+    const char *entry, *definition, *binding;
+    bool hash_comments; // and strings in triple quotes, as in Python; otherwise they are as in C
+    bool redefines;     // a later definition replaces an earlier one
+    bool compiled;      // into a sanitised program and an optimised one
+    bool profiles;      // its driver can find the hottest lines
     bool (*build)(kf_solution *solution); // sets its `program`, or else its `error`
 } kf_language;
+
+// Where a line of the copy is in the user's file. All count from 1, and are 0 if there is none.
+typedef struct {
+    int line;
+    int cell, line_in_cell; // of a notebook
+} kf_origin;
 
 struct kf_solution {
     const char *name;            // the path or the command, as the user gave it
     const kf_language *language; // NULL for a command, and for a file of no known language
     bool is_command;
+    int part;          // from 1, if the file holds several solutions; else 0
+    kf_origin start;   // of that part
+    const char *entry; // the function that the user named; NULL if none
+
     char *source; // in UTF-8
+    int line_count;
+    kf_origin *origins; // for each of its lines; NULL if it is the whole file
+
     kf_text home; // the folder of the user's file
     kf_text folder;
     // A driver's arguments follow these words (process/server.h). In C and C++ the first is the
     // sanitised build; other languages have no second.
     kf_argv program, optimised;
-    kf_text error; // why it cannot run; empty if it can
+    double build_seconds;  // fetching aside
+    kf_text remark;        // for the report
+    kf_text input_globals; // that it uses, and that only standard input would set
+    kf_text error;         // why it cannot run; empty if it can
 };
 
 void kf_solution_free(kf_solution *solution);
@@ -38,6 +60,8 @@ KF_PRINTF(2) bool kf_solution_fails(kf_solution *solution, const char *format, .
 void kf_solution_write(const kf_solution *solution, const char *name, const char *text);
 
 // Runs a tool in that folder and frees `argv`. `output` gets what it printed, to be freed.
-bool kf_solution_tool(const kf_solution *solution, kf_argv *argv, char **output);
+bool kf_solution_tool(kf_solution *solution, kf_argv *argv, char **output);
+
+kf_origin kf_origin_of(const kf_solution *solution, int line);
 
 #endif

@@ -86,8 +86,14 @@ int kf_line_named(const kf_solution *solution, const char *message) {
         return 0;
     }
     kf_text place = kf_format("%s:", solution->language->copy);
-    const char *at = strstr(message, place.text);
-    return at ? (int)strtol(at + strlen(place.text), NULL, 10) : 0;
+    // Kotlin numbers the lines of an inlined library function as if they followed the file's.
+    for (const char *at = strstr(message, place.text); at; at = strstr(at + 1, place.text)) {
+        int line = (int)strtol(at + strlen(place.text), NULL, 10);
+        if (kf_origin_of(solution, line).line) {
+            return line;
+        }
+    }
+    return 0;
 }
 
 kf_text kf_source_line(const kf_solution *solution, int line) {
@@ -105,6 +111,14 @@ kf_text kf_in_users_terms(const kf_solution *solution, const char *message) {
     for (const char *at = copy ? strstr(message, copy) : NULL; at; at = strstr(message, copy)) {
         kf_append(&result, "%.*s%s", (int)(at - message), message, kf_base_name(solution->name));
         message = at + strlen(copy);
+        if (message[0] == ':' && isdigit((unsigned char)message[1])) {
+            char *rest = NULL;
+            kf_origin origin = kf_origin_of(solution, (int)strtol(message + 1, &rest, 10));
+            message = rest;
+            kf_append(&result, origin.line ? ":%d" : "", origin.line);
+            kf_append(&result, origin.cell ? " (cell %d, line %d)" : "", origin.cell,
+                      origin.line_in_cell);
+        }
     }
     kf_append(&result, "%s", message);
     for (size_t length = strlen(result.text); length && result.text[length - 1] == '\n';) {

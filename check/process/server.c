@@ -17,7 +17,8 @@ kf_argv kf_driver_command(const kf_server *server, const char *puzzles, const ch
                                                                          : &solution->program);
     kf_argv_add(&argv, puzzles);
     kf_argv_add(&argv, answers);
-    kf_argv_add(&argv, server->isolation == KF_ISOLATED ? "isolated" : "shared");
+    const char *mode = server->isolation == KF_ISOLATED ? "isolated" : "shared";
+    kf_argv_add(&argv, server->profiles ? "profiled" : mode);
     kf_argv_add(&argv, kf_format("%ld", rounds).text);
     return argv;
 }
@@ -84,7 +85,7 @@ static void describe_silence(kf_server *server, kf_channel_event event, double l
         reply->kind = KF_USED_TIME;
         reply->message = kf_format("it gave no answer within the time limit of %.3g s", limit);
     } else if (event == KF_GOT_FLOOD) {
-        reply->kind = KF_USED_TIME;
+        reply->kind = KF_USED_OUTPUT;
         reply->message =
             kf_format("it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
     } else if (event == KF_GOT_MEMORY) {
@@ -137,7 +138,7 @@ static kf_channel_event await_runtime(kf_server *server, kf_text *line) {
 }
 
 // Until the driver's first line none of the solution has run, so a death is not its fault.
-static bool start_runtime(kf_server *server, kf_reply *reply) {
+static bool start_runtime(kf_server *server, kf_text *line, kf_reply *reply) {
     // Finding a report's lines is slow, and only that of a fresh process is shown.
     kf_text options = kf_format("symbolize=%d:detect_leaks=0:handle_abort=1:handle_sigill=1:"
                                 "quarantine_size_mb=16:malloc_context_size=0:print_legend=0:"
@@ -147,12 +148,11 @@ static bool start_runtime(kf_server *server, kf_reply *reply) {
     setenv("UBSAN_OPTIONS", server->isolation == KF_FRESH ? "print_stacktrace=1" : "symbolize=0",
            1);
     kf_argv argv = kf_driver_command(server, "/dev/fd/3", "/dev/fd/4", 1);
-    kf_text line;
     kf_channel_event event = KF_GOT_END;
     for (int start = 0; event == KF_GOT_END && start < KF_MOST_STARTS; start++) {
         kf_server_stop(server);
         server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
-        event = await_runtime(server, &line);
+        event = await_runtime(server, line);
     }
     kf_argv_free(&argv);
     if (event != KF_GOT_LINE) {
@@ -163,13 +163,38 @@ static bool start_runtime(kf_server *server, kf_reply *reply) {
     return event == KF_GOT_LINE;
 }
 
-// False, with the reply filled in, if it does not get ready.
-static bool start_driver(kf_server *server, kf_reply *reply) {
-    if (!start_runtime(server, reply)) {
+// False if the line is no part of a greeting.
+static bool parse_greeting(const char *line, kf_greeting *greeting) {
+    const char *text = line + strcspn(line, " ");
+    if (kf_starts_with(line, "runtime ")) {
+        snprintf(greeting->runtime, sizeof greeting->runtime, "%s", text + 1);
+    } else if (kf_starts_with(line, "input ")) {
+        snprintf(greeting->input_globals, sizeof greeting->input_globals, "%s", text + 1);
+    } else if (kf_starts_with(line, "remark ")) {
+        kf_append(&greeting->remarks, "%s\n", text + 1);
+    } else {
         return false;
     }
+    return true;
+}
+
+// False, with the reply filled in, if it does not get ready.
+static bool start_driver(kf_server *server, kf_reply *reply) {
+    double start = kf_now();
     kf_text line;
-    kf_channel_event event = kf_channel_read(server->channel, kf_now() + server->load_limit, &line);
+    if (!start_runtime(server, &line, reply)) {
+        return false;
+    }
+    kf_greeting greeting = {0};
+    kf_channel_event event = KF_GOT_LINE;
+    for (double deadline = kf_now() + server->load_limit;
+         event == KF_GOT_LINE && parse_greeting(line.text, &greeting);) {
+        event = kf_channel_read(server->channel, deadline, &line);
+    }
+    server->load_seconds = kf_now() - start;
+    if (server->greeting) {
+        *server->greeting = greeting;
+    }
     if (event != KF_GOT_LINE) {
         describe_silence(server, event, server->load_limit, reply);
     } else if (parse_reply(server, line.text, reply)) {

@@ -1,12 +1,14 @@
 // Asking a solution about puzzles. Its process is started when needed, and again after it dies.
 //
 // A driver in check/drivers/ takes the arguments PUZZLES ANSWERS MODE ROUNDS. To the file ANSWERS
-// it writes "runtime VERSION" before any of the solution's code runs, and "ready" once that is
-// loaded. Then it writes a line for each line of the file PUZZLES, which it goes through ROUNDS
-// times. A puzzle is the key's cells as digits, a space, and the lock's; for C and C++ the three
-// numbers of kf_addresses may follow. An answer is "true", "false", "other VALUE", "crash TEXT" or
-// "error TEXT", with a vertical tab for each line break. MODE is "shared", or "isolated" if every
-// call must find the solution as it was when just loaded.
+// it writes "runtime VERSION" before any of the solution's code runs, then any lines "remark TEXT"
+// and "input NAMES" (see kf_greeting), and "ready" once the solution is loaded. Then it writes a
+// line for each line of the file PUZZLES, which it goes through ROUNDS times. A puzzle is the key's
+// cells as digits, a space, and the lock's; for C and C++ the three numbers of kf_addresses may
+// follow. An answer is "true", "false", "other VALUE", "crash TEXT" or "error TEXT", with a
+// vertical tab for each line break. MODE is "shared", or "isolated" if every call must find the
+// solution as it was when just loaded. In the mode "profiled" the answer is "other", and a row of
+// "LINE PERCENT" for each of the hottest lines.
 //
 // A --command speaks the protocol in docs/check.md instead.
 #ifndef KF_SERVER_H
@@ -39,7 +41,8 @@ typedef enum {
     KF_SAID_OTHER,
     KF_DIED,
     KF_USED_MEMORY,
-    KF_USED_TIME, // or printed without end
+    KF_USED_TIME,
+    KF_USED_OUTPUT,
     KF_CANNOT_RUN,
     KF_WAS_INTERRUPTED,
 } kf_reply_kind;
@@ -57,11 +60,21 @@ typedef struct {
     kf_text message; // for all but true and false
 } kf_reply;
 
+// What a driver says before it is ready.
+typedef struct {
+    char runtime[80];        // "Python 3.13.1"
+    char input_globals[200]; // that the solution uses, and that only standard input would set
+    kf_text remarks;         // for the report, a line each
+} kf_greeting;
+
 typedef struct {
     const kf_solution *solution;
     kf_isolation isolation;
     double load_limit; // seconds for a new process to get ready
     bool optimised;    // it runs that build, where the solution has two
+    bool profiles;
+    kf_greeting *greeting; // is filled in, unless it is NULL
+    double load_seconds;   // that the last process took to get ready
     kf_channel *channel;
 } kf_server;
 

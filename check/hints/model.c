@@ -1,0 +1,204 @@
+#include "model.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { ZONES = 5 };
+
+// Bit c of a row is column c.
+typedef struct {
+    int size;
+    uint32_t row[KF_MAX_SIZE];
+} bit_grid;
+
+static bit_grid cells_of(const kf_grid *grid, uint8_t cell) {
+    bit_grid bits = {.size = grid->size};
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            bits.row[row] |= (uint32_t)(grid->cell[row][column] == cell) << column;
+        }
+    }
+    return bits;
+}
+
+static uint32_t low_bits(int count) {
+    return (1U << count) - 1;
+}
+
+static uint32_t slid(uint32_t bits, int right) {
+    return right < 0 ? bits >> -right : bits << right;
+}
+
+kf_hole_box kf_box_of_holes(const kf_grid *lock) {
+    kf_hole_box box = {lock->size, lock->size, 0, 0};
+    for (int row = 0; row < lock->size; row++) {
+        for (int column = 0; column < lock->size; column++) {
+            if (lock->cell[row][column] == KF_HOLE) {
+                box = (kf_hole_box){kf_min(box.top, row), kf_min(box.left, column), row + 1,
+                                    kf_max(box.right, column + 1)};
+            }
+        }
+    }
+    return box;
+}
+
+// Sets what each test objects to. A test accepts the placement if that is 0.
+static void judge_placement(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int down,
+                            int right, uint32_t *objections) {
+    int m = bumps->size;
+    int n = holes->size;
+    uint32_t filled = 0;
+    int surplus = 0;
+    for (int row = 0; row < n; row++) {
+        int key_row = row - down;
+        bool under_key = key_row >= 0 && key_row < m;
+        uint32_t key = under_key ? bumps->row[key_row] : 0;
+        uint32_t landed = slid(key, right) & low_bits(n);
+        uint32_t clashes = landed & ~holes->row[row];
+        uint32_t empty = holes->row[row] & ~landed;
+        uint32_t misfits = clashes | empty;
+        bool in_box = row >= box.top && row < box.bottom;
+        filled |= landed & holes->row[row];
+        surplus += misfits ? __builtin_popcount(clashes) - __builtin_popcount(empty) : 0;
+
+        objections[KF_BY_THE_RULE] |= misfits;
+        objections[KF_IGNORES_CLASHES] |= empty;
+        objections[KF_SEES_CLASHES_IN_BOX] |=
+            in_box ? misfits & low_bits(box.right) & ~low_bits(box.left) : 0;
+        uint32_t no_left = slid(key & ~1U, right) & low_bits(n);
+        uint32_t no_right = slid(key & low_bits(m - 1), right) & low_bits(n);
+        objections[KF_CROPS_TOP_LEFT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_left);
+        objections[KF_CROPS_TOP_RIGHT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_right);
+        objections[KF_CROPS_BOTTOM_LEFT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_left);
+        objections[KF_CROPS_BOTTOM_RIGHT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_right);
+        objections[KF_IGNORES_HOLES] |= clashes;
+        objections[KF_IGNORES_HOLES_OFF_KEY] |= under_key ? misfits & slid(low_bits(m), right) : 0;
+        objections[KF_SKIPS_FIRST_ROW] |= row > 0 ? misfits : 0;
+        objections[KF_SKIPS_FIRST_COLUMN] |= misfits >> 1;
+        objections[KF_SKIPS_FIRST_LINES] |= row > 0 ? misfits >> 1 : 0;
+        objections[KF_SKIPS_LAST_ROW] |= row < n - 1 ? misfits : 0;
+        objections[KF_SKIPS_LAST_COLUMN] |= misfits & low_bits(n - 1);
+        objections[KF_SKIPS_LAST_LINES] |= row < n - 1 ? misfits & low_bits(n - 1) : 0;
+        objections[KF_SEES_KEY_SIZED_CORNER] |= row < m ? misfits & low_bits(m) : 0;
+    }
+    objections[KF_COUNTS_ONLY] = surplus != 0;
+    objections[KF_NEEDS_ONE_HOLE] = objections[KF_IGNORES_HOLES] | !filled;
+    objections[KF_NEEDS_ONE_HOLE_AND_THOSE_UNDER_KEY] =
+        objections[KF_IGNORES_HOLES_OFF_KEY] | !filled;
+}
+
+static int zone_of(int slide, int key_size, int lock_size) {
+    return (slide > 1 - key_size) + (slide >= 0) + (slide > lock_size - key_size) +
+           (slide == lock_size - 1);
+}
+
+void kf_find_fits(const kf_puzzle *puzzle, kf_fits *fits) {
+    int m = puzzle->key.size;
+    int n = puzzle->lock.size;
+    bit_grid holes = cells_of(&puzzle->lock, KF_HOLE);
+    kf_hole_box box = kf_box_of_holes(&puzzle->lock);
+    kf_grid mirrored = kf_grid_mirrored(&puzzle->key);
+    memset(fits, 0, sizeof *fits);
+    for (int way = 0; way < KF_ORIENTATIONS; way++) {
+        kf_grid turned = kf_grid_turned(way < 4 ? &puzzle->key : &mirrored, way % 4);
+        bit_grid bumps = cells_of(&turned, KF_BUMP);
+        for (int down = 1 - m; down < n; down++) {
+            for (int right = 1 - m; right < n; right++) {
+                uint32_t objections[KF_PLACEMENT_TESTS] = {0};
+                judge_placement(&bumps, &holes, box, down, right, objections);
+                int zone = ZONES * zone_of(down, m, n) + zone_of(right, m, n);
+                // No slip here rejects a true fit.
+                for (int test = 0; test < KF_PLACEMENT_TESTS; test++) {
+                    fits->zones[test][way] |=
+                        (uint32_t)(!objections[test] || !objections[KF_BY_THE_RULE]) << zone;
+                }
+            }
+        }
+    }
+}
+
+static uint32_t zones_reached(const kf_model *model) {
+    static const int lost[] = {[KF_FULLY] = 0, [KF_ONE_SHORT] = 1, [KF_NOT_AT_ALL] = 2};
+    const kf_overhang *overhang = model->overhang;
+    uint32_t across =
+        low_bits(ZONES - lost[overhang[KF_RIGHT]]) & ~low_bits(lost[overhang[KF_LEFT]]);
+    uint32_t zones = 0;
+    for (int row = lost[overhang[KF_TOP]]; row < ZONES - lost[overhang[KF_BOTTOM]]; row++) {
+        zones |= across << (ZONES * row);
+    }
+    return zones;
+}
+
+static bool opens_within(const kf_model *model, uint32_t reached, const kf_fits *fits) {
+    uint32_t zones = 0;
+    for (int way = 0; way < KF_ORIENTATIONS; way++) {
+        zones |= model->orientations >> way & 1 ? fits->zones[model->test][way] : 0;
+    }
+    return zones & reached;
+}
+
+bool kf_model_opens(const kf_model *model, const kf_fits *fits) {
+    return opens_within(model, zones_reached(model), fits);
+}
+
+typedef struct {
+    const kf_fits *const *fits;
+    const bool *answers;
+    int count;
+    kf_model best;
+    int least_cost;
+} model_search;
+
+// A slip must account for more than this many answers to be worth its place.
+enum { COST_OF_SLIP = 2 };
+
+static bool improves(model_search *search, kf_model model) {
+    int slips = (model.test != KF_BY_THE_RULE) +
+                __builtin_popcount(~model.orientations & KF_ALL_TURNS) +
+                ((model.orientations & KF_ALL_MIRRORED) != 0);
+    for (kf_side side = 0; side < KF_SIDES; side++) {
+        slips += model.overhang[side] != KF_FULLY;
+    }
+    int cost = COST_OF_SLIP * slips;
+    uint32_t reached = zones_reached(&model);
+    for (int i = 0; i < search->count && cost < search->least_cost; i++) {
+        cost += opens_within(&model, reached, search->fits[i]) != search->answers[i];
+    }
+    if (cost >= search->least_cost) {
+        return false;
+    }
+    search->best = model;
+    search->least_cost = cost;
+    return true;
+}
+
+// Tries every set of orientations with the overhangs as they are, and then the other way round.
+static bool improve_once(model_search *search) {
+    bool improved = false;
+    kf_model model = search->best;
+    for (model.orientations = 1; model.orientations < 1U << KF_ORIENTATIONS; model.orientations++) {
+        improved |= improves(search, model);
+    }
+    model = search->best;
+    for (int choice = 0; choice < KF_OVERHANGS * KF_OVERHANGS * KF_OVERHANGS * KF_OVERHANGS;
+         choice++) {
+        for (int side = 0, rest = choice; side < KF_SIDES; side++, rest /= KF_OVERHANGS) {
+            model.overhang[side] = (kf_overhang)(rest % KF_OVERHANGS);
+        }
+        improved |= improves(search, model);
+    }
+    return improved;
+}
+
+kf_model kf_closest_model(const kf_fits *const *fits, const bool *answers, int count) {
+    model_search overall = {fits, answers, count, KF_RIGHT_MODEL, INT_MAX};
+    improves(&overall, KF_RIGHT_MODEL);
+    for (kf_placement_test test = 0; test < KF_PLACEMENT_TESTS; test++) {
+        model_search search = {
+            fits, answers, count, {.test = test, .orientations = KF_ALL_TURNS}, INT_MAX};
+        while (improve_once(&search)) {
+        }
+        improves(&overall, search.best);
+    }
+    return overall.best;
+}

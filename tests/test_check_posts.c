@@ -1,0 +1,165 @@
+// The solutions in Markdown posts and Jupyter notebooks.
+#include "solution_files.h"
+
+#include "languages/languages.h"
+#include "sources/load.h"
+
+#define STUB "def solution(key, lock):\n    return turned(key)\n"
+
+static kf_solution *parts_of(const char *name, const char *text, int expected) {
+    int count = 0;
+    kf_solution *parts =
+        kf_read_solutions(strdup(saved(name, kf_format("%s", text)).text), NULL, &count);
+    assert_string_equal(parts->error.text, "");
+    assert_int_equal(count, expected);
+    return parts;
+}
+
+// Where the first line of its code that holds the text came from.
+static kf_origin origin_of(const kf_solution *part, const char *text) {
+    const char *at = strstr(part->source, text);
+    assert_non_null(at);
+    int line = 1;
+    for (; at > part->source; at--) {
+        line += at[-1] == '\n';
+    }
+    return kf_origin_of(part, line);
+}
+
+TEST(the_code_in_a_post_or_a_notebook_is_checked) {
+    const char *const names[] = {"post.md", "notebook.ipynb"};
+    for (int i = 0; i < 2; i++) {
+        outcome result = keyfit("check", "--json", "--seconds", "0.05", stuck(names[i]).text);
+        json_decref(report_of(result, 0, "pass"));
+        assert_lacks(result.out, "\"part\"");
+    }
+}
+
+TEST(each_solution_gets_a_line_with_the_files_own_line_numbers) {
+    kf_text post =
+        kf_format("First:\n```js\nfunction solution(key, lock) {\n  return oops;\n}\n```\n"
+                  "Then:\n```\n%s```\n",
+                  right("js").text);
+    outcome result = keyfit("check", "--json", "--seconds", "0.05", saved("a.md", post).text);
+    assert_status(result, 1);
+    char *second = strchr(result.out, '\n');
+    assert_non_null(second);
+    *second++ = '\0';
+    assert_has(result.out, "\"part\":1");
+    assert_has(result.out, "at a.md:4");
+    assert_has(result.out, "\"line\":4");
+    assert_has(second, "\"verdict\":\"pass\"");
+    assert_has(second, "\"part\":2");
+}
+
+TEST(code_is_found_however_a_blog_marks_it) {
+    const char *const posts[] = {
+        "a\r\n~~~ c\r\ndef solution(key, lock):\r\n    return 1 < 2\r\n~~~\r\n",
+        "a\n1. ```python\n   def solution(key, lock):\n       return 1 < 2\n   ```\n",
+        "a\n> ```\n> def solution(key, lock):\n>     return 1 < 2\n> ```\n",
+        "<details>\n```py\ndef solution(key, lock):\n    return 1 < 2```\nprose",
+        "a\n{% highlight python %}\ndef solution(key, lock):\n    return 1 < 2\n{% endhighlight "
+        "%}\n",
+        "a\nb\n<pre><code>def solution(key, lock):\n    return 1 &lt; 2\n</code></pre>\nprose",
+        "a\n\n    def solution(key, lock):\n        return 1 < 2\nprose",
+        "```inline``` code\n````\ndef solution(key, lock):\n    return 1 < 2\n",
+    };
+    for (size_t i = 0; i < sizeof posts / sizeof posts[0]; i++) {
+        const kf_solution *part = parts_of("a.md", posts[i], 1);
+        assert_ptr_equal(part->language, &kf_python);
+        assert_has(part->source, "\ndef solution(key, lock):\n    return 1 < 2\n");
+        assert_lacks(part->source, "prose");
+        assert_int_equal(origin_of(part, "return").line, 4);
+    }
+}
+
+TEST(the_language_comes_from_the_code) {
+    const kf_solution *parts =
+        parts_of("a.md",
+                 "```c\nbool solution(vector<vector<int>> key, vector<vector<int>> lock) {}\n```\n"
+                 "```c\npublic boolean solution(int[][] key,\n int[][] lock) {}\n```\n"
+                 "```c\nfun solution(key: Array<IntArray>, lock: Array<IntArray>) = true\n```\n"
+                 "```c\nfunc solution(_ key:[[Int]], _ lock:[[Int]]) -> Bool {}\n```\n"
+                 "```c\nconst solution = (key, lock) => true\n```\n"
+                 "```c\nbool solution(const kf_grid *key, const kf_grid *lock) {}\n```\n",
+                 6);
+    const kf_language *const expected[] = {&kf_cpp,   &kf_java,       &kf_kotlin,
+                                           &kf_swift, &kf_javascript, &kf_c};
+    for (int i = 0; i < 6; i++) {
+        assert_ptr_equal(parts[i].language, expected[i]);
+    }
+}
+
+TEST(a_solution_gets_the_blocks_that_it_needs_and_no_others) {
+    const kf_solution *part =
+        parts_of("a.md",
+                 "```\ndef solution(words, queries): pass\n```\n```\nimport numpy as np\n```\n"
+                 "```\nfor each key, pseudo code\n```\n```\n" STUB "```\n"
+                 "```\ndef turned(grid): return np.rot90(grid)\n```\n```\nkey = [[1]]\n```\n",
+                 1);
+    assert_int_equal(origin_of(part, "import numpy").line, 5);
+    assert_int_equal(origin_of(part, "def turned").line, 15);
+    assert_lacks(part->source, "queries");
+    assert_lacks(part->source, "pseudo");
+    assert_lacks(part->source, "[[1]]");
+    part = parts_of("a.md",
+                    "```\nbool solution(G key, G lock) { return fits(key); }\n```\n```\nbool "
+                    "fits(G key) { }\n```\n",
+                    1);
+    assert_true(strstr(part->source, "bool fits") < strstr(part->source, "bool solution"));
+    assert_int_equal(origin_of(part, "bool solution").line, 2);
+}
+
+TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
+    static const char notebook[] =
+        "{\"cells\": [\n"
+        "{\"cell_type\": \"markdown\", \"source\": [\"def solution(key, lock): "
+        "\\\"source\\\":\"]},\n"
+        "{\"cell_type\": \"code\", \"outputs\": [{\"source\": \"a\"}], \"source\": [\n"
+        "\"%%time\\n\",\n"
+        "\"def turned(grid):\\n\",\n"
+        "\"    return 1 \", \"/ 0\"]},\n"
+        "{\"cell_type\": \"code\", \"source\": \"def solution(key, lock):\\n    return "
+        "turned(key)\"},\n"
+        "{\"cell_type\": \"code\", \"source\": \"def solution(key, lock):\\n    return True\"}]}\n";
+    kf_origin origin = origin_of(parts_of("a.ipynb", notebook, 2), "return 1 / 0");
+    assert_int_equal(origin.line, 6);
+    assert_int_equal(origin.cell, 2);
+    assert_int_equal(origin.line_in_cell, 3);
+    outcome result =
+        keyfit("check", "--seconds", "0.01", saved("a.ipynb", kf_format("%s", notebook)).text);
+    assert_status(result, 1);
+    assert_has(result.out, "a.ipynb, part 1 (cell 3): crash");
+    assert_has(result.out, "cell 2, line 3: return 1 / 0");
+    assert_has(result.out, "a.ipynb, part 2 (cell 4): wrong");
+}
+
+TEST(a_file_without_a_solution_is_explained) {
+    is_refused(saved("a.md", kf_format("```\nprint(1)\n```\n")),
+               "1 code block, and none defines solution");
+    is_refused(saved("a.ipynb", kf_format("{\"cells\": [\n{")), "JSON breaks at line 2");
+    is_refused(saved("a.ipynb", kf_format("[]")), "no list of cells");
+    is_refused(
+        saved("a.ipynb", kf_format("{\"cells\": [1, {\"cell_type\": \"code\", \"source\": [2]}]}")),
+        "none defines");
+}
+
+TEST(solve_says_that_the_grids_are_in_comments) {
+    outcome result = keyfit("solve", stuck("commented_puzzle.txt").text);
+    assert_status(result, 2);
+    assert_has(result.err, "only grids are in comments");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_code_in_a_post_or_a_notebook_is_checked),
+        cmocka_unit_test(each_solution_gets_a_line_with_the_files_own_line_numbers),
+        cmocka_unit_test(code_is_found_however_a_blog_marks_it),
+        cmocka_unit_test(the_language_comes_from_the_code),
+        cmocka_unit_test(a_solution_gets_the_blocks_that_it_needs_and_no_others),
+        cmocka_unit_test(a_notebooks_lines_are_given_by_cell_and_in_the_file),
+        cmocka_unit_test(a_file_without_a_solution_is_explained),
+        cmocka_unit_test(solve_says_that_the_grids_are_in_comments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
