@@ -7,9 +7,10 @@
 #define STUB "def solution(key, lock):\n    return turned(key)\n"
 
 static kf_solution *parts_of(const char *name, const char *text, int expected) {
+    static kf_text path; // the parts point to it
+    path = saved(name, kf_format("%s", text));
     int count = 0;
-    kf_solution *parts =
-        kf_read_solutions(strdup(saved(name, kf_format("%s", text)).text), NULL, &count);
+    kf_solution *parts = kf_read_solutions(path.text, NULL, &count);
     assert_string_equal(parts->error.text, "");
     assert_int_equal(count, expected);
     return parts;
@@ -58,8 +59,8 @@ TEST(code_is_found_however_a_blog_marks_it) {
         "a\n1. ```python\n   def solution(key, lock):\n       return 1 < 2\n   ```\n",
         "a\n> ```\n> def solution(key, lock):\n>     return 1 < 2\n> ```\n",
         "<details>\n```py\ndef solution(key, lock):\n    return 1 < 2```\nprose",
-        "a\n{% highlight python %}\ndef solution(key, lock):\n    return 1 < 2\n{% endhighlight "
-        "%}\n",
+        ("a\n{% highlight python %}\ndef solution(key, lock):\n    return 1 < 2\n{% endhighlight "
+         "%}\n"),
         "a\nb\n<pre><code>def solution(key, lock):\n    return 1 &lt; 2\n</code></pre>\nprose",
         "a\n\n    def solution(key, lock):\n        return 1 < 2\nprose",
         "```inline``` code\n````\ndef solution(key, lock):\n    return 1 < 2\n",

@@ -226,7 +226,7 @@ static void claim_one_answer(kf_evidence *evidence, bool answer) {
 }
 
 void kf_claim_slips(kf_evidence *evidence) {
-    const kf_fits **fits = kf_allocate((size_t)evidence->count + 1, sizeof *fits);
+    const kf_fits **fits = (const kf_fits **)kf_allocate((size_t)evidence->count + 1, sizeof *fits);
     bool *answers = kf_allocate((size_t)evidence->count + 1, sizeof *answers);
     int count = 0;
     for (int i = 0; i < evidence->count; i++) {

@@ -112,9 +112,12 @@ bool kf_is_entry_name(const char *text) {
 
 const char *kf_past_brackets(const char *open) {
     int depth = 0;
-    do {
+    for (; *open; open++) {
         depth += (strchr("([{", *open) != NULL) - (strchr(")]}", *open) != NULL);
-    } while (*open && *++open && depth > 0);
+        if (depth <= 0) {
+            return open + 1;
+        }
+    }
     return open;
 }
 

@@ -115,9 +115,12 @@ kf_text kf_in_users_terms(const kf_solution *solution, const char *message) {
             char *rest = NULL;
             kf_origin origin = kf_origin_of(solution, (int)strtol(message + 1, &rest, 10));
             message = rest;
-            kf_append(&result, origin.line ? ":%d" : "", origin.line);
-            kf_append(&result, origin.cell ? " (cell %d, line %d)" : "", origin.cell,
-                      origin.line_in_cell);
+            if (origin.line) {
+                kf_append(&result, ":%d", origin.line);
+            }
+            if (origin.cell) {
+                kf_append(&result, " (cell %d, line %d)", origin.cell, origin.line_in_cell);
+            }
         }
     }
     kf_append(&result, "%s", message);
