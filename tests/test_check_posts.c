@@ -59,8 +59,7 @@ TEST(code_is_found_however_a_blog_marks_it) {
         "a\n1. ```python\n   def solution(key, lock):\n       return 1 < 2\n   ```\n",
         "a\n> ```\n> def solution(key, lock):\n>     return 1 < 2\n> ```\n",
         "<details>\n```py\ndef solution(key, lock):\n    return 1 < 2```\nprose",
-        ("a\n{% highlight python %}\ndef solution(key, lock):\n    return 1 < 2\n{% endhighlight "
-         "%}\n"),
+        "a\n{% highlight c %}\ndef solution(key, lock):\n    return 1 < 2\n{% endhighlight %}\n",
         "a\nb\n<pre><code>def solution(key, lock):\n    return 1 &lt; 2\n</code></pre>\nprose",
         "a\n\n    def solution(key, lock):\n        return 1 < 2\nprose",
         "```inline``` code\n````\ndef solution(key, lock):\n    return 1 < 2\n",

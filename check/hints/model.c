@@ -22,7 +22,7 @@ static bit_grid cells_of(const kf_grid *grid, uint8_t cell) {
 }
 
 static uint32_t low_bits(int count) {
-    return count > 0 ? (1U << count) - 1 : 0;
+    return (1U << ((unsigned)count % 32)) - 1;
 }
 
 static uint32_t slid(uint32_t bits, int right) {
