@@ -70,6 +70,17 @@ TEST(names_stay_text_and_the_folder_is_left_alone) {
     assert_int_equal(rmdir(folder.text), 0);
 }
 
+// just refuses an argument that is not UTF-8, so ./run must not go through it.
+TEST(a_name_in_cp949_gets_through_run) {
+    if (!getenv("KEYFIT_RUN")) {
+        skip();
+    }
+    kf_text path = saved(CP949_KEY ".js", right("js"));
+    assert_status(run_program(NULL, (const char *const[]){"./run", "check", "--seconds", "0.01",
+                                                          path.text, NULL}),
+                  0);
+}
+
 TEST(java_may_have_a_package_any_class_a_main_and_tests) {
     kf_text source = edited(right("java"), "class Solution {",
                             "package kakao.blind2020;\n"
@@ -255,6 +266,7 @@ int main(void) {
         cmocka_unit_test(python_may_use_numpy_and_return_its_booleans),
         cmocka_unit_test(encodings_and_line_ends_do_not_matter),
         cmocka_unit_test(names_stay_text_and_the_folder_is_left_alone),
+        cmocka_unit_test(a_name_in_cp949_gets_through_run),
         cmocka_unit_test(java_may_have_a_package_any_class_a_main_and_tests),
         cmocka_unit_test(java_may_be_bare_methods_under_another_name),
         cmocka_unit_test(cpp_may_have_a_main_and_lack_its_headers),
