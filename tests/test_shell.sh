@@ -14,6 +14,8 @@ keyfit=$root/build/bin/keyfit
 features=$(sed -n 's/^\[feature\.\(.*\)\.dependencies\]$/\1/p' pixi.toml | sort)
 [[ $features == "$(sed -n '/^\[environments\]/,$s/ = .*//p' pixi.toml | sort)" ]]
 
+[[ $(OSTYPE=msys ./run fuzz 2>&1 || echo "status $?") == *"WSL 2"*"dev container"*"status 2" ]]
+
 # The manual's own lines, made brief, pass a right file and fail a wrong one.
 mapfile -t lines < <(sed -n '/^parallel .*run/,/[^\\]$/p' docs/fuzzing.md | sed -z 's/\\\n//g' |
     sed -n 's/3 4/3 3/; s/--seconds [0-9]*/--seconds 0.2/; s/{1\.\.[0-9]*}/1 2/; s|{}/8|{}/2|; /^parallel/p')
