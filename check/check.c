@@ -79,7 +79,8 @@ static void try_both_ways(kf_checker *checker, kf_puzzle puzzle, kf_counterexamp
 
 // What a stage may spend, and still leave time for the search and for explaining a failure.
 static double spare_time(const kf_checker *checker) {
-    return kf_time_left(checker) - checker->options->seconds - RESERVE;
+    return fmax(kf_time_left(checker) - checker->options->seconds - RESERVE,
+                fmin(2, kf_time_left(checker) / 4));
 }
 
 static void try_named_cases(kf_checker *checker, bool small) {
@@ -89,7 +90,7 @@ static void try_named_cases(kf_checker *checker, bool small) {
         if ((puzzle.lock.size <= LARGEST_SMALL) != small) {
             continue;
         }
-        double limit = fmin(kf_checker_limit(checker, &puzzle), fmax(spare_time(checker), 0));
+        double limit = fmin(kf_checker_limit(checker, &puzzle), spare_time(checker));
         double estimate = kf_pace_estimate(&checker->pace, &puzzle);
         if (small && estimate < 0.3) {
             try_both_ways(checker, puzzle, call);

@@ -61,8 +61,10 @@ typedef struct {
     bool no_hole, keeps_state, slow; // the notes of a pass
 
     double slowest[KF_MAX_SIZE + 1]; // seconds, by the lock's size; 0 if none was tried
-    double expected_at_largest;      // seconds
-    kf_text hottest;                 // for a slow one, a row of "LINE PERCENT" for each
+    bool cut_off[KF_MAX_SIZE + 1];   // that call gave no answer in its time
+    int largest_answered;
+    double expected_at_largest; // seconds
+    kf_text hottest;            // for a slow one, a row of "LINE PERCENT" for each
 
     // Each of a different kind. The first is the smallest on a lock with holes, if there is one.
     kf_counterexample failures[KF_MOST_DRAWN];

@@ -110,9 +110,9 @@ static void print_source_line(const kf_solution *solution, int line) {
 }
 
 static void print_slow(const kf_solution *solution, const kf_check_result *result) {
-    printf(
-        "Note (slow): a 20×20 puzzle may take it about %s, and the judge's usual limit is %g s.\n",
-        seconds_text(result->expected_at_largest).text, KF_JUDGE_SECONDS);
+    printf("Note (slow): a 20×20 puzzle may take it %s or more, and the judge's usual limit is %g "
+           "s.\n",
+           seconds_text(result->expected_at_largest).text, KF_JUDGE_SECONDS);
     kf_table table = {.alignment = "rr"};
     kf_cells(&table, "N|slowest call");
     double longest = 0;
@@ -120,7 +120,8 @@ static void print_slow(const kf_solution *solution, const kf_check_result *resul
         if (result->slowest[size] > longest) { // the other sizes met only easy puzzles
             longest = result->slowest[size];
             kf_cell(&table, "%d", size);
-            kf_cell(&table, "%s", seconds_text(longest).text);
+            kf_cell(&table, "%s%s", result->cut_off[size] ? "over " : "",
+                    seconds_text(longest).text);
         }
     }
     kf_table_print(&table, stdout, false);
@@ -133,10 +134,7 @@ static void print_slow(const kf_solution *solution, const kf_check_result *resul
 }
 
 static void print_pass(const kf_solution *solution, const kf_check_result *result) {
-    int largest = KF_MAX_SIZE;
-    while (largest > KF_MIN_SIZE && result->slowest[largest] == 0) {
-        largest--;
-    }
+    int largest = result->largest_answered;
     printf("No fault showed in %s puzzles, from 3×3 to %d×%d. That is evidence, not proof.\n",
            kf_commas(result->tried).text, largest, largest);
     if (result->no_hole) {
@@ -271,8 +269,9 @@ static void print_footer(const kf_solution *solution, const kf_check_result *res
     int size = kf_slowest_size(result);
     const char *runtime = result->greeting.runtime;
     if (size) {
-        printf("Its slowest call took %s, at N = %d.%s", seconds_text(result->slowest[size]).text,
-               size, *runtime ? " " : "\n");
+        printf("Its slowest call %s %s, at N = %d.%s",
+               result->cut_off[size] ? "was cut off after" : "took",
+               seconds_text(result->slowest[size]).text, size, *runtime ? " " : "\n");
     }
     if (*runtime) {
         fputs("It was run with ", stdout);

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-// With the default search this leaves 5 s of a minute for starting and cleaning up.
-#define SECONDS_BESIDE_SEARCH 47.0
+// With the default search this leaves 7 s of a minute for starting and cleaning up.
+#define SECONDS_BESIDE_SEARCH 45.0
 
 // A call that is cut off is put down to slowness if it was expected to take this much of its limit.
 #define EXPLAINED_SHARE (1.0 / 3)
@@ -89,6 +89,16 @@ static kf_check_verdict verdict_on_cut_off(kf_checker *checker, int size, double
     return KF_CHECK_SKIPPED;
 }
 
+// Isolating a call may cost far more than the call, but that cost does not grow with the lock.
+static void note_time(kf_checker *checker, kf_isolation isolation, int size) {
+    if (isolation == (checker->trusts_shared ? KF_SHARED : KF_ISOLATED)) {
+        kf_pace_add(&checker->pace, size, checker->last_seconds);
+    } else if (isolation == KF_ISOLATED && size == KF_MIN_SIZE) {
+        checker->isolation_seconds = checker->last_seconds;
+    }
+    checker->result->largest_answered = kf_max(checker->result->largest_answered, size);
+}
+
 void kf_checker_end(kf_checker *checker, kf_check_verdict verdict, const kf_puzzle *puzzle,
                     const kf_reply *reply) {
     kf_check_result *result = checker->result;
@@ -138,8 +148,11 @@ kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
     }
     if (reply->kind == KF_USED_TIME) {
         verdict = verdict_on_cut_off(checker, size, fmin(limit, left), left < limit);
-    } else if (kf_is_answer(reply->kind) && isolation != KF_FRESH) {
-        kf_pace_add(&checker->pace, size, checker->last_seconds);
+    } else if (kf_is_answer(reply->kind)) {
+        note_time(checker, isolation, size);
+    }
+    if (reply->seconds > checker->result->slowest[size]) {
+        checker->result->cut_off[size] = reply->kind == KF_USED_TIME;
     }
     checker->result->slowest[size] = fmax(checker->result->slowest[size], reply->seconds);
     checker->right_answers[size] += verdict == KF_CHECK_PASS;
@@ -161,7 +174,8 @@ double kf_checker_limit(const kf_checker *checker, const kf_puzzle *puzzle) {
 
 double kf_checker_short_limit(const kf_checker *checker, const kf_puzzle *puzzle) {
     double expected = kf_pace_expected(&checker->pace, puzzle->lock.size);
-    return fmin(fmax(0.2, 5 * expected), kf_checker_limit(checker, puzzle));
+    return fmin(fmax(0.2, 5 * (expected + checker->isolation_seconds)),
+                kf_checker_limit(checker, puzzle));
 }
 
 kf_puzzle kf_random_puzzle(kf_random *random, int lock_size) {

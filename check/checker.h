@@ -45,9 +45,10 @@ typedef struct {
     uint64_t tried_isolated;
     uint64_t right_answers[KF_MAX_SIZE + 1]; // by the lock's size, in every stage
 
-    kf_pace pace;           // of the slower build
-    double last_seconds;    // of the last call, in that build
-    double optimised_share; // of that build's time; 1 where there is one build
+    kf_pace pace;             // of the slower build
+    double last_seconds;      // of the last call, in that build
+    double isolation_seconds; // of the last isolated call on the smallest lock
+    double optimised_share;   // of that build's time; 1 where there is one build
 
     kf_fault faults[KF_MOST_FAULTS];
     kf_sample samples[KF_MOST_SAMPLES];

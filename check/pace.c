@@ -20,7 +20,7 @@ static int timed_up_to(const kf_pace *pace, int size) {
     while (size > 0 && pace->timed[size] == 0) {
         size--;
     }
-    return size;
+    return kf_max(size, 0);
 }
 
 static double exponent_between(const kf_pace *pace, int low, int high) {
@@ -31,20 +31,26 @@ static double exponent_between(const kf_pace *pace, int low, int high) {
     return fmin(fmax(exponent, 0), STEEPEST_EXPONENT);
 }
 
-double kf_pace_expected(const kf_pace *pace, int size) {
+// Between the timed sizes on either side, or else the last two.
+static double exponent_at(const kf_pace *pace, int size) {
     int below = timed_up_to(pace, size);
     int above = size;
     while (above <= KF_MAX_SIZE && pace->timed[above] == 0) {
         above++;
     }
-    double exponent = USUAL_EXPONENT;
-    double expected = 0;
-    if (below) {
-        exponent = above > below && above <= KF_MAX_SIZE
-                       ? exponent_between(pace, below, above)
-                       : exponent_between(pace, timed_up_to(pace, below - 1), below);
-        expected = pace->timed[below] * pow((double)size / below, exponent);
-    }
+    return above > below && above <= KF_MAX_SIZE
+               ? exponent_between(pace, below, above)
+               : exponent_between(pace, timed_up_to(pace, below - 1), below);
+}
+
+double kf_pace_predicted(const kf_pace *pace, int size) {
+    int below = timed_up_to(pace, size);
+    return below ? pace->timed[below] * pow((double)size / below, exponent_at(pace, size)) : 0;
+}
+
+double kf_pace_expected(const kf_pace *pace, int size) {
+    double exponent = exponent_at(pace, size);
+    double expected = kf_pace_predicted(pace, size);
     // Other puzzles may suit it worse. Far smaller ones would magnify their noise, so they count
     // only if nothing nearer is known.
     bool known = false;

@@ -13,6 +13,9 @@ typedef struct {
 
 void kf_pace_add(kf_pace *pace, int size, double seconds);
 
+// The time at that size on a puzzle like the timed ones, from those alone.
+double kf_pace_predicted(const kf_pace *pace, int size);
+
 // The longest that a call on a lock of that size should take. One stall does not move it.
 double kf_pace_expected(const kf_pace *pace, int size);
 

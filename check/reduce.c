@@ -83,7 +83,8 @@ void kf_reduce_fault(kf_checker *checker, kf_fault *fault, const kf_puzzle_filte
     checker->addresses = smallest.addresses;
     fault->shrunk = true;
     // Half of the time is left for confirming it, for other faults, and for hints.
-    double allowed = fmin(fmax(12, checker->options->seconds), kf_time_left(checker) / 2);
+    double allowed = fmin(fmax(fmax(4, kf_polish_time(checker, 12)), checker->options->seconds),
+                          kf_time_left(checker) / 2);
     reduction r = {
         checker,  fault->kind, filter, isolation_for(checker, fault), smallest.puzzle.lock.size,
         kf_now(), allowed};

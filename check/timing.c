@@ -42,7 +42,8 @@ static double time_once(kf_checker *checker, kf_random *random, int key_size, in
 // Only a time that is far above the noise is a safe start for a prediction.
 static bool is_plainly_slow(const kf_checker *checker, double last_seconds) {
     double limit = kf_checker_slow_limit(checker);
-    return last_seconds > limit / 16 && kf_pace_expected(&checker->pace, KF_MAX_SIZE) > 1.5 * limit;
+    return last_seconds > limit / 16 &&
+           kf_pace_predicted(&checker->pace, KF_MAX_SIZE) > 1.5 * limit;
 }
 
 void kf_time_sizes(kf_checker *checker, int from, int to) {
@@ -60,8 +61,10 @@ void kf_time_sizes(kf_checker *checker, int from, int to) {
             }
             double expected = kf_pace_expected(pace, size);
             pace->timed[size] = time_once(checker, &random, size, size);
-            // A time that surprises may be a stall, or a runtime that is warming up.
-            if (pace->timed[size] > fmax(0.005, 1.5 * expected) &&
+            // A time that surprises, or condemns it, may be a stall or a runtime that is warming
+            // up.
+            if ((pace->timed[size] > fmax(0.005, 1.5 * expected) ||
+                 is_plainly_slow(checker, pace->timed[size])) &&
                 pace->timed[size] < affordable / 3) {
                 double again = time_once(checker, &random, size, size);
                 pace->timed[size] = again > 0 ? fmin(pace->timed[size], again) : pace->timed[size];
@@ -106,10 +109,9 @@ void kf_judge_speed(kf_checker *checker) {
     for (int size = KF_MIN_SIZE; size <= KF_MAX_SIZE; size++) {
         longest = fmax(longest, pace->timed[size]);
     }
-    double expected = pace->timed[KF_MAX_SIZE] > 0 ? pace->timed[KF_MAX_SIZE]
-                                                   : kf_pace_expected(pace, KF_MAX_SIZE);
-    result->expected_at_largest = expected * checker->optimised_share;
+    result->expected_at_largest = kf_pace_predicted(pace, KF_MAX_SIZE) * checker->optimised_share;
     result->slow |= longest > limit / 16 && result->expected_at_largest > limit;
+    result->expected_at_largest = fmax(result->expected_at_largest, result->slow ? limit : 0);
     if (result->slow && checker->solution->language && checker->solution->language->profiles) {
         find_hottest_lines(checker);
     }

@@ -4,7 +4,7 @@
 
 #include "pace.h"
 
-// Right but for `fault`, which may return early. It sleeps `at_20` seconds at 20×20, as N⁴.
+// Right but for the lines in `fault`. It sleeps `at_20` seconds at 20×20, as N⁴.
 static kf_text sleeper(double at_20, const char *fault) {
     kf_text lines = kf_format("%s\n    time.sleep(%g * (n / 20) ** 4)", fault, at_20);
     return saved("a.py", between("import time\n", python_with(lines.text), ""));
@@ -49,6 +49,13 @@ TEST(a_hang_that_smaller_sizes_do_not_predict_is_a_timeout) {
     assert_int_equal(found.puzzle.lock.size, 20);
 }
 
+// Only a key of 17 columns or more shows it, and the search draws none in so short a time.
+TEST(a_slow_solution_that_packs_a_row_into_16_bits_is_caught) {
+    kf_text path = sleeper(0.2, "    key = [row[:16] + [0] * (m - 16) for row in key]");
+    failure found = failure_in(keyfit("check", "--json", "--seconds", "0.3", path.text), "wrong");
+    assert_true(found.puzzle.key.size >= 17);
+}
+
 TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
     failure found = failure_in(
         keyfit("check", "--json", "--seconds", "1.5", stuck("cell_name_collision.py").text),
@@ -63,6 +70,7 @@ int main(void) {
         cmocka_unit_test(a_slow_solution_passes_with_its_times_and_hottest_line),
         cmocka_unit_test(one_that_is_on_course_to_be_slow_is_not_waited_for),
         cmocka_unit_test(a_hang_that_smaller_sizes_do_not_predict_is_a_timeout),
+        cmocka_unit_test(a_slow_solution_that_packs_a_row_into_16_bits_is_caught),
         cmocka_unit_test(a_slow_solution_meets_the_large_puzzles_that_show_its_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
