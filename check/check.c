@@ -90,7 +90,7 @@ static void try_named_cases(kf_checker *checker, bool small) {
         if ((puzzle.lock.size <= LARGEST_SMALL) != small) {
             continue;
         }
-        double limit = fmin(kf_checker_limit(checker, &puzzle), spare_time(checker));
+        double limit = fmin(kf_longest_call(checker->options), spare_time(checker));
         double estimate = kf_pace_estimate(&checker->pace, &puzzle);
         if (small && estimate < 0.3) {
             try_both_ways(checker, puzzle, call);
@@ -113,7 +113,8 @@ static void try_large_puzzles(kf_checker *checker) {
         double left =
             start + (kf_fails_with_holes(checker) ? fmin(allowed, 1) : allowed) - kf_now();
         double limit = kf_checker_limit(checker, &puzzles[i]);
-        if (left > 0 && kf_pace_estimate(&checker->pace, &puzzles[i]) < fmin(left, limit)) {
+        if (left > 0 && kf_pace_estimate(&checker->pace, &puzzles[i]) <
+                            fmin(left, kf_longest_call(checker->options))) {
             kf_counterexample call;
             kf_progress((kf_now() - start) / allowed, "trying large puzzles");
             // A limit that its pace can explain is never taken for a hang.

@@ -168,8 +168,9 @@ double kf_checker_limit(const kf_checker *checker, const kf_puzzle *puzzle) {
         return checker->options->timeout;
     }
     int size = puzzle->lock.size;
-    return fmin(fmax(fmax(3, size / 2.0), 5 * kf_pace_expected(&checker->pace, size)),
-                KF_JUDGE_SECONDS);
+    double expected = kf_pace_expected(&checker->pace, size);
+    // A slow solution that misses an early fit shows it only after trying every placement.
+    return fmin(fmax(fmax(3, size / 2.0), 5 * expected), fmax(KF_JUDGE_SECONDS, 1.5 * expected));
 }
 
 double kf_checker_short_limit(const kf_checker *checker, const kf_puzzle *puzzle) {

@@ -29,6 +29,9 @@ typedef struct {
 } kf_sample;
 
 enum { KF_MOST_FAULTS = 8, KF_MOST_SAMPLES = 3000 };
+// A call that takes longer is repeated only where it must be.
+#define KF_COSTLY_SECONDS 2.0
+
 enum { KF_CHECKED_BUILD, KF_OPTIMISED_BUILD, KF_SOLUTION_BUILDS };
 
 typedef struct {

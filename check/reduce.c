@@ -34,6 +34,11 @@ static kf_trial_result trial(const kf_puzzle *proposed, void *context) {
         (r->filter && !r->filter->allows(&candidate, r->filter->context))) {
         return KF_PASSES;
     }
+    // No call is begun that would use up the time for confirming the result.
+    if (kf_pace_expected(&r->checker->pace, candidate.lock.size) >
+        fmax(KF_COSTLY_SECONDS, kf_time_left(r->checker) / 4)) {
+        return KF_GIVE_UP;
+    }
     kf_counterexample call;
     double limit = kf_checker_short_limit(r->checker, &candidate);
     if (!kf_is_fault(kf_triage(r->checker, r->isolation, &candidate, limit, &call)) ||
@@ -68,7 +73,8 @@ static int look_below(reduction *r, kf_puzzle *puzzle) {
 static kf_isolation isolation_for(kf_checker *checker, const kf_fault *fault) {
     kf_reply reply;
     const kf_puzzle *puzzle = &fault->smallest;
-    if (!checker->trusts_shared || fault->kind.reply == KF_USED_TIME) {
+    if (!checker->trusts_shared || fault->kind.reply == KF_USED_TIME ||
+        fault->example.reply.seconds > KF_COSTLY_SECONDS) {
         return KF_ISOLATED;
     }
     return kf_is_fault(kf_checker_ask(checker, KF_SHARED, puzzle,

@@ -63,8 +63,11 @@ static void ask_again_alone(kf_checker *checker, double limit, kf_counterexample
     double again = shared.reply.kind == KF_USED_TIME
                        ? fmin(limit, kf_checker_short_limit(checker, &call->puzzle))
                        : limit;
-    if (ask(checker, KF_ISOLATED, again, call) != KF_CHECK_PASS ||
-        call->reply.kind == shared.reply.kind) {
+    // Where a call is costly, one more serves to confirm the failure as well.
+    bool confirms = kf_is_answer(shared.reply.kind) && shared.reply.seconds > KF_COSTLY_SECONDS;
+    call->confirmed =
+        kf_is_fault(ask(checker, confirms ? KF_FRESH : KF_ISOLATED, again, call)) && confirms;
+    if (call->verdict != KF_CHECK_PASS || call->reply.kind == shared.reply.kind) {
         return;
     }
     // Neither memory that many calls leak between them, nor one stall, says anything about state.
@@ -105,6 +108,7 @@ static void add_fault(kf_checker *checker, kf_counterexample *call) {
     drop_needless_addresses(checker, call);
     kf_counterexample fresh = *call;
     fresh.confirmed =
+        call->confirmed ||
         kf_is_fault(ask(checker, KF_FRESH, kf_checker_limit(checker, &call->puzzle), &fresh));
     bool was_stall = call->verdict == KF_CHECK_TIMEOUT && fresh.verdict == KF_CHECK_PASS;
     bool was_ours =
