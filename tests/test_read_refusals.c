@@ -15,7 +15,7 @@ static const refusal refusals[] = {
     {0, "\n// key = " KEY "\n// lock = " LOCK "\n",
      "line 2: no puzzle: the only grids are in comments"},
     {0, "/*\n" KEY_ROWS "\n" LOCK_ROWS "*/", "line 1: no puzzle: the only grids are in comments"},
-    {0, "# 0 0 0\n# 1 0 0\n# 0 1 1\n", "line 1: no puzzle: the only grids are in comments"},
+    {0, "# 0 0 0\n# 1 0 0\n# 0 1 1\n", "Grids in comments are not read"},
 
     {2, STORED STORED "not json\n" STORED, "line 3: \"not json\" is not a puzzle"},
     {1, STORED "\n# fine\noops", "line 4: \"oops\" is not a puzzle"},

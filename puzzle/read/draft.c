@@ -1,9 +1,12 @@
 #include "draft.h"
 
 void kf_refuse_cell(kf_source *source, const kf_grid_draft *draft, long line, kf_quotation cell) {
-    kf_refuse(source, line, "the %s has the cell %s; a cell must be %s",
+    // In "# 0 1 0" the comment mark looks like a drawing's bump.
+    bool is_commented = draft->form == KF_DRAWN && kf_among(cell.text[1], "01");
+    kf_refuse(source, line, "the %s has the cell %s; a cell must be %s%s",
               kf_role_name(draft->likely), cell.text,
-              draft->form == KF_DRAWN ? ". or # in a drawing (0 or 1)" : "0 or 1");
+              draft->form == KF_DRAWN ? ". or # in a drawing (0 or 1)" : "0 or 1",
+              is_commented ? ". Grids in comments are not read" : "");
 }
 
 void kf_add_cell(kf_source *source, kf_grid_draft *draft, kf_span cell) {
