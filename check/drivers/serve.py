@@ -73,6 +73,10 @@ class Solution:
             kind = type(error).__name__
             return f"error does not compile\n{self.path}:{error.lineno}: {kind}: {error.msg}"
         flags &= annotations.compiler_flag
+        if "import numpy" in source:
+            # Imported inside a function, it would be loaded again by every isolated call.
+            with contextlib.suppress(ImportError):
+                __import__("numpy")
         module = ast.parse(source)
         self.choose_entry(module)
         self.study(source, module, not flags)
