@@ -70,7 +70,8 @@ static void print_compilers(FILE *out, const json_t *runs) {
         kf_cell(&table, "%s", kf_duration(kf_number_at(run, "b_ns")).text);
         kf_cell(&table, "%.2f", kf_number_at(run, "ratio"));
         kf_cell(&table, "%.2f to %.2f", kf_number_at(run, "low"), kf_number_at(run, "high"));
-        kf_cell(&table, "%s", kf_string_at(run, "verdict"));
+        kf_cell(&table, "%s%s", kf_string_at(run, "verdict"),
+                json_is_true(json_object_get(run, "disturbed")) ? ", on a disturbed machine" : "");
     }
     kf_table_print(&table, out, true);
 }
