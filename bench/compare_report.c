@@ -279,7 +279,8 @@ static void print_verdicts(const page *p) {
         kf_text losses = exceptions(p, side, true);
         kf_text gains = exceptions(p, side, false);
         if (losses.text[0]) {
-            kf_append(&sentence, " But it is slower on %s.", losses.text);
+            kf_append(&sentence, " %s is slower on %s.",
+                      has_verdict(result_of(p, side), "unsure") ? "It" : "But it", losses.text);
         }
         if (gains.text[0]) {
             kf_append(&sentence, " It is faster on %s.", gains.text);
