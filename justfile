@@ -101,7 +101,7 @@ page:
 
 # Run the tests; arguments go to ctest, as in `-R fuzz`
 test *args:
-    @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(nproc)" "$@"
+    @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(($(nproc) + 1))" "$@"
 
 # Fuzz the puzzle reader for a minute; arguments go to libFuzzer
 fuzz-reader *args:

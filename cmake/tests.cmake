@@ -29,3 +29,6 @@ foreach(file IN LISTS test_files)
   endif()
   set_tests_properties(${name} PROPERTIES TIMEOUT 400)
 endforeach()
+
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(test_verdicts test_check_verdicts test_check_forms test_install PROPERTIES COST 60)

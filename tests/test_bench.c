@@ -100,7 +100,7 @@ TEST(lists_give_a_line_for_each_size_and_the_key_its_own) {
 TEST(the_users_own_puzzles_are_timed) {
     outcome result = keyfit("bench", "sieve", "--puzzles", "tests/cases.jsonl", "--brief", QUICK);
     assert_status(result, 0);
-    assert_has(result.out, "Your puzzles: 10.");
+    assert_has(result.out, "Your puzzles: 13.");
     assert_has(result.out, "so they repeat in: puzzles.");
     assert_cells(row_of(result.out, "sieve"), "s ±", 2);
     assert_status(keyfit("bench", "--puzzles", "tests/cases.jsonl", "--family", "sparse"), 2);

@@ -46,8 +46,9 @@ TEST(gen_is_the_same_on_every_machine) {
 }
 
 TEST(solve_answers_and_explains) {
-    assert_string_equal(keyfit("solve", "tests/cases.jsonl").out,
-                        "true\nfalse\ntrue\ntrue\nfalse\nfalse\ntrue\nfalse\ntrue\nfalse\n");
+    assert_string_equal(
+        keyfit("solve", "tests/cases.jsonl").out,
+        "true\nfalse\ntrue\ntrue\ntrue\ntrue\ntrue\nfalse\nfalse\ntrue\nfalse\ntrue\nfalse\n");
     assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
                "opens with: a quarter turn clockwise, 1 down, 1 right");
     assert_lacks(keyfit_with_input(EXAMPLE, "solve", "--explain").out, "contradicts");

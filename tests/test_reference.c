@@ -17,7 +17,7 @@ TEST(the_named_cases_get_their_answers) {
         assert_int_equal(kf_opens(&record.puzzle.key, &record.puzzle.lock), record.opens);
     }
     kf_input_close(&input);
-    assert_int_equal(count, 10);
+    assert_int_equal(count, 13);
 }
 
 TEST(of_all_3x3_pairs_20470_open) {
