@@ -40,11 +40,6 @@ json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measur
     return object;
 }
 
-void kf_print_json_line(const json_t *result, int digits) {
-    json_dumpf(result, stdout, (size_t)JSON_REAL_PRECISION(digits));
-    putchar('\n');
-}
-
 kf_text kf_sizes_of(const json_t *result) {
     double n = kf_number_at(result, "size");
     double m = kf_number_at(result, "key_size");

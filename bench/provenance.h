@@ -15,8 +15,6 @@ json_t *kf_result_header(const char *format, const kf_measurement *measurement);
 // A build's word, compiler, flags and commit; and its set-up and gain on repeats, if noticeable.
 json_t *kf_json_of_build(const kf_session *session, const kf_measurement *measurement, int who);
 
-void kf_print_json_line(const json_t *result, int digits);
-
 // The rest read such objects. "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.
 kf_text kf_sizes_of(const json_t *result);
 

@@ -174,15 +174,11 @@ static int run_worst(const kf_command *command, int argc, char **argv) {
     return kf_worst(argv[0], &worst);
 }
 
-#define BUILDS                                                                                     \
-    "A build is a name in impl/ or a file, then any of @REVISION, :COMPILER and :-FLAG, as in\n"   \
-    "skyline@HEAD~1 or my_idea.c:gcc:-O2."
-
 const kf_command kf_bench_command = {
     .name = "bench",
     .operands = "[BUILD…]",
     .summary = "Time implementations on each family of puzzles, once their answers are checked.",
-    .details = BUILDS,
+    .details = KF_BUILD_HELP,
     .example = "bench naive_padding my_idea.c --size 10,20",
     .most = KF_MAX_BUILDS - 1,
     .run = run_bench,
@@ -192,7 +188,7 @@ const kf_command kf_compare_command = {
     .name = "compare",
     .operands = "A B [C…]",
     .summary = "Say whether B is faster than A, slower, or tied; with more builds, rank them.",
-    .details = BUILDS,
+    .details = KF_BUILD_HELP,
     .example = "compare kf_opens my_idea.c",
     .fewest = 2,
     .most = KF_MAX_BUILDS,
@@ -203,7 +199,7 @@ const kf_command kf_worst_command = {
     .name = "worst",
     .operands = "BUILD",
     .summary = "Search for the puzzle on which an implementation is slowest.",
-    .details = BUILDS,
+    .details = KF_BUILD_HELP,
     .example = "worst sieve --seconds 30",
     .fewest = 1,
     .most = 1,

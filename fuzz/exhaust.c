@@ -101,8 +101,7 @@ static void print_json(const exhaustion *e) {
                   kf_json_text(has_namesake ? oracle->label : oracle->name), "pairs",
                   (json_int_t)e->pairs, "open", (json_int_t)e->opened, "complete",
                   e->pairs == e->share, "verdicts", verdicts, "builds", records));
-    json_dumpf(result, stdout, 0);
-    putchar('\n');
+    kf_print_json_line(result, 0);
     json_decref(result);
 }
 

@@ -266,8 +266,7 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
                                              kf_json_text(side->build->label), "callgrind",
                                              *record ? kf_json_text(record) : json_null(),
                                              "families", families, "lines", hottest));
-    json_dumpf(result, stdout, JSON_REAL_PRECISION(12));
-    putchar('\n');
+    kf_print_json_line(result, 12);
     json_decref(result);
     free(lines);
 }
