@@ -2,7 +2,7 @@ set positional-arguments
 set no-exit-message
 
 root := quote(justfile_directory())
-build := root / "scripts/build"
+build := root / "harness/scripts/build"
 keyfit := build + " && exec " + root / "build/bin/keyfit"
 
 # List the recipes
@@ -68,15 +68,15 @@ keyfit *args:
 # Install the command, the library and its header under PREFIX
 [no-cd]
 install *prefix:
-    @{{ root }}/scripts/install "$@"
+    @{{ root }}/harness/scripts/install "$@"
 
 # Build an archive that runs wherever it is unpacked
 package:
-    @scripts/install --package
+    @harness/scripts/install --package
 
 # Check the AVX-512 and NEON files without their CPUs; `--exhaust` does more
 emulate *args:
-    @scripts/emulate "$@"
+    @harness/scripts/emulate "$@"
 
 # Measure the fuzzer against the planted faults, into results/
 [no-cd]
@@ -85,19 +85,19 @@ scorecard *args:
 
 # Measure the fuzzer's coverage of impl/, into results/
 coverage *puzzles:
-    @scripts/coverage "$@"
+    @harness/scripts/coverage "$@"
 
 # Measure how often compare is right, into results/
 calibrate *names:
-    @scripts/calibrate "$@"
+    @harness/scripts/calibrate "$@"
 
 # Time everything again, into results/; or parts, as in `results bench exhaust`
 results *parts:
-    @scripts/results "$@"
+    @harness/scripts/results "$@"
 
 # Write the page and charts in results/ from its data
 page:
-    @scripts/page
+    @harness/scripts/page
 
 # Run the tests; arguments go to ctest, as in `-R fuzz`
 test *args:
@@ -106,8 +106,8 @@ test *args:
 # Fuzz the puzzle reader for a minute; arguments go to libFuzzer
 fuzz-reader *args:
     @{{ build }} fuzz_reader && mkdir -p build/reader-corpus
-    @build/fuzz_reader -max_total_time=60 -artifact_prefix=build/ "$@" build/reader-corpus fuzz/reader/seeds
+    @build/fuzz_reader -max_total_time=60 -artifact_prefix=build/ "$@" build/reader-corpus tests/fuzz_reader/seeds
 
 # Check formatting, warnings and static analysis; `--fix` reformats
 lint *args:
-    @scripts/lint "$@"
+    @harness/scripts/lint "$@"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # libkeyfit.a, cross-built for AArch64 as a user would build it, and run under qemu.
 set -euo pipefail
-# shellcheck source=scripts/tools.sh
-source scripts/tools.sh
+# shellcheck source=harness/scripts/tools.sh
+source harness/scripts/tools.sh
 # shellcheck source=tests/emulated/qemu.sh
 source tests/emulated/qemu.sh
 work=$(mktemp -d)
@@ -13,7 +13,7 @@ build_library() {
     cmake -S . -B "$1" -G Ninja -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_C_COMPILER="$cross" -DCMAKE_C_FLAGS="-Wall -Wextra -Werror $2" >/dev/null
     cmake --build "$1"
-    "$cross" -static -I"$1/include" -o "$1/name" -x c - -x none "$1/lib/libkeyfit.a" <<'C'
+    "$cross" -static -Iinclude -o "$1/name" -x c - -x none "$1/lib/libkeyfit.a" <<'C'
 #include <keyfit.h>
 #include <stdio.h>
 int main(void) { return puts(kf_opens_name()) < 0; }

@@ -66,7 +66,7 @@ TEST(a_revision_has_its_own_headers_and_callees) {
 
 TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
     setenv("SOURCE", kf_source_path("").text, 1);
-    assert_status(shell("mkdir puzzle && cp \"$SOURCE\"/puzzle/keyfit.h puzzle"), 0);
+    assert_status(shell("mkdir puzzle && cp \"$SOURCE\"/include/keyfit.h puzzle"), 0);
     answer_with("impl/dispatch", "opens", "bool kf_sieve" SIGNATURE ";", "kf_sieve(key, lock)");
     answer_with("impl", "sieve", "", "false");
     answer_with("impl", "idea", "", "kf_opens(key, lock)");
@@ -136,7 +136,7 @@ TEST(compiled_files_are_taken_as_they_are) {
     answer_with(".", "part", "", "kf_opens(key, lock)");
     answer_with(".", "whole", "", "true");
     assert_status(
-        shell("clang -I\"$SOURCE/puzzle\" -fPIC -c part.c whole.c && llvm-ar rc libpart.a part.o"
+        shell("clang -I\"$SOURCE/include\" -fPIC -c part.c whole.c && llvm-ar rc libpart.a part.o"
               " && clang -shared whole.o -o libwhole.so && cp part.o misnamed.o && echo >text.so"),
         0);
     outcome result = keyfit("fuzz", "part.o", "libpart.a", "libwhole.so", "--seconds", "0.3");
@@ -148,7 +148,7 @@ TEST(compiled_files_are_taken_as_they_are) {
     assert_has(refusal_of("misnamed.o").err, "must define: bool kf_misnamed(");
     assert_has(refusal_of("text.so").err, "text.so");
     answer_with(".", "needy", "int absent(void);", "absent()");
-    assert_status(shell("clang -I\"$SOURCE/puzzle\" -fPIC -shared needy.c -o needy.so"), 0);
+    assert_status(shell("clang -I\"$SOURCE/include\" -fPIC -shared needy.c -o needy.so"), 0);
     assert_has(keyfit("fuzz", "needy.so").err, "undefined symbol: absent");
 }
 

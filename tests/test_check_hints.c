@@ -89,7 +89,7 @@ static kf_check_fn *planted(const char *name) {
     if (!library) {
         kf_text path = kf_format("%s/faults.so", kf_scratch_folder().text);
         kf_argv argv = kf_program_command(kf_find_program_compiler(KF_C), KF_TIMED, false);
-        kf_argv_split(&argv, "-O1 -Ipuzzle -shared -fPIC -o");
+        kf_argv_split(&argv, "-O1 -Iinclude -shared -fPIC -o");
         kf_argv_add(&argv, path.text);
         for (int i = 0; i < KF_COUNT(faults); i++) {
             kf_argv_add(&argv, kf_format("fuzz/faults/%s.c", faults[i].name).text);
@@ -114,7 +114,7 @@ TEST(a_planted_fault_gets_its_own_hint_or_none) {
 
 TEST(the_large_puzzles_catch_every_planted_fault_that_needs_size) {
     int count = 0;
-    kf_puzzle *puzzles = kf_load_puzzles("check/drivers/large.jsonl", 100, &count);
+    kf_puzzle *puzzles = kf_load_puzzles("harness/solutions/drivers/large.jsonl", 100, &count);
     for (int i = 0; i < KF_COUNT(faults); i++) {
         bool caught = faults[i].size < 7;
         for (const kf_puzzle *each = puzzles; !caught && each < puzzles + count; each++) {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # The package, unpacked away from the checkout, and the three ways to get the library.
 set -euo pipefail
-# shellcheck source=scripts/tools.sh
-source scripts/tools.sh
+# shellcheck source=harness/scripts/tools.sh
+source harness/scripts/tools.sh
 need packaging pkg-config
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -93,7 +93,7 @@ done
 
 # A repository of the working tree, so that what is not yet committed is tested too.
 mkdir "$work/repository"
-cp -r "$root"/{CMakeLists.txt,cmake,impl,puzzle} "$work/repository"
+cp -r "$root"/{CMakeLists.txt,harness,impl,include} "$work/repository"
 git -C "$work/repository" init --quiet --initial-branch main
 git -C "$work/repository" add .
 git -C "$work/repository" -c user.name=test -c user.email=test@example.com commit --quiet -m test

@@ -140,7 +140,7 @@ TEST(rows) {
 
 TEST(the_fuzzers_seeds) {
     int count = 0;
-    kf_text *paths = kf_list_files("fuzz/reader/seeds", "", &count);
+    kf_text *paths = kf_list_files("tests/fuzz_reader/seeds", "", &count);
     assert_true(count > 0);
     for (int i = 0; i < count; i++) {
         size_t length = 0;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # keyfit among other processes: the manual's lines for GNU parallel, closed pipes, and kills.
 set -euo pipefail
-# shellcheck source=scripts/tools.sh
-source scripts/tools.sh
+# shellcheck source=harness/scripts/tools.sh
+source harness/scripts/tools.sh
 need packaging parallel jq
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
     return argc > 2 ? raise(atoi(argv[2])) : 0;
 }
 C
-clang -Ibase "$work/scratch.c" build/libkf_base.a -lm -o "$work/scratch"
+clang -Iharness/base "$work/scratch.c" build/libkf_base.a -lm -o "$work/scratch"
 ("$work/scratch" "$work/parent" "$(kill -l PIPE)" || true) 2>/dev/null
 [[ -z $(ls "$work/parent") ]]
 ("$work/scratch" "$work/parent" "$(kill -l KILL)" || true) 2>/dev/null
@@ -64,16 +64,16 @@ clang -Ibase "$work/scratch.c" build/libkf_base.a -lm -o "$work/scratch"
 [[ -z $(ls "$work/parent") ]]
 
 # Ending ./run ends what it started, be that a build, a recipe or keyfit. These stand for them.
-mkdir -p "$work/checkout/"{scripts,build/bin,.pixi/envs/default/bin}
+mkdir -p "$work/checkout/"{harness/scripts,build/bin,.pixi/envs/default/bin}
 cp run "$work/checkout"
 cd "$work/checkout"
-for stuck in scripts/build .pixi/envs/default/bin/just build/bin/keyfit; do
+for stuck in harness/scripts/build .pixi/envs/default/bin/just build/bin/keyfit; do
     for signal in TERM KILL; do
-        for program in scripts/{fetch-env,build}; do
+        for program in harness/scripts/{fetch-env,build}; do
             printf '#!/bin/sh\n' >"$program"
         done
         printf '#!/bin/sh\necho $$ >pid\nexec sleep 100\n' >$stuck
-        chmod +x scripts/* $stuck
+        chmod +x harness/scripts/* $stuck
         rm -f pid
         ./run "$([[ $stuck == *just ]] && echo test || echo fuzz)" &
         until_true test -s pid

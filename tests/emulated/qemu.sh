@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced at the checkout's root, after scripts/tools.sh. Runs checks built for AArch64 under qemu.
+# Sourced at the checkout's root, after harness/scripts/tools.sh. Runs checks built for AArch64 under qemu.
 
 # conda-forge's names, or else Debian's.
 need emulate
@@ -7,8 +7,8 @@ qemu=$(command -v qemu-execve-aarch64 || echo qemu-aarch64)
 cross=$(command -v aarch64-conda-linux-gnu-gcc || echo aarch64-linux-gnu-gcc)
 need default "$qemu" "$cross"
 
-answers=(-std=gnu17 -O2 -Ipuzzle -Isearch tests/emulated/answers.c search/*.c
-    puzzle/{grid,placement,family}.c)
+answers=(-std=gnu17 -O2 -Iinclude -Iharness/puzzle -Iharness/search tests/emulated/answers.c harness/search/*.c
+    harness/puzzle/{grid,placement,family}.c)
 
 # expect_answers FOLDER [--exhaust]: has the reference, built for this machine, answer the series.
 expect_answers() {

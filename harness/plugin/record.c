@@ -1,0 +1,58 @@
+#include "record.h"
+
+#include "encoding.h"
+#include "files.h"
+#include "places.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+static kf_text field_of(const char *cpuinfo, const char *name) {
+    const char *line = cpuinfo ? strstr(cpuinfo, name) : NULL;
+    const char *value = line ? strstr(line, ": ") : NULL;
+    return kf_format("%.*s", value ? (int)strcspn(value + 2, "\n") : 0, value ? value + 2 : "");
+}
+
+// A virtual machine may give a vague name, so the family and model go beside it.
+static kf_text cpu_name(void) {
+    char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
+    kf_text name = field_of(cpuinfo, "\nmodel name");
+    struct utsname system;
+    if (name.text[0]) {
+        kf_append(&name, " (family %s, model %s)", field_of(cpuinfo, "\ncpu family").text,
+                  field_of(cpuinfo, "\nmodel\t").text);
+    } else if (uname(&system) == 0) {
+        name = kf_format("%s", system.machine);
+    }
+    free(cpuinfo);
+    return name;
+}
+
+json_t *kf_json_text(const char *text) {
+    return json_string(kf_as_utf8(text).text);
+}
+
+json_t *kf_new_result(const char *format) {
+    char date[16];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));
+    kf_text commit = kf_build_commit(&(kf_build){.source = kf_source_path("include/keyfit.h")});
+    return json_pack("{s:s, s:i, s:s, s:o, s:s}", "format", format, "version", 1, "date", date,
+                     "cpu", kf_json_text(cpu_name().text), "commit",
+                     commit.text[0] ? commit.text : "keyfit " KF_VERSION);
+}
+
+json_t *kf_record_of(const kf_build *build) {
+    const char *compiler = kf_is_source(build->language) ? build->compiler.version : "";
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "word", kf_json_text(build->word.text), "label",
+                     kf_json_text(build->label), "compiler", kf_json_text(compiler), "flags",
+                     kf_json_text(kf_build_flags(build).text), "commit",
+                     kf_json_text(kf_build_commit(build).text));
+}
+
+void kf_print_json_line(const json_t *result, int digits) {
+    json_dumpf(result, stdout, (size_t)JSON_REAL_PRECISION(digits));
+    putchar('\n');
+}

@@ -1,0 +1,46 @@
+#include "files.h"
+#include "languages.h"
+
+#include <stdlib.h>
+
+// The folder of the compiler's jars: beside kotlinc's own, or where conda-forge keeps it.
+static bool find_jars(const char *kotlinc, kf_text *jars) {
+    static const char *const places[] = {"../lib", "../libexec/kotlin/lib", "../libexec/lib"};
+    kf_text real;
+    for (size_t i = 0; i < sizeof places / sizeof places[0] && realpath(kotlinc, real.text); i++) {
+        *jars = kf_format("%s/%s", kf_folder_of(real.text).text, places[i]);
+        if (kf_exists(kf_format("%s/kotlin-compiler.jar", jars->text).text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool build_kotlin(kf_solution *solution) {
+    kf_text kotlinc;
+    kf_text jars;
+    kf_text java;
+    bool on_path = kf_find_program("kotlinc", &kotlinc) && find_jars(kotlinc.text, &jars) &&
+                   kf_jdk_on_path(&java);
+    if (!on_path &&
+        !(kf_fetch("kotlin", "java", &java) &&
+          find_jars(kf_format("%s/kotlinc", kf_folder_of(java.text).text).text, &jars))) {
+        return kf_runtime_missing(solution, "kotlinc (with JDK 11 or later)");
+    }
+    return kf_build_for_jvm(solution, java.text, "harness/solutions/drivers/BuildKotlin.java",
+                            kf_format("%s/kotlin-compiler.jar", jars.text).text,
+                            kf_format("%s/kotlin-stdlib.jar", jars.text).text);
+}
+
+#define DEFINITION "\\b(fun|class) +([^ (]*\\.)?@ *\\("
+
+const kf_language kf_kotlin = {
+    .title = "Kotlin",
+    .endings = " .kt ",
+    .copy = "./solution.kt",
+    .brackets = "[]",
+    .entry = "\\bfun +@ *\\(",
+    .definition = DEFINITION,
+    .binding = DEFINITION,
+    .build = build_kotlin,
+};
