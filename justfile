@@ -1,113 +1,129 @@
+# Each recipe hands over to ./run, which finds or fetches the tools. So the two do the same.
 set positional-arguments
-set no-exit-message
 
-root := quote(justfile_directory())
-build := root / "harness/scripts/build"
-keyfit := build + " && exec " + root / "build/bin/keyfit"
+export KEYFIT_RUN := "just"
+run := "exec " + quote(justfile_directory() / "run")
 
-# List the recipes
-[private]
+[private, no-exit-message]
 list:
-    @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} --list --unsorted
+    @{{ run }} list
 
 # Fuzz every implementation against the reference
-[no-cd]
+[no-cd, no-exit-message]
 fuzz *args:
-    @{{ keyfit }} fuzz "$@"
-
-# Run every pair of one size, as in `exhaust 3 4`
-[no-cd]
-exhaust *args:
-    @{{ keyfit }} exhaust "$@"
+    @{{ run }} fuzz "$@"
 
 # Print timing tables at 20×20
-[no-cd]
+[no-cd, no-exit-message]
 bench *args:
-    @{{ keyfit }} bench "$@"
-
-# Is B faster than A? As in `compare sieve my_idea`
-[no-cd]
-compare *args:
-    @{{ keyfit }} compare "$@"
-
-# Search for the puzzle on which an implementation is slowest
-[no-cd]
-worst *args:
-    @{{ keyfit }} worst "$@"
-
-# Count where the work goes; with a second build, what changed
-[no-cd]
-profile *args:
-    @{{ keyfit }} profile "$@"
-
-# Find the smallest puzzle that your own solution gets wrong
-[no-cd]
-check *args:
-    @{{ keyfit }} check "$@"
-
-# Check solutions, then time them against each other
-[no-cd]
-race *args:
-    @{{ keyfit }} race "$@"
-
-# Print true or false for each puzzle
-[no-cd]
-solve *args:
-    @{{ keyfit }} solve "$@"
-
-# Write random puzzles
-[no-cd]
-gen *args:
-    @{{ keyfit }} gen "$@"
-
-# Build and run the keyfit command
-[no-cd]
-keyfit *args:
-    @{{ keyfit }} "$@"
-
-# Install the command, the library and its header under PREFIX
-[no-cd]
-install *prefix:
-    @{{ root }}/harness/scripts/install "$@"
-
-# Build an archive that runs wherever it is unpacked
-package:
-    @harness/scripts/install --package
-
-# Check the AVX-512 and NEON files without their CPUs; `--exhaust` does more
-emulate *args:
-    @harness/scripts/emulate "$@"
-
-# Measure the fuzzer against the planted faults, into results/
-[no-cd]
-scorecard *args:
-    @{{ build }} && exec {{ root }}/build/tools/keyfit-dev scorecard "$@"
-
-# Measure the fuzzer's coverage of impl/, into results/
-coverage *puzzles:
-    @harness/scripts/coverage "$@"
-
-# Measure how often compare is right, into results/
-calibrate *names:
-    @harness/scripts/calibrate "$@"
-
-# Time everything again, into results/; or parts, as in `results bench exhaust`
-results *parts:
-    @harness/scripts/results "$@"
-
-# Write the page and charts in results/ from its data
-page:
-    @harness/scripts/page
+    @{{ run }} bench "$@"
 
 # Run the tests; arguments go to ctest, as in `-R fuzz`
+[no-cd, no-exit-message]
 test *args:
-    @{{ build }} tests && ctest --test-dir build --output-on-failure -j "$(($(nproc) + 1))" "$@"
+    @{{ run }} test "$@"
+
+# Is B faster than A? As in `compare sieve my_idea`
+[no-cd, no-exit-message]
+compare *args:
+    @{{ run }} compare "$@"
+
+# Count where the work goes; with a second build, what changed
+[no-cd, no-exit-message]
+profile *args:
+    @{{ run }} profile "$@"
+
+# Search for the puzzle on which an implementation is slowest
+[no-cd, no-exit-message]
+worst *args:
+    @{{ run }} worst "$@"
+
+# Run every pair of one size, as in `exhaust 3 4`
+[no-cd, no-exit-message]
+exhaust *args:
+    @{{ run }} exhaust "$@"
+
+# Find the smallest puzzle that your own solution gets wrong
+[no-cd, no-exit-message]
+check *args:
+    @{{ run }} check "$@"
+
+# Check solutions, then time them against each other
+[no-cd, no-exit-message]
+race *args:
+    @{{ run }} race "$@"
+
+# Print true or false for each puzzle
+[no-cd, no-exit-message]
+solve *args:
+    @{{ run }} solve "$@"
+
+# Write random puzzles
+[no-cd, no-exit-message]
+gen *args:
+    @{{ run }} gen "$@"
+
+# Build and run the keyfit command
+[no-cd, no-exit-message]
+keyfit *args:
+    @{{ run }} keyfit "$@"
+
+# Install the command, the library and its header under PREFIX
+[no-cd, no-exit-message]
+install *args:
+    @{{ run }} install "$@"
+
+# Build an archive that runs wherever it is unpacked
+[no-cd, no-exit-message]
+package *args:
+    @{{ run }} package "$@"
+
+# Check the AVX-512 and NEON files without their CPUs; `--exhaust` does more
+[no-cd, no-exit-message]
+emulate *args:
+    @{{ run }} emulate "$@"
+
+# Build the suite for AArch64, and check its commands under qemu
+[no-cd, no-exit-message]
+emulate-arm *args:
+    @{{ run }} emulate-arm "$@"
+
+# Measure the fuzzer against the planted faults, into results/
+[no-cd, no-exit-message]
+scorecard *args:
+    @{{ run }} scorecard "$@"
+
+# Measure the fuzzer's coverage of impl/, into results/
+[no-cd, no-exit-message]
+coverage *args:
+    @{{ run }} coverage "$@"
+
+# Measure how often compare is right, into results/
+[no-cd, no-exit-message]
+calibrate *args:
+    @{{ run }} calibrate "$@"
+
+# Time everything again, into results/; or parts, as in `results bench exhaust`
+[no-cd, no-exit-message]
+results *args:
+    @{{ run }} results "$@"
+
+# Write the page and charts in results/ from its data
+[no-cd, no-exit-message]
+page *args:
+    @{{ run }} page "$@"
 
 # Fuzz the puzzle reader for a minute; arguments go to libFuzzer
+[no-cd, no-exit-message]
 fuzz-reader *args:
-    @{{ build }} fuzz_reader && mkdir -p build/reader-corpus
-    @build/fuzz_reader -max_total_time=60 -artifact_prefix=build/ "$@" build/reader-corpus tests/fuzz_reader/seeds
+    @{{ run }} fuzz-reader "$@"
+
+# Run the commands with keyfit itself under ASan and UBSan
+[no-cd, no-exit-message]
+sanitise *args:
+    @{{ run }} sanitise "$@"
 
 # Check formatting, warnings and static analysis; `--fix` reformats
+[no-cd, no-exit-message]
 lint *args:
-    @harness/scripts/lint "$@"
+    @{{ run }} lint "$@"

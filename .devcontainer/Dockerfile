@@ -1,2 +1,8 @@
-# ./run fetches the rest. The tools are for x86-64, which Docker emulates on Apple silicon.
-FROM --platform=linux/amd64 buildpack-deps:bookworm-scm
+# Debian 13 on the host's own architecture, with every tool installed.
+FROM buildpack-deps:trixie-scm
+COPY toolchain extras /packages/
+RUN apt-get update \
+    && cat /packages/* | xargs apt-get install --yes --no-install-recommends \
+    && rm -rf /var/lib/apt/lists/*
+# The checkout belongs to a user of the host.
+RUN git config --system safe.directory '*'

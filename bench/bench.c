@@ -1,51 +1,41 @@
-#include "bench.h"
+#include "bench/bench.h"
 
-#include "provenance.h"
-#include "report.h"
-#include "tables.h"
-#include "whole.h"
+#include "bench/details.h"
+#include "bench/hand_over.h"
+#include "bench/ratio.h"
+#include "bench/reports/csv.h"
+#include "bench/reports/provenance.h"
+#include "bench/reports/report.h"
+#include "bench/reports/summary.h"
+#include "bench/reports/tables.h"
+#include "bench/timer/plan.h"
+#include "bench/timer/whole.h"
+#include "plugin/select.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double SECONDS_TO_CLIMB = 1;
-
-// Over a usual run, this takes the baseline through a whole pool.
-static const double SECONDS_A_SERIES = 0.04;
+static const double SECONDS_TO_CLIMB = 0.3;
 
 // One size's results, on their way to JSON.
 typedef struct {
-    const kf_session *session;
     const kf_measurement *m;
     int floor, baseline; // -1 if it is not timed
+    int fastest;         // of the rivals; -1 if there are none
+    int rivals;
 } results;
 
-// Some of the workload's streams.
-typedef struct {
-    int streams[KF_FAMILIES], count;
-} column;
-
-static column all_streams(const kf_workload *workload) {
-    column all = {0};
-    for (; all.count < workload->count; all.count++) {
-        all.streams[all.count] = all.count;
-    }
-    return all;
+// `streams` has a bit for each of the workload's streams that counts.
+static kf_figure time_in(const results *r, int who, unsigned streams) {
+    return kf_time_among(&r->m->timer, r->m->entries[who].series, r->m->workload->count, streams);
 }
 
-static kf_figure time_in(const results *r, int who, column of) {
-    int series[KF_FAMILIES];
-    for (int i = 0; i < of.count; i++) {
-        series[i] = r->m->entries[who].series[of.streams[i]];
-    }
-    return kf_time_of(&r->m->timer, series, of.count);
-}
-
-static json_t *json_of_time(const results *r, kf_figure time, column floor_column) {
+static json_t *json_of_time(const results *r, kf_figure time, unsigned floor_streams) {
     kf_estimate ns = time.estimate;
     json_t *cell = json_pack("{s:f, s:f, s:f}", "ns", ns.value, "low", ns.low, "high", ns.high);
     if (r->floor >= 0) {
-        double floor = time_in(r, r->floor, floor_column).estimate.value;
+        double floor = time_in(r, r->floor, floor_streams).estimate.value;
         json_object_set_new(cell, "over_floor", json_real(ns.value / floor));
     }
     if (time.disturbed) {
@@ -54,11 +44,11 @@ static json_t *json_of_time(const results *r, kf_figure time, column floor_colum
     return cell;
 }
 
-static json_t *json_of_column(const results *r, int who, column of) {
-    kf_figure time = time_in(r, who, of);
-    json_t *cell = json_of_time(r, time, of);
+static json_t *json_of_column(const results *r, int who, unsigned streams) {
+    kf_figure time = time_in(r, who, streams);
+    json_t *cell = json_of_time(r, time, streams);
     if (r->baseline >= 0) {
-        double baseline = time_in(r, r->baseline, of).estimate.value;
+        double baseline = time_in(r, r->baseline, streams).estimate.value;
         json_object_set_new(cell, "speed_up", json_real(baseline / time.estimate.value));
     }
     return cell;
@@ -66,45 +56,112 @@ static json_t *json_of_column(const results *r, int who, column of) {
 
 static void add_times(json_t *row, const results *r, int who) {
     const kf_workload *workload = r->m->workload;
-    const kf_entry *entry = &r->m->entries[who];
     const kf_timer *timer = &r->m->timer;
+    int pool = kf_pool_shown(r->m);
     json_t *families = json_object();
-    column searched = {0};
     for (int i = 0; i < workload->count; i++) {
-        json_t *cell = json_of_column(r, who, (column){{i}, 1});
-        int timed = kf_puzzles_timed(timer, entry->series[i]);
-        json_object_set_new(cell, "puzzles", json_integer(kf_min(timed, workload->pool)));
+        json_t *cell = json_of_column(r, who, 1U << i);
+        int met = kf_puzzles_met(r->m, who, i);
+        json_object_update_new(cell,
+                               json_pack("{s:i, s:i}", "puzzles", kf_min(met, pool), "met", met));
         json_object_set_new(families, workload->streams[i].name, cell);
-        if (kf_needs_a_search(workload->streams[i].name)) {
-            searched.streams[searched.count++] = i;
-        }
     }
     json_object_set_new(row, "families", families);
-    json_object_set_new(row, "geomean", json_of_column(r, who, all_streams(workload)));
-    if (searched.count == KF_SEARCHED_FAMILIES && workload->count > searched.count) {
+    json_object_set_new(row, "geomean", json_of_column(r, who, KF_ALL_PAIRS));
+    unsigned searched = kf_searched_streams(workload);
+    if (searched) {
         json_object_set_new(row, "searched", json_of_column(r, who, searched));
     }
     int slowest = kf_slowest_finalist(r->m, who);
     if (slowest >= 0) {
-        const int *series = &entry->finalist_series[slowest];
-        json_t *cell = json_of_time(r, kf_time_of(timer, series, 1), all_streams(workload));
-        int copies = timer->series[*series].rounds * timer->series[*series].per_turn;
-        json_object_set_new(cell, "puzzles", json_integer(kf_min(copies, workload->pool)));
+        const int *series = &r->m->entries[who].finalist_series[slowest];
+        json_t *cell = json_of_time(r, kf_time_of(timer, series, 1), KF_ALL_PAIRS);
+        int copies = timer->series[*series].rounds * timer->series[*series].calls;
+        json_object_set_new(cell, "puzzles", json_integer(kf_min(copies, pool)));
         json_object_set_new(row, "worst", cell);
     }
 }
 
+// If the build is kf_opens, and the file that it picks is timed too, built in the same way: that
+// build. Else NULL.
+static const kf_build *same_as(const kf_measurement *m, int who) {
+    const kf_builds *builds = m->timer.builds;
+    const kf_build *build = &builds->items[who];
+    if (build->verdict || build->by_path || !kf_starts_with(build->word.text, "kf_opens")) {
+        return NULL;
+    }
+    kf_text word = kf_format("%s%s", m->timer.picked[who], build->word.text + strlen("kf_opens"));
+    for (int other = 0; other < builds->count; other++) {
+        if (!builds->items[other].verdict &&
+            strcmp(builds->items[other].word.text, word.text) == 0) {
+            return &builds->items[other];
+        }
+    }
+    return NULL;
+}
+
+// Does it take part in the race for first place?
+static bool is_rival(const kf_measurement *m, int who) {
+    const kf_build *build = &m->timer.builds->items[who];
+    return !build->verdict && !build->is_floor && !same_as(m, who);
+}
+
+static void find_fastest(results *r) {
+    double least = INFINITY;
+    for (int who = 0; who < r->m->timer.builds->count; who++) {
+        if (is_rival(r->m, who)) {
+            double ns = time_in(r, who, KF_ALL_PAIRS).estimate.value;
+            r->rivals++;
+            if (ns < least) {
+                least = ns;
+                r->fastest = who;
+            }
+        }
+    }
+}
+
+static json_t *json_over_fastest(const results *r, int who, unsigned streams) {
+    kf_figure ratio =
+        kf_ratio_between(r->m, who, r->fastest, streams, kf_confidence_among_pairs(r->rivals));
+    return kf_json_of_ratio(r->m, ratio, KF_USUAL_MARGIN);
+}
+
+static void add_standing(json_t *row, const results *r, int who) {
+    bool is_first = true;
+    if (who != r->fastest) {
+        json_t *ratio = json_over_fastest(r, who, KF_ALL_PAIRS);
+        is_first = !kf_has_verdict(ratio, "slower");
+        json_object_set_new(row, "over_fastest", ratio);
+        unsigned searched = kf_searched_streams(r->m->workload);
+        if (searched) {
+            json_object_set_new(row, "searched_over_fastest", json_over_fastest(r, who, searched));
+        }
+    }
+    json_object_set_new(json_object_get(row, "build"), "first", json_boolean(is_first));
+}
+
 static json_t *json_of_row(const results *r, int who) {
-    const kf_build *build = &r->session->builds->items[who];
-    const char *verdict = build->verdict ? "wrong" : build->is_floor ? "floor" : "right";
+    const kf_build *build = &r->m->timer.builds->items[who];
+    const char *verdict = build->is_floor ? "floor" : "right";
+    if (build->verdict) {
+        verdict = "wrong";
+    }
     json_t *row =
         json_pack("{s:o, s:o, s:s, s:s, s:o}", "name", kf_json_text(build->label), "description",
-                  kf_json_text(build->description), "flags", kf_isa_of(build->name).flags,
-                  "verdict", verdict, "build", kf_json_of_build(r->session, r->m, who));
+                  kf_json_text(build->description), "flags", build->isa.flags, "verdict", verdict,
+                  "build", kf_json_of_build(r->m, who));
     if (build->verdict) {
         json_object_set_new(row, "failure", kf_json_text(build->failure));
     } else {
         add_times(row, r, who);
+        kf_add_details(json_object_get(row, "build"), r->m, who, KF_USUAL_MARGIN);
+    }
+    const kf_build *twin = same_as(r->m, who);
+    if (twin) {
+        json_object_set_new(row, "same_as", kf_json_text(twin->label));
+    }
+    if (is_rival(r->m, who)) {
+        add_standing(row, r, who);
     }
     return row;
 }
@@ -118,33 +175,41 @@ typedef struct {
 static int by_rank(const void *a, const void *b) {
     const place *first = a;
     const place *second = b;
-    return first->ns != second->ns ? (first->ns < second->ns) - (first->ns > second->ns)
-                                   : first->who - second->who;
+    if (first->ns != second->ns) {
+        return first->ns < second->ns ? 1 : -1;
+    }
+    return first->who - second->who;
+}
+
+static json_t *json_of_process(kf_whole_time whole) {
+    if (!whole.puzzles) {
+        return json_null();
+    }
+    return json_pack("{s:i, s:f, s:f, s:f, s:f}", "puzzles", whole.puzzles, "seconds",
+                     whole.time.mean, "deviation", whole.time.deviation, "floor_seconds",
+                     whole.floor.mean, "floor_deviation", whole.floor.deviation);
 }
 
 static json_t *json_of_rows(const results *r, bool whole_processes) {
-    const kf_builds *builds = r->session->builds;
+    const kf_builds *builds = r->m->timer.builds;
     place ladder[KF_MAX_BUILDS];
     for (int who = 0; who < builds->count; who++) {
         bool timed = !builds->items[who].verdict;
-        ladder[who] =
-            (place){who, timed ? time_in(r, who, all_streams(r->m->workload)).estimate.value : 0};
+        ladder[who] = (place){who, timed ? time_in(r, who, KF_ALL_PAIRS).estimate.value : 0};
     }
     qsort(ladder, (size_t)builds->count, sizeof *ladder, by_rank);
     json_t *rows = json_array();
-    kf_batches batches = {.workload = r->m->workload};
+    kf_batches batches = {.workload = r->m->workload,
+                          .floor = r->floor >= 0 ? &builds->items[r->floor] : NULL,
+                          .timeout = r->m->timer.judge->timeout};
     for (int i = 0; i < builds->count; i++) {
         json_t *row = json_of_row(r, ladder[i].who);
         if (whole_processes && ladder[i].ns > 0 && !kf_interrupted()) {
             kf_progress((double)i / builds->count, "timing whole processes with hyperfine");
-            kf_wall_time time;
-            int batch = kf_time_whole_process(&batches, &builds->items[ladder[i].who], ladder[i].ns,
-                                              r->session->judge.timeout, &time);
-            whole_processes = batch > 0;
-            json_object_set_new(row, "process",
-                                batch ? json_pack("{s:i, s:f, s:f}", "puzzles", batch, "seconds",
-                                                  time.mean, "deviation", time.deviation)
-                                      : json_null());
+            kf_whole_time whole =
+                kf_time_whole_process(&batches, &builds->items[ladder[i].who], ladder[i].ns);
+            whole_processes = whole.puzzles > 0;
+            json_object_set_new(row, "process", json_of_process(whole));
         }
         json_array_append_new(rows, row);
     }
@@ -152,65 +217,104 @@ static json_t *json_of_rows(const results *r, bool whole_processes) {
     return rows;
 }
 
-static json_t *json_of_size(const kf_session *session, const kf_measurement *m, bool brief) {
-    results r = {session, m, -1, -1};
+static bool repeats_for_any(const kf_measurement *m, int stream) {
+    for (int who = 0; who < m->timer.builds->count; who++) {
+        const kf_build *build = &m->timer.builds->items[who];
+        if (!build->verdict && !build->is_floor && kf_puzzles_repeat(m, who, stream)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static json_t *json_of_size(const kf_measurement *m, bool brief) {
+    results r = {m, .floor = -1, .baseline = -1, .fastest = -1};
     const char *compiler = "";
-    for (int who = session->builds->count - 1; who >= 0; who--) {
-        const kf_build *build = &session->builds->items[who];
-        compiler = build->is_floor && !build->wanted ? build->compiler.version : compiler;
-        r.floor = build->is_floor && !build->verdict ? who : r.floor;
+    for (int who = m->timer.builds->count - 1; who >= 0; who--) {
+        const kf_build *build = &m->timer.builds->items[who];
+        if (build->is_floor && !build->wanted) {
+            compiler = build->compiler.version;
+        }
+        if (build->is_floor && !build->verdict) {
+            r.floor = who;
+        }
         if (!build->by_path && !build->verdict && strcmp(build->name, KF_BASELINE) == 0) {
             r.baseline = who;
         }
     }
+    find_fastest(&r);
     json_t *families = json_array();
     json_t *repeats = json_array();
-    for (const kf_stream *s = m->workload->streams; s < m->workload->streams + m->workload->count;
-         s++) {
-        json_array_append_new(families, json_string(s->name));
-        if (s->repeats) {
-            json_array_append_new(repeats, json_string(s->name));
+    for (int i = 0; i < m->workload->count; i++) {
+        json_array_append_new(families, json_string(m->workload->streams[i].name));
+        if (repeats_for_any(m, i)) {
+            json_array_append_new(repeats, json_string(m->workload->streams[i].name));
         }
     }
     json_t *result = kf_result_header("keyfit-bench", m);
-    json_object_update_new(
-        result, json_pack("{s:o, s:s, s:o, s:o, s:o}", "compiler", kf_json_text(compiler), "flags",
-                          kf_flavour_flags(KF_TIMED), "families", families, "repeats", repeats,
-                          "implementations", json_of_rows(&r, !brief)));
+    json_object_update_new(result,
+                           json_pack("{s:f, s:o, s:s, s:o, s:o, s:o}", "margin", KF_USUAL_MARGIN,
+                                     "compiler", kf_json_text(compiler), "flags",
+                                     kf_flavour_flags(KF_TIMED), "families", families, "repeats",
+                                     repeats, "implementations", json_of_rows(&r, !brief)));
     return result;
 }
 
-int kf_bench(kf_bench_options *options) {
-    if (options->report) {
-        kf_claim_report_folder(options->report);
+static void print_size(const kf_bench_options *options, const json_t *result, bool is_first) {
+    if (options->output.json) {
+        kf_print_json_line(result, 5);
+    } else if (!options->output.csv) {
+        kf_document document = {stdout, options->output.markdown ? KF_MARKDOWN : KF_PLAIN};
+        fputs(is_first ? "" : "\n", stdout);
+        if (options->full || options->output.markdown) {
+            kf_print_all_tables(document, result);
+        } else {
+            kf_print_overview(document, result);
+        }
     }
-    kf_build floor = kf_build_named("read_floor");
-    kf_builds_add(&options->builds, &floor);
-    kf_label_builds(&options->builds);
-    kf_plan plan = {options->workload, options->timeout, .seconds_a_series = SECONDS_A_SERIES};
-    if (!options->brief && !plan.workload.file && !plan.workload.family_count) {
+}
+
+static void time_and_report(kf_session *session, const kf_bench_options *options) {
+    json_t *runs = json_array();
+    for (int size = 0; size < session->count; size++) {
+        kf_measurement *m = kf_measurement_open(session, size, INFINITY);
+        kf_measure(m, options->processes);
+        json_t *result = json_of_size(m, options->brief);
+        kf_measurement_close(m);
+        json_array_append_new(runs, result);
+        print_size(options, result, size == 0);
+    }
+    if (options->output.csv) {
+        kf_print_csv(stdout, runs);
+    }
+    if (options->output.report) {
+        fflush(stdout);
+        kf_write_report(options->output.report, "bench", runs);
+    }
+    json_decref(runs);
+}
+
+int kf_bench(kf_bench_options *options) {
+    if (options->output.report) {
+        kf_claim_report_folder(options->output.report, "bench");
+    }
+    bool hands_over = options->library_flags.count > 0;
+    kf_plan plan = {options->workload, options->timeout, .latency = options->latency};
+    if (!hands_over) {
+        kf_build floor = kf_build_named("read_floor");
+        kf_builds_add(&options->builds, &floor);
+        kf_label_builds(&options->builds);
+    }
+    if (!hands_over && !options->brief && !plan.workload.file && !plan.workload.family_count) {
         plan.climb = (kf_climb_options){
             .seconds = SECONDS_TO_CLIMB, .seed = 1, .most_known = KF_MOST_KNOWN_FINALISTS};
     }
     kf_session *session = kf_session_open(&options->builds, &plan);
-    kf_session_run(session, options->processes);
-
-    json_t *runs = json_array();
-    for (int size = 0; size < session->size_count; size++) {
-        json_t *result = json_of_size(session, &session->sizes[size], options->brief);
-        json_array_append_new(runs, result);
-        if (options->json) {
-            kf_print_json_line(result, 5);
-        } else {
-            fputs(size ? "\n" : "", stdout);
-            kf_print_bench(stdout, result, options->markdown);
-        }
+    if (hands_over) {
+        kf_hand_over(session, &options->library_flags);
+    } else {
+        time_and_report(session, options);
     }
-    if (options->report) {
-        fflush(stdout);
-        kf_write_report(options->report, runs);
-    }
-    json_decref(runs);
     kf_session_close(session);
-    return kf_exit_status(kf_any_failed(&options->builds));
+    return kf_exit_status(kf_any_blamed(&options->builds));
 }

@@ -2,17 +2,20 @@
 #ifndef KF_BENCH_H
 #define KF_BENCH_H
 
-#include "build.h"
-#include "workload.h"
+#include "bench/reports/report.h"
+#include "bench/timer/workload.h"
+#include "plugin/build.h"
 
 typedef struct {
     kf_builds builds; // the read floor is added
     kf_workload_choice workload;
-    int processes; // 0 leaves it to keyfit
+    int processes; // of each build; 0 leaves it to keyfit
     double timeout;
+    bool latency;
     bool brief; // no worst puzzles, no whole processes
-    bool json, markdown;
-    const char *report; // a folder, or NULL
+    bool full;  // every table
+    kf_output output;
+    kf_argv library_flags; // with any, Google Benchmark decides what runs, and prints it
 } kf_bench_options;
 
 // Returns the exit status.

@@ -1,62 +1,46 @@
-#include "compare.h"
+#include "bench/compare.h"
 
-#include "compare_report.h"
-#include "json.h"
-#include "provenance.h"
+#include "base/json.h"
+#include "bench/details.h"
+#include "bench/reports/compare_report.h"
+#include "bench/reports/csv.h"
+#include "bench/reports/provenance.h"
+#include "bench/reports/timings.h"
+#include "bench/timer/plan.h"
+#include "plugin/select.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-// The verdict is first looked at when two builds have met in every pair of layouts. Later looks
-// come ever more seldom, which keeps luck from deciding when to stop.
-enum { FIRST_LOOK = KF_GROUP * KF_LAYOUTS, FEWEST_PROCESSES = 2 };
-static const double SECONDS_A_SERIES = 0.0015;
+static const double SECONDS_TO_CLIMB = 0.1;
 enum { KNOWN_FINALISTS = 2 };
 
-// A clear verdict still waits this long for quiet, or for a family that seems to go the other way.
-static const double SECONDS_FOR_DOUBTS = 1.5;
+// A clear verdict still waits this long for quiet, for a family that seems to go the other way, or
+// for a ratio that is known less closely than this.
+static const double SECONDS_FOR_DOUBTS = 2.5;
+static const double WIDEST_INTERVAL = 1.3;
 
 typedef struct {
     const kf_compare_options *options;
     kf_builds builds;
-    kf_session *session;
-    double began;
+    double began; // to time this size
+    json_t *runs; // the timings of each size so far
 } comparison;
 
-const char *kf_verdict_on(kf_estimate ratio, double margin) {
-    if (ratio.low >= 1 - margin && ratio.high <= 1 + margin) {
-        return "tie";
-    }
-    if (ratio.high < 1 - margin) {
-        return "faster";
-    }
-    return ratio.low > 1 + margin ? "slower" : "unsure";
+static kf_speed_verdict verdict_on(const comparison *c, kf_figure ratio) {
+    return kf_verdict_on(ratio.estimate, c->options->margin);
 }
 
-static bool is(const comparison *c, kf_figure ratio, const char *verdict) {
-    return strcmp(kf_verdict_on(ratio.estimate, c->options->margin), verdict) == 0;
+// `streams` has a bit for each stream that counts.
+static kf_figure against_a(const comparison *c, const kf_measurement *m, int who,
+                           unsigned streams) {
+    return kf_ratio_between(m, who, 0, streams, kf_confidence_among(c->builds.count - 1));
 }
 
-// Bonferroni's rule: that many intervals all hold, 19 times in 20.
-static double confidence_among(int comparisons) {
-    return 1 - (1 - KF_CONFIDENCE) / comparisons;
-}
-
-static kf_pairs pairs_of(const kf_measurement *m, int over, int under) {
-    return (kf_pairs){m->entries[over].series, m->entries[under].series, m->workload->count};
-}
-
-static kf_figure against_a(const comparison *c, const kf_measurement *m, int who, int stream) {
-    return kf_ratio_of(&m->timer, pairs_of(m, who, 0), stream,
-                       confidence_among(c->builds.count - 1));
-}
-
-// Any build might have come out fastest, so this counts as one comparison among all pairs.
 static kf_figure against_fastest(const comparison *c, const kf_measurement *m, int who,
                                  int fastest) {
-    int pairs = c->builds.count * (c->builds.count - 1) / 2;
-    return kf_ratio_of(&m->timer, pairs_of(m, who, fastest), KF_ALL_PAIRS, confidence_among(pairs));
+    return kf_ratio_between(m, who, fastest, KF_ALL_PAIRS,
+                            kf_confidence_among_pairs(c->builds.count));
 }
 
 // Sets each build's overall ratio to A, and returns the fastest.
@@ -65,35 +49,57 @@ static int overall_ratios(const comparison *c, const kf_measurement *m, kf_figur
     ratios[0] = (kf_figure){{1, 1, 1}, false};
     for (int who = 1; who < c->builds.count; who++) {
         ratios[who] = against_a(c, m, who, KF_ALL_PAIRS);
-        fastest = ratios[who].estimate.value < ratios[fastest].estimate.value ? who : fastest;
+        if (ratios[who].estimate.value < ratios[fastest].estimate.value) {
+            fastest = who;
+        }
     }
     return fastest;
 }
 
-static bool may_hide_a_regression(const comparison *c, const kf_measurement *m, int who) {
+static bool a_family_may_lose(const comparison *c, const kf_measurement *m, int who) {
     for (int stream = 0; stream < m->workload->count; stream++) {
-        kf_figure ratio = against_a(c, m, who, stream);
-        if (is(c, ratio, "unsure") && ratio.estimate.value > 1 + c->options->margin) {
+        kf_figure ratio = against_a(c, m, who, 1U << stream);
+        if (verdict_on(c, ratio) == KF_UNSURE && ratio.estimate.value > 1 + c->options->margin) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_settled(const comparison *c, const kf_measurement *m) {
+// The gate fails on this row too, so it is waited for as long as it might be slower.
+static bool the_search_may_lose(const comparison *c, const kf_measurement *m, int who) {
+    unsigned streams = kf_searched_streams(m->workload);
+    if (!streams) {
+        return false;
+    }
+    kf_figure ratio = against_a(c, m, who, streams);
+    return verdict_on(c, ratio) == KF_UNSURE && ratio.estimate.high > 1 + c->options->margin;
+}
+
+static bool is_in_doubt(const comparison *c, const kf_measurement *m, int who, kf_figure overall) {
+    kf_speed_verdict verdict = verdict_on(c, overall);
+    if (verdict == KF_UNSURE || (verdict != KF_SLOWER && the_search_may_lose(c, m, who))) {
+        return true;
+    }
+    if (kf_now() - c->began > SECONDS_FOR_DOUBTS) {
+        return false;
+    }
+    return overall.disturbed || overall.estimate.high > WIDEST_INTERVAL * overall.estimate.low ||
+           (verdict != KF_SLOWER && a_family_may_lose(c, m, who));
+}
+
+static bool is_decided(const comparison *c, const kf_measurement *m) {
     kf_figure ratios[KF_MAX_BUILDS];
     int fastest = overall_ratios(c, m, ratios);
-    bool has_time = kf_now() - c->began < SECONDS_FOR_DOUBTS;
     for (int who = 1; who < c->builds.count; who++) {
-        if (is(c, ratios[who], "unsure") || (has_time && ratios[who].disturbed) ||
-            (has_time && !is(c, ratios[who], "slower") && may_hide_a_regression(c, m, who))) {
+        if (is_in_doubt(c, m, who, ratios[who])) {
             return false;
         }
     }
     // A build that lies right on the margin of the fastest is not worth waiting for.
     for (int who = 0; who < c->builds.count && c->builds.count > 2; who++) {
         kf_figure ratio = against_fastest(c, m, who, fastest);
-        if (is(c, ratio, "unsure") &&
+        if (verdict_on(c, ratio) == KF_UNSURE &&
             ratio.estimate.high - ratio.estimate.low > c->options->margin / 2) {
             return false;
         }
@@ -101,63 +107,80 @@ static bool is_settled(const comparison *c, const kf_measurement *m) {
     return true;
 }
 
-// The sizes take turns, and each stops once it is settled.
-static void sample(const comparison *c) {
-    bool settled[KF_SIZES] = {0};
-    int left = c->session->size_count;
-    for (int process = 1, look = FIRST_LOOK; left > 0; process++) {
-        double used = (kf_now() - c->began) / c->options->seconds;
-        if (kf_any_failed(&c->builds) || (used >= 1 && process > FEWEST_PROCESSES)) {
+// The verdict is looked at after 1, 2, 3, 4, 6, 8, 11… groups. Looking ever more seldom keeps luck
+// from deciding when to stop.
+static bool is_time_to_look(int processes) {
+    int groups = 1;
+    while (groups * KF_GROUP < processes) {
+        groups += 1 + groups / 4;
+    }
+    return groups * KF_GROUP == processes;
+}
+
+static void sample(const comparison *c, kf_measurement *m, double seconds) {
+    while (!kf_any_blamed(&c->builds)) {
+        int processes = m->timer.processes;
+        double used = (kf_now() - c->began) / seconds;
+        if (processes >= KF_FEWEST_PROCESSES &&
+            (used >= 1 || m->file_limit || (is_time_to_look(processes) && is_decided(c, m)))) {
             break;
         }
-        kf_progress(fmin(used, 1), "timing in process %d", process);
-        for (int size = 0; size < c->session->size_count; size++) {
-            kf_measurement *m = &c->session->sizes[size];
-            if (!settled[size]) {
-                kf_timer_run(&m->timer);
-                settled[size] = process == look && is_settled(c, m);
-                left -= settled[size];
-            }
-        }
-        look += process == look ? (look / (3 * KF_GROUP) + 1) * KF_GROUP : 0;
+        kf_progress(fmin(used, 1), "timing in process %d", processes + 1);
+        kf_measure_once(m);
     }
     kf_progress_clear();
 }
 
-static json_t *json_of_ratio(const comparison *c, kf_figure ratio, kf_figure time_of_a) {
-    kf_estimate e = ratio.estimate;
+static json_t *json_of_ratio(const comparison *c, const kf_measurement *m, kf_figure ratio,
+                             kf_figure time_of_a) {
     double a_ns = time_of_a.estimate.value;
-    return json_pack("{s:f, s:f, s:f, s:s, s:f, s:f, s:b}", "ratio", e.value, "low", e.low, "high",
-                     e.high, "verdict", kf_verdict_on(e, c->options->margin), "a_ns", a_ns, "b_ns",
-                     a_ns * e.value, "disturbed", ratio.disturbed);
+    json_t *object = kf_json_of_ratio(m, ratio, c->options->margin);
+    json_object_update_new(object,
+                           json_pack("{s:f, s:f, s:b}", "a_ns", a_ns, "b_ns",
+                                     a_ns * ratio.estimate.value, "disturbed", ratio.disturbed));
+    return object;
+}
+
+// Null if it is of no streams.
+static json_t *json_of_row(const comparison *c, const kf_measurement *m, int who,
+                           unsigned streams) {
+    if (!streams) {
+        return json_null();
+    }
+    kf_figure time_of_a =
+        kf_time_among(&m->timer, m->entries[0].series, m->workload->count, streams);
+    return json_of_ratio(c, m, against_a(c, m, who, streams), time_of_a);
 }
 
 static json_t *json_of_families(const comparison *c, const kf_measurement *m, int who) {
     json_t *families = json_object();
     for (int i = 0; i < m->workload->count; i++) {
-        const int *of_a = &m->entries[0].series[i];
-        json_t *family = json_of_ratio(c, against_a(c, m, who, i), kf_time_of(&m->timer, of_a, 1));
-        int timed = kf_min(kf_puzzles_timed(&m->timer, *of_a),
-                           kf_puzzles_timed(&m->timer, m->entries[who].series[i]));
-        json_object_set_new(family, "puzzles", json_integer(kf_min(timed, m->workload->pool)));
-        json_object_set_new(family, "repeats", json_boolean(m->workload->streams[i].repeats));
+        json_t *family = json_of_row(c, m, who, 1U << i);
+        int met = kf_min(kf_puzzles_met(m, 0, i), kf_puzzles_met(m, who, i));
+        bool repeats = kf_puzzles_repeat(m, 0, i) || kf_puzzles_repeat(m, who, i);
+        json_object_update_new(family, json_pack("{s:i, s:i, s:b}", "puzzles",
+                                                 kf_min(met, kf_pool_shown(m)), "met", met,
+                                                 "repeats", repeats));
         json_object_set_new(families, m->workload->streams[i].name, family);
     }
     return families;
 }
 
-// Each side on the known puzzle that is slowest for it; null if none is known at this size.
+// Each side on the puzzle that is slowest for it; null if none was sought.
 static json_t *json_of_worst(const comparison *c, const kf_measurement *m, int who) {
     int slowest[] = {kf_slowest_finalist(m, 0), kf_slowest_finalist(m, who)};
     if (slowest[0] < 0 || slowest[1] < 0) {
         return json_null();
     }
     const int *of_a = &m->entries[0].finalist_series[slowest[0]];
-    kf_pairs pair = {&m->entries[who].finalist_series[slowest[1]], of_a, 1};
-    kf_figure ratio = kf_ratio_of(&m->timer, pair, 0, confidence_among(c->builds.count - 1));
-    json_t *worst = json_of_ratio(c, ratio, kf_time_of(&m->timer, of_a, 1));
-    // The puzzle is repeated, so its time says nothing of a side that remembers it.
-    if (kf_remembers_answers(c->session, 0) || kf_remembers_answers(c->session, who)) {
+    kf_series_pairs pair = {&m->entries[who].finalist_series[slowest[1]], of_a, 1};
+    kf_figure ratio =
+        kf_ratio_of(&m->timer, pair, KF_ALL_PAIRS, kf_confidence_among(c->builds.count - 1));
+    json_t *worst = json_of_ratio(c, m, ratio, kf_time_of(&m->timer, of_a, 1));
+    // The puzzle is repeated, which flatters a side that remembers it. Only its loss then stands.
+    kf_speed_verdict verdict = verdict_on(c, ratio);
+    if ((kf_may_remember(&m->entries[0]) && verdict != KF_FASTER) ||
+        (kf_may_remember(&m->entries[who]) && verdict != KF_SLOWER)) {
         json_object_set_new(worst, "verdict", json_string("unsure"));
     }
     return worst;
@@ -169,9 +192,10 @@ static json_t *json_of_side(const comparison *c, const kf_measurement *m, int wh
     for (int other = 0; other < c->builds.count; other++) {
         rank += ratios[other].estimate.value < ratios[who].estimate.value;
     }
-    bool leads = who == fastest || !is(c, against_fastest(c, m, who, fastest), "slower");
-    json_t *side = kf_json_of_build(c->session, m, who);
+    bool leads = who == fastest || verdict_on(c, against_fastest(c, m, who, fastest)) != KF_SLOWER;
+    json_t *side = kf_json_of_build(m, who);
     json_object_update_new(side, json_pack("{s:i, s:b}", "rank", rank, "first", leads));
+    kf_add_details(side, m, who, c->options->margin);
     return side;
 }
 
@@ -179,66 +203,104 @@ static json_t *json_of_side(const comparison *c, const kf_measurement *m, int wh
 static json_t *results_of(const comparison *c, const kf_measurement *m, double seconds) {
     kf_figure ratios[KF_MAX_BUILDS];
     int fastest = overall_ratios(c, m, ratios);
-    kf_figure time_of_a = kf_time_of(&m->timer, m->entries[0].series, m->workload->count);
     json_t *shared = kf_result_header("keyfit-compare", m);
     json_object_update_new(
         shared,
         json_pack("{s:o, s:f, s:f, s:f, s:o}", "a", kf_json_text(c->options->words[0]), "margin",
-                  c->options->margin, "confidence", confidence_among(c->builds.count - 1),
+                  c->options->margin, "confidence", kf_confidence_among(c->builds.count - 1),
                   "seconds", seconds, "a_build", json_of_side(c, m, 0, ratios, fastest)));
+    if (m->file_limit) {
+        json_object_set_new(shared, "cut_short_at", json_integer(m->file_limit));
+    }
     json_t *results = json_array();
     for (int who = 1; who < c->builds.count; who++) {
         json_t *result =
             json_pack("{s:n, s:n, s:n, s:o}", "format", "version", "a", "b", // for their order
                       kf_json_text(c->options->words[who]));
-        json_object_update_new(result, json_of_ratio(c, ratios[who], time_of_a));
+        json_object_update_new(result, json_of_row(c, m, who, KF_ALL_PAIRS));
         json_object_update(result, shared);
-        json_object_update_new(result, json_pack("{s:o, s:o, s:o}", "b_build",
-                                                 json_of_side(c, m, who, ratios, fastest),
-                                                 "families", json_of_families(c, m, who), "worst",
-                                                 json_of_worst(c, m, who)));
+        json_object_update_new(result,
+                               json_pack("{s:o, s:o, s:o, s:o}", "b_build",
+                                         json_of_side(c, m, who, ratios, fastest), "families",
+                                         json_of_families(c, m, who), "searched",
+                                         json_of_row(c, m, who, kf_searched_streams(m->workload)),
+                                         "worst", json_of_worst(c, m, who)));
         json_array_append_new(results, result);
     }
     json_decref(shared);
     return results;
 }
 
-// Returns whether any build is slower than A.
-static bool report(const comparison *c) {
-    double seconds = kf_now() - c->began;
+// Returns whether any build is slower than A, overall or where a search is needed.
+static bool report(const comparison *c, const kf_measurement *m) {
+    const kf_output *output = &c->options->output;
+    json_t *results = results_of(c, m, kf_now() - c->began);
     bool slower = false;
-    for (int size = 0; size < c->session->size_count; size++) {
-        json_t *results = results_of(c, &c->session->sizes[size], seconds);
-        for (size_t i = 0; i < json_array_size(results); i++) {
-            const json_t *result = json_array_get(results, i);
-            slower |= strcmp(kf_string_at(result, "verdict"), "slower") == 0;
-            if (c->options->json) {
-                kf_print_json_line(result, 6);
-            }
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        slower |= kf_has_verdict(result, "slower") ||
+                  kf_has_verdict(json_object_get(result, "searched"), "slower");
+        if (output->json) {
+            kf_print_json_line(result, 6);
         }
-        if (!c->options->json) {
-            fputs(size ? "\n" : "", stdout);
-            kf_print_comparison(stdout, results, c->options->markdown);
+    }
+    json_t *run = kf_timings_of_comparison(results);
+    if (!output->json && !output->csv) {
+        fputs(json_array_size(c->runs) ? "\n" : "", stdout);
+        kf_print_comparison((kf_document){stdout, output->markdown ? KF_MARKDOWN : KF_PLAIN}, run);
+    }
+    json_array_append_new(c->runs, run);
+    json_decref(results);
+    return slower;
+}
+
+// Each size may take its share of the time that is left.
+static bool compare_sizes(comparison *c, kf_session *session) {
+    bool slower = false;
+    double seconds_left = c->options->seconds;
+    for (int size = 0; size < session->count && !kf_any_blamed(&c->builds); size++) {
+        double seconds = fmax(seconds_left, 0.1) / (session->count - size);
+        kf_measurement *m = kf_measurement_open(session, size, seconds);
+        c->began = kf_now();
+        sample(c, m, seconds);
+        seconds_left -= kf_now() - c->began;
+        if (!kf_any_blamed(&c->builds)) {
+            slower |= report(c, m);
         }
-        json_decref(results);
+        kf_measurement_close(m);
     }
     return slower;
 }
 
 int kf_compare(const kf_compare_options *options) {
+    const kf_output *output = &options->output;
+    if (output->report) {
+        kf_claim_report_folder(output->report, "compare");
+    }
     // Not kf_select, since a build may be set against itself.
-    comparison c = {options, .builds.items = kf_allocate((size_t)options->count, sizeof(kf_build))};
+    comparison c = {options, .builds.items = kf_allocate((size_t)options->count, sizeof(kf_build)),
+                    .runs = json_array()};
     for (; c.builds.count < options->count; c.builds.count++) {
         c.builds.items[c.builds.count] = kf_build_named(options->words[c.builds.count]);
     }
     kf_label_builds(&c.builds);
-    kf_plan plan = {options->workload, options->timeout, .side_by_side = true, SECONDS_A_SERIES,
-                    .climb.most_known = options->workload.file ? 0 : KNOWN_FINALISTS};
-    c.session = kf_session_open(&c.builds, &plan);
-    c.began = kf_now();
-    sample(&c);
-    bool failed = kf_any_failed(&c.builds) || (report(&c) && options->fail_if_slower);
-    kf_session_close(c.session);
+    kf_plan plan = {options->workload, options->timeout, .latency = options->latency};
+    if (!options->workload.file) {
+        plan.climb = (kf_climb_options){
+            .seconds = SECONDS_TO_CLIMB, .seed = 1, .most_known = KNOWN_FINALISTS};
+    }
+    kf_session *session = kf_session_open(&c.builds, &plan);
+    bool slower = compare_sizes(&c, session);
+    if (output->csv && json_array_size(c.runs)) {
+        kf_print_csv(stdout, c.runs);
+    }
+    if (output->report && !kf_any_blamed(&c.builds)) {
+        fflush(stdout);
+        kf_write_report(output->report, "compare", c.runs);
+    }
+    bool failed = kf_any_blamed(&c.builds) || (slower && options->fail_if_slower);
+    kf_session_close(session);
+    json_decref(c.runs);
     free(c.builds.items);
     return kf_exit_status(failed);
 }

@@ -2,8 +2,9 @@
 #ifndef KF_COMPARE_H
 #define KF_COMPARE_H
 
-#include "statistics.h"
-#include "workload.h"
+#include "bench/ratio.h"
+#include "bench/reports/report.h"
+#include "bench/timer/workload.h"
 
 typedef struct {
     char *const *words; // A, then the builds to set against it
@@ -11,11 +12,9 @@ typedef struct {
     kf_workload_choice workload;
     double margin; // as a fraction
     double seconds, timeout;
-    bool json, markdown, fail_if_slower;
+    bool latency, fail_if_slower;
+    kf_output output;
 } kf_compare_options;
-
-// "faster", "slower", "tie" or "unsure", for the ratio of B's time to A's.
-const char *kf_verdict_on(kf_estimate ratio, double margin);
 
 // Returns the exit status.
 int kf_compare(const kf_compare_options *options);

@@ -1,11 +1,12 @@
-#include "worst.h"
+#include "bench/worst.h"
 
-#include "draw.h"
-#include "files.h"
-#include "provenance.h"
-#include "puzzles.h"
-#include "write.h"
+#include "base/files.h"
+#include "bench/reports/provenance.h"
+#include "plugin/select.h"
+#include "puzzle/draw.h"
+#include "puzzle/write.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,28 +14,31 @@
 // By this much a puzzle must be slower, all through its interval, to take a record.
 static const double CLEARLY = 1.02;
 
-// A search of under a second is not worth a long timing.
-enum { PROCESSES_AFTER_A_GLANCE = 2 * KF_GROUP };
-
-static kf_session *search(kf_builds *builds, const kf_worst_options *options) {
+static kf_session *open_session(kf_builds *builds, const kf_worst_options *options,
+                                bool keeps_first) {
     kf_plan plan = {
         .workload = {.sizes = {KF_MAX_SIZE}, .size_count = 1, .pool = KF_USUAL_POOL},
         .timeout = options->timeout,
-        .seconds_a_series = 0.003,
         .climb = {.seconds = options->seconds,
                   .seed = options->seed,
-                  .most_known = KF_MOST_KNOWN_FINALISTS},
+                  .most_known = KF_MOST_KNOWN_FINALISTS,
+                  .from = options->from,
+                  .keeps_first = keeps_first},
     };
-    kf_session *session = kf_session_open(builds, &plan);
-    if (!kf_any_failed(builds)) {
-        kf_session_run(session, options->seconds < 1 ? PROCESSES_AFTER_A_GLANCE : 0);
-    }
-    return session;
+    return kf_session_open(builds, &plan);
 }
 
-static void show(const kf_session *session, int who, int floor) {
-    const kf_build *build = &session->builds->items[who];
-    const kf_measurement *m = session->sizes;
+// A search of under a second is not worth a long timing.
+static kf_measurement *search(kf_session *session) {
+    kf_measurement *m = kf_measurement_open(session, 0, INFINITY);
+    if (!kf_any_blamed(session->builds)) {
+        kf_measure(m, session->plan.climb.seconds < 1 ? KF_FEWEST_PROCESSES : 2 * KF_GROUP);
+    }
+    return m;
+}
+
+static void show(const kf_measurement *m, int who, int floor) {
+    const kf_build *build = &m->timer.builds->items[who];
     const kf_entry *entry = &m->entries[who];
     int slowest = kf_slowest_finalist(m, who);
     double cost = kf_time_of(&m->timer, &entry->finalist_series[slowest], 1).estimate.value;
@@ -46,8 +50,12 @@ static void show(const kf_session *session, int who, int floor) {
            "One puzzle repeated flatters the branch predictor, so a first call costs more.\n",
            build->label, kf_duration(cost).text, kf_times(cost / mean).text,
            kf_times(cost / floor_mean).text);
-    json_t *notes = kf_json_of_build(session, m, who);
-    kf_print_build_notes(stdout, false, build->label, notes, "as here");
+    puts(
+        entry->finalists.still_climbing
+            ? "The search was still climbing, so a longer one (--seconds) may find a slower puzzle."
+            : "The search had stopped climbing: the last third of it gained less than 2%.");
+    json_t *notes = kf_json_of_build(m, who);
+    kf_print_build_notes((kf_document){stdout, KF_PLAIN}, build->label, notes, "as here");
     json_decref(notes);
 
     const kf_puzzle *puzzle = &entry->finalists.puzzles[slowest];
@@ -73,11 +81,13 @@ int kf_worst(const char *word, const kf_worst_options *options) {
     int who = kf_builds_add(&builds, &build);
     int floor_index = kf_builds_add(&builds, &floor);
     kf_note("searching for %g s", options->seconds);
-    kf_session *session = search(&builds, options);
-    bool failed = kf_any_failed(&builds);
+    kf_session *session = open_session(&builds, options, false);
+    kf_measurement *m = search(session);
+    bool failed = kf_any_blamed(&builds);
     if (!failed) {
-        show(session, who, floor_index);
+        show(m, who, floor_index);
     }
+    kf_measurement_close(m);
     kf_session_close(session);
     free(builds.items);
     return kf_exit_status(failed);
@@ -97,64 +107,49 @@ static kf_text record_of(const char *folder, const char *name) {
     return found;
 }
 
-// The challenger's time over the holder's, with the two taking turns.
-static kf_estimate duel(kf_session *session, int who, const kf_puzzle pair[2], double cost_ns) {
-    kf_timer timer = {.builds = session->builds, .judge = &session->judge, .pool = KF_USUAL_POOL};
-    kf_stream streams[] = {kf_stream_of("holder", &pair[0], 1),
-                           kf_stream_of("challenger", &pair[1], 1)};
-    kf_series series[] = {{.who = who, .stream = &streams[0], .cost_ns = cost_ns},
-                          {.who = who, .stream = &streams[1], .cost_ns = cost_ns}};
-    int holder = kf_timer_plan_block(&timer, series, 2, 0.005);
-    while (timer.processes < session->sizes->timer.processes) {
-        kf_timer_run(&timer);
-    }
-    kf_estimate ratio =
-        kf_ratio_of(&timer, (kf_pairs){&(int){holder + 1}, &holder, 1}, 0, KF_CONFIDENCE).estimate;
-    kf_timer_free(&timer);
-    free(streams[0].puzzles);
-    free(streams[1].puzzles);
-    return ratio;
+// The record is the first finalist.
+static bool beats_record(const kf_measurement *m, const char *name, int challenger) {
+    const int *series = m->entries->finalist_series;
+    kf_series_pairs pair = {&series[challenger], &series[0], 1};
+    kf_estimate ratio = kf_ratio_of(&m->timer, pair, KF_ALL_PAIRS, KF_CONFIDENCE).estimate;
+    printf("%s: the slowest found takes %s as long as the record\n", name,
+           kf_times(ratio.value).text);
+    return ratio.low >= CLEARLY;
 }
 
-static void renew(kf_session *session, int who, const char *folder) {
-    const char *name = session->builds->items[who].name;
-    const kf_finalists *finalists = &session->sizes->entries[who].finalists;
-    int slowest = kf_slowest_finalist(session->sizes, who);
-    kf_puzzle pair[2] = {finalists->puzzles[slowest], finalists->puzzles[slowest]};
-    kf_text record = record_of(folder, name);
-    if (record.text[0]) {
-        int count = 0;
-        kf_puzzle *held = kf_load_puzzles(record.text, 1, &count);
-        pair[0] = *held;
-        free(held);
-        kf_estimate ratio = duel(session, who, pair, finalists->cost_ns[slowest]);
-        printf("%s: the slowest found takes %s as long as the record\n", name,
-               kf_times(ratio.value).text);
-        if (kf_any_failed(session->builds) || ratio.low < CLEARLY ||
-            kf_puzzle_equal(&pair[0], &pair[1])) {
-            return;
-        }
-    }
-    kf_call call = kf_call_of(&pair[1]);
-    uint64_t hash = kf_hash(KF_HASH_START, &call.puzzle, sizeof call.puzzle);
+static void write_record(const char *folder, const char *name, const kf_puzzle *puzzle) {
+    kf_call call = kf_call_of(puzzle);
+    uint64_t hash = kf_hash(KF_HASH_START, puzzle, sizeof *puzzle);
     kf_draft draft =
         kf_draft_open(kf_format("%s/%s-%08x.json", folder, name, (unsigned)(hash >> 32)).text);
-    kf_write_puzzle(draft.stream, &call.puzzle, &call.opens);
+    kf_write_puzzle(draft.stream, puzzle, &call.opens);
     kf_draft_commit(&draft);
-    if (record.text[0]) {
-        unlink(record.text);
-    }
     printf("%s: a new record, %s\n", name, kf_base_name(draft.path.text));
+}
+
+static void renew(kf_build *build, const char *folder, kf_worst_options options) {
+    kf_text record = record_of(folder, build->name);
+    options.from = record.text[0] ? record.text : NULL;
+    kf_builds alone = {build, 1};
+    kf_session *session = open_session(&alone, &options, options.from != NULL);
+    kf_measurement *m = search(session);
+    if (!build->verdict) {
+        int slowest = kf_slowest_finalist(m, 0);
+        if (!options.from || beats_record(m, build->name, slowest)) {
+            write_record(folder, build->name, &m->entries->finalists.puzzles[slowest]);
+            unlink(record.text);
+        }
+    }
+    kf_measurement_close(m);
+    kf_session_close(session);
 }
 
 int kf_renew_worst(const char *folder, const kf_worst_options *options) {
     kf_builds builds = kf_select(NULL, NULL, 0);
-    kf_session *session = search(&builds, options);
-    for (int who = 0; who < builds.count && !kf_any_failed(&builds); who++) {
-        renew(session, who, folder);
+    for (int who = 0; who < builds.count; who++) {
+        renew(&builds.items[who], folder, *options);
     }
-    kf_session_close(session);
-    bool failed = kf_any_failed(&builds);
+    bool failed = kf_any_blamed(&builds);
     free(builds.items);
     return kf_exit_status(failed);
 }

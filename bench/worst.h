@@ -7,6 +7,7 @@
 typedef struct {
     double seconds, timeout;
     uint64_t seed;
+    const char *from; // a file of puzzles to start from too, or NULL
 } kf_worst_options;
 
 // Both return the exit status. The first only adds to the user's saved puzzles.

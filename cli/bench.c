@@ -1,10 +1,11 @@
 // bench, compare and worst.
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "bench.h"
-#include "compare.h"
-#include "shared_options.h"
-#include "worst.h"
+#include "bench/bench.h"
+#include "bench/compare.h"
+#include "bench/worst.h"
+#include "cli/shared_options.h"
+#include "plugin/select.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,20 @@ static kf_option markdown_option(bool *markdown) {
                        .flag = markdown};
 }
 
+static kf_option csv_option(bool *csv) {
+    return (kf_option){"--csv", NULL, "print a row for each build, size and family", .flag = csv};
+}
+
+static kf_option report_option(const char **folder) {
+    return (kf_option){"--report", "FOLDER", "also write index.html there, a page with charts",
+                       .text = folder};
+}
+
+static kf_option latency_option(bool *latency) {
+    return (kf_option){"--latency", NULL, "have each call wait for the answer of the last",
+                       .flag = latency};
+}
+
 static int parse_size(const char *text) {
     return kf_parse_integer("--size", text, KF_MIN_SIZE, KF_MAX_SIZE);
 }
@@ -94,14 +109,30 @@ static kf_workload_choice choose_workload(workload_arguments given) {
     return choice;
 }
 
-static void refuse_two_formats(bool json, bool markdown) {
-    if (json && markdown) {
-        kf_die("--json and --markdown both choose what is printed; expected only one");
+static void refuse_two_formats(const kf_output *output) {
+    if (output->json + output->markdown + output->csv > 1) {
+        kf_die("%s and %s both choose what is printed; expected only one",
+               output->json ? "--json" : "--markdown",
+               output->json && output->markdown ? "--markdown" : "--csv");
     }
+}
+
+// Moves Google Benchmark's flags out of the arguments, and returns how many of those are left.
+static int take_library_flags(int argc, char **argv, kf_argv *flags) {
+    int left = 0;
+    for (int i = 0; i < argc; i++) {
+        if (kf_starts_with(argv[i], "--benchmark_")) {
+            kf_argv_add(flags, argv[i]);
+        } else {
+            argv[left++] = argv[i];
+        }
+    }
+    return left;
 }
 
 static int run_bench(const kf_command *command, int argc, char **argv) {
     kf_bench_options bench = {0};
+    kf_output *output = &bench.output;
     workload_arguments workload = {0};
     const char *only = NULL;
     const kf_option options[] = {
@@ -111,17 +142,27 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
         families_option(&workload),
         puzzles_option(&workload),
         pool_option(&workload),
-        {"--processes", "K", "fresh processes to time in (default: about 32)",
+        {"--processes", "K", "fresh processes of each build (default: 4 to 16)",
          .integer = &bench.processes, .low = 2, .high = 1000},
         {"--brief", NULL, "leave out worst puzzles and hyperfine", .flag = &bench.brief},
+        latency_option(&bench.latency),
         kf_timeout_option(&bench.timeout),
-        kf_json_option(&bench.json),
-        markdown_option(&bench.markdown),
-        {"--report", "FOLDER", "also write a page with charts there", .text = &bench.report},
+        {"--full", NULL, "print every table, however wide", .flag = &bench.full},
+        kf_json_option(&output->json),
+        markdown_option(&output->markdown),
+        csv_option(&output->csv),
+        report_option(&output->report),
         {0},
     };
+    argc = take_library_flags(argc, argv, &bench.library_flags);
     int operands = kf_parse_options(command, options, argc, argv);
-    refuse_two_formats(bench.json, bench.markdown);
+    if (bench.library_flags.count && (output->json || output->markdown || output->csv ||
+                                      output->report || bench.full || bench.processes)) {
+        kf_die("%s hands the run to Google Benchmark; expected it without --json, --markdown, "
+               "--csv, --report, --full or --processes",
+               bench.library_flags.words[0]);
+    }
+    refuse_two_formats(output);
     bench.workload = choose_workload(workload);
     bench.builds = kf_select(only, argv, operands);
     if (!only && !operands) {
@@ -129,13 +170,14 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
         kf_builds_add(&bench.builds, &opens);
     }
     int status = kf_bench(&bench);
+    kf_argv_free(&bench.library_flags);
     free(bench.builds.items);
     return status;
 }
 
 static int run_compare(const kf_command *command, int argc, char **argv) {
     kf_compare_options compare = {.words = argv, .seconds = 30};
-    double percent = 5;
+    double percent = 100 * KF_USUAL_MARGIN;
     workload_arguments workload = {0};
     const kf_option options[] = {
         sizes_option(&workload),
@@ -147,15 +189,18 @@ static int run_compare(const kf_command *command, int argc, char **argv) {
          .low = 0, .high = 90},
         {"--seconds", "S", "give up as unsure after timing this long (default: 30)",
          .number = &compare.seconds, .low = 0.1, .high = 1e6},
-        {"--fail-if-slower", NULL, "exit 1 if any build is slower than A",
+        {"--fail-if-slower", NULL, "exit 1 if any build is slower than A, overall or searched",
          .flag = &compare.fail_if_slower},
+        latency_option(&compare.latency),
         kf_timeout_option(&compare.timeout),
-        kf_json_option(&compare.json),
-        markdown_option(&compare.markdown),
+        kf_json_option(&compare.output.json),
+        markdown_option(&compare.output.markdown),
+        csv_option(&compare.output.csv),
+        report_option(&compare.output.report),
         {0},
     };
     compare.count = kf_parse_options(command, options, argc, argv);
-    refuse_two_formats(compare.json, compare.markdown);
+    refuse_two_formats(&compare.output);
     compare.margin = percent / 100;
     compare.workload = choose_workload(workload);
     return kf_compare(&compare);
@@ -167,6 +212,7 @@ static int run_worst(const kf_command *command, int argc, char **argv) {
         {"--seconds", "S", "how long to search (default: 10)", .number = &worst.seconds, .low = 0.1,
          .high = 1e6},
         {"--seed", "N", "where the search starts (default: 1)", .count = &worst.seed},
+        {"--from", "FILE", "start from these puzzles too", .text = &worst.from},
         kf_timeout_option(&worst.timeout),
         {0},
     };
@@ -178,7 +224,8 @@ const kf_command kf_bench_command = {
     .name = "bench",
     .operands = "[BUILD…]",
     .summary = "Time implementations on each family of puzzles, once their answers are checked.",
-    .details = KF_BUILD_HELP,
+    .details = "With any of Google Benchmark's flags, such as --benchmark_filter=planted, the "
+               "library\nitself runs the benchmarks and prints them.\n\n" KF_BUILD_HELP,
     .example = "bench naive_padding my_idea.c --size 10,20",
     .most = KF_MAX_BUILDS - 1,
     .run = run_bench,

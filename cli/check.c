@@ -1,8 +1,11 @@
-#include "commands.h"
+#include "cli/check.h"
 
-#include "check_report.h"
-#include "shared_options.h"
-#include "sources/load.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "solutions/check.h"
+#include "solutions/check_json.h"
+#include "solutions/check_report.h"
+#include "solutions/sources/load.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -22,8 +25,14 @@ static void check_one(check_run *s, kf_solution *solution) {
     if (result->verdict == KF_CHECK_INTERRUPTED) {
         kf_note("interrupted, so %s has no verdict", kf_solution_label(solution).text);
     } else {
-        (s->json ? kf_check_print_json : kf_check_print)(solution, result);
-        fputs(s->several && !s->json ? "\n" : "", stdout);
+        if (s->json) {
+            kf_check_print_json(solution, result);
+        } else {
+            kf_check_print(solution, result);
+            if (s->several) {
+                putchar('\n');
+            }
+        }
         kf_flush_output();
         kf_check_row(&s->table, solution, result);
         s->status = kf_check_status(s->status, result, s->strict);
@@ -44,8 +53,9 @@ static void check_file(check_run *s, const char *path) {
     free(solutions);
 }
 
-static int run(const kf_command *command, int argc, char **argv) {
-    check_run s = {.settings = KF_CHECK_DEFAULTS, .table = kf_check_table()};
+int kf_run_check(kf_check_options defaults, int argc, char **argv) {
+    const kf_command *command = &kf_check_command;
+    check_run s = {.settings = defaults, .table = kf_check_table()};
     const char *shell_command = NULL;
     const kf_option options[] = {
         {"--command", "CMD", "check a command that answers each line of JSON with true or false",
@@ -86,6 +96,11 @@ static int run(const kf_command *command, int argc, char **argv) {
         kf_table_print(&s.table, stdout, false);
     }
     return s.status ? s.status : kf_exit_status(false);
+}
+
+static int run(const kf_command *command, int argc, char **argv) {
+    (void)command;
+    return kf_run_check((kf_check_options)KF_CHECK_DEFAULTS, argc, argv);
 }
 
 const kf_command kf_check_command = {

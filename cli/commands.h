@@ -2,7 +2,7 @@
 #ifndef KF_COMMANDS_H
 #define KF_COMMANDS_H
 
-#include "options.h"
+#include "base/options.h"
 
 extern const kf_command kf_bench_command, kf_compare_command, kf_worst_command;
 extern const kf_command kf_check_command, kf_race_command;

@@ -1,9 +1,9 @@
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "campaign.h"
-#include "exhaust.h"
-#include "process.h"
-#include "shared_options.h"
+#include "base/process.h"
+#include "cli/shared_options.h"
+#include "fuzz/campaign.h"
+#include "fuzz/exhaust.h"
 
 #include <string.h>
 

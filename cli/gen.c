@@ -1,8 +1,8 @@
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "family.h"
-#include "shared_options.h"
-#include "write.h"
+#include "cli/shared_options.h"
+#include "puzzle/family.h"
+#include "puzzle/write.h"
 
 static int run(const kf_command *command, int argc, char **argv) {
     const char *family_name = NULL;

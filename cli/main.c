@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "cli/commands.h"
 
 int main(int argc, char **argv) {
     static const kf_command *const commands[] = {

@@ -1,16 +1,18 @@
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "profile/profile.h"
-#include "shared_options.h"
+#include "bench/profile/profile.h"
+#include "cli/shared_options.h"
 
 static int run(const kf_command *command, int argc, char **argv) {
-    kf_profile_options profile = {.words = argv};
+    kf_profile_options profile = {.words = argv, .steps = 150000};
     const char *family = NULL;
     const kf_option options[] = {
         {"--family", "F", "one family (default: the six headline ones)", .text = &family},
         kf_size_option(&profile.size),
         {"--puzzles", "FILE", "your own puzzles instead", .text = &profile.file},
         {"--asm", NULL, "also show the assembly, with its counts", .flag = &profile.assembly},
+        {"--steps", "N", "single steps, where callgrind cannot count (default: 150000)",
+         .integer = &profile.steps, .low = 100, .high = 1e7},
         kf_timeout_option(&profile.timeout),
         kf_json_option(&profile.json),
         {0},
@@ -30,7 +32,7 @@ static int run(const kf_command *command, int argc, char **argv) {
 const kf_command kf_profile_command = {
     .name = "profile",
     .operands = "A [B]",
-    .summary = "Count where the work goes, with callgrind; with B, what changed.",
+    .summary = "Count where the work goes, by line and by puzzle; with B, what changed.",
     .details = KF_BUILD_HELP,
     .example = "profile my_idea@HEAD my_idea --family planted",
     .fewest = 1,

@@ -1,8 +1,8 @@
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "race.h"
-#include "shared_options.h"
-#include "sources/load.h"
+#include "cli/shared_options.h"
+#include "solutions/race.h"
+#include "solutions/sources/load.h"
 
 #include <limits.h>
 

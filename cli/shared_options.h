@@ -2,9 +2,9 @@
 #ifndef KF_SHARED_OPTIONS_H
 #define KF_SHARED_OPTIONS_H
 
-#include "family.h"
-#include "options.h"
-#include "text.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "puzzle/family.h"
 
 // The index of a family in kf_families. Dies listing the known ones.
 static inline int kf_parse_family(const char *name) {

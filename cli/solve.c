@@ -1,9 +1,9 @@
-#include "commands.h"
+#include "cli/commands.h"
 
-#include "draw.h"
-#include "guard.h"
-#include "reference.h"
-#include "shared_options.h"
+#include "cli/shared_options.h"
+#include "puzzle/draw.h"
+#include "reference/reference.h"
+#include "runner/guard.h"
 
 static FILE *answers;
 

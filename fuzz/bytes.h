@@ -11,7 +11,7 @@
 #ifndef KF_BYTES_H
 #define KF_BYTES_H
 
-#include "sketch.h"
+#include "search/sketch.h"
 
 #define KF_CORPUS_FOLDER "fuzz/corpus/v1"
 

@@ -1,7 +1,9 @@
-#include "campaign.h"
+#include "fuzz/campaign.h"
 
-#include "trial.h"
+#include "runner/known.h"
+#include "runner/trial.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -45,23 +47,46 @@ static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
     }
 }
 
+// The files are read once, for the first job.
+static void give_worst_puzzles(const kf_campaign *campaign, kf_fuzz_job *job) {
+    const kf_fuzz_job *first = campaign->shared[0].memory;
+    if (job != first) {
+        job->worst_count = first->worst_count;
+        memcpy(job->worst, first->worst, sizeof job->worst);
+        return;
+    }
+    kf_known_puzzles known = kf_known_worst(NULL, campaign->for_user);
+    job->worst_count = kf_min(known.count, KF_MOST_WORST);
+    for (int i = 0; i < job->worst_count; i++) {
+        job->worst[i] = (kf_sketch){known.puzzles[i], kf_closest(&known.puzzles[i])};
+    }
+    free(known.puzzles);
+}
+
 static void open_slot(kf_campaign *campaign, int slot) {
     kf_worker *worker = campaign->workers[slot] = kf_worker_new(&campaign->judge);
     worker->pulse->check_leaks = kf_can_check_leaks();
     for (int i = 0; i < campaign->builds.count; i++) {
         kf_build *build = &campaign->builds.items[i];
-        kf_worker_add(worker, (kf_plugin){build, campaign->flavour, 0}); // kf_sanitised_of(i)
-        kf_worker_add(worker, (kf_plugin){build, KF_TIMED, 0});          // kf_timed_of(i)
+        kf_worker_add(worker, (kf_plugin){build, KF_SANITISED, 0}); // kf_sanitised_of(i)
+        kf_worker_add(worker, (kf_plugin){build, KF_TIMED, 0});     // kf_timed_of(i)
     }
-    memset(worker->pulse->watch_growth, isfinite(campaign->seconds),
-           sizeof worker->pulse->watch_growth);
-    campaign->shared[slot] = kf_share(sizeof(kf_fuzz_job));
+    memset(worker->pulse->watch_growth, campaign->for_user, sizeof worker->pulse->watch_growth);
+    campaign->shared[slot] =
+        kf_share(sizeof(kf_fuzz_job) + (size_t)worker->pulse->count * sizeof(kf_ledger));
     kf_fuzz_job *job = campaign->shared[slot].memory;
     job->mode = campaign->mode;
-    job->most_puzzles = campaign->most_puzzles;
+    job->series_seed = kf_random_next(&(kf_random){~campaign->seed});
+    job->slot = slot;
+    job->slots = campaign->jobs;
+    job->most_puzzles = campaign->most_puzzles / (uint64_t)campaign->jobs;
+    if ((uint64_t)slot < campaign->most_puzzles % (uint64_t)campaign->jobs) {
+        job->most_puzzles++;
+    }
     job->corpus = campaign->corpus;
     job->read_only_corpus = campaign->read_only_corpus;
     job->count = campaign->builds.count;
+    give_worst_puzzles(campaign, job);
 }
 
 static void start_worker(kf_campaign *campaign, int slot) {
@@ -70,36 +95,40 @@ static void start_worker(kf_campaign *campaign, int slot) {
     seeds.state = kf_random_next(&seeds) + campaign->workers_started++;
     job->seed = (uint32_t)kf_random_next(&seeds);
     job->playing = false;
-    job->remembered = 0;
+    for (int who = 0; who < campaign->workers[slot]->pulse->count; who++) {
+        job->ledgers[who].calls = 0;
+    }
+    if (campaign->profiles.text[0]) {
+        job->profiles =
+            kf_format("%s/%" PRIu64, campaign->profiles.text, campaign->workers_started);
+    }
     share_time(campaign, job);
     kf_worker_start(campaign->workers[slot], "keyfit-fuzzer", &campaign->shared[slot], true);
 }
 
-static void add_up(kf_campaign *campaign) {
-    campaign->puzzles = campaign->opened = 0;
-    memset(campaign->tried, 0, sizeof campaign->tried);
-    for (int slot = 0; slot < campaign->jobs; slot++) {
-        const kf_fuzz_job *job = campaign->shared[slot].memory;
-        for (int who = 0; who < campaign->workers[slot]->pulse->count; who++) {
-            campaign->tried[who] += job->tried[who];
-        }
-        campaign->puzzles += job->puzzles;
-        campaign->opened += job->opened;
-    }
+static void add_to_tally(kf_tally *tally, const kf_fuzz_job *job, int build) {
+    const kf_ledger *timed = &job->ledgers[kf_timed_of(build)];
+    uint64_t sanitised = job->ledgers[kf_sanitised_of(build)].puzzles[KF_LIBFUZZER];
+    uint64_t rounds = timed->puzzles[KF_LIBFUZZER];
+    rounds = rounds > sanitised ? rounds : sanitised; // the sanitised one may have failed first
+    tally->puzzles += rounds + timed->puzzles[KF_SWEEP] + timed->puzzles[KF_BULK];
+    tally->sanitised += sanitised;
+    tally->placements += timed->puzzles[KF_SWEEP] / 2;
 }
 
-kf_script kf_fuzz_history(void *context, int who) {
-    const kf_fuzz_job *job = context;
-    kf_script script = {0};
-    uint64_t end = job->remembered;
-    for (uint64_t i = end > KF_LONGEST_SCRIPT ? end - KF_LONGEST_SCRIPT : 0; i < end; i++) {
-        const kf_past_call *past = &job->history[i % KF_LONGEST_SCRIPT];
-        if (past->tried_by[who / 8] >> who % 8 & 1) {
-            kf_sketch sketch = kf_decode(past->bytes, KF_MAX_BYTES);
-            kf_script_add(&script, kf_call_from(past, &sketch.puzzle));
+static void add_up(kf_campaign *campaign) {
+    campaign->puzzles = campaign->opened = 0;
+    memset(campaign->tallies, 0, sizeof campaign->tallies);
+    for (int slot = 0; slot < campaign->jobs; slot++) {
+        const kf_fuzz_job *job = campaign->shared[slot].memory;
+        for (int build = 0; build < job->count; build++) {
+            add_to_tally(&campaign->tallies[build], job, build);
         }
+        for (int stage = 0; stage < KF_STAGES; stage++) {
+            campaign->puzzles += job->puzzles[stage];
+        }
+        campaign->opened += job->opened;
     }
-    return script;
 }
 
 static bool should_stop(const kf_campaign *campaign) {
@@ -115,14 +144,14 @@ static bool should_stop(const kf_campaign *campaign) {
 static kf_worker_state poll_worker(kf_campaign *campaign, int slot) {
     kf_worker *worker = campaign->workers[slot];
     const kf_fuzz_job *job = campaign->shared[slot].memory;
-    if (!worker->pid && (should_stop(campaign) || job->puzzles >= campaign->most_puzzles)) {
+    if (!worker->pid && (should_stop(campaign) || job->is_spent)) {
         return KF_FINISHED;
     }
     if (!worker->pid) {
         start_worker(campaign, slot);
     }
     worker->pulse->stop = should_stop(campaign);
-    if (kf_interrupted() && worker->beats % 2 && worker->still > 0.1) {
+    if (kf_interrupted() && kf_is_in_call(worker->beats) && worker->seconds_in_call > 0.1) {
         worker->plugins[worker->who].build->in_doubt = true;
         kf_worker_kill(worker);
         return KF_FINISHED;
@@ -160,9 +189,11 @@ int kf_campaign_next(kf_campaign *campaign) {
             }
             busy |= state == KF_RUNNING;
         }
-        if (isfinite(campaign->seconds)) {
-            kf_progress(campaign->elapsed / campaign->seconds, "%s puzzles in %.0f s",
-                        kf_commas(campaign->puzzles).text, campaign->elapsed);
+        if (campaign->for_user) {
+            double done = fmax(campaign->elapsed / campaign->seconds,
+                               (double)campaign->puzzles / (double)campaign->most_puzzles);
+            kf_progress(done, "%s puzzles in %.0f s", kf_commas(campaign->puzzles).text,
+                        campaign->elapsed);
         }
     }
     for (int slot = 0; slot < campaign->jobs; slot++) {

@@ -1,12 +1,13 @@
-#include "exhaust.h"
+#include "fuzz/exhaust.h"
 
-#include "campaign.h"
-#include "encoding.h"
-#include "judge.h"
-#include "plugin.h"
-#include "record.h"
-#include "sweep.h"
-#include "table.h"
+#include "base/encoding.h"
+#include "base/table.h"
+#include "fuzz/campaign.h"
+#include "fuzz/pairs.h"
+#include "plugin/plugin.h"
+#include "plugin/record.h"
+#include "plugin/select.h"
+#include "runner/judge.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -19,7 +20,7 @@ enum { MOST_BITS = 36 };
 typedef struct {
     const kf_exhaust_options *options;
     kf_builds builds;
-    kf_sweep *sweeps;
+    kf_pairs *parts;
     kf_worker *workers[KF_MAX_JOBS];
     uint64_t pairs, opened, share; // done, of which open, of this shard's
 } exhaustion;
@@ -37,29 +38,29 @@ static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
 
 // Returns whether the slot still has work.
 static bool poll_worker(exhaustion *e, int slot) {
-    kf_sweep *sweep = &e->sweeps[slot];
+    kf_pairs *part = &e->parts[slot];
     kf_worker *worker = e->workers[slot];
     if (kf_interrupted() || e->builds.items[KF_ORACLE].verdict) {
         kf_worker_kill(worker);
         return false;
     }
-    if (!worker->pid && sweep->next < sweep->end) {
-        kf_worker_fork(worker, kf_run_sweep, sweep);
+    if (!worker->pid && part->next < part->end) {
+        kf_worker_fork(worker, kf_run_pairs, part);
     } else if (worker->pid && kf_worker_poll(worker) == KF_FAILED) {
-        kf_investigate(worker, kf_sweep_history, sweep);
+        kf_investigate(worker, kf_pairs_history, part);
     }
-    return worker->pid || sweep->next < sweep->end;
+    return worker->pid || part->next < part->end;
 }
 
-static void run_sweeps(exhaustion *e) {
+static void run_workers(exhaustion *e) {
     double began = kf_now();
     for (bool busy = true; busy; kf_sleep(0.005)) {
         busy = false;
         e->pairs = e->opened = 0;
         for (int slot = 0; slot < e->options->jobs; slot++) {
             busy |= poll_worker(e, slot);
-            e->pairs += e->sweeps[slot].pairs;
-            e->opened += e->sweeps[slot].opened;
+            e->pairs += e->parts[slot].pairs;
+            e->opened += e->parts[slot].opened;
         }
         double done = (double)e->pairs / (double)e->share;
         if (done > 0) {
@@ -72,10 +73,16 @@ static void run_sweeps(exhaustion *e) {
 
 static const char *verdict_of(const exhaustion *e, int who) {
     const kf_build *build = &e->builds.items[who];
-    if (build->verdict || build->in_doubt) {
-        return build->verdict ? build->verdict : "not judged";
+    if (build->verdict) {
+        return kf_verdict_words(build->verdict);
     }
-    return who == KF_ORACLE ? "oracle" : e->pairs < e->share ? "agrees so far" : "agrees";
+    if (build->in_doubt) {
+        return "not judged";
+    }
+    if (who == KF_ORACLE) {
+        return "oracle";
+    }
+    return e->pairs < e->share ? "agrees so far" : "agrees";
 }
 
 static void print_json(const exhaustion *e) {
@@ -147,24 +154,20 @@ int kf_exhaust(const kf_exhaust_options *options) {
     uint64_t first = (uint64_t)options->shard - 1;
     uint64_t blocks = (UINT64_C(1) << bits) / KF_BLOCK;
     e.share = (blocks / shards + (first < blocks % shards)) * KF_BLOCK;
-    e.sweeps = kf_share((size_t)options->jobs * sizeof(kf_sweep)).memory;
+    e.parts = kf_share((size_t)options->jobs * sizeof(kf_pairs)).memory;
     for (int slot = 0; slot < options->jobs; slot++) {
-        e.sweeps[slot] = (kf_sweep){.key_size = options->key_size,
-                                    .lock_size = options->lock_size,
-                                    .next = (first + (uint64_t)slot * shards) * KF_BLOCK,
-                                    .stride = shards * (uint64_t)options->jobs * KF_BLOCK,
-                                    .end = blocks * KF_BLOCK};
+        e.parts[slot] = (kf_pairs){.key_size = options->key_size,
+                                   .lock_size = options->lock_size,
+                                   .next = (first + (uint64_t)slot * shards) * KF_BLOCK,
+                                   .stride = shards * (uint64_t)options->jobs * KF_BLOCK,
+                                   .end = blocks * KF_BLOCK};
         e.workers[slot] = kf_worker_new(
             &(kf_judge){options->timeout, KF_SHRINK_SECONDS, options->json ? stderr : stdout});
         for (int who = 0; who < e.builds.count; who++) {
             kf_worker_add(e.workers[slot], (kf_plugin){&e.builds.items[who], KF_TIMED, 0});
         }
     }
-    run_sweeps(&e);
+    run_workers(&e);
     (options->json ? print_json : print_summary)(&e);
-    bool wrong = false;
-    for (int who = 0; who < e.builds.count; who++) {
-        wrong |= e.builds.items[who].verdict != NULL;
-    }
-    return kf_exit_status(wrong);
+    return kf_exit_status(kf_any_blamed(&e.builds));
 }

@@ -2,7 +2,7 @@
 #ifndef KF_EXHAUST_H
 #define KF_EXHAUST_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 typedef struct {
     int key_size, lock_size;

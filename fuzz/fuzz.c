@@ -1,14 +1,16 @@
-#include "fuzz.h"
+#include "fuzz/fuzz.h"
 
-#include "campaign.h"
-#include "files.h"
-#include "judge.h"
-#include "places.h"
-#include "plugin.h"
-#include "table.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "fuzz/campaign.h"
+#include "fuzz/summary.h"
+#include "plugin/places.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
+#include "runner/judge.h"
+#include "runner/replay.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,12 +27,13 @@ typedef struct {
 static void report_reference(run *r, const kf_worker *worker, const kf_fuzz_job *job) {
     kf_build reference = kf_build_named("reference");
     kf_failure failure = worker->pulse->seen.failure;
-    const kf_past_call *past = &job->history[(job->remembered - 1) % KF_LONGEST_SCRIPT];
+    const kf_past_round *past = &job->rounds[(job->puzzles[KF_LIBFUZZER] - 1) % KF_LONGEST_SCRIPT];
     kf_sketch sketch = kf_decode(past->bytes, KF_MAX_BYTES);
     kf_script_add(&failure.script, kf_call_of(&sketch.puzzle));
     failure.plugin.build = &reference;
     failure.recurs = true;
-    kf_report(&failure, &worker->judge);
+    kf_blame(&failure, &worker->judge);
+    kf_failure_free(&failure);
     r->reference_is_broken = true;
     r->campaign.seconds = 0;
 }
@@ -50,25 +53,6 @@ static void run_campaign(run *r) {
     }
 }
 
-// In every kind of process in which a command may have seen the failure.
-static void replay(run *r, const kf_script *script, int puzzles) {
-    static const struct {
-        kf_flavour flavour;
-        bool under_sanitizers;
-    } ways[] = {{KF_SANITISED, true}, {KF_TIMED, false}, {KF_TIMED, true}};
-    for (int i = 0; i < r->campaign.builds.count && script->count; i++) {
-        kf_build *build = &r->campaign.builds.items[i];
-        kf_pace pace = {0};
-        for (int way = 0; way < KF_COUNT(ways) && !build->verdict && !kf_interrupted(); way++) {
-            if (build->plugins[ways[way].flavour][0]) {
-                kf_verify((kf_plugin){build, ways[way].flavour, 0}, ways[way].under_sanitizers,
-                          script, INFINITY, &r->campaign.judge, &pace);
-            }
-        }
-        r->replayed[i] += (uint64_t)kf_min(pace.count, puzzles);
-    }
-}
-
 // A file need not say where its grids lay. So a short one is run again at every address, and with
 // equal grids as one.
 static void replay_file(run *r, kf_script *script) {
@@ -84,27 +68,8 @@ static void replay_file(run *r, kf_script *script) {
             kf_script_add(script, call);
         }
     }
-    replay(r, script, count);
+    kf_replay(&r->campaign.builds, script, count, &r->campaign.judge, r->replayed);
     printf("Replayed %s puzzle%s.\n", kf_commas((uint64_t)count).text, count > 1 ? "s" : "");
-}
-
-// A file of several calls needs a process of its own; the lone puzzles share one.
-static int replay_saved_failures(run *r) {
-    int count = 0;
-    kf_script *scripts = kf_load_saved(kf_save_path(KF_FAILURES_FOLDER).text, &count);
-    kf_script lone = {0};
-    for (kf_script *script = scripts; script < scripts + count; script++) {
-        if (kf_total_calls(script) == 1) {
-            kf_script_add(&lone, *script->calls);
-        } else {
-            replay(r, script, script->count);
-        }
-        free(script->calls);
-    }
-    replay(r, &lone, lone.count);
-    free(lone.calls);
-    free(scripts);
-    return count;
 }
 
 static void choose_corpus(kf_campaign *campaign) {
@@ -136,59 +101,47 @@ static void remove_empty_files(const char *corpus) {
     free(paths);
 }
 
-static void print_totals(const kf_campaign *campaign, int saved) {
-    if (saved) {
-        printf("Replayed %d saved failure%s.\n", saved, saved > 1 ? "s" : "");
+// libFuzzer names its files so. A saved failure of a build named `leak` begins alike.
+static bool is_from_libfuzzer(const char *path) {
+    static const char *const prefixes[] = {"crash-", "leak-", "timeout-", "oom-",
+                                           "minimized-from-"};
+    for (int i = 0; i < KF_COUNT(prefixes); i++) {
+        if (kf_starts_with(kf_base_name(path), prefixes[i])) {
+            return !kf_ends_with(path, ".json");
+        }
     }
-    if (campaign->puzzles && campaign->elapsed > 0) {
-        printf("Tried %s puzzles in %.1f s (%s a second, seed %" PRIu64 "); %.0f%% opened.\n",
-               kf_commas(campaign->puzzles).text, campaign->elapsed,
-               kf_commas((uint64_t)((double)campaign->puzzles / campaign->elapsed)).text,
-               campaign->seed, 100.0 * (double)campaign->opened / (double)campaign->puzzles);
-    }
-    if (kf_interrupted()) {
-        puts("Interrupted: these are the verdicts so far.");
-    }
+    return false;
 }
 
-static bool print_verdicts(const run *r) {
-    kf_table table = {.alignment = "lrrl"};
-    kf_cells(&table, "implementation|puzzles|sanitised|verdict");
-    bool wrong = r->reference_is_broken;
-    for (int i = 0; i < r->campaign.builds.count; i++) {
-        const kf_build *build = &r->campaign.builds.items[i];
-        bool has_sanitizers = build->plugins[KF_SANITISED][0];
-        uint64_t sanitised = r->campaign.tried[kf_sanitised_of(i)] + r->replayed[i];
-        uint64_t tried = r->campaign.tried[kf_timed_of(i)] + r->replayed[i];
-        tried = tried > sanitised ? tried : sanitised; // the sanitised one may have failed first
-        bool judged = tried && !r->reference_is_broken && !build->in_doubt;
-        const char *otherwise = judged ? "agrees" : "not judged";
-        kf_cell(&table, "%s", build->label);
-        kf_cell(&table, "%s", kf_commas(tried).text);
-        kf_cell(&table, "%s", has_sanitizers ? kf_commas(sanitised).text : "0");
-        kf_cell(&table, "%s%s", build->verdict ? build->verdict : otherwise,
-                has_sanitizers ? "" : " (already compiled, so it has no sanitizers)");
-        wrong |= build->verdict != NULL;
+// Puzzles as text come first, whatever the file's name: any bytes at all would pass for
+// libFuzzer's.
+static kf_script load_replay(const char *path) {
+    kf_script script;
+    kf_text error;
+    if (kf_load_script(path, KF_MOST_LOADED, &script, &error)) {
+        return script;
     }
-    putchar('\n');
-    kf_table_print(&table, stdout, false);
-    return wrong;
+    size_t length = 0;
+    char *bytes = is_from_libfuzzer(path) ? kf_read_file(path, &length) : NULL;
+    if (!bytes) {
+        kf_die("%s", error.text);
+    }
+    kf_sketch sketch = kf_decode((const uint8_t *)bytes, length);
+    kf_script_add(&script, kf_call_of(&sketch.puzzle));
+    free(bytes);
+    return script;
 }
 
 int kf_fuzz(const kf_fuzz_options *options) {
     static run r;
-    kf_script given = {0};
-    kf_text error;
-    if (options->replay && !kf_load_script(options->replay, &given, &error)) {
-        kf_die("%s", error.text);
-    }
+    kf_script given = options->replay ? load_replay(options->replay) : (kf_script){0};
     kf_campaign *campaign = &r.campaign;
     *campaign = (kf_campaign){.builds = kf_select(options->only, options->words, options->count),
-                              .flavour = KF_SANITISED,
                               .judge = {options->timeout, options->shrink_seconds, stdout},
-                              .mode = KF_STRUCTURED,
+                              .mode = KF_ALL_STAGES,
                               .seed = options->seed,
-                              .most_puzzles = UINT64_MAX,
+                              .most_puzzles = options->runs ? (uint64_t)options->runs : UINT64_MAX,
+                              .for_user = true,
                               .seconds = options->seconds,
                               .jobs = options->jobs};
     for (int i = 0; i < campaign->builds.count; i++) {
@@ -201,12 +154,16 @@ int kf_fuzz(const kf_fuzz_options *options) {
         replay_file(&r, &given);
     } else {
         choose_corpus(campaign);
-        saved = replay_saved_failures(&r);
+        campaign->profiles = kf_scratch_folder();
+        saved = kf_replay_saved(&campaign->builds, &campaign->judge, r.replayed);
         run_campaign(&r);
         remove_empty_files(campaign->corpus.text);
     }
     free(given.calls);
     kf_progress_clear();
-    print_totals(campaign, saved);
-    return kf_exit_status(print_verdicts(&r));
+    if (saved) {
+        printf("Replayed %d saved failure%s.\n", saved, saved > 1 ? "s" : "");
+    }
+    kf_print_summary(campaign, r.replayed, !r.reference_is_broken);
+    return kf_exit_status(r.reference_is_broken || kf_any_blamed(&campaign->builds));
 }

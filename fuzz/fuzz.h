@@ -2,7 +2,7 @@
 #ifndef KF_FUZZ_H
 #define KF_FUZZ_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 typedef struct {
     const char *only;
@@ -10,6 +10,7 @@ typedef struct {
     int count;
     const char *replay; // a file of puzzles to run instead of fuzzing
     double seconds, timeout, shrink_seconds;
+    int runs; // a budget in puzzles, with infinite seconds; or 0
     uint64_t seed;
     int jobs;
 } kf_fuzz_options;

@@ -1,4 +1,4 @@
-#include "laws.h"
+#include "fuzz/laws.h"
 
 static kf_grid turned(const kf_grid *grid) {
     return kf_grid_turned(grid, 1);

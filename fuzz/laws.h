@@ -2,7 +2,7 @@
 #ifndef KF_LAWS_H
 #define KF_LAWS_H
 
-#include "sketch.h"
+#include "search/sketch.h"
 
 enum { KF_SYMMETRIES = 4 };
 

@@ -1,99 +1,124 @@
-#include "sweep.h"
+#include "fuzz/sweep.h"
 
-#include "call.h"
-#include "reference.h"
+#include "puzzle/source.h"
 
-#include <unistd.h>
+#include <limits.h>
 
-static uint8_t *cell_of_bit(kf_grid *key, kf_grid *lock, const kf_sweep *sweep, int bit) {
-    int key_cells = sweep->key_size * sweep->key_size;
-    int size = bit < key_cells ? sweep->key_size : sweep->lock_size;
-    int index = bit < key_cells ? bit : bit - key_cells;
-    return &(bit < key_cells ? key : lock)->cell[index / size][index % size];
+// Close to the golden section of KF_PLACEMENTS, and with no factor in common with it.
+enum { STRIDE = 228559 };
+
+static int placements_of(int key_size, int lock_size) {
+    int slides = key_size + lock_size - 1;
+    return 4 * slides * slides;
 }
 
-// Each block has addresses of its own. The answer is left out.
-static kf_call pair_numbered(const kf_sweep *sweep, uint64_t number) {
-    kf_call call = {.puzzle = {{.size = sweep->key_size}, {.size = sweep->lock_size}},
-                    .at = kf_addresses_from(number / KF_BLOCK),
-                    .times = 1};
-    for (uint64_t bits = number ^ (number >> 1); bits; bits &= bits - 1) {
-        *cell_of_bit(&call.puzzle.key, &call.puzzle.lock, sweep, __builtin_ctzll(bits)) = KF_BUMP;
+// 4 (1² + 2² + … + slides²)
+static int placements_up_to(int slides) {
+    return 2 * slides * (slides + 1) * (2 * slides + 1) / 3;
+}
+
+static int placements_of_lock(int lock_size) {
+    return placements_up_to(2 * lock_size - 1) - placements_up_to(KF_MIN_SIZE + lock_size - 2);
+}
+
+// Placements are numbered from the largest sizes down, since those have the most.
+kf_sized_placement kf_placement_at(uint64_t seed, uint64_t step) {
+    int index = (int)((seed % KF_PLACEMENTS + step * STRIDE) % KF_PLACEMENTS);
+    int n = KF_MAX_SIZE;
+    for (; index >= placements_of_lock(n); n--) {
+        index -= placements_of_lock(n);
     }
-    return call;
+    int m = n;
+    for (; index >= placements_of(m, n); m--) {
+        index -= placements_of(m, n);
+    }
+    int slides = m + n - 1;
+    int slide = index / 4;
+    return (kf_sized_placement){m, n, {index % 4, slide / slides - m + 1, slide % slides - m + 1}};
 }
 
-kf_script kf_sweep_history(void *context, int who) {
-    enum { BLOCKS_KEPT = 512 };
-    (void)who;
-    const kf_sweep *sweep = context;
-    uint64_t last = sweep->next;
-    uint64_t blocks = (last - sweep->first) / sweep->stride;
-    uint64_t skipped = blocks > BLOCKS_KEPT ? blocks - BLOCKS_KEPT : 0;
-    kf_script script = {0};
-    for (uint64_t block = sweep->first + skipped * sweep->stride;
-         block <= last && block < sweep->end; block += sweep->stride) {
-        for (uint64_t number = block; number < block + KF_BLOCK && number <= last; number++) {
-            kf_call call = pair_numbered(sweep, number);
-            call.at.stack = KF_STACK_AS_LEFT;
-            call.opens = kf_reference(&call.puzzle.key, &call.puzzle.lock);
-            kf_script_add(&script, call);
+// The rows, or the columns, of the lock that the key covers at that offset.
+typedef struct {
+    int first, count;
+} span;
+
+static span covered(kf_sized_placement at, int offset) {
+    int first = kf_max(offset, 0);
+    return (span){first, kf_min(at.lock_size, offset + at.key_size) - first};
+}
+
+// A key that is solid wherever it lies off the lock, so that it clashes if it slides further on.
+static kf_bit_grid solid_outside(const kf_bit_grid *key, kf_sized_placement at) {
+    span rows = covered(at, at.placement.down);
+    span columns = covered(at, at.placement.right);
+    uint32_t inside = kf_row_mask(columns.count) << (columns.first - at.placement.right);
+    kf_bit_grid turned = *key;
+    for (int row = 0; row < at.key_size; row++) {
+        int below_first = row + at.placement.down - rows.first;
+        bool is_on_lock = below_first >= 0 && below_first < rows.count;
+        turned.row[row] |= kf_row_mask(at.key_size) & ~(is_on_lock ? inside : 0);
+    }
+    return kf_bits_turned(&turned, -at.placement.turn);
+}
+
+// Returns how many placements open the lock that this key cuts, counted up to `most`.
+static int cut_with(kf_series *series, const kf_bit_grid *key, kf_sized_placement at, int most) {
+    series->puzzle.key = *key;
+    kf_turn_key(key, &series->key);
+    series->first_holes = kf_holes_under(&series->key, at.lock_size, at.placement);
+    return kf_count_fits(&series->key, &series->first_holes, most);
+}
+
+// Where the key covers few cells, a random key fits elsewhere too. Where it covers only a corner
+// cell, every key does: each turn has a bump that can go there.
+static void plant(kf_series *series, kf_sized_placement at, kf_random *random) {
+    enum { FEW_CELLS = 10, SOLID_TRIES = 40, MOST_TRIES = 500 };
+    int cells = covered(at, at.placement.down).count * covered(at, at.placement.right).count;
+    int ideal = cells == 1 ? 4 : 1;
+    int fewest = INT_MAX;
+    kf_bit_grid best = {.size = at.key_size};
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        kf_bit_grid key = kf_random_bits(random, at.key_size, 500);
+        if ((cells <= FEW_CELLS || tries > 0) && tries < SOLID_TRIES) {
+            key = solid_outside(&key, at);
+        }
+        int fits = cut_with(series, &key, at, fewest);
+        if (fits == ideal) {
+            return;
+        }
+        if (fits < fewest) {
+            fewest = fits;
+            best = key;
         }
     }
-    return script;
+    cut_with(series, &best, at, 1);
 }
 
-static void add(_Atomic uint64_t *counter, uint64_t amount) {
-    uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);
-    atomic_store_explicit(counter, value + amount, memory_order_relaxed);
-}
-
-// The oracle may be the one that is wrong, so the reference decides.
-static _Noreturn void record_disagreement(kf_grids grids, int who, bool answer) {
-    bool opens = kf_reference(grids.key, grids.lock);
-    kf_own_pulse->seen.who = opens == answer ? KF_ORACLE : who;
-    kf_record_answer(!opens);
-    _exit(KF_EXIT_WRONG);
-}
-
-static void run_block(kf_sweep *sweep, kf_check_fn *const *checks, int count, uint64_t number) {
-    kf_call first = pair_numbered(sweep, number);
-    kf_grids grids = kf_present(&first);
-    uint64_t opened = 0;
-    for (;;) {
-        atomic_store_explicit(&sweep->next, number, memory_order_relaxed);
-        bool expected = false;
-        for (int who = 0; who < count; who++) {
-            if (!atomic_load_explicit(&kf_own_pulse->retired[who], memory_order_relaxed)) {
-                kf_enter(who);
-                bool answer = checks[who](grids.key, grids.lock);
-                kf_leave(who, 1);
-                expected = who == KF_ORACLE ? answer : expected;
-                if (answer != expected) {
-                    record_disagreement(grids, who, answer);
-                }
-            }
-        }
-        opened += expected;
-        if (++number % KF_BLOCK == 0) {
-            break;
-        }
-        *cell_of_bit(grids.writable_key, grids.writable_lock, sweep, __builtin_ctzll(number)) ^= 1;
+// It tries a few cells for one that leaves the lock shut.
+static void spoil(kf_series *series, kf_sized_placement at, kf_random *random) {
+    span rows = covered(at, at.placement.down);
+    span columns = covered(at, at.placement.right);
+    for (int tries = 0; tries < 3 && series->opens; tries++) {
+        kf_bit_grid *holes = &series->puzzle.holes;
+        *holes = series->first_holes;
+        int row = rows.first + kf_below(random, rows.count);
+        holes->row[row] ^= UINT32_C(1) << (columns.first + kf_below(random, columns.count));
+        series->opens = kf_count_fits(&series->key, holes, 1);
     }
-    atomic_store_explicit(&sweep->next, number - KF_BLOCK + sweep->stride, memory_order_relaxed);
-    add(&sweep->pairs, KF_BLOCK);
-    add(&sweep->opened, opened);
 }
 
-void kf_run_sweep(void *context) {
-    kf_sweep *sweep = context;
-    kf_check_fn *checks[KF_MAX_PLUGINS] = {0};
-    int count = kf_own_pulse->count;
-    sweep->next = sweep->first = sweep->next - sweep->next % KF_BLOCK;
-    for (int who = 0; who < count; who++) {
-        checks[who] = kf_load(who);
+void kf_make_sweep_puzzle(kf_series *series, uint64_t number) {
+    uint64_t step = number / 2;
+    kf_sized_placement at = kf_placement_at(series->seed, step);
+    if (series->group != step + 1) {
+        series->group = step + 1;
+        kf_random random = kf_random_for(series, 2 * step);
+        plant(series, at, &random);
     }
-    while (sweep->next < sweep->end) {
-        run_block(sweep, checks, count, sweep->next);
+    series->puzzle.holes = series->first_holes;
+    series->opens = true;
+    if (number % 2 == 1) {
+        kf_random random = kf_random_for(series, number);
+        spoil(series, at, &random);
     }
 }

@@ -1,29 +1,24 @@
-// One worker's share of an exhaustive run.
-//
-// Pairs are numbered: the low M² bits are the key's bumps and the rest the lock's, in Gray code,
-// so that each pair differs from the last by one cell. They are dealt out in blocks, in turn, which
-// gives every shard and worker a like mix of quick and slow puzzles.
+// The sweep: a puzzle planted at every placement of every pair of sizes, and its near miss.
 #ifndef KF_SWEEP_H
 #define KF_SWEEP_H
 
-#include "script.h"
+#include "fuzz/series.h"
 
-#include <stdatomic.h>
-
-enum { KF_BLOCK = 64, KF_ORACLE = 0 };
+// Four turns and M + N - 1 slides each way, summed over the 171 pairs of sizes.
+enum { KF_PLACEMENTS = 369816 };
 
 typedef struct {
-    _Alignas(64) int key_size, lock_size;
-    uint64_t end, stride;  // in pairs; the stride is from one of its blocks to the next
-    uint64_t first;        // the block at which this process began
-    _Atomic uint64_t next; // the pair being tried; after a failure the sweep resumes at its block
-    _Atomic uint64_t pairs, opened;
-} kf_sweep;
+    int key_size, lock_size;
+    kf_placement placement;
+} kf_sized_placement;
 
-// In a worker whose plug-in KF_ORACLE is the oracle: runs until the end or the first failure.
-void kf_run_sweep(void *context);
+// The placement that the sweep takes at that step. The seed picks the order, and any stretch of it
+// is spread over all the sizes.
+kf_sized_placement kf_placement_at(uint64_t seed, uint64_t step);
 
-// A kf_history_fn. Its context is the sweep.
-kf_script kf_sweep_history(void *context, int who);
+// Puzzle 2S is planted at the placement of step S. As far as can be, no other placement opens it,
+// so a check that skips this one says false. Puzzle 2S + 1 is the same, with a cell of the lock
+// flipped under the key.
+void kf_make_sweep_puzzle(kf_series *series, uint64_t number);
 
 #endif

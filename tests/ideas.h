@@ -2,7 +2,7 @@
 #ifndef KF_TEST_IDEAS_H
 #define KF_TEST_IDEAS_H
 
-#include "support.h"
+#include "tests/support.h"
 
 #include <stdlib.h>
 

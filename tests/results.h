@@ -2,9 +2,9 @@
 #ifndef KF_TEST_RESULTS_H
 #define KF_TEST_RESULTS_H
 
-#include "ideas.h"
+#include "tests/ideas.h"
 
-#include "json.h"
+#include "base/json.h"
 
 // An array with an object for each line. It lives until the program ends.
 static inline json_t *lines_of(outcome result) {
@@ -38,8 +38,28 @@ static inline const char *string(const json_t *value, const char *path) {
     return json_string_value(at(value, path));
 }
 
-// Statements for drop_idea that take some tens of microseconds: a thousand times what kf_opens
-// does, so that no noise can turn a verdict.
-#define DAWDLE "for (volatile int i = 0; i < 60000; i++) {}"
+// A setup function. The commands that follow time by tests/simulated_clock.c, on which a build's
+// call takes what it says that it does.
+static inline int simulate_the_clock(void **state) {
+    setenv("LD_PRELOAD", kf_prefix_path("libsimulated_clock.so").text, 1);
+    return start_afresh(state);
+}
+
+static inline int restore_the_clock(__attribute__((unused)) void **state) {
+    return unsetenv("LD_PRELOAD");
+}
+
+#define SIMULATED_TEST(name)                                                                       \
+    cmocka_unit_test_setup_teardown(name, simulate_the_clock, restore_the_clock)
+
+// A right check that runs `statements`, in which spend(NS) moves the simulated clock.
+static inline kf_text drop_spender(const char *name, const char *statements) {
+    kf_text declared =
+        kf_format("extern void spend(int64_t) __attribute__((weak)); %s", statements);
+    return drop_idea(kf_scratch_folder().text, name, declared.text);
+}
+
+#define assert_within(value, expected, share)                                                      \
+    assert_double_equal(value, expected, (share) * (expected))
 
 #endif

@@ -3,12 +3,52 @@
 #ifndef KF_TEST_SOLUTION_FILES_H
 #define KF_TEST_SOLUTION_FILES_H
 
-#include "support.h"
+#include "tests/support.h"
 
-#include "reference.h"
+#include "cli/check.h"
+#include "plugin/program.h"
+#include "reference/reference.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+// What a call takes on the simulated clock: as N⁴, like the usual solution.
+static inline double usual_seconds(const kf_puzzle *puzzle) {
+    return 0.002 + 0.03 * pow(puzzle->lock.size / 20.0, 4);
+}
+
+// Runs `keyfit check` in a child, on a simulated clock. What it finds then depends on the seed and
+// on `seconds`, and not on the machine. A test of real time runs the program, with `keyfit`.
+static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const char **words) {
+    int count = 0;
+    for (; words[count]; count++) {
+        // A process tries its compiler's sanitizers once, so doing that here spares each child.
+        kf_language_kind language = kf_language_of(words[count]);
+        if (kf_is_source(language)) {
+            kf_find_program_compiler(language);
+        }
+    }
+    int out = kf_memory_file();
+    int err = kf_memory_file();
+    pid_t child = kf_fork(out);
+    if (child == 0) {
+        dup2(err, STDERR_FILENO);
+        kf_check_options options = KF_CHECK_DEFAULTS;
+        options.simulated_seconds = seconds;
+        exit(kf_run_check(options, count, (char **)words));
+    }
+    outcome result = {.status = kf_wait(child)};
+    result.out = kf_memory_file_text(out);
+    result.err = kf_memory_file_text(err);
+    close(out);
+    close(err);
+    return result;
+}
+
+#define check_taking(seconds, ...) check_on_clock(seconds, (const char *[]){__VA_ARGS__, NULL})
+#define check(...) check_taking(usual_seconds, __VA_ARGS__)
 
 static inline kf_text right(const char *ending) {
     char *source = kf_read_file(kf_format("tests/solutions/right.%s", ending).text, NULL);
@@ -33,6 +73,9 @@ static inline kf_text between(const char *before, kf_text source, const char *af
 static inline kf_text python_with(const char *lines) {
     return edited(right("py"), "    holes =", kf_format("%s\n    holes =", lines).text);
 }
+
+// A condition in Python, for a fault that would be costly to meet on every puzzle.
+#define IS_THE_EXAMPLE "(key, lock) == ([[0,0,0],[1,0,0],[0,1,1]], [[1,1,1],[1,1,0],[1,0,1]])"
 
 // In a folder of its own.
 static inline kf_text saved(const char *name, kf_text source) {
@@ -62,7 +105,7 @@ static inline kf_grid grid_in(const json_t *report, const char *name) {
 
 // `notes` is the JSON list. The named cases are always tried, however short the search.
 static inline void passes(kf_text path, const char *notes) {
-    outcome result = keyfit("check", "--json", "--seconds", "0.05", path.text);
+    outcome result = check("--json", "--seconds", "0.05", path.text);
     json_decref(report_of(result, 0, "pass"));
     assert_has(result.out, kf_format("\"notes\":%s", notes).text);
 }
@@ -86,12 +129,12 @@ static inline failure failure_in(outcome result, const char *verdict) {
 
 // The search ends at the fault, so its length matters only if the fault is missed.
 static inline failure fails(kf_text path, const char *verdict) {
-    return failure_in(keyfit("check", "--json", "--seconds", "60", path.text), verdict);
+    return failure_in(check("--json", "--seconds", "60", path.text), verdict);
 }
 
 // For a fault that a named, timed or listed puzzle shows, so that the search can be short.
 static inline failure fails_at_once(kf_text path, const char *verdict) {
-    return failure_in(keyfit("check", "--json", "--seconds", "0.05", path.text), verdict);
+    return failure_in(check("--json", "--seconds", "0.05", path.text), verdict);
 }
 
 // One of the files on which people got stuck.
@@ -100,7 +143,7 @@ static inline kf_text stuck(const char *name) {
 }
 
 static inline void is_refused(kf_text path, const char *cause) {
-    outcome result = keyfit("check", "--json", path.text);
+    outcome result = check("--json", path.text);
     json_decref(report_of(result, 2, "error"));
     assert_has(result.out, cause);
 }

@@ -1,6 +1,6 @@
-#include "support.h"
+#include "tests/support.h"
 
-#include "places.h"
+#include "plugin/places.h"
 
 #include <stdlib.h>
 #include <unistd.h>

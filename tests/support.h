@@ -2,16 +2,26 @@
 #ifndef KF_TEST_SUPPORT_H
 #define KF_TEST_SUPPORT_H
 
-#include "files.h"
-#include "grid.h"
-#include "places.h"
-#include "process.h"
-#include "random.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "plugin/places.h"
+#include "puzzle/grid.h"
+#include "puzzle/random.h"
 
-#include <cmocka.h>
+#include <setjmp.h>
+#include <stdarg.h>
 #include <string.h>
 
+// Before version 2, it needs those above.
+#include <cmocka.h>
+
 #define TEST(name) static void name(__attribute__((unused)) void **state)
+
+#define skip_because(why)                                                                          \
+    do {                                                                                           \
+        print_message("%s\n", why);                                                                \
+        skip();                                                                                    \
+    } while (0)
 
 typedef struct {
     int status;            // the exit status, or 128 plus the signal

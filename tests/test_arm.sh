@@ -1,12 +1,10 @@
 #!/usr/bin/env bash
 # libkeyfit.a, cross-built for AArch64 as a user would build it, and run under qemu.
 set -euo pipefail
-# shellcheck source=harness/scripts/tools.sh
-source harness/scripts/tools.sh
+# shellcheck source=tests/support.sh
+source tests/support.sh
 # shellcheck source=tests/emulated/qemu.sh
 source tests/emulated/qemu.sh
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # build_library FOLDER FLAGS NAME: with these flags, kf_opens must pick NAME.
 build_library() {
@@ -25,3 +23,8 @@ build_library "$work/scalar" -march=armv8-a+nosimd skyline
 build_library "$work/neon" "" shadow_neon
 expect_answers "$work"
 check_answers "$work" kf_opens "$work/neon/lib/libkeyfit.a"
+
+# The checked call, on functions that break the convention in each way.
+"$cross" -static -O2 -Iinclude -Iharness tests/emulated/convention.c harness/runner/convention.c \
+    harness/runner/convention_aarch64.S -o "$work/convention"
+"$qemu" "$work/convention"

@@ -1,7 +1,7 @@
-// bench, from outside. Where a test compares times, they lie a thousand times apart.
-#include "results.h"
+// bench, from outside. Where a test looks at times, they are on a simulated clock.
+#include "tests/results.h"
 
-#include "tables.h"
+#include "bench/reports/tables.h"
 
 #define QUICK "--processes", "2"
 
@@ -13,11 +13,10 @@ static void assert_cells(kf_text row, const char *unit, int expected) {
     assert_int_equal(count, expected);
 }
 
-TEST(the_tables_have_a_time_for_every_family_and_mean) {
-    fresh_saves();
+TEST(the_full_tables_have_a_time_for_every_family_and_mean) {
     setenv("BENCHMARK_FORMAT", "nonsense", 1);
     setenv("BENCHMARK_FILTER", "nothing", 1);
-    outcome result = keyfit("bench", "naive_padding", "--size", "6", QUICK);
+    outcome result = keyfit("bench", "naive_padding", "--size", "6", "--full", QUICK);
     unsetenv("BENCHMARK_FORMAT");
     unsetenv("BENCHMARK_FILTER");
     assert_status(result, 0);
@@ -25,9 +24,48 @@ TEST(the_tables_have_a_time_for_every_family_and_mean) {
     assert_has(row_of(result.out, "implementation").text, "late_hole");
     assert_cells(row_of(result.out, "naive_padding"), "s ±", 6 + 3);
     assert_cells(row_of(result.out, "read_floor"), "s ±", 6 + 2);
-    assert_has(result.out, "so they repeat in: sparse, late_hole.");
+    assert_has(result.out, "puzzles met");
     assert_cells(row_of(strstr(result.out, "Speed-up over"), "naive_padding"), " 1.00×", 6 + 2);
     assert_cells(row_of(strstr(result.out, "by hyperfine"), "naive_padding"), "s ±", 1);
+}
+
+TEST(the_last_sentence_gives_the_lead_or_those_tied) {
+    kf_text mine = drop_spender("mine", "spend(4000);");
+    kf_text close = drop_spender("close", "spend(4100);");
+    kf_text yours = drop_spender("yours", "spend(14840);");
+    outcome result =
+        keyfit("bench", yours.text, mine.text, "--brief", "--family", "planted", QUICK);
+    assert_status(result, 0);
+    assert_true(kf_ends_with(result.out, "\nmine is the fastest: 3.71× as fast as yours.\n"));
+    assert_has(row_of(result.out, "mine").text, " 3.71×");
+    assert_has(result.out, "Speed-ups are over yours.");
+
+    result =
+        keyfit("bench", yours.text, close.text, mine.text, "--brief", "--family", "planted", QUICK);
+    assert_true(kf_ends_with(result.out, "behind the fastest: mine, close.\n"));
+    assert_lacks(result.out, "is the fastest");
+}
+
+TEST(kf_opens_is_no_rival_of_the_file_that_it_picks) {
+    outcome result = keyfit("bench", "kf_opens", "--brief", "--size", "4", "--json", QUICK);
+    const char *picked = string(kf_row_named(at(lines_of(result), "0"), "kf_opens"), "build.runs");
+    result = keyfit("bench", "kf_opens", picked, "--brief", "--size", "4", QUICK);
+    assert_has(row_of(result.out, picked).text, " = kf_opens ");
+    assert_lacks(result.out, "\n  kf_opens");
+    assert_has(result.out, "No other build");
+}
+
+// Half of the processes draw one speed, and half the other.
+TEST(two_speeds_make_two_humps) {
+    kf_text path = drop_spender("moody", "spend((uintptr_t)kf_moody & 16 ? 3000 : 6000);");
+    outcome result =
+        keyfit("bench", path.text, "--brief", "--family", "planted", "--json", "--processes", "4");
+    const json_t *turns =
+        at(kf_row_named(at(lines_of(result), "0"), "moody"), "build.spread.turns");
+    assert_int_equal(json_array_size(turns), 25); // one doubling
+    assert_true(number(turns, "0") > 0);
+    assert_int_equal((int)number(turns, "0"), (int)number(turns, "24"));
+    assert_int_equal((int)number(turns, "12"), 0);
 }
 
 TEST(a_wrong_build_is_named_and_gets_no_time) {
@@ -38,8 +76,7 @@ TEST(a_wrong_build_is_named_and_gets_no_time) {
     drop_idea(folder.text, "tires", "static int calls; if (++calls > 6000) return true;");
     drop_idea(folder.text, "wrong_when_small", "if (lock->size == 4) return false;");
     drop_idea(folder.text, "writes", "((kf_grid *)lock)->cell[0][0] = 1;");
-    outcome result = keyfit("bench", "--brief", "--json", QUICK);
-    unsetenv("KEYFIT_IMPL_DIR");
+    outcome result = keyfit("bench", "--brief", "--family", "uniform,planted", "--json", QUICK);
     assert_status(result, 1);
     assert_has(result.err, "wrong_when_small says false; the rule says true");
     assert_has(result.err, "tires says true; the rule says false");
@@ -55,29 +92,40 @@ TEST(a_wrong_build_is_named_and_gets_no_time) {
     }
 }
 
+// The second build presses Ctrl-C as soon as the timer loads it.
+TEST(ctrl_c_after_a_failure_still_exits_1) {
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "wrong", "if (key->size) return true;");
+    drop_loader(folder.text, "presses",
+                "extern char *program_invocation_short_name; int kill(int, int), getppid(void);"
+                "if (program_invocation_short_name[6] == '-') kill(getppid(), 2);");
+    assert_status(keyfit("bench", "wrong", "presses", "--brief"), 1);
+    assert_status(keyfit("bench", "presses", "--brief"), 130);
+}
+
 TEST(set_up_is_stated_apart_from_the_time_per_puzzle) {
-    kf_text folder = kf_scratch_folder();
     kf_text paths[] = {
-        drop_idea(folder.text, "at_first",
-                  "static int n; int usleep(unsigned); if (!n++) usleep(300000);"),
-        drop_idea(folder.text, "later",
-                  "static int n; int usleep(unsigned); if (++n == 3000) usleep(300000);"),
-        drop_loader(folder.text, "on_loading", "int usleep(unsigned); usleep(300000);")};
+        drop_spender("at_first", "static int n; spend(n++ ? 2000 : 300000000);"),
+        drop_spender("later", "static int n; spend(++n != 9000 ? 2000 : 300000000);"),
+        drop_spender("on_loading", "spend(2000); return kf_opens(key, lock); }"
+                                   "extern void spend(int64_t) __attribute__((weak));"
+                                   "__attribute__((constructor)) static void load(void) {"
+                                   "  spend(300000000); }"
+                                   "bool rest(const kf_grid *key, const kf_grid *lock) {")};
     outcome result = keyfit("bench", paths[0].text, paths[1].text, paths[2].text, "--family",
                             "planted", "--brief", "--json", QUICK);
     assert_status(result, 0);
     static const char *const names[] = {"at_first", "later", "on_loading"};
     for (int i = 0; i < 3; i++) {
         const json_t *row = kf_row_named(at(lines_of(result), "0"), names[i]);
-        assert_true(number(row, "build.setup_seconds") > 0.25);
-        assert_true(number(row, "geomean.ns") < 10000); // with the set-up it would be 50,000
+        assert_within(number(row, "build.setup_seconds"), 0.3, 0.01);
+        assert_within(number(row, "geomean.ns"), 2000, 0.01);
     }
 }
 
 TEST(lists_give_a_line_for_each_size_and_the_key_its_own) {
-    kf_text folder = kf_scratch_folder();
     kf_text path =
-        drop_idea(folder.text, "picky", "if (key->size == 5 && lock->size == 12) {" DAWDLE "}");
+        drop_spender("picky", "spend(key->size == 5 && lock->size == 12 ? 9000 : 3000);");
     outcome result = keyfit("bench", path.text, "--size", "12,7", "--key-size", "5", "--family",
                             "one_hole,planted", "--brief", "--json", QUICK);
     assert_status(result, 0);
@@ -88,13 +136,36 @@ TEST(lists_give_a_line_for_each_size_and_the_key_its_own) {
     assert_int_equal((int)number(lines, "1.key_size"), 5);
     assert_int_equal(json_array_size(at(lines, "1.families")), 2);
     assert_string_equal(string(lines, "1.families.1"), "planted");
-    assert_true(number(kf_row_named(at(lines, "0"), "picky"), "geomean.ns") >
-                10 * number(kf_row_named(at(lines, "1"), "picky"), "geomean.ns"));
+    assert_within(number(kf_row_named(at(lines, "0"), "picky"), "geomean.ns"), 9000, 0.01);
+    assert_within(number(kf_row_named(at(lines, "1"), "picky"), "geomean.ns"), 3000, 0.01);
 
     assert_has(keyfit("bench", "--size", "8,4", "--key-size", "5").err, "more than --size 4");
     assert_has(keyfit("bench", "--size", "8,,9").err, "--size expects a whole number");
     assert_has(keyfit("bench", "--family", "sparse,dense").err, "no family is named \"dense\"");
     assert_status(keyfit("bench", "--json", "--markdown"), 2);
+    assert_has(keyfit("bench", "--csv", "--json").err, "--json and --csv both");
+}
+
+// This one goes wrong in a long process if it has met any puzzle twice.
+TEST(no_puzzle_comes_twice_to_a_process_unless_the_report_says_so) {
+    kf_text picky =
+        drop_spender("picky", "static uint64_t seen[1 << 16]; static int calls, repeats;"
+                              "uint64_t hash = 1, word;"
+                              "for (int i = 0; i < 800; i += 8) {"
+                              "  __builtin_memcpy(&word, (const char *)(i < 400 ? key : lock)->cell"
+                              "+ i % 400, 8);"
+                              "  hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15; }"
+                              "repeats += seen[hash >> 48] == hash; seen[hash >> 48] = hash;"
+                              "spend(150); if (++calls > 130000 && repeats > 0) return false;");
+    outcome result =
+        keyfit("bench", picky.text, "--brief", "--family", "near_miss", "--json", QUICK);
+    assert_status(result, 0);
+    const json_t *line = at(lines_of(result), "0");
+    assert_int_equal((int)number(kf_row_named(line, "picky"), "families.near_miss.met"), 1 << 17);
+    assert_int_equal(json_array_size(at(line, "repeats")), 0);
+    result = keyfit("bench", drop_spender("quick", "spend(150);").text, "--brief", "--family",
+                    "planted,late_hole", QUICK);
+    assert_has(result.out, "so they repeat in: late_hole.");
 }
 
 TEST(the_users_own_puzzles_are_timed) {
@@ -102,7 +173,7 @@ TEST(the_users_own_puzzles_are_timed) {
     assert_status(result, 0);
     assert_has(result.out, "Your puzzles: 13.");
     assert_has(result.out, "so they repeat in: puzzles.");
-    assert_cells(row_of(result.out, "sieve"), "s ±", 2);
+    assert_cells(row_of(result.out, "sieve"), "s ±", 1);
     assert_status(keyfit("bench", "--puzzles", "tests/cases.jsonl", "--family", "sparse"), 2);
 }
 
@@ -117,7 +188,9 @@ TEST(hyperfine_times_the_bytes_that_were_verified) {
         keyfit("bench", path.text, "--family", "sparse", "--size", "4", "--json", QUICK);
     assert_status(result, 0);
     assert_string_equal(kf_read_file(path.text, NULL), "not C");
-    assert_true(number(kf_row_named(at(lines_of(result), "0"), "edited"), "process.seconds") > 0);
+    const json_t *row = kf_row_named(at(lines_of(result), "0"), "edited");
+    assert_true(number(row, "process.seconds") > 0);
+    assert_true(number(row, "process.floor_seconds") > 0);
 }
 
 TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own) {
@@ -141,22 +214,32 @@ TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own) {
         assert_lacks(chart, "nan");
     }
 
-    kf_text own = write_file(folder.text, "README.md", "my own");
-    outcome result = keyfit("bench", "skyline", "--report", folder.text);
-    assert_status(result, 2);
-    assert_has(result.err, "would replace");
-    assert_string_equal(kf_read_file(own.text, NULL), "my own");
+    assert_has(kf_read_file(kf_format("%s/index.html", folder.text).text, NULL), "against size");
+
+    static const char *const pages[] = {"index.html", "README.md"};
+    for (int i = 0; i < 2; i++) {
+        kf_text own = write_file(folder.text, pages[i], "my own");
+        outcome result = keyfit("bench", "skyline", "--report", folder.text);
+        assert_status(result, 2);
+        assert_has(result.err, kf_format("would replace %s", own.text).text);
+        assert_string_equal(kf_read_file(own.text, NULL), "my own");
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_tables_have_a_time_for_every_family_and_mean),
-        cmocka_unit_test(a_wrong_build_is_named_and_gets_no_time),
-        cmocka_unit_test(set_up_is_stated_apart_from_the_time_per_puzzle),
-        cmocka_unit_test(lists_give_a_line_for_each_size_and_the_key_its_own),
-        cmocka_unit_test(the_users_own_puzzles_are_timed),
-        cmocka_unit_test(hyperfine_times_the_bytes_that_were_verified),
-        cmocka_unit_test(a_report_has_a_page_and_charts_and_replaces_only_its_own),
+        FRESH_TEST(the_full_tables_have_a_time_for_every_family_and_mean),
+        SIMULATED_TEST(the_last_sentence_gives_the_lead_or_those_tied),
+        FRESH_TEST(kf_opens_is_no_rival_of_the_file_that_it_picks),
+        SIMULATED_TEST(two_speeds_make_two_humps),
+        FRESH_TEST(a_wrong_build_is_named_and_gets_no_time),
+        FRESH_TEST(ctrl_c_after_a_failure_still_exits_1),
+        SIMULATED_TEST(set_up_is_stated_apart_from_the_time_per_puzzle),
+        SIMULATED_TEST(lists_give_a_line_for_each_size_and_the_key_its_own),
+        SIMULATED_TEST(no_puzzle_comes_twice_to_a_process_unless_the_report_says_so),
+        FRESH_TEST(the_users_own_puzzles_are_timed),
+        FRESH_TEST(hyperfine_times_the_bytes_that_were_verified),
+        FRESH_TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

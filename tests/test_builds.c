@@ -1,13 +1,28 @@
 // Builds: revisions, compilers, flags, languages and callees; and the cache behind them.
-#include "ideas.h"
+#include "base/array.h"
+#include "tests/ideas.h"
 
-#include "build.h"
+#include "impl/dispatch/cpu.h"
+#include "plugin/build.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
+#include "runner/call.h"
 
 #include <unistd.h>
 
 #define OPENS "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
 #define SIGNATURE "(const kf_grid *key, const kf_grid *lock)"
 #define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
+
+#ifdef __x86_64__
+#define BASELINE "kf_opens:-march=x86-64"
+#define TRAP "ud2"
+#define RARE_INSTRUCTION "vprotb $1, %xmm0, %xmm0" // XOP, which no CPU since 2015 has
+#else
+#define BASELINE "kf_opens:-march=armv8-a"
+#define TRAP "udf 1"
+#define RARE_INSTRUCTION ".inst 0x02000000" // an encoding that no CPU has yet
+#endif
 
 static kf_text here;
 
@@ -62,11 +77,14 @@ TEST(a_revision_has_its_own_headers_and_callees) {
     assert_has(refusal_of("idea.c@nowhere").err, "no revision \"nowhere\"");
     assert_has(refusal_of("gone/old.c@HEAD").err, "cannot read gone/old.c at HEAD");
     assert_string_equal(shell(state_of_git).out, before);
+    assert_lacks(refusal_of("idea.c@HEAD~9").err, "shallow");
+    assert_status(shell("git clone -q --depth 1 \"file://$PWD\" shallow"), 0);
+    assert_has(refusal_of("shallow/idea.c@HEAD~1").err, "git fetch --unshallow");
 }
 
 TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
     setenv("SOURCE", kf_source_path("").text, 1);
-    assert_status(shell("mkdir puzzle && cp \"$SOURCE\"/include/keyfit.h puzzle"), 0);
+    assert_status(shell("cp -r \"$SOURCE\"/include ."), 0);
     answer_with("impl/dispatch", "opens", "bool kf_sieve" SIGNATURE ";", "kf_sieve(key, lock)");
     answer_with("impl", "sieve", "", "false");
     answer_with("impl", "idea", "", "kf_opens(key, lock)");
@@ -75,21 +93,54 @@ TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
     assert_answer("impl/idea.c@HEAD", "false");
 }
 
+// With -H the compiler lists each header that it reads.
+TEST(a_real_commit_is_built_with_its_own_headers) {
+    static const char *const commits[] = {"db30007", "d7a51a1", "HEAD"};
+    setenv("SOURCE", kf_source_path("").text, 1);
+    if (shell("git -C \"$SOURCE\" cat-file -e db30007").status != 0) {
+        skip_because("This clone lacks the history.");
+    }
+    for (int i = 0; i < KF_COUNT(commits); i++) {
+        kf_text word = kf_format("kf_opens@%s:-H", commits[i]);
+        kf_build build = kf_build_named(word.text);
+        outcome result = keyfit_with_input(OPENS, "solve", "--impl", word.text);
+        assert_status(result, 0);
+        assert_string_equal(result.out, "true\n");
+        assert_has(result.err, "/keyfit.h\n");
+        assert_has(result.err, kf_format("%s/impl/bits.h\n", build.tree.text).text);
+        for (const char *end = result.err; (end = strstr(end, "/keyfit.h\n")); end++) {
+            const char *line = memrchr(result.err, '\n', (size_t)(end - result.err));
+            line = line ? line + 1 : result.err;
+            assert_has(kf_format("%.*s", (int)(end - line), line).text, build.tree.text);
+        }
+    }
+}
+
+TEST(an_implementation_sees_only_keyfit_h_and_the_headers_of_impl) {
+    answer_with(".", "public", "#include \"bits.h\"", "true");
+    assert_answer("public.c", "true");
+    static const char *const internal[] = {"grid.h", "random.h", "puzzle/grid.h", "reference.h"};
+    for (int i = 0; i < KF_COUNT(internal); i++) {
+        answer_with(".", "prying", kf_format("#include \"%s\"", internal[i]).text, "true");
+        assert_has(refusal_of("prying.c").err, "file not found");
+    }
+}
+
 TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour) {
     answer_with(".", "callee", "", "BLOCK == 8");
     answer_with(".", "idea", "bool kf_callee" SIGNATURE ";", "kf_callee(key, lock)");
     assert_answer("idea.c:-DBLOCK=8", "true");
     assert_answer("idea.c:-DBLOCK=4", "false");
-    assert_answer("kf_opens:-march=x86-64", "true");
+    assert_answer(BASELINE, "true");
     assert_answer("idea.c:-DBLOCK=sizeof \"$(x);,\" + 1", "true");
     answer_with(".", "which",
                 "#if defined __clang__ || defined __OPTIMIZE__\n#define PLAIN_GCC 0\n"
                 "#else\n#define PLAIN_GCC 1\n#endif",
                 "PLAIN_GCC && kf_opens(key, lock)");
-    outcome result = keyfit("fuzz", "which.c:gcc:-O0", "which.c:gcc", "--seconds", "0.3",
-                            "--shrink-seconds", "0");
-    assert_verdict(result, "which:-O0", "agrees");
-    assert_verdict(result, "which", "WRONG");
+    outcome result =
+        keyfit("fuzz", "which.c:gcc:-O0", "which.c:gcc", "--runs", "300", "--shrink-seconds", "0");
+    assert_verdict(result, "which:gcc:-O0", "agrees");
+    assert_verdict(result, "which:gcc", "WRONG");
     assert_has(result.out, "--only which.c:gcc --replay");
 }
 
@@ -97,19 +148,82 @@ TEST(what_cannot_be_built_or_run_is_named) {
     assert_has(refusal_of("sieve:gcc-0").err, "\"gcc-0\"");
     assert_has(refusal_of("sieve:-fnonsense").err, "-fnonsense");
     assert_has(refusal_of("sieve:-funroll-all-loops").err, "-funroll-all-loops");
+    assert_has(refusal_of("sieve:--param=max-unroll-times=4").err,
+               "would ignore the flag '--param=max-unroll-times=4'\n");
+    assert_answer("sieve:-lm:-Wl,-O1:-DA", "true");
     assert_has(refusal_of("sieve:gcc:clang").err, "two compilers");
     assert_has(refusal_of("sieve:").err, "nothing follows");
-    assert_has(refusal_of("sieve:-mxop").err, "this CPU lacks"); // no CPU since 2015 has it
-    answer_with(".", "xop", "", "({ __asm__(\"vprotb $1, %xmm0, %xmm0\"); true; })");
-    assert_has(refusal_of("xop.c").err, "instructions that this CPU lacks");
-    assert_status(keyfit("fuzz", "xop.c"), 2);
-    answer_with(".", "wide", "#include <immintrin.h>",
-                "_mm256_movemask_epi8(_mm256_set1_epi8(key->size))");
-    assert_has(refusal_of("wide.c").err, "wide_avx2");
     outcome result =
         shell("\"$KEYFIT\" gen | CC=gcc CFLAGS='-O2 -I inc' \"$KEYFIT\" solve --impl sieve");
     assert_has(result.err, "CC is set, but is not used. This build would use it: sieve:gcc");
     assert_has(result.err, "sieve:-O2:-Iinc");
+}
+
+TEST(an_instruction_that_the_cpu_lacks_is_no_crash_but_a_trap_is) {
+    answer_with(".", "rare", "", "({ __asm__(\"" RARE_INSTRUCTION "\"); true; })");
+    assert_has(refusal_of("rare.c").err, "instructions that this CPU lacks");
+    assert_status(keyfit("fuzz", "rare.c"), 2);
+    answer_with(".", "traps", "", "({ __asm__(\"" TRAP "\"); true; })");
+    assert_status(keyfit_with_input(OPENS, "solve", "--impl", "traps.c"), 1);
+}
+
+TEST(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag) {
+#ifdef __x86_64__
+    assert_has(refusal_of("sieve:-mxop").err, "this CPU lacks");
+    answer_with(".", "wide", "#include <immintrin.h>",
+                "_mm256_movemask_epi8(_mm256_set1_epi8(key->size))");
+    assert_has(refusal_of("wide.c").err, "wide_avx2");
+#else
+    assert_answer("sieve:-mcpu=native", "true");
+    answer_with(".", "dot_neon", "#include <arm_neon.h>",
+                "vdot_u32(vdup_n_u32(0), vld1_u8(key->cell[1]), vdup_n_u8(1))[0]");
+    assert_has(refusal_of("dot_neon.c").err, ":-march=armv8.2-a+");
+#endif
+}
+
+TEST(a_file_can_ask_for_the_avx512_of_ice_lake) {
+    const char *mirrors = "_mm_cvtsi128_si32(_mm_gf2p8affine_epi64_epi8(_mm_set1_epi8(key->size), "
+                          "_mm_set1_epi64x(0x8040201008040201), 0)) < 0"; // 3 becomes 0xc0
+    answer_with(".", "asks", "#define KF_NEEDS_ICELAKE\n#include <immintrin.h>", mirrors);
+    if (kf_cpu_has_icelake()) {
+        assert_answer("asks.c", "true");
+    } else {
+        assert_has(keyfit("fuzz", "asks.c", "sieve", "--runs", "200").err,
+                   "skipped asks: this CPU lacks the AVX-512 of Ice Lake and Zen 4\n");
+    }
+    // A name alone still means x86-64-v4, and no more.
+    const char *commented = "// #define KF_NEEDS_ICELAKE\n#include <immintrin.h>";
+    assert_string_equal(kf_isa_of("plain_avx512", commented).flags, "-march=x86-64-v4");
+    if (kf_x86_level() >= 4) {
+        answer_with(".", "plain_avx512", commented, mirrors);
+        assert_has(refusal_of("plain_avx512.c").err, "add the line #define KF_NEEDS_ICELAKE");
+    }
+}
+
+TEST(every_build_that_fails_is_named) {
+    write_file(".", "one.c", "not C");
+    write_file(".", "none.c", "not C");
+    assert_has(keyfit("fuzz", "none.c", "one.c").err, "could not build none.c, one.c\n");
+}
+
+// The cache is a small disk of its own, which only this command sees.
+TEST(a_full_cache_gets_one_sentence) {
+    if (shell("unshare -Urm true").status != 0) {
+        skip_because("No user namespace can be made here.");
+    }
+    setenv("CACHE", kf_cache_folder(), 1);
+    setenv("IDEA", kf_source_path("impl/sieve.c").text, 1);
+    static const char *const sizes[] = {"4k", "32k", "96k"};
+    for (int i = 0; i < KF_COUNT(sizes); i++) {
+        setenv("SIZE", sizes[i], 1);
+        outcome result = shell("cd / && unshare -Urm sh -c 'mount -t tmpfs -o size=$SIZE none "
+                               "\"$CACHE\" && \"$KEYFIT\" fuzz \"$IDEA\"'");
+        assert_status(result, 2);
+        assert_string_equal(result.err, kf_format("keyfit: the disk that holds keyfit's cache, %s, "
+                                                  "is full\n",
+                                                  kf_cache_folder())
+                                            .text);
+    }
 }
 
 TEST(cxx_in_impl_gets_all_that_c_gets) {
@@ -120,7 +234,7 @@ TEST(cxx_in_impl_gets_all_that_c_gets) {
     write_file(folder.text, "right.cpp", kf_format(source, "right", "0").text);
     write_file(folder.text, "overruns.cc", kf_format(source, "overruns", "key->size").text);
     write_file(folder.text, "other.rs", "");
-    outcome result = keyfit("fuzz", "--seconds", "0.5", "--shrink-seconds", "0");
+    outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
     assert_verdict(result, "right", "agrees");
     assert_has(result.out, "overruns crashes: AddressSanitizer: heap-buffer-overflow");
     assert_has(result.err, "other.rs is left out");
@@ -128,7 +242,7 @@ TEST(cxx_in_impl_gets_all_that_c_gets) {
         ".", "virtuous.cpp",
         "#include \"keyfit.h\"\nstruct A { virtual bool f() { return true; } } a, *volatile p = &a;"
         "bool kf_virtuous" SIGNATURE "{ return p->f() && kf_opens(key, lock); }");
-    assert_status(keyfit("fuzz", "virtuous.cpp:gcc", "--seconds", "0.1"), 0);
+    assert_status(keyfit("fuzz", "virtuous.cpp:gcc", "--runs", "300"), 0);
 }
 
 TEST(compiled_files_are_taken_as_they_are) {
@@ -139,7 +253,7 @@ TEST(compiled_files_are_taken_as_they_are) {
         shell("clang -I\"$SOURCE/include\" -fPIC -c part.c whole.c && llvm-ar rc libpart.a part.o"
               " && clang -shared whole.o -o libwhole.so && cp part.o misnamed.o && echo >text.so"),
         0);
-    outcome result = keyfit("fuzz", "part.o", "libpart.a", "libwhole.so", "--seconds", "0.3");
+    outcome result = keyfit("fuzz", "part.o", "libpart.a", "libwhole.so", "--runs", "300");
     assert_has(row_of(result.out, "part.o").text,
                "agrees (already compiled, so it has no sanitizers)");
     assert_has(row_of(result.out, "libpart.a").text, "agrees");
@@ -150,6 +264,11 @@ TEST(compiled_files_are_taken_as_they_are) {
     answer_with(".", "needy", "int absent(void);", "absent()");
     assert_status(shell("clang -I\"$SOURCE/include\" -fPIC -shared needy.c -o needy.so"), 0);
     assert_has(keyfit("fuzz", "needy.so").err, "undefined symbol: absent");
+    // The system's C library has this from 2.25 on, and the toolchain's may not.
+    answer_with(".", "newer", "int getentropy(void *, size_t);", "!getentropy(&key, 1)");
+    assert_status(shell("clang -I\"$SOURCE/include\" -fPIC -c newer.c needy.c"), 0);
+    assert_answer("newer.o", "true");
+    assert_has(refusal_of("needy.o").err, "undefined symbol: absent");
 }
 
 TEST(calls_link_to_any_depth_and_a_name_in_impl_wins) {
@@ -169,21 +288,55 @@ TEST(a_word_that_names_a_file_is_that_file) {
     kf_text path = kf_format("%s/idea.c", folder);
     assert_answer(kf_format("%s:-DA", path.text).text, "true");
     outcome result =
-        keyfit("fuzz", "--only", kf_format("%s,sieve", path.text).text, "--seconds", "0.1");
+        keyfit("fuzz", "--only", kf_format("%s,sieve", path.text).text, "--runs", "300");
     assert_verdict(result, "idea", "WRONG");
     assert_lacks(result.out, "\033");
     assert_status(replay_from(result.out), 1);
     assert_lacks(refusal_of("\033[2J.c").err, "\033");
 }
 
-TEST(labels_show_what_differs) {
-    char *words[] = {"sieve:gcc:-O2:-DA", "sieve:gcc:-O2:-DB", "skyline:gcc:-O2"};
+TEST(a_label_is_never_the_name_of_another_build) {
+    answer_with("folder", "idea", "", "true");
+    char *words[] = {"sieve:gcc:-O2", "sieve:gcc:-O2:-DB", "folder/idea.c:gcc:-O2"};
     kf_builds builds = kf_select(NULL, words, 3);
-    assert_string_equal(builds.items[0].label, "sieve:-DA");
-    assert_string_equal(builds.items[1].label, "sieve:-DB");
-    assert_string_equal(builds.items[2].label, "skyline");
-    assert_string_equal(kf_build_flags(&builds.items[0]).text, "-O3 -O2 -DA");
-    assert_string_equal(kf_build_named(words[0]).label, words[0]);
+    assert_string_equal(builds.items[0].label, "sieve:gcc:-O2");
+    assert_string_equal(builds.items[1].label, "sieve:gcc:-O2:-DB");
+    assert_string_equal(builds.items[2].label, "idea:gcc:-O2");
+    assert_string_equal(kf_build_flags(&builds.items[1]).text, "-O3 -O2 -DB");
+}
+
+// The stand-in for a new gcc is the one on PATH, and like that it aligns a loop to 64 bytes.
+TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
+    write_file(".", "new-gcc", "#!/bin/sh\nexec gcc -w -U__GNUC__ -D__GNUC__=15 \"$@\"\n");
+    assert_status(shell("chmod +x new-gcc"), 0);
+    write_file(".", "plain.c", "_Bool kf_plain(void) { return 1; }");
+    write_file(".", "aligned.c", "_Bool kf_aligned(void) { __asm__(\".balign 64\"); return 1; }");
+    char *words[] = {"plain.c", "aligned.c:./new-gcc"};
+    kf_builds builds = kf_select(NULL, words, shell("command -v gcc").status == 0 ? 2 : 1);
+    kf_make_plugins(&builds, KF_WANT_ALL_LAYOUTS);
+    for (const kf_build *build = builds.items; build < builds.items + builds.count; build++) {
+        unsigned places = 0;
+        for (int layout = 0; layout < KF_LAYOUTS; layout++) {
+            kf_text error;
+            kf_check_fn *check = kf_open_plugin(build->plugins[KF_TIMED][layout],
+                                                kf_format("kf_%s", build->name).text, &error);
+            places |= 1U << (uintptr_t)check % 64 / 16;
+        }
+        assert_int_equal(places, 0xf);
+    }
+}
+
+// The stand-in for a compiler reads its answer from the folder of profiles.
+TEST(a_folder_of_profiles_is_read_afresh) {
+    write_file(".", "reading",
+               "#!/bin/bash\nexec clang \"${@/-fprofile-use=*/-DA=$(<profiles/answer)}\"\n");
+    assert_status(shell("chmod +x reading"), 0);
+    answer_with(".", "idea", "", "A");
+    write_file("profiles", "answer", "true");
+    kf_sleep(0.02);
+    assert_answer("idea.c:./reading:-fprofile-use=profiles", "true");
+    write_file("profiles", "answer", "false");
+    assert_answer("idea.c:./reading:-fprofile-use=profiles", "false");
 }
 
 // A compiler that counts its compilations of idea.c.
@@ -253,14 +406,27 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_revision_has_its_own_headers_and_callees, in_a_new_folder),
         cmocka_unit_test_setup(a_revision_of_keyfit_has_its_own_kf_opens, in_a_new_folder),
+        cmocka_unit_test_setup(a_real_commit_is_built_with_its_own_headers, in_a_new_folder),
+        cmocka_unit_test_setup(an_implementation_sees_only_keyfit_h_and_the_headers_of_impl,
+                               in_a_new_folder),
         cmocka_unit_test_setup(flags_and_compilers_reach_callees_and_the_sanitised_flavour,
                                in_a_new_folder),
         cmocka_unit_test_setup(what_cannot_be_built_or_run_is_named, in_a_new_folder),
+        cmocka_unit_test_setup(an_instruction_that_the_cpu_lacks_is_no_crash_but_a_trap_is,
+                               in_a_new_folder),
+        cmocka_unit_test_setup(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag,
+                               in_a_new_folder),
+        cmocka_unit_test_setup(a_file_can_ask_for_the_avx512_of_ice_lake, in_a_new_folder),
+        cmocka_unit_test_setup(every_build_that_fails_is_named, in_a_new_folder),
+        cmocka_unit_test_setup(a_full_cache_gets_one_sentence, in_a_new_folder),
         cmocka_unit_test_setup(cxx_in_impl_gets_all_that_c_gets, in_a_new_folder),
         cmocka_unit_test_setup(compiled_files_are_taken_as_they_are, in_a_new_folder),
         cmocka_unit_test_setup(calls_link_to_any_depth_and_a_name_in_impl_wins, in_a_new_folder),
         cmocka_unit_test_setup(a_word_that_names_a_file_is_that_file, in_a_new_folder),
-        cmocka_unit_test_setup(labels_show_what_differs, in_a_new_folder),
+        cmocka_unit_test_setup(a_label_is_never_the_name_of_another_build, in_a_new_folder),
+        cmocka_unit_test_setup(the_four_layouts_start_at_four_places_in_a_cache_line,
+                               in_a_new_folder),
+        cmocka_unit_test_setup(a_folder_of_profiles_is_read_afresh, in_a_new_folder),
         cmocka_unit_test_setup(the_cache_follows_all_that_the_compiler_would_read, in_a_new_folder),
         cmocka_unit_test_setup(a_file_that_the_assembler_reads_is_followed_too, in_a_new_folder),
         cmocka_unit_test_setup(a_file_saved_during_its_build_is_built_again, in_a_new_folder),

@@ -1,5 +1,5 @@
 // check runs files as people save them, and names the cause when it cannot.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
 #include <unistd.h>
 
@@ -169,7 +169,7 @@ TEST(the_function_that_no_other_calls_is_the_entry_point) {
 }
 
 static outcome check_entry(const char *entry, kf_text path) {
-    return keyfit("check", "--json", "--seconds", "0.05", "--entry", entry, path.text);
+    return check("--json", "--seconds", "0.05", "--entry", entry, path.text);
 }
 
 TEST(entry_picks_a_function) {
@@ -221,7 +221,7 @@ TEST(sizes_that_come_from_standard_input_are_an_error) {
 
 TEST(python_that_the_judge_may_lack_is_mentioned) {
     kf_text path = saved("a.py", edited(right("py"), "(grid)", "(grid: list[list[int]])"));
-    assert_has(keyfit("check", "--seconds", "0.01", path.text).out,
+    assert_has(check("--seconds", "0.01", path.text).out,
                "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
 }
 

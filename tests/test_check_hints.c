@@ -1,12 +1,15 @@
 // A hint must never be false. The planted faults, and the slips that people make, are studied here
 // as a solution's answers would be. They also measure the list of large puzzles.
-#include "support.h"
+#include "base/array.h"
+#include "tests/support.h"
 
-#include "hints/evidence.h"
-#include "placement.h"
-#include "program.h"
-#include "puzzles.h"
-#include "reference.h"
+#include "paste/puzzles.h"
+#include "plugin/program.h"
+#include "puzzle/placement.h"
+#include "reference/reference.h"
+#include "solutions/hints/slips.h"
+#include "solutions/hints/traits.h"
+#include "solutions/puzzles.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,7 +1,10 @@
 // What only C and C++ solutions can get wrong, and what must never be blamed on a solution.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
 #define ENTRY "bool solution(const kf_grid *key, const kf_grid *lock)"
+
+#define OVERRUN                                                                                    \
+    "int seen[7];\n" ENTRY " { int *volatile at = seen; return kf_opens(key, lock) + at[7]; }"
 
 static kf_text c_file(const char *text) {
     return saved("a.c", kf_format("#include \"keyfit.h\"\n%s", text));
@@ -10,18 +13,18 @@ static kf_text c_file(const char *text) {
 TEST(undefined_behaviour_in_either_build_is_wrong) {
     const char *const names[] = {"alias", "align8", "uninit", "uninit_local"};
     for (int i = 0; i < 4; i++) {
-        failure found = failure_in(keyfit("check", "--json", "--seconds", "0.3",
-                                          kf_format("tests/solutions/c/%s.c", names[i]).text),
-                                   "wrong");
+        failure found = failure_in(
+            check("--json", "--seconds", "0.3", kf_format("tests/solutions/c/%s.c", names[i]).text),
+            "wrong");
         assert_has(found.json, "\"confirmed\":true");
     }
 }
 
 TEST(grids_come_at_every_address) {
-    outcome result = keyfit("check", "--seconds", "60",
-                            c_file(ENTRY " { return kf_opens(key, lock) != ((uintptr_t)key % 64 == "
-                                         "60 && (uintptr_t)lock % 64 == 36); }")
-                                .text);
+    outcome result = check("--seconds", "60",
+                           c_file(ENTRY " { return kf_opens(key, lock) != ((uintptr_t)key % 64 == "
+                                        "60 && (uintptr_t)lock % 64 == 36); }")
+                               .text);
     assert_status(result, 1);
     assert_has(result.out, "N = 3");
     assert_has(result.out, "the key 60 bytes, and the lock 36,");
@@ -29,24 +32,26 @@ TEST(grids_come_at_every_address) {
 
 TEST(one_grid_as_both_is_shrunk_and_reported) {
     failure found =
-        fails(c_file(ENTRY " { return kf_opens(key, lock) != (key == lock && key->size > 4); }"),
+        fails(c_file(ENTRY " { return kf_opens(key, lock) && !(key == lock && key->size > 4); }"),
               "wrong");
     assert_int_equal(found.puzzle.lock.size, 5);
     assert_memory_equal(&found.puzzle.key, &found.puzzle.lock, sizeof(kf_grid));
+
     assert_true(kf_grid_count(&found.puzzle.lock, KF_HOLE) <= 1);
 }
 
 TEST(a_solution_that_may_write_gets_two_grids) {
     kf_text path = c_file("bool solution(kf_grid *key, kf_grid *lock) { return key != lock && "
                           "kf_opens(key, lock); }");
-    assert_status(keyfit("check", "--seconds", "0.3", path.text), 0);
+    assert_status(check("--seconds", "0.3", path.text), 0);
 }
 
 TEST(an_exit_status_is_not_a_signal) {
     const char *json =
         fails_at_once(c_file("#include <stdlib.h>\n" ENTRY " { exit(-1); }"), "crash").json;
     assert_has(json, "exited with status 255");
-    json = fails_at_once(saved("a.py", python_with("    import os; os.kill(os.getpid(), 15)")),
+    json = fails_at_once(saved("a.py", python_with("    if " IS_THE_EXAMPLE
+                                                   ": import os; os.kill(os.getpid(), 15)")),
                          "crash")
                .json;
     assert_has(json, "killed by a signal");
@@ -62,16 +67,21 @@ static kf_text dying_sanitizer(const char *when) {
                       .text);
 }
 
+#ifdef __x86_64__
+#define TICKS "__builtin_ia32_rdtsc()"
+#else
+#define TICKS "({ long t; __asm__ volatile(\"mrs %0, cntvct_el0\" : \"=r\"(t)); t; })"
+#endif
+
 TEST(a_sanitizer_that_dies_as_it_starts_is_not_the_solution) {
-    passes(dying_sanitizer("__builtin_ia32_rdtsc() / 1024 % 3 == 0"), "[]");
+    passes(dying_sanitizer(TICKS " / 1024 % 3 == 0"), "[]");
     is_refused(dying_sanitizer("1"), "runtime does not start");
 }
 
 TEST(the_environment_changes_no_verdict) {
     kf_text leaky = c_file("#include <stdlib.h>\nvoid *volatile lost;\n" ENTRY
                            " { lost = malloc(1); return kf_opens(key, lock); }");
-    kf_text overrun = c_file("int seen[7];\n" ENTRY
-                             " { int *volatile at = seen; return kf_opens(key, lock) + at[7]; }");
+    kf_text overrun = c_file(OVERRUN);
     kf_text asserts = saved("a.py", python_with("    assert n < 3"));
     outcome result = run_program(NULL, (const char *const[]){"env",
                                                              "--ignore-signal=CHLD",
@@ -83,6 +93,8 @@ TEST(the_environment_changes_no_verdict) {
                                                              "JDK_JAVA_OPTIONS=-no-such",
                                                              "NODE_OPTIONS=--no-such",
                                                              "PYTHONOPTIMIZE=1",
+                                                             "PYTHONSAFEPATH=1",
+                                                             "PYTHONHOME=/no/such",
                                                              keyfit_path(),
                                                              "check",
                                                              "--json",
@@ -108,10 +120,42 @@ TEST(the_environment_changes_no_verdict) {
 TEST(control_characters_never_reach_the_terminal) {
     kf_text path = saved("a\033[2J\xc2\x9b.py",
                          python_with("    raise ValueError('\\x1b[2J\\x9b\\r') # \033[1m"));
-    outcome result = keyfit("check", "--seconds", "0.05", path.text, "no\033such.py");
+    outcome result = check("--seconds", "0.05", path.text, "no\033such.py");
     assert_status(result, 2);
     assert_null(strpbrk(result.out, "\033\r\x9b"));
     assert_null(strpbrk(result.err, "\033\r\x9b"));
+}
+
+// The folder is a disk too small for a compiler, which only this command sees.
+static outcome check_with_full(const char *folder, kf_text path) {
+    if (run_program(NULL, (const char *const[]){"unshare", "-Urm", "true", NULL}).status != 0) {
+        skip_because("No user namespace can be made here.");
+    }
+    static const char script[] = "mount -t tmpfs -o size=16k none \"$1\" && cd / && "
+                                 "TMPDIR=$1 \"$0\" check --json --seconds 0.01 \"$2\"";
+    return run_program(NULL, (const char *const[]){"unshare", "-Urm", "sh", "-c", script,
+                                                   keyfit_path(), folder, path.text, NULL});
+}
+
+TEST(a_full_disk_does_not_pass_for_a_lack_of_sanitizers) {
+    kf_text folder = kf_scratch_folder();
+    outcome result = check_with_full(folder.text, c_file(OVERRUN));
+    assert_has(failure_in(result, "crash").json, "\"sanitizers\":true");
+    result = check_with_full(kf_cache_folder(), kf_source_path("tests/solutions/right.cpp"));
+    assert_status(result, 2);
+    assert_has(result.err, kf_format("%s, is full", kf_cache_folder()).text);
+}
+
+// Sanitizers cannot start under a cap on address space.
+TEST(a_check_without_sanitizers_says_so) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // nor can this keyfit
+#endif
+    kf_text path = c_file(ENTRY " { return true; }");
+    static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
+    outcome result = run_program(
+        NULL, (const char *const[]){"sh", "-c", script, keyfit_path(), path.text, NULL});
+    assert_has(failure_in(result, "wrong").json, "\"sanitizers\":false");
 }
 
 int main(void) {
@@ -124,6 +168,8 @@ int main(void) {
         cmocka_unit_test(a_sanitizer_that_dies_as_it_starts_is_not_the_solution),
         cmocka_unit_test(the_environment_changes_no_verdict),
         cmocka_unit_test(control_characters_never_reach_the_terminal),
+        cmocka_unit_test(a_full_disk_does_not_pass_for_a_lack_of_sanitizers),
+        cmocka_unit_test(a_check_without_sanitizers_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

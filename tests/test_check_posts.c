@@ -1,8 +1,17 @@
 // The solutions in Markdown posts and Jupyter notebooks.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
-#include "languages/languages.h"
-#include "sources/load.h"
+#include "base/array.h"
+#include "solutions/languages/c.h"
+#include "solutions/languages/cpp.h"
+#include "solutions/languages/java.h"
+#include "solutions/languages/javascript.h"
+#include "solutions/languages/kotlin.h"
+#include "solutions/languages/python.h"
+#include "solutions/languages/swift.h"
+#include "solutions/sources/load.h"
+
+#include <signal.h>
 
 #define STUB "def solution(key, lock):\n    return turned(key)\n"
 
@@ -30,7 +39,7 @@ static kf_origin origin_of(const kf_solution *part, const char *text) {
 TEST(the_code_in_a_post_or_a_notebook_is_checked) {
     const char *const names[] = {"post.md", "notebook.ipynb"};
     for (int i = 0; i < 2; i++) {
-        outcome result = keyfit("check", "--json", "--seconds", "0.05", stuck(names[i]).text);
+        outcome result = check("--json", "--seconds", "0.05", stuck(names[i]).text);
         json_decref(report_of(result, 0, "pass"));
         assert_lacks(result.out, "\"part\"");
     }
@@ -41,7 +50,7 @@ TEST(each_solution_gets_a_line_with_the_files_own_line_numbers) {
         kf_format("First:\n```js\nfunction solution(key, lock) {\n  return oops;\n}\n```\n"
                   "Then:\n```\n%s```\n",
                   right("js").text);
-    outcome result = keyfit("check", "--json", "--seconds", "0.05", saved("a.md", post).text);
+    outcome result = check("--json", "--seconds", "0.05", saved("a.md", post).text);
     assert_status(result, 1);
     char *second = strchr(result.out, '\n');
     assert_non_null(second);
@@ -126,8 +135,7 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
     assert_int_equal(origin.line, 6);
     assert_int_equal(origin.cell, 2);
     assert_int_equal(origin.line_in_cell, 3);
-    outcome result =
-        keyfit("check", "--seconds", "0.01", saved("a.ipynb", kf_format("%s", notebook)).text);
+    outcome result = check("--seconds", "0.01", saved("a.ipynb", kf_format("%s", notebook)).text);
     assert_status(result, 1);
     assert_has(result.out, "a.ipynb, part 1 (cell 3): crash");
     assert_has(result.out, "cell 2, line 3: return 1 / 0");
@@ -150,6 +158,82 @@ TEST(solve_says_that_the_grids_are_in_comments) {
     assert_has(result.err, "only grids are in comments");
 }
 
+// The code of a notebook with one cell, whose source is given as in JSON.
+static const char *cell_as_read(const char *source) {
+    kf_text notebook =
+        kf_format("{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%s\"}]}", source);
+    return parts_of("a.ipynb", notebook.text, 1)->source;
+}
+
+TEST(an_escape_is_known_by_its_place_in_a_logical_line) {
+    static const char *const cells[][2] = {
+        {"! pip install it's(", "None"},
+        {"!pip install \\\\\\n  numpy", "None\n"},
+        {"t = %timeit -o f(a=1)\\na, b = !ls", "t = None\na, b = None"},
+        {"zip?\\n?zip\\nnp.rot90?? ", "None\nNone\nNone"},
+        {"if a:\\n    %pwd", "if a:\n    None"},
+        {"%time a = f()\\nb = %time f()", "a = f()\nb = f()"},
+        {"\\n%%time\\na\\u00a0= 1\\r", "\n\na = 1"},
+        {"  !ls\\n  a = 1", "None\na = 1"},
+        {"a = (1\\n  %m) # (why?\\n!ls", "a = (1\n  %m) # (why?\nNone"},
+        {"a = b \\\\\\n  != c", "a = b \\\n  != c"},
+        {"a = '''\\n!b\\nc?\\n''' %d", "a = '''\n!b\nc?\n''' %d"},
+        {"a %= '\\\\'(= !'\\n!ls", "a %= '\\'(= !'\nNone"},
+    };
+    for (int i = 0; i < KF_COUNT(cells); i++) {
+        assert_string_equal(
+            cell_as_read(kf_format("%s\\ndef solution(key, lock): pass", cells[i][0]).text),
+            kf_format("%s\ndef solution(key, lock): pass\n", cells[i][1]).text);
+    }
+}
+
+TEST(only_python_has_escapes) {
+    assert_string_equal(cell_as_read("%%js\\n// why?\\nconst solution = (key, lock) =>\\n  !lock"),
+                        "\n// why?\nconst solution = (key, lock) =>\n  !lock\n");
+}
+
+TEST(numbered_references_are_decoded) {
+    const kf_solution *part =
+        parts_of("a.md",
+                 "<pre>def solution&#40;key, lock&#X29;:&#13;&#10;&#160;a = &#x27;&#xD0A4;&#39;\n"
+                 " b = '&amp;#39; &#; &#0; &#xd800; &#99999999999999999999;'</pre>",
+                 1);
+    assert_string_equal(part->source, "def solution(key, lock):\n a = '키'\n"
+                                      " b = '&#39; &#; \ufffd \ufffd \ufffd'\n");
+    assert_int_equal(origin_of(part, "b =").line, 2);
+}
+
+// Each block calls the one before it.
+static kf_text chained_post(int count) {
+    kf_draft post = kf_draft_open(kf_format("%s/a.md", kf_scratch_folder().text).text);
+    for (int i = 1; i <= count; i++) {
+        fprintf(post.stream, "```\ndef f%d(x): return f%d(x)\n```\n", i, i - 1);
+    }
+    fprintf(post.stream, "```\ndef solution(key, lock): return f%d(key)\n```\n", count);
+    kf_draft_commit(&post);
+    return post.path;
+}
+
+TEST(a_long_chain_of_blocks_is_joined) {
+    int count = 0;
+    const kf_solution *part = kf_read_solutions(chained_post(300).text, NULL, &count);
+    assert_int_equal(count, 1);
+    assert_int_equal(origin_of(part, "def f1(").line, 2);
+    assert_int_equal(origin_of(part, "def solution").line, 902);
+}
+
+TEST(an_interrupt_ends_the_joining) {
+    kf_text post = chained_post(3);
+    pid_t child = kf_fork(-1);
+    if (child == 0) {
+        kf_catch_interrupts();
+        raise(SIGINT);
+        int count = 0;
+        _exit(kf_read_solutions(post.text, NULL, &count)->source != NULL);
+    }
+    assert_int_equal(kf_wait(child), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_code_in_a_post_or_a_notebook_is_checked),
@@ -160,6 +244,11 @@ int main(void) {
         cmocka_unit_test(a_notebooks_lines_are_given_by_cell_and_in_the_file),
         cmocka_unit_test(a_file_without_a_solution_is_explained),
         cmocka_unit_test(solve_says_that_the_grids_are_in_comments),
+        cmocka_unit_test(an_escape_is_known_by_its_place_in_a_logical_line),
+        cmocka_unit_test(only_python_has_escapes),
+        cmocka_unit_test(numbered_references_are_decoded),
+        cmocka_unit_test(a_long_chain_of_blocks_is_joined),
+        cmocka_unit_test(an_interrupt_ends_the_joining),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

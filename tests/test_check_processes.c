@@ -1,23 +1,20 @@
 // check's limits, the processes that it must not leave behind, and --command.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-static outcome check_briefly(kf_text path) {
-    return keyfit("check", "--json", "--seconds", "0.05", "--timeout", "1", path.text);
-}
-
 // A solution that starts a process outside its group, and loops. Both hold a lock on the file.
 static kf_text spawner(const char *lock_path, const char *then) {
-    return saved("a.py",
-                 kf_format("import fcntl, os, time\ndef solution(key, lock):\n"
-                           "    held = open('%s', 'w'); fcntl.flock(held, fcntl.LOCK_SH)\n"
-                           "    if os.fork() == 0: os.setsid(); time.sleep(60); os._exit(0)\n"
-                           "    %s\n    while True: pass\n",
-                           lock_path, then));
+    kf_text lines =
+        kf_format("    if " IS_THE_EXAMPLE ":\n"
+                  "        held = open('%s', 'w'); fcntl.flock(held, fcntl.LOCK_SH)\n"
+                  "        if os.fork() == 0: os.setsid(); time.sleep(600); os._exit(0)\n"
+                  "        %s\n        while True: pass",
+                  lock_path, then);
+    return saved("a.py", between("import fcntl, os, time\n", python_with(lines.text), ""));
 }
 
 static void nobody_holds(const char *lock_path) {
@@ -29,7 +26,9 @@ static void nobody_holds(const char *lock_path) {
 
 TEST(an_endless_loop_is_stopped_with_all_that_it_started) {
     kf_text lock = kf_format("%s/lock", kf_scratch_folder().text);
-    failure found = failure_in(check_briefly(spawner(lock.text, "pass")), "timeout");
+    kf_text path = spawner(lock.text, "pass");
+    failure found = failure_in(
+        keyfit("check", "--json", "--seconds", "0.01", "--timeout", "1", path.text), "timeout");
     assert_has(found.json, "time limit");
     assert_int_equal(found.puzzle.lock.size, 3);
     nobody_holds(lock.text);
@@ -56,24 +55,14 @@ TEST(an_interrupt_leaves_no_process_and_no_verdict) {
 }
 
 TEST(endless_output_is_stopped) {
-    kf_text path = saved("a.py", python_with("    while True: print('x' * 10**7)"));
-    assert_has(
-        failure_in(keyfit("check", "--json", "--seconds", "0.05", "--timeout", "100", path.text),
-                   "timeout")
-            .json,
-        "output limit");
+    kf_text path = saved("a.py", python_with("    while " IS_THE_EXAMPLE ": print('x' * 10**7)"));
+    assert_has(fails_at_once(path, "timeout").json, "output limit");
 }
 
 TEST(runaway_memory_is_stopped) {
-    kf_text path =
-        saved("a.py", python_with("    all = []\n    while lock[1:] == [[1,1,0],[1,0,1]] and key "
-                                  "== [[0,0,0],[1,0,0],[0,1,1]]:\n"
-                                  "        all.append(b'x' * 10**7)"));
-    assert_has(
-        failure_in(keyfit("check", "--json", "--seconds", "0.05", "--timeout", "100", path.text),
-                   "crash")
-            .json,
-        "memory limit");
+    kf_text path = saved("a.py", python_with("    all = []\n    while " IS_THE_EXAMPLE
+                                             ": all.append(b'x' * 10**7)"));
+    assert_has(fails_at_once(path, "crash").json, "memory limit");
 }
 
 static outcome check_command(const char *command) {

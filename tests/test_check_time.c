@@ -1,13 +1,27 @@
-// Slow solutions. Most sleep for their time, and --timeout scales the judge's limit down, so that
-// the tests take little of a processor and do not depend on its speed.
-#include "solution_files.h"
+// Slow solutions. Their calls are slow on the simulated clock only, so nothing is waited for.
+#include "tests/solution_files.h"
 
-#include "pace.h"
+#include "solutions/pace.h"
 
-// Right but for the lines in `fault`. It sleeps `at_20` seconds at 20×20, as N⁴.
-static kf_text sleeper(double at_20, const char *fault) {
-    kf_text lines = kf_format("%s\n    time.sleep(%g * (n / 20) ** 4)", fault, at_20);
-    return saved("a.py", between("import time\n", python_with(lines.text), ""));
+static double a_minute_at_20(const kf_puzzle *puzzle) {
+    return 0.002 + 60 * pow(puzzle->lock.size / 20.0, 4);
+}
+
+static double a_second_at_20(const kf_puzzle *puzzle) {
+    return 0.002 + pow(puzzle->lock.size / 20.0, 4);
+}
+
+static double a_fifth_of_a_second_at_20(const kf_puzzle *puzzle) {
+    return 0.002 + 0.2 * pow(puzzle->lock.size / 20.0, 4);
+}
+
+static double endless_at_20(const kf_puzzle *puzzle) {
+    return puzzle->lock.size == 20 ? INFINITY : a_fifth_of_a_second_at_20(puzzle);
+}
+
+static double endless(const kf_puzzle *puzzle) {
+    (void)puzzle;
+    return INFINITY;
 }
 
 TEST(the_pace_is_predicted_from_smaller_sizes_and_ignores_one_stall) {
@@ -20,8 +34,8 @@ TEST(the_pace_is_predicted_from_smaller_sizes_and_ignores_one_stall) {
 }
 
 TEST(a_slow_solution_passes_with_its_times_and_hottest_line) {
-    outcome result = keyfit("check", "--strict", "--seconds", "0.05", "--timeout", "1",
-                            stuck("slow_pass.py").text);
+    outcome result = check_taking(a_minute_at_20, "--strict", "--seconds", "0.05", "--timeout", "1",
+                                  stuck("slow_pass.py").text);
     assert_status(result, 1);
     assert_has(result.out, "slow_pass.py: pass");
     assert_has(result.out, "Note (slow)");
@@ -33,7 +47,8 @@ TEST(a_slow_solution_passes_with_its_times_and_hottest_line) {
 }
 
 TEST(one_that_is_on_course_to_be_slow_is_not_waited_for) {
-    outcome result = keyfit("check", "--json", "--seconds", "0.01", sleeper(60, "").text);
+    outcome result =
+        check_taking(a_minute_at_20, "--json", "--seconds", "0.01", "tests/solutions/right.py");
     json_t *report = report_of(result, 0, "pass");
     assert_has(result.out, "\"notes\":[\"slow\"]");
     double slowest = json_real_value(json_object_get(report, "slowest"));
@@ -42,24 +57,32 @@ TEST(one_that_is_on_course_to_be_slow_is_not_waited_for) {
 }
 
 TEST(a_hang_that_smaller_sizes_do_not_predict_is_a_timeout) {
-    kf_text path = saved(
-        "a.js", edited(right("js"), "  for (let turn", "  while (n === 20) {}\n  for (let turn"));
-    failure found = failure_in(
-        keyfit("check", "--json", "--seconds", "0.01", "--timeout", "1", path.text), "timeout");
+    failure found = failure_in(check_taking(endless_at_20, "--json", "--seconds", "0.01",
+                                            "--timeout", "1", "tests/solutions/right.js"),
+                               "timeout");
     assert_int_equal(found.puzzle.lock.size, 20);
+}
+
+TEST(a_hang_on_every_puzzle_is_shown_on_the_smallest) {
+    failure found =
+        failure_in(check_taking(endless, "--json", "tests/solutions/right.js"), "timeout");
+    assert_has(found.json, "time limit");
+    assert_int_equal(found.puzzle.lock.size, 3);
 }
 
 // Only a key of 17 columns or more shows it, and the search draws none in so short a time.
 TEST(a_slow_solution_that_packs_a_row_into_16_bits_is_caught) {
-    kf_text path = sleeper(0.2, "    key = [row[:16] + [0] * (m - 16) for row in key]");
-    failure found = failure_in(keyfit("check", "--json", "--seconds", "0.3", path.text), "wrong");
+    kf_text path =
+        saved("a.py", python_with("    key = [row[:16] + [0] * (m - 16) for row in key]"));
+    failure found = failure_in(
+        check_taking(a_fifth_of_a_second_at_20, "--json", "--seconds", "0.3", path.text), "wrong");
     assert_true(found.puzzle.key.size >= 17);
 }
 
 TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
-    failure found = failure_in(
-        keyfit("check", "--json", "--seconds", "1.5", stuck("cell_name_collision.py").text),
-        "wrong");
+    failure found = failure_in(check_taking(a_second_at_20, "--json", "--seconds", "1.5",
+                                            stuck("cell_name_collision.py").text),
+                               "wrong");
     assert_int_equal(found.puzzle.lock.size, 12);
     assert_has(found.json, "\"hints\":[\"large_only\"]");
 }
@@ -70,6 +93,7 @@ int main(void) {
         cmocka_unit_test(a_slow_solution_passes_with_its_times_and_hottest_line),
         cmocka_unit_test(one_that_is_on_course_to_be_slow_is_not_waited_for),
         cmocka_unit_test(a_hang_that_smaller_sizes_do_not_predict_is_a_timeout),
+        cmocka_unit_test(a_hang_on_every_puzzle_is_shown_on_the_smallest),
         cmocka_unit_test(a_slow_solution_that_packs_a_row_into_16_bits_is_caught),
         cmocka_unit_test(a_slow_solution_meets_the_large_puzzles_that_show_its_fault),
     };

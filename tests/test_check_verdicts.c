@@ -1,5 +1,5 @@
 // What check finds: verdicts, the smallest puzzle, hints and notes.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
 #define NO_HOLES "all(map(all, lock))"
 
@@ -35,8 +35,8 @@ TEST(the_smallest_of_several_failures_comes_first) {
 }
 
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
-    outcome java = keyfit(
-        "check", "--seconds", "0.05",
+    outcome java = check(
+        "--seconds", "0.05",
         saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")).text);
     assert_status(java, 1);
     assert_has(java.out, "It says true.\nThe rule says false. M = 3, N = 3");
@@ -66,7 +66,7 @@ TEST(two_faults_both_get_an_example_and_a_hint) {
 TEST(two_faults_with_one_symptom_are_both_drawn) {
     kf_text source =
         edited(edited(right("py"), "range(4)", "range(3)"), "range(-m, n)", "range(-m, n - 1)");
-    outcome result = keyfit("check", "--seconds", "0.3", saved("a.py", source).text);
+    outcome result = check("--seconds", "0.3", saved("a.py", source).text);
     assert_status(result, 1);
     assert_has(result.out, "misses one turn: a quarter anticlockwise");
     assert_has(result.out, "overhang the bottom by all but one row");
@@ -75,9 +75,8 @@ TEST(two_faults_with_one_symptom_are_both_drawn) {
 }
 
 TEST(a_crash_shows_the_error_and_the_line) {
-    outcome python =
-        keyfit("check", "--seconds", "0.05",
-               saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
+    outcome python = check("--seconds", "0.05",
+                           saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
     assert_status(python, 1);
     assert_has(python.out, "IndexError: list index out of range\n    at a.py:7");
     assert_has(python.out, "line 7: holes = ");
@@ -88,9 +87,8 @@ TEST(a_crash_shows_the_error_and_the_line) {
     json = fails_at_once(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
     assert_has(json, "ArrayIndexOutOfBoundsException");
     assert_has(json, "\"line\":16");
-    assert_has(
-        fails_at_once(saved("a.py", python_with("    import os; os._exit(0)")), "crash").json,
-        "exited with status 0");
+    kf_text exits = python_with("    if " IS_THE_EXAMPLE ": import os; os._exit(0)");
+    assert_has(fails_at_once(saved("a.py", exits), "crash").json, "exited with status 0");
 }
 
 TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
@@ -116,14 +114,14 @@ TEST(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner) {
     kf_text padded = edited(edited(right("py"), "range(-m, n)", "range(1 - m, n)"), "range(-m, n)",
                             "range(1 - m, n)");
     kf_text path = saved("a.py", padded);
-    outcome result = keyfit("check", "--json", "--strict", "--seconds", "0.05", path.text);
+    outcome result = check("--json", "--strict", "--seconds", "0.05", path.text);
     json_decref(report_of(result, 1, "pass"));
     assert_has(result.out, "\"notes\":[\"no_hole\"]");
     assert_false(has_holes(fails_at_once(stuck("no_hole_always_false.py"), "wrong")));
 }
 
 TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
-    outcome result = keyfit("check", "--seconds", "0.05", stuck("no_hole_crash.py").text);
+    outcome result = check("--seconds", "0.05", stuck("no_hole_crash.py").text);
     assert_status(result, 1);
     assert_has(result.out, "no_hole_crash.py: crash");
     assert_has(result.out, "must be true");
@@ -167,8 +165,8 @@ TEST(kept_state_hides_no_fault_of_a_first_call) {
                                   "    if len(seen) == 1 and m == 4: return True"};
     for (int i = 0; i < 2; i++) {
         kf_text lines = kf_format("    seen.append(1)\n%s", faults[i]);
-        failure found =
-            fails(saved("a.py", between("seen = []\n", python_with(lines.text), "")), "wrong");
+        kf_text path = saved("a.py", between("seen = []\n", python_with(lines.text), ""));
+        failure found = failure_in(check("--json", "--seconds", "0.5", path.text), "wrong");
         assert_int_equal(found.puzzle.key.size, 4);
     }
 }
@@ -180,14 +178,14 @@ TEST(a_failure_that_comes_from_isolating_calls_is_not_the_solutions) {
 TEST(one_bad_file_does_not_stop_the_rest) {
     kf_text wrong = saved("wrong.py", python_with("    return True"));
     outcome result =
-        keyfit("check", "--seconds", "0.05", "absent.py", wrong.text, "tests/solutions/right.py");
+        check("--seconds", "0.05", "absent.py", wrong.text, "tests/solutions/right.py");
     assert_status(result, 2);
     const char *table = strstr(result.out, "  file  ");
     assert_non_null(table);
     assert_has(table, " error ");
     assert_has(table, " wrong ");
     assert_has(table, " pass ");
-    result = keyfit("check", "--json", "--seconds", "0.05", wrong.text, "tests/solutions/right.py");
+    result = check("--json", "--seconds", "0.05", wrong.text, "tests/solutions/right.py");
     assert_status(result, 1);
     assert_has(result.out, "}\n{\"file\":\"tests/solutions/right.py\",\"verdict\":\"pass\"");
 }

@@ -1,5 +1,5 @@
 // The command line, solve, gen, and what one dropped file does.
-#include "ideas.h"
+#include "tests/ideas.h"
 
 #include <unistd.h>
 
@@ -113,8 +113,9 @@ TEST(a_failure_while_loading_is_blamed_on_its_file) {
     drop_idea(folder.text, "a_right", "");
     drop_loader(folder.text, "crashes", "abort();");
     drop_loader(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
-    outcome tables[] = {keyfit("fuzz", "--seconds", "0.5", "--timeout", "0.3"),
-                        keyfit("exhaust", "3", "3", "--timeout", "0.3")};
+    outcome tables[] = {
+        keyfit("fuzz", "--runs", "300", "--timeout", "0.3", "--shrink-seconds", "0"),
+        keyfit("exhaust", "3", "3", "--timeout", "0.3")};
     for (int i = 0; i < 2; i++) {
         assert_status(tables[i], 1);
         assert_verdict(tables[i], "a_right", "agrees");

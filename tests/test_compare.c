@@ -1,40 +1,67 @@
-// compare, from outside. Every verdict asserted here is on times that lie far apart.
-#include "results.h"
+// compare, from outside, on a simulated clock.
+#include "tests/results.h"
 
-#define QUICK "--family", "planted", "--seconds", "2"
+#define PLANTED "--family", "planted"
+
+// Statements that set `hash` from the puzzle.
+#define HASH                                                                                       \
+    "uint64_t hash = 1, word;"                                                                     \
+    "for (int i = 0; i < 800; i += 8) {"                                                           \
+    "  __builtin_memcpy(&word, (const char *)(i < 400 ? key : lock)->cell + i % 400, 8);"          \
+    "  hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15; }"
+
+static kf_text steady(int ns) {
+    static kf_text path;
+    if (!path.text[0]) {
+        path = drop_spender("steady", "spend(NS);");
+    }
+    return kf_format("%s:-DNS=%d", path.text, ns);
+}
+
+static kf_text unwrapped(const char *text) {
+    kf_text copy = kf_format("%s", text);
+    for (char *end = strchr(copy.text, '\n'); end; end = strchr(end, '\n')) {
+        *end = ' ';
+    }
+    return copy;
+}
+
+static const json_t *first_line(outcome result) {
+    assert_status(result, 0);
+    return at(lines_of(result), "0");
+}
 
 TEST(the_slower_side_is_called_slower_whichever_comes_first) {
-    kf_text slow = drop_idea(kf_scratch_folder().text, "slow", DAWDLE);
-    outcome result = keyfit("compare", "kf_opens", slow.text, "--json", "--fail-if-slower", QUICK);
+    outcome result = keyfit("compare", steady(4000).text, steady(5000).text, "--json",
+                            "--fail-if-slower", PLANTED);
     assert_status(result, 1);
     const json_t *line = at(lines_of(result), "0");
-    assert_string_equal(string(line, "a"), "kf_opens");
-    assert_string_equal(string(line, "b"), slow.text);
+    assert_string_equal(string(line, "a"), steady(4000).text);
     assert_string_equal(string(line, "verdict"), "slower");
-    assert_true(20 < number(line, "low") && number(line, "low") < number(line, "ratio") &&
-                number(line, "ratio") < number(line, "high"));
-    assert_true(number(line, "families.planted.b_ns") > 20 * number(line, "families.planted.a_ns"));
-    assert_true(number(line, "worst.ratio") > 2);
+    assert_within(number(line, "a_ns"), 4000, 1e-3);
+    assert_within(number(line, "ratio"), 1.25, 1e-3);
+    assert_true(number(line, "low") < 1.25 && 1.25 < number(line, "high"));
+    assert_within(number(line, "families.planted.b_ns"), 5000, 1e-3);
+    assert_within(number(line, "worst.ratio"), 1.25, 0.01);
+    assert_true(number(line, "a_build.met") * 4000 >= 25e6);
+    assert_true(json_is_null(at(line, "searched")) && json_is_false(at(line, "latency")));
     assert_has(string(line, "b_build.compiler"), "clang");
     assert_has(string(line, "b_build.flags"), "-O3");
     assert_true(*string(line, "cpu") && *string(line, "date"));
-    assert_status(keyfit("compare", "kf_opens", slow.text, QUICK), 0);
 
-    result = keyfit("compare", slow.text, "kf_opens", "--fail-if-slower", QUICK);
+    result = keyfit("compare", steady(5000).text, steady(4000).text, "--fail-if-slower",
+                    "--latency", PLANTED);
     assert_status(result, 0);
     assert_has(row_of(result.out, "overall").text, "faster");
     assert_has(row_of(result.out, "worst known").text, "faster");
-    assert_has(result.out, "\nkf_opens is faster than slow: ");
+    assert_has(result.out, "Each call waited for the answer of the last");
+    assert_has(result.out, "\nsteady:-DNS=4000 is faster than steady:-DNS=5000: 1.25× as fast.");
 }
 
 TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
-    kf_text path =
-        drop_idea(kf_scratch_folder().text, "sweep", "for (volatile int i = 0; i < WAIT; i++) {}");
-    kf_text builds[] = {kf_format("%s:-DWAIT=3000", path.text),
-                        kf_format("%s:-DWAIT=90000", path.text),
-                        kf_format("%s:-DWAIT=0", path.text)};
+    kf_text builds[] = {steady(5000), steady(9000), steady(4000)};
     outcome result = keyfit("compare", builds[0].text, builds[1].text, builds[2].text, "--json",
-                            "--size", "20,9", QUICK);
+                            "--size", "20,9", PLANTED);
     assert_status(result, 0);
     const json_t *lines = lines_of(result);
     assert_int_equal(json_array_size(lines), 4);
@@ -47,105 +74,246 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
         assert_double_equal(number(line, "confidence"), 0.975, 1e-9);
     }
 
-    result = keyfit("compare", builds[0].text, builds[1].text, builds[2].text, "--markdown", QUICK);
-    assert_has(result.out, "The winner is sweep:-DWAIT=0.");
-    assert_has(result.out, "| 3 | sweep:-DWAIT=90000 |");
-    assert_has(result.out, "| sweep:-DWAIT=0 | clang ");
+    result =
+        keyfit("compare", builds[0].text, builds[1].text, builds[2].text, "--markdown", PLANTED);
+    assert_has(result.out, "The winner is steady:-DNS=4000.");
+    assert_has(result.out, "| 3 | steady:-DNS=9000 |");
+    assert_has(result.out, "| steady:-DNS=4000 | clang ");
     assert_has(result.out, "CPU: ");
 
-    result = keyfit("compare", builds[1].text, builds[2].text, "kf_opens", "--margin", "90", QUICK);
-    const char *leaders = strstr(result.out, "\nTied for first");
-    assert_non_null(leaders);
-    assert_has(leaders, "sweep:-DWAIT=0");
-    assert_has(leaders, "kf_opens");
-    assert_lacks(leaders, "90000");
+    result = keyfit("compare", builds[1].text, builds[2].text, builds[0].text, "--margin", "50",
+                    PLANTED);
+    assert_has(result.out, "behind the fastest: steady:-DNS=4000,\nsteady:-DNS=5000.");
+    assert_has(row_of(strstr(result.out, "by family"), "steady:-DNS=9000").text, "9.00 µs");
 }
 
-// Of these families, only `uniform` has many holes at the edges of its locks.
-TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses) {
-    kf_text folder = kf_scratch_folder();
-    kf_text steady = drop_idea(folder.text, "steady", "for (volatile int i = 0; i < 6000; i++) {}");
-    kf_text uneven = drop_idea(folder.text, "uneven",
-                               "int holes = 0;"
-                               "for (int i = 0; i < 20; i++) holes += !lock->cell[0][i] + "
-                               "!lock->cell[19][i];"
-                               "if (holes > 8) {" DAWDLE "}");
-    outcome result = keyfit("compare", steady.text, uneven.text, "--family",
-                            "uniform,sparse,one_hole,late_hole", "--seconds", "3");
+TEST(revisions_are_shown_in_the_order_of_their_commits) {
+    kf_text folder = fresh_impl_folder();
+    setenv("FOLDER", folder.text, 1);
+    static const char *const subjects[] = {"Begin", "=Tidy <b>up</b>", "Cache the turns"};
+    static const int times[] = {4000, 4010, 8020, 2005}; // the last is never committed
+    for (int i = 0; i < 4; i++) {
+        drop_idea(
+            folder.text, "idea",
+            kf_format("extern void spend(int64_t) __attribute__((weak)); spend(%d);", times[i])
+                .text);
+        if (i < 3) {
+            setenv("SUBJECT", subjects[i], 1);
+            assert_status(shell("cd \"$FOLDER\" && git init -q && git add . && git -c user.name=t "
+                                "-c user.email=t@example.com commit -qm \"$SUBJECT\""),
+                          0);
+        }
+    }
+    kf_text report = kf_scratch_folder();
+    outcome result = keyfit("compare", "idea@HEAD", "idea", "idea@HEAD~2", "idea@HEAD~1", PLANTED,
+                            "--report", report.text);
     assert_status(result, 0);
-    assert_has(result.out, "uneven is faster than steady: ");
-    assert_has(result.out, "But it is slower on uniform (");
+    const char *rest = result.out;
+    static const char *const in_order[] = {
+        "oldest first",    "HEAD~2",       "Begin",           "HEAD~1",    "tie",
+        "=Tidy <b>up</b>", "2.00× slower", "Cache the turns", "work tree", "4.00× faster"};
+    for (size_t i = 0; i < sizeof in_order / sizeof *in_order; i++) {
+        assert_has(rest, in_order[i]);
+        rest = strstr(rest, in_order[i]);
+    }
+    const char *page = kf_read_file(kf_format("%s/index.html", report.text).text, NULL);
+    assert_has(page, "<div class='verdict'>\n<p>idea is faster than idea@HEAD: 4.00× as fast.");
+    assert_has(page, "Commit by commit");
+    assert_has(page, "=Tidy &#60;b&#62;up");
+    assert_has(page, "{\"key\":[\"");
+    assert_lacks(page, "<b>");
+    assert_has(kf_read_file(kf_format("%s/compare.json", report.text).text, NULL), "\"order\": 4");
+
+    // Builds that differ in more than their revision make no trend.
+    result = keyfit("compare", "idea@HEAD~1", "idea@HEAD", "idea:-O1", PLANTED, "--json");
+    assert_null(at(first_line(result), "a_build.order"));
+    assert_string_equal(string(first_line(result), "b_build.subject"), "Cache the turns");
 }
 
-// It keeps every puzzle that it has seen, and is slow only on a new one.
-TEST(remembering_answers_gains_nothing_and_is_pointed_out) {
-    kf_text folder = kf_scratch_folder();
-    kf_text slow = drop_idea(folder.text, "slow", DAWDLE);
-    kf_text memo = drop_idea(folder.text, "memo",
-                             "static uint64_t seen[1 << 16]; uint64_t hash = 1, word;"
-                             "for (int i = 0; i < 800; i += 8) {"
-                             "  __builtin_memcpy(&word, (const char *)(i < 400 ? key : lock)->cell "
-                             "+ i % 400, 8);"
-                             "  hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15; }"
-                             "if (seen[hash >> 48] != hash) { seen[hash >> 48] = hash;" DAWDLE "}");
-    outcome result = keyfit("compare", slow.text, memo.text, "--family", "planted,late_hole",
-                            "--margin", "50", "--pool", "8", "--seconds", "2", "--json");
-    const json_t *line = at(lines_of(result), "0");
-    assert_true(number(line, "families.planted.ratio") > 0.2); // a repeat takes a hundredth
-    assert_true(number(line, "families.late_hole.ratio") > 0.2);
-    assert_true(number(line, "b_build.repeat_gain") > 5);
-    assert_null(at(line, "a_build.repeat_gain"));
-    assert_string_equal(string(line, "worst.verdict"), "unsure");
-
-    result =
-        keyfit("compare", slow.text, memo.text, "--puzzles", "tests/cases.jsonl", "--seconds", "1");
-    assert_has(result.out, "Warning: memo is ");
-    assert_has(result.out, "Where puzzles repeat (puzzles)");
+TEST(csv_has_a_row_for_each_size_build_and_family) {
+    outcome result = keyfit("compare", steady(4000).text, steady(5000).text, "--csv", "--size",
+                            "20,9", "--family", "planted,uniform");
+    assert_status(result, 0);
+    assert_true(kf_starts_with(result.out, "build,size,key_size,family,ns,ratio,ratio_low,"));
+    assert_has(result.out, "\nsteady:-DNS=5000,9,9,uniform,");
+    assert_has(result.out, ",slower,");
+    int lines = 0;
+    for (const char *end = strchr(result.out, '\n'); end; end = strchr(end + 1, '\n')) {
+        lines++;
+    }
+    assert_int_equal(lines, 1 + 2 * 2 * 2);
 }
 
-// This one goes wrong in a long process if it has met many puzzles twice, as it must at 3×3.
-TEST(no_puzzle_comes_twice_to_a_loaded_build) {
-    kf_text picky = drop_idea(kf_scratch_folder().text, "picky",
-                              "static uint64_t seen[1 << 20]; static int calls, repeats;"
-                              "uint64_t hash = 1, word;"
-                              "for (int i = 0; i < 800; i += 8) {"
-                              "  __builtin_memcpy(&word, (const char *)(i < 400 ? key : lock)->cell"
-                              "+ i % 400, 8);"
-                              "  hash = (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15; }"
-                              "repeats += seen[hash >> 44] == hash; seen[hash >> 44] = hash;"
-                              "if (++calls > 6000 && repeats > calls / 4) return false;");
-    assert_status(keyfit("bench", picky.text, "--brief", "--processes", "8"), 0);
-    assert_status(keyfit("bench", picky.text, "--brief", "--size", "3", "--processes", "2"), 1);
+// A count of cells decides late_hole, and half of uniform.
+#define IF_COUNTED_OUT                                                                             \
+    "int bumps = 0; for (int i = 0; i < 400; i++)"                                                 \
+    "  bumps += key->cell[i / 20][i % 20] + lock->cell[i / 20][i % 20];"                           \
+    "if (bumps < 400)"
+
+TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses) {
+    kf_text counts = drop_spender("counts", IF_COUNTED_OUT " spend(1000); else spend(14000);");
+    outcome result =
+        keyfit("compare", steady(10000).text, counts.text, "--family", "planted,late_hole");
+    assert_status(result, 0);
+    assert_has(result.out, "counts is faster than steady:-DNS=10000: ");
+    assert_has(unwrapped(result.out).text, "But it is slower on planted (1.40× as long)");
+
+    result = keyfit("compare", steady(10000).text, counts.text, "--fail-if-slower");
+    assert_status(result, 1);
+    assert_has(row_of(result.out, "searched").text, "slower");
+    assert_has(row_of(result.out, "overall").text, "faster");
+    assert_has(result.out, "\nWhere a search is needed, counts is slower than steady:-DNS=10000: ");
+}
+
+// Each leaves its mark in the process, and is slow if it finds another's.
+TEST(no_build_shares_its_process) {
+    kf_text path =
+        drop_spender("marks", "static bool first = true, shares;"
+                              "if (first) shares = getenv(\"MARK\"); first = false;"
+                              "setenv(\"MARK\", \"\", 0); spend(shares ? 20000 : 5000);");
+    const json_t *line = first_line(keyfit("compare", path.text, path.text, "--json", PLANTED));
+    assert_string_equal(string(line, "verdict"), "tie");
+    assert_within(number(line, "a_ns"), 5000, 1e-3);
+}
+
+TEST(a_table_costs_nothing_to_touch_for_the_first_time) {
+    kf_text table = drop_spender("table", "static volatile char pages[4096][4096];"
+                                          "static uint32_t at = 1; at = at * 1664525 + 1013904223;"
+                                          "spend(pages[at >> 20][0] ? 2000 : 50000);"
+                                          "pages[at >> 20][0] = 1;");
+    const json_t *line =
+        first_line(keyfit("compare", steady(4000).text, table.text, "--json", PLANTED));
+    assert_within(number(line, "ratio"), 0.5, 0.03);
+    assert_within(number(line, "b_build.setup_seconds"), 4096 * 48000e-9, 0.1);
+}
+
+// The file stands for a cache: it says which process ran last, and after another the table is cold.
+TEST(a_turn_begins_only_once_the_tables_are_warm) {
+    kf_text cache = write_file(kf_scratch_folder().text, "cache", "    ");
+    kf_text path = drop_spender(
+        "cools",
+        kf_format("int open(const char *, int, ...), getpid(void);"
+                  "void *mmap(void *, size_t, int, int, int, long);"
+                  "static volatile int *last; static int self, cold;"
+                  "if (!last) last = mmap(0, 4, 3, 1, open(\"%s\", 2), 0), self = getpid();"
+                  "if (*last != self) cold = COLD; *last = self;"
+                  "spend(cold-- > 0 ? 4000 : 2000);",
+                  cache.text)
+            .text);
+    const json_t *line =
+        first_line(keyfit("compare", kf_format("%s:-DCOLD=0", path.text).text,
+                          kf_format("%s:-DCOLD=300", path.text).text, "--json", PLANTED));
+    assert_within(number(line, "ratio"), 1, 0.01);
+}
+
+// It watches a grid deep in the pool. When that changes, so much has been written that its table
+// would have left the cache.
+TEST(tables_are_warmed_again_after_each_refill) {
+    kf_text path = drop_spender(
+        "evicted",
+        "static const kf_grid *last, *watched; static kf_grid seen; static int run, cold;"
+        "if (watched && __builtin_memcmp(watched, &seen, sizeof seen))"
+        "  seen = *watched, cold = COLD;"
+        "run = last && key == last + 2 ? run + 1 : 0; last = key;"
+        "if (run == 500) watched = key, seen = *key;"
+        "spend(cold-- > 0 ? 400 : 200);");
+    const json_t *line =
+        first_line(keyfit("compare", kf_format("%s:-DCOLD=0", path.text).text,
+                          kf_format("%s:-DCOLD=600", path.text).text, "--json", PLANTED));
+    assert_within(number(line, "ratio"), 1, 0.01);
 }
 
 // Most turns hold none of this work, and no puzzle is to blame for it.
 TEST(work_done_on_every_so_many_calls_is_no_interruption) {
-    kf_text path = drop_idea(kf_scratch_folder().text, "tidies",
-                             "static int calls; if (++calls % 1021 == 0) {"
-                             "for (int again = 0; again < 5; again++) {" DAWDLE "} }");
-    outcome result = keyfit("compare", "kf_opens", path.text, "--json", "--seconds", "2");
-    assert_true(number(lines_of(result), "0.families.late_hole.ratio") > 2);
+    kf_text path = drop_spender("tidies", "static int calls;"
+                                          "spend(++calls % EVERY ? 4000 : 4000 + 4000 * EVERY);");
+    const json_t *line =
+        first_line(keyfit("compare", steady(4000).text,
+                          kf_format("%s:-DEVERY=1021", path.text).text, "--json", PLANTED));
+    assert_string_equal(string(line, "verdict"), "slower");
+    assert_within(number(line, "ratio"), 2, 0.25);
+    assert_null(at(line, "b_build.setup_seconds"));
+}
+
+// It keeps every puzzle that it has seen, and is slow only on a new one.
+TEST(remembering_answers_gains_nothing_and_is_pointed_out) {
+    kf_text memo = drop_spender("memo", "static uint64_t seen[1 << 16];" HASH
+                                        "spend(seen[hash >> 48] == hash ? 100 : 2000);"
+                                        "seen[hash >> 48] = hash;");
+    const json_t *line = first_line(
+        keyfit("compare", steady(2000).text, memo.text, "--family", "planted,late_hole", "--json"));
+    assert_within(number(line, "families.planted.ratio"), 1, 0.01);
+    assert_within(number(line, "families.late_hole.ratio"), 1, 0.01);
+    assert_true(number(line, "b_build.repeat_gain") > 10);
+    assert_null(at(line, "a_build.repeat_gain"));
+    assert_string_equal(string(line, "worst.verdict"), "unsure");
+
+    outcome result =
+        keyfit("compare", steady(2000).text, memo.text, "--puzzles", "tests/cases.jsonl");
+    assert_has(result.out, "Warning: memo keeps data between calls");
+    assert_has(unwrapped(result.out).text, "Where puzzles repeat (puzzles)");
+}
+
+// One puzzle of the 20,000 is as slow as all the others together.
+TEST(a_file_is_timed_whole_or_gets_no_verdict) {
+    kf_text file = kf_format("%s/rare.jsonl", kf_scratch_folder().text);
+    setenv("FILE", file.text, 1);
+    assert_status(shell("{ \"$KEYFIT\" gen --size 8 --family planted --count 19999;"
+                        "  \"$KEYFIT\" gen --size 9 --count 1; } >\"$FILE\""),
+                  0);
+    kf_text rare = drop_spender("rare", "spend(lock->size == 9 ? 4000 * 20001 : 4000);");
+    const json_t *line = first_line(
+        keyfit("compare", steady(4000).text, rare.text, "--puzzles", file.text, "--json"));
+    assert_string_equal(string(line, "verdict"), "slower");
+    assert_within(number(line, "ratio"), 2, 0.01);
+    assert_int_equal((int)number(line, "b_build.met"), 20000);
+
+    outcome result = keyfit("compare", steady(4000).text, steady(46000).text, "--puzzles",
+                            file.text, "--seconds", "0.5", "--fail-if-slower");
+    assert_status(result, 0);
+    assert_has(result.out, "No verdict: --seconds gave time for only 5,00");
+    assert_has(result.out, "of the file's 20,000 puzzles.");
 }
 
 TEST(a_wrong_side_leaves_no_verdict) {
-    fresh_saves();
     kf_text wrong =
         drop_idea(kf_scratch_folder().text, "wrong", "if (lock->size == 4) return false;");
-    outcome result = keyfit("compare", "sieve", wrong.text, QUICK);
+    outcome result = keyfit("compare", "sieve", wrong.text, PLANTED);
     assert_status(result, 1);
     assert_string_equal(result.out, "");
     assert_has(result.err, "wrong says false; the rule says true");
 }
 
+// No check before timing meets this puzzle, and only the sanitizers see the overflow.
+TEST(a_saved_failure_is_replayed_before_timing) {
+    kf_text path = drop_idea(kf_scratch_folder().text, "overflows",
+                             "volatile int sum = INT32_MAX; sum += lock->size == 5 && "
+                             "!__builtin_memcmp(key->cell[1], \"\\0\\1\\1\\0\\1\", 5);");
+    write_file(kf_save_path("fuzz/failures").text, "overflows-00000000.json",
+               "{\"key\":[\"10110\",\"01101\",\"11100\",\"00101\",\"11011\"],"
+               "\"lock\":[\"11111\",\"11111\",\"11011\",\"11111\",\"11111\"]}\n");
+    outcome result = keyfit("compare", "sieve", path.text, PLANTED);
+    assert_status(result, 1);
+    assert_string_equal(result.out, "");
+    assert_has(result.err, "overflows crashes: undefined behaviour");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_slower_side_is_called_slower_whichever_comes_first),
-        cmocka_unit_test(several_builds_are_ranked_and_keep_their_order_in_json),
-        cmocka_unit_test(a_gain_on_the_mean_does_not_hide_a_family_that_loses),
-        cmocka_unit_test(remembering_answers_gains_nothing_and_is_pointed_out),
-        cmocka_unit_test(no_puzzle_comes_twice_to_a_loaded_build),
-        cmocka_unit_test(work_done_on_every_so_many_calls_is_no_interruption),
-        cmocka_unit_test(a_wrong_side_leaves_no_verdict),
+        SIMULATED_TEST(the_slower_side_is_called_slower_whichever_comes_first),
+        SIMULATED_TEST(several_builds_are_ranked_and_keep_their_order_in_json),
+        SIMULATED_TEST(revisions_are_shown_in_the_order_of_their_commits),
+        SIMULATED_TEST(csv_has_a_row_for_each_size_build_and_family),
+        SIMULATED_TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses),
+        SIMULATED_TEST(no_build_shares_its_process),
+        SIMULATED_TEST(a_table_costs_nothing_to_touch_for_the_first_time),
+        SIMULATED_TEST(a_turn_begins_only_once_the_tables_are_warm),
+        SIMULATED_TEST(tables_are_warmed_again_after_each_refill),
+        SIMULATED_TEST(work_done_on_every_so_many_calls_is_no_interruption),
+        SIMULATED_TEST(remembering_answers_gains_nothing_and_is_pointed_out),
+        SIMULATED_TEST(a_file_is_timed_whole_or_gets_no_verdict),
+        FRESH_TEST(a_wrong_side_leaves_no_verdict),
+        FRESH_TEST(a_saved_failure_is_replayed_before_timing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

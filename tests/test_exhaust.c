@@ -1,7 +1,7 @@
 // The exhaust command, from outside.
-#include "ideas.h"
+#include "tests/ideas.h"
 
-#include "json.h"
+#include "base/json.h"
 
 TEST(every_implementation_agrees_on_every_3x3_pair) {
     outcome result = keyfit("exhaust", "3", "3");

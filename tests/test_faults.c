@@ -1,9 +1,12 @@
 // Every planted fault is one, and the fuzzer catches it.
-#include "support.h"
+#include "base/array.h"
+#include "tests/support.h"
 
-#include "plugin.h"
-#include "scorecard.h"
-#include "trial.h"
+#include "cli/tools/scorecard.h"
+#include "plugin/catalog.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
+#include "runner/trial.h"
 
 #include <stdlib.h>
 
@@ -19,8 +22,8 @@ TEST(each_fault_fails_on_its_stored_puzzle) {
     for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
         kf_script script;
         kf_text error;
-        assert_true(
-            kf_load_script(kf_format("fuzz/faults/%s.json", fault->name).text, &script, &error));
+        assert_true(kf_load_script(kf_format("fuzz/faults/%s.json", fault->name).text,
+                                   KF_MOST_LOADED, &script, &error));
         kf_trial trial =
             kf_trial_open((kf_plugin){fault, KF_SANITISED, 0}, true, &(kf_judge){.timeout = 1});
         bool fails = kf_try_afresh(&trial, script.calls, script.count)->kind != KF_NO_FAILURE &&
@@ -39,6 +42,19 @@ TEST(the_fuzzer_catches_each_fault) {
             fail_msg("%s was not caught", fault->name);
         }
     }
+}
+
+TEST(each_blind_fault_fails_on_its_stored_puzzle) {
+    int count = 0;
+    kf_text *paths = kf_list_files("fuzz/faults/blind", ".c", &count);
+    assert_true(count >= 6);
+    for (int i = 0; i < count; i++) {
+        const char *source = paths[i].text;
+        kf_text puzzle = kf_format("%.*sjson", (int)strlen(source) - 1, source);
+        fresh_saves();
+        assert_status(keyfit("fuzz", source, "--replay", puzzle.text, "--shrink-seconds", "0"), 1);
+    }
+    free(paths);
 }
 
 TEST(a_right_check_is_caught_by_nothing) {
@@ -62,6 +78,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_fails_on_its_stored_puzzle),
         cmocka_unit_test(the_fuzzer_catches_each_fault),
+        cmocka_unit_test(each_blind_fault_fails_on_its_stored_puzzle),
         cmocka_unit_test(a_right_check_is_caught_by_nothing),
         cmocka_unit_test(a_seed_repeats_its_run),
     };

@@ -1,27 +1,57 @@
 // The fuzz command, from outside.
-#include "ideas.h"
+#include "tests/ideas.h"
 
-#include "places.h"
+#include "plugin/catalog.h"
+#include "plugin/places.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
-TEST(the_shipped_implementations_agree) {
-    outcome result = keyfit("fuzz", "--seconds", "3", "--seed", "1", "--jobs", "2");
+TEST(every_shipped_implementation_is_judged_and_agrees) {
+    outcome result = keyfit("fuzz", "--runs", "2001", "--seed", "1", "--jobs", "2");
     assert_status(result, 0);
-    assert_has(result.out, "% opened");
-    assert_has(row_of(result.out, "naive_padding").text, "agrees");
-    assert_has(row_of(result.out, "skyline").text, "agrees");
-    assert_has(result.err, "skipped sieve_neon: this CPU lacks NEON");
+    assert_has(result.out, "Tried 2,001 puzzles");
+    kf_builds shipped = kf_builds_in("impl");
+    assert_true(shipped.count >= 12);
+    for (const kf_build *build = shipped.items; build < shipped.items + shipped.count; build++) {
+        if (build->isa.runs) {
+            assert_verdict(result, build->name, "agrees");
+        } else {
+            assert_has(result.err, kf_format("skipped %s: this CPU lacks", build->name).text);
+        }
+    }
     assert_lacks(result.out, "\033");
     assert_true(files_saved_in("fuzz/corpus/v1") > 0);
+    free(shipped.items);
+}
+
+// The corpus names its files by their contents.
+static kf_text run_with_seed(const char *seed) {
+    fresh_saves();
+    outcome result = keyfit("fuzz", "skyline", "hole_counting", "--runs", "1000", "--seed", seed);
+    assert_status(result, 0);
+    return kf_format("%s%s", strstr(result.out, "); "),
+                     shell("ls \"$KEYFIT_SAVE_DIR\"/fuzz/corpus/v1 | cksum").out);
+}
+
+TEST(a_budget_in_puzzles_and_a_seed_repeat_the_run) {
+    kf_text first = run_with_seed("7");
+    assert_string_equal(run_with_seed("7").text, first.text);
+    assert_string_not_equal(run_with_seed("8").text, first.text);
+    assert_has(keyfit("fuzz", "--runs", "9", "--seconds", "9").err, "expected only one");
+}
+
+TEST(a_budget_in_seconds_ends_the_run) {
+    outcome result = keyfit("fuzz", "skyline", "--seconds", "0.1");
+    assert_status(result, 0);
+    assert_has(result.out, "Tried ");
 }
 
 TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "idea", "if (key->size > 8 && lock->size > 10) return true;");
-    outcome result = keyfit("fuzz", "--seconds", "60", "--seed", "1");
+    outcome result = keyfit("fuzz", "--runs", "100000", "--seed", "1", "--shrink-seconds", "300");
     assert_status(result, 1);
     assert_has(result.out, "idea says true; the rule says false.   Shrunk from 20×20 to 9×11.");
     assert_has(result.out, "_  hole left empty");
@@ -63,7 +93,7 @@ TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest) {
     for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
         drop_idea(folder.text, ideas[i][0], ideas[i][1]);
     }
-    outcome result = keyfit("fuzz", "--seconds", "6", "--seed", "1", "--shrink-seconds", "1");
+    outcome result = keyfit("fuzz", "--runs", "3000", "--seed", "1", "--shrink-seconds", "0");
     assert_status(result, 1);
     for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
         assert_has(row_of(result.out, ideas[i][0]).text, ideas[i][2]);
@@ -102,7 +132,9 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FRESH_TEST(the_shipped_implementations_agree),
+        FRESH_TEST(every_shipped_implementation_is_judged_and_agrees),
+        FRESH_TEST(a_budget_in_puzzles_and_a_seed_repeat_the_run),
+        FRESH_TEST(a_budget_in_seconds_ends_the_run),
         FRESH_TEST(a_failure_is_shrunk_drawn_saved_and_replayed),
         FRESH_TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
         FRESH_TEST(shrinking_says_when_it_stops_early),

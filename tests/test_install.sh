@@ -1,22 +1,9 @@
 #!/usr/bin/env bash
 # The package, unpacked away from the checkout, and the three ways to get the library.
 set -euo pipefail
-# shellcheck source=harness/scripts/tools.sh
-source harness/scripts/tools.sh
+# shellcheck source=tests/support.sh
+source tests/support.sh
 need packaging pkg-config
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
-
-# expect STATUS TEXT COMMAND…
-expect() {
-    local status=0 output
-    output=$("${@:3}" 2>&1) || status=$?
-    if [[ $status != "$1" || $output != *"$2"* ]]; then
-        printf '%s\nexit status %s from: %s\nexpected %s and: %s\n' "$output" "$status" "${*:3}" "$1" "$2"
-        exit 1
-    fi
-}
 
 cpack --config build/CPackConfig.cmake -B "$work/package" >/dev/null
 prefix="$work/a prefix"
@@ -40,14 +27,19 @@ with_tools() {
 }
 bare gen --family planted --count 2 >puzzles.jsonl
 expect 0 $'true\ntrue' bare solve puzzles.jsonl
-expect 0 agrees bare fuzz --seconds 1
+expect 0 agrees bare fuzz --runs 300
+expect 0 'llvm-profdata is not on PATH' bare fuzz sieve --runs 300
+expect 0 'sieve.h:' with_tools fuzz sieve --runs 4 --seed 1
+mkdir "$work/corpus"
+expect 0 'MERGE-OUTER: successful' \
+    with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"
 expect 0 'Time per puzzle' bare bench --only sieve --family sparse --pool 16 --processes 2
 expect 0 hyperfine bare bench --only sieve --family sparse --pool 16 --processes 2
-expect 0 verdict bare compare sieve kf_opens --seconds 0.2 --pool 16 --json
+expect 0 verdict bare compare sieve kf_opens --seconds 0.2 --family planted --json
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
 expect 2 'profile needs valgrind' bare profile sieve
 expect 2 'needs a git repository' with_tools fuzz sieve@HEAD
-expect 0 agrees with_tools fuzz sieve:-O1 --seconds 0.2
+expect 0 agrees with_tools fuzz sieve:-O1 --runs 300
 expect 2 'a C compiler is needed' bare fuzz --only mine.c
 expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
     with_tools fuzz --only mine.c
@@ -57,7 +49,7 @@ expect 1 'says false' with_tools check mine.c
 if command -v gcc >/dev/null; then
     sed 's/kf_skyline/kf_twin/' "$root/impl/skyline.c" >"$work/twin.c"
     expect 0 verdict env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc "$prefix/bin/keyfit" \
-        compare kf_opens "$work/twin.c" --seconds 0.2 --pool 16 --json
+        compare kf_opens "$work/twin.c" --seconds 0.2 --family planted --json
     printf '%s\n' '#include "keyfit.h"' 'bool kf_unset(const kf_grid *key, const kf_grid *lock) {' \
         'volatile int holes; for (int i = 0; i < 400; i++) holes += !lock->cell[i / 20][i % 20];' \
         'return holes >= 0 && kf_opens(key, lock); }' >"$work/unset.c"

@@ -1,9 +1,10 @@
 // The page and charts in results/.
-#include "support.h"
+#include "tests/support.h"
 
-#include "page.h"
+#include "cli/tools/page.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define run(...) run_program(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
@@ -12,6 +13,7 @@ TEST(the_page_and_charts_are_what_their_data_give) {
     assert_status(run("cp", "-r", "results", "README.md", copy.text), 0);
     kf_text results = kf_format("%s/results", copy.text);
     write_file(results.text, "README.md", "stale");
+    write_file(results.text, "index.html", "stale");
     write_file(results.text, "ladder.svg", "stale");
     write_file(results.text, "sizes.svg", "stale");
     kf_text readme = kf_format("%s/README.md", copy.text);
@@ -31,13 +33,36 @@ TEST(results_of_the_first_release_still_open) {
     assert_has(page, "| implementation | N = 3 | N = 5 | N = 8 |");
     assert_has(page, "| bitset_rows | copy_of_bitset_rows.c | 5% | 2 tie | 2 of 2 |");
     assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
+    assert_has(strstr(page, "## Other pool sizes"), "CPU: AMD EPYC (family 25, model 1).");
+    assert_lacks(page, "CPU: .");
     free(page);
+}
+
+TEST(earlier_results_get_a_page_without_the_parts_that_they_lack) {
+    static const char *const folders[] = {"tests/released/results",
+                                          "tests/released/d7a51a1/results"};
+    for (int i = 0; i < 2; i++) {
+        kf_text copy = kf_scratch_folder();
+        assert_status(run("cp", "-r", folders[i], copy.text), 0);
+        kf_write_page(kf_format("%s/results", copy.text).text);
+        char *page = kf_read_file(kf_format("%s/results/index.html", copy.text).text, NULL);
+        assert_has(page, "<td>naive_padding</td>");
+        assert_has(page, "Time against size");
+        assert_has(page, "Compiler: clang");
+        static const char *const lacking[] = {"class='verdict'", "The spread", "The worst puzzles",
+                                              "nan", "inf"};
+        for (size_t part = 0; part < sizeof lacking / sizeof *lacking; part++) {
+            assert_lacks(page, lacking[part]);
+        }
+        free(page);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_and_charts_are_what_their_data_give),
         cmocka_unit_test(results_of_the_first_release_still_open),
+        cmocka_unit_test(earlier_results_get_a_page_without_the_parts_that_they_lack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

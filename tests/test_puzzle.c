@@ -1,11 +1,11 @@
 // Grids, placements, families and drawings.
-#include "support.h"
+#include "tests/support.h"
 
-#include "draw.h"
-#include "encoding.h"
-#include "family.h"
-#include "reference.h"
-#include "table.h"
+#include "base/encoding.h"
+#include "base/table.h"
+#include "puzzle/draw.h"
+#include "puzzle/family.h"
+#include "reference/reference.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ TEST(families_are_as_defined) {
             sums[2] += 400 * kf_reference(&puzzle.key, &puzzle.lock);
         }
         for (int i = 0; i < 3; i++) {
-            assert_int_in_range(sums[i] / 400, expected[family][i][0], expected[family][i][1]);
+            assert_in_range(sums[i] / 400, expected[family][i][0], expected[family][i][1]);
         }
     }
 }

@@ -1,7 +1,7 @@
 // race times what passes, and only that.
-#include "solution_files.h"
+#include "tests/solution_files.h"
 
-#include "hyperfine.h"
+#include "base/hyperfine.h"
 
 #define race(...) keyfit("race", "--seconds", "0.05", "--timing", "0.05", __VA_ARGS__)
 

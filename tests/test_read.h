@@ -2,9 +2,9 @@
 #ifndef KF_TEST_READ_H
 #define KF_TEST_READ_H
 
-#include "support.h"
+#include "tests/support.h"
 
-#include "read.h"
+#include "paste/read.h"
 
 #include <unistd.h>
 
@@ -23,9 +23,8 @@ typedef struct {
     kf_text error; // empty if there is none
 } reading;
 
-static inline reading read_bytes(const void *bytes, size_t length) {
-    int file = kf_memory_file();
-    assert_int_equal(pwrite(file, bytes, length, 0), length);
+// It closes the file.
+static inline reading read_to_end(int file) {
     kf_reader *reader = kf_reader_open(file);
     reading result = {0};
     kf_read_status status = KF_READ_PUZZLE;
@@ -38,6 +37,12 @@ static inline reading read_bytes(const void *bytes, size_t length) {
     kf_reader_close(reader);
     close(file);
     return result;
+}
+
+static inline reading read_bytes(const void *bytes, size_t length) {
+    int file = kf_memory_file();
+    assert_int_equal(pwrite(file, bytes, length, 0), length);
+    return read_to_end(file);
 }
 
 static inline reading read_text(const char *text) {

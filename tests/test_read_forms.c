@@ -1,5 +1,5 @@
 // The problem's example, in the forms that people paste.
-#include "test_read.h"
+#include "tests/test_read.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Bad texts: what the reader says, and how many good puzzles it returns first.
-#include "test_read.h"
+#include "tests/test_read.h"
 
 #define FOUR "[[1,1,1,1],[1,1,1,1],[1,1,1,1],[1,1,1,1]]"
 

@@ -1,8 +1,9 @@
 // Random puzzles, written in a random form and encoding, must read back as they were.
-#include "test_read.h"
+#include "base/array.h"
+#include "tests/test_read.h"
 
-#include "draw.h"
-#include "family.h"
+#include "puzzle/draw.h"
+#include "puzzle/family.h"
 
 #include <locale.h>
 #include <stdlib.h>

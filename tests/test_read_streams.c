@@ -1,5 +1,5 @@
 // solve and gen in pipelines: long and endless input, limits, and output that cannot be written.
-#include "test_read.h"
+#include "tests/test_read.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 // The reference and kf_opens against known answers.
-#include "support.h"
+#include "tests/support.h"
 
-#include "generate.h"
-#include "puzzles.h"
-#include "reference.h"
+#include "paste/puzzles.h"
+#include "reference/reference.h"
+#include "search/generate.h"
 
 #include <pthread.h>
 

@@ -1,12 +1,12 @@
 // The generator, the mutator, the shrinker, the corpus format and the laws.
-#include "support.h"
+#include "tests/support.h"
 
-#include "bytes.h"
-#include "generate.h"
-#include "laws.h"
-#include "mutate.h"
-#include "reference.h"
-#include "shrink.h"
+#include "fuzz/bytes.h"
+#include "fuzz/laws.h"
+#include "reference/reference.h"
+#include "search/generate.h"
+#include "search/mutate.h"
+#include "search/shrink.h"
 
 static bool opens(const kf_puzzle *puzzle) {
     return kf_reference(&puzzle->key, &puzzle->lock);
@@ -28,7 +28,7 @@ TEST(the_generator_reaches_every_size_and_round_count_both_ways) {
         holes[kf_grid_count(&puzzle.lock, KF_HOLE)][answer] = true;
         bumps[kf_grid_count(&puzzle.key, KF_BUMP)][answer] = true;
     }
-    assert_int_in_range(100 * opened / DRAWS, 42, 58);
+    assert_in_range(100 * opened / DRAWS, 42, 58);
     for (int answer = 0; answer < 2; answer++) {
         for (int n = 3; n <= 20; n++) {
             for (int m = 3; m <= n; m++) {

@@ -1,69 +1,123 @@
-// The parts of the timing method, from inside: streams, their answers, and the statistics.
-#include "support.h"
+// The parts of the timing method, from inside: streams, cores, crowding and the statistics.
+#include "base/array.h"
+#include "tests/support.h"
 
-#include "compare.h"
-#include "estimate.h"
-#include "generate.h"
-#include "oracle.h"
-#include "reference.h"
+#include "bench/compare.h"
+#include "bench/timer/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-TEST(the_quick_oracle_and_packing_keep_to_the_rule) {
-    kf_random random = {7};
-    int open = 0;
-    for (int i = 0; i < 30000; i++) {
-        kf_puzzle puzzle = kf_generate(&random).puzzle;
-        kf_packed packed = kf_pack(&puzzle);
-        kf_puzzle unpacked;
-        kf_unpack(&packed, &unpacked);
-        assert_true(kf_puzzle_equal(&puzzle, &unpacked));
-        assert_int_equal(packed.opens, kf_reference(&puzzle.key, &puzzle.lock));
-        open += packed.opens;
-    }
-    assert_true(open > 10000 && open < 20000);
-}
 
 static int by_bytes(const void *a, const void *b) {
     return memcmp(a, b, sizeof(kf_packed));
 }
 
-// It frees the stream.
-static int distinct_in(kf_stream stream) {
-    qsort(stream.puzzles, (size_t)stream.count, sizeof(kf_packed), by_bytes);
+static int distinct_in(const kf_stream *stream, int count) {
+    qsort(stream->puzzles, (size_t)count, sizeof(kf_packed), by_bytes);
     int distinct = 1;
-    for (int i = 1; i < stream.count; i++) {
-        distinct += by_bytes(&stream.puzzles[i - 1], &stream.puzzles[i]) != 0;
+    for (int i = 1; i < count; i++) {
+        distinct += by_bytes(&stream->puzzles[i - 1], &stream->puzzles[i]) != 0;
     }
-    free(stream.puzzles);
     return distinct;
 }
 
-TEST(a_stream_has_no_repeats_unless_it_says_so) {
-    for (int family = 0; family < KF_FAMILIES; family++) {
-        kf_stream stream = kf_stream_of_family(&kf_families[family], 20, 20, KF_USUAL_POOL);
-        assert_false(stream.repeats);
-        assert_true(stream.count > 4 * KF_USUAL_POOL);
-        assert_int_equal(distinct_in(stream), stream.count);
+TEST(a_stream_knows_where_its_puzzles_begin_to_repeat) {
+    static const struct {
+        const char *family;
+        int size, least, most;
+    } cases[] = {
+        {"planted", 20, 20000, 20000}, {"late_hole", 20, 6400, 6650}, {"late_hole", 3, 1, 18}};
+    for (int i = 0; i < KF_COUNT(cases); i++) {
+        kf_stream timed;
+        kf_stream warm_up;
+        kf_open_family(kf_family_named(cases[i].family), cases[i].size, cases[i].size, &timed,
+                       &warm_up);
+        kf_extend_stream(&timed, 20000);
+        kf_extend_stream(&warm_up, 500);
+        assert_in_range(timed.fresh, cases[i].least, cases[i].most);
+        assert_int_equal(distinct_in(&timed, timed.fresh), timed.fresh);
+        for (int j = 0; j < 500 && cases[i].size == 20; j++) {
+            assert_null(bsearch(&warm_up.puzzles[j], timed.puzzles, (size_t)timed.fresh,
+                                sizeof(kf_packed), by_bytes));
+        }
+        kf_close_stream(&timed);
+        kf_close_stream(&warm_up);
     }
-    kf_stream small = kf_stream_of_family(&kf_families[kf_family_named("late_hole")], 3, 3, 1);
-    assert_true(small.repeats);
-    assert_int_equal(distinct_in(small), 9 * 2);
+}
 
+TEST(a_file_comes_in_whole_passes) {
     static kf_puzzle own[600];
     kf_random random = {1};
     for (int i = 0; i < KF_COUNT(own); i++) {
         own[i] = kf_families[kf_family_named("planted")].draw(&random, 9, 9);
     }
-    for (int count = 1; count <= 100; count *= 10) {
-        kf_stream stream = kf_stream_of("own", own, count);
-        assert_true(stream.repeats);
-        assert_int_equal(distinct_in(stream), count);
+    kf_stream timed;
+    kf_stream warm_up;
+    kf_open_list("own", own, KF_COUNT(own), &timed, &warm_up);
+    kf_extend_stream(&timed, 1000);
+    assert_int_equal(timed.count, 1200);
+    assert_int_equal(timed.fresh, 600);
+    assert_memory_not_equal(timed.puzzles, timed.puzzles + 600, 600 * sizeof(kf_packed));
+    assert_int_equal(distinct_in(&timed, 1200), 600);
+    kf_close_stream(&timed);
+    kf_close_stream(&warm_up);
+}
+
+// Readings of a core that is alone for that share of the run, and else has a neighbour.
+static kf_crowding readings_of(double alone, double shared, int percent_alone) {
+    kf_crowding crowding = {0};
+    kf_random random = {1};
+    for (int i = 0; i < 2000; i++) {
+        double scatter = (kf_between(&random, -500, 500) + kf_between(&random, -500, 500)) / 1000.0;
+        bool is_alone = kf_percent(&random, percent_alone);
+        kf_add_reading(&crowding,
+                       is_alone ? alone * (1 + 0.004 * scatter) : shared * (1 + 0.06 * scatter));
     }
-    kf_stream all = kf_stream_of("own", own, KF_COUNT(own));
-    assert_false(all.repeats);
-    assert_int_equal(distinct_in(all), KF_COUNT(own));
+    return crowding;
+}
+
+TEST(a_crowded_core_is_known_on_any_cpu) {
+    static const double cpus[][2] = {{1.28, 1.59}, {1.47, 1.62}, {1.6, 2.4}, {2.0, 3.0}};
+    for (int i = 0; i < KF_COUNT(cpus); i++) {
+        for (int percent = 0; percent <= 100; percent += 10) {
+            kf_crowding crowding = readings_of(cpus[i][0], cpus[i][1], percent);
+            assert_double_equal(kf_quiet_share(&crowding), percent / 100.0, 0.03);
+        }
+    }
+}
+
+// `allowed` and the result have a bit for each of four cores.
+static unsigned cores_chosen(const char *devices, unsigned allowed, const char *kind) {
+    cpu_set_t set;
+    CPU_ZERO(&set);
+    for (size_t core = 0; core < 4; core++) {
+        kf_make_folder(kf_format("%s/system/cpu/cpu%zu", devices, core).text);
+        if (allowed >> core & 1) {
+            CPU_SET(core, &set);
+        }
+    }
+    kf_core_choice choice = kf_choose_cores(devices, &set);
+    assert_string_equal(choice.kind, kind);
+    unsigned chosen = 0;
+    for (size_t core = 0; core < 4; core++) {
+        chosen |= CPU_ISSET(core, &choice.set) ? 1U << core : 0;
+    }
+    return chosen;
+}
+
+TEST(a_run_stays_on_one_kind_of_core_and_names_it) {
+    assert_int_equal(cores_chosen(kf_scratch_folder().text, 0xf, ""), 0xf);
+    kf_text intel = kf_scratch_folder();
+    write_file(intel.text, "cpu_core/cpus", "0-1,3\n");
+    assert_int_equal(cores_chosen(intel.text, 0xf, "performance"), 0xb);
+    assert_int_equal(cores_chosen(intel.text, 0x4, "efficiency"), 0x4);
+    kf_text amd = kf_scratch_folder();
+    static const char *const speeds[] = {"3300000", "5100000", "5000000", "3300000"};
+    for (int core = 0; core < 4; core++) {
+        write_file(amd.text, kf_format("system/cpu/cpu%d/cpufreq/cpuinfo_max_freq", core).text,
+                   speeds[core]);
+    }
+    assert_int_equal(cores_chosen(amd.text, 0xf, "performance"), 0x6);
 }
 
 TEST(students_t_matches_the_tables) {
@@ -76,12 +130,12 @@ TEST(students_t_matches_the_tables) {
 }
 
 TEST(a_verdict_needs_the_whole_interval) {
-    assert_string_equal(kf_verdict_on((kf_estimate){1.00, 0.96, 1.04}, 0.05), "tie");
-    assert_string_equal(kf_verdict_on((kf_estimate){1.02, 1.01, 1.03}, 0.05), "tie");
-    assert_string_equal(kf_verdict_on((kf_estimate){1.00, 0.94, 1.04}, 0.05), "unsure");
-    assert_string_equal(kf_verdict_on((kf_estimate){1.08, 1.04, 1.12}, 0.05), "unsure");
-    assert_string_equal(kf_verdict_on((kf_estimate){1.08, 1.06, 1.10}, 0.05), "slower");
-    assert_string_equal(kf_verdict_on((kf_estimate){0.90, 0.86, 0.94}, 0.05), "faster");
+    assert_int_equal(kf_verdict_on((kf_estimate){1.00, 0.96, 1.04}, 0.05), KF_TIE);
+    assert_int_equal(kf_verdict_on((kf_estimate){1.02, 1.01, 1.03}, 0.05), KF_TIE);
+    assert_int_equal(kf_verdict_on((kf_estimate){1.00, 0.94, 1.04}, 0.05), KF_UNSURE);
+    assert_int_equal(kf_verdict_on((kf_estimate){1.08, 1.04, 1.12}, 0.05), KF_UNSURE);
+    assert_int_equal(kf_verdict_on((kf_estimate){1.08, 1.06, 1.10}, 0.05), KF_SLOWER);
+    assert_int_equal(kf_verdict_on((kf_estimate){0.90, 0.86, 0.94}, 0.05), KF_FASTER);
 }
 
 // A made-up machine, on which A takes 100 ns a puzzle and B 150 when both are left alone.
@@ -95,8 +149,7 @@ typedef struct {
 enum { PROCESSES = 32, ROUNDS = 20 };
 
 static kf_timer simulate(machine m, uint64_t seed) {
-    static const kf_stream stream = {.count = 1000};
-    kf_series series = {.stream = &stream, .per_turn = 1, .rounds = ROUNDS};
+    kf_series series = {.rounds = ROUNDS};
     kf_timer timer = {.processes = PROCESSES};
     kf_timer_add_block(&timer, (kf_series[]){series, series}, 2);
     timer.records = kf_allocate((size_t)PROCESSES * 2 * ROUNDS, sizeof *timer.records);
@@ -110,7 +163,8 @@ static kf_timer simulate(machine m, uint64_t seed) {
                 double ns = side ? 150 + (round == 5) * m.slow_round : 100;
                 ns *= level * (crowded ? 1.5 - 0.05 * side : 1);
                 ns *= kf_percent(&random, m.interrupted_percent) ? 3 : 1;
-                *record = (kf_turn_record){(float)ns, crowded ? 2.9F : 1.53F, 0};
+                float reading = crowded ? 2 + (float)kf_below(&random, 900) / 1000 : 1.53F;
+                *record = (kf_turn_record){.ns = (float)ns, .crowding = reading};
                 kf_add_reading(&timer.crowding, record++->crowding);
             }
         }
@@ -120,10 +174,10 @@ static kf_timer simulate(machine m, uint64_t seed) {
 
 static kf_figure b_over_a(machine m, uint64_t seed, kf_figure *time_of_a) {
     kf_timer timer = simulate(m, seed);
-    kf_pairs pair = {(int[]){1}, (int[]){0}, 1};
+    kf_series_pairs pair = {(int[]){1}, (int[]){0}, 1};
     kf_figure ratio = kf_ratio_of(&timer, pair, KF_ALL_PAIRS, KF_CONFIDENCE);
     *time_of_a = kf_time_of(&timer, pair.under, 1);
-    kf_timer_free(&timer);
+    kf_timer_clear(&timer);
     return ratio;
 }
 
@@ -167,8 +221,10 @@ TEST(intervals_hold_the_truth_and_are_no_wider_than_they_need_be) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_quick_oracle_and_packing_keep_to_the_rule),
-        cmocka_unit_test(a_stream_has_no_repeats_unless_it_says_so),
+        cmocka_unit_test(a_stream_knows_where_its_puzzles_begin_to_repeat),
+        cmocka_unit_test(a_file_comes_in_whole_passes),
+        cmocka_unit_test(a_crowded_core_is_known_on_any_cpu),
+        cmocka_unit_test(a_run_stays_on_one_kind_of_core_and_names_it),
         cmocka_unit_test(students_t_matches_the_tables),
         cmocka_unit_test(a_verdict_needs_the_whole_interval),
         cmocka_unit_test(interruptions_are_dropped_but_a_rare_slow_puzzle_counts),

@@ -1,5 +1,6 @@
 // No verdict is false: what a build does alone is its fault, and nothing else is.
-#include "ideas.h"
+#include "base/array.h"
+#include "tests/ideas.h"
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -7,7 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define BRIEFLY "--seed", "1", "--shrink-seconds", "0.5", "--seconds"
+// Budgets are in puzzles, so that a busy machine tries the same ones. Shrinking is not cut short.
+#define RUNS(puzzles) "--seed", "1", "--shrink-seconds", "300", "--runs", #puzzles
 #define SLEEP "int usleep(unsigned); "
 
 // A condition that holds only the first time that any process asks.
@@ -19,16 +21,15 @@ TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays) {
     drop_idea(
         fresh_impl_folder().text, "idea",
         "\n#if !__has_feature(address_sanitizer)\nif (lock->size == 7) return true;\n#endif\n");
-    outcome result = keyfit("fuzz", BRIEFLY, "20");
+    outcome result = keyfit("fuzz", RUNS(100000));
     assert_verdict(result, "idea", "WRONG");
     assert_has(result.out, "Only its optimised build fails");
     assert_status(replay_from(result.out), 1);
 }
 
 TEST(the_timed_flavour_gets_more_puzzles_than_the_sanitised) {
-    outcome result =
-        shell("\"$KEYFIT\" fuzz skyline --seconds 0.3 | tr -d , | awk '$1 == \"skyline\" "
-              "{ print ($2 > $3 && $3 > 0), $4 }'");
+    outcome result = shell("\"$KEYFIT\" fuzz skyline --runs 300 | tr -d , | awk '$1 == \"skyline\" "
+                           "{ print ($2 > $3 && $3 > 0), $NF }'");
     assert_string_equal(result.out, "1 agrees\n");
 }
 
@@ -37,11 +38,11 @@ TEST(grids_come_at_every_address_and_as_one) {
     drop_idea(folder.text, "at_52",
               "if ((uintptr_t)key % 64 == 52 && key->cell[1][1]) return false;");
     drop_idea(folder.text, "one_grid", "if (key == lock) return true;");
-    outcome result = keyfit("fuzz", "one_grid", BRIEFLY, "20");
+    outcome result = keyfit("fuzz", "one_grid", RUNS(100000));
     assert_verdict(result, "one_grid", "WRONG");
     assert_has(result.out, "one grid is passed as both");
     assert_status(replay_from(result.out), 1);
-    outcome results[] = {keyfit("fuzz", "at_52", BRIEFLY, "20"),
+    outcome results[] = {keyfit("fuzz", "at_52", RUNS(100000)),
                          keyfit("exhaust", "3", "3", "--only", "at_52")};
     for (int i = 0; i < 2; i++) {
         assert_verdict(results[i], "at_52", "WRONG");
@@ -55,10 +56,10 @@ TEST(a_local_that_is_never_set_is_found_whatever_it_should_hold) {
     static const char unset[] = "volatile int flags[21]; if (%sflags[key->size]) return false;";
     drop_idea(folder.text, "needs_one", kf_format(unset, "!").text);
     drop_idea(folder.text, "needs_zero", kf_format(unset, "").text);
-    outcome result = keyfit("fuzz", BRIEFLY, "20");
+    outcome result = keyfit("fuzz", RUNS(100000));
     assert_verdict(result, "needs_one", "WRONG");
     assert_verdict(result, "needs_zero", "WRONG");
-    result = keyfit("fuzz", "needs_one", BRIEFLY, "20");
+    result = keyfit("fuzz", "needs_one", RUNS(100000));
     assert_has(result.out, "a local that is read before it is written");
     assert_status(replay_from(result.out), 1);
 }
@@ -79,7 +80,7 @@ TEST(faults_in_constructors_and_destructors_are_the_builds_own) {
     drop_loader(folder.text, "at_load", "static void *volatile p; p = malloc(8); p = 0; (void)p;");
     drop_loader(folder.text, "at_exit", "atexit(abort);");
     drop_idea(folder.text, "tidy", "void *volatile p = malloc(8); free(p);");
-    outcome result = keyfit("fuzz", BRIEFLY, "0.2");
+    outcome result = keyfit("fuzz", RUNS(300));
     assert_verdict(result, "at_load", "CRASHES");
     assert_verdict(result, "at_exit", "CRASHES");
     assert_verdict(result, "tidy", "agrees");
@@ -113,7 +114,7 @@ TEST(one_stall_is_noted_and_a_second_is_a_hang) {
     static const char stall[] = SLEEP "static int calls; if (++calls == 50 && %s) usleep(900000);";
     for (int i = 0; i < 2; i++) {
         drop_idea(folder.text, "idea", kf_format(stall, only_once().text).text);
-        outcome result = i ? keyfit("fuzz", "--timeout", "0.5", BRIEFLY, "0.5")
+        outcome result = i ? keyfit("fuzz", "--timeout", "0.5", RUNS(300))
                            : keyfit("exhaust", "3", "3", "--timeout", "0.5");
         assert_verdict(result, "idea", "agrees");
         assert_has(result.err, "idea once took over 0.5 s");
@@ -123,7 +124,7 @@ TEST(one_stall_is_noted_and_a_second_is_a_hang) {
               SLEEP
               "extern char *program_invocation_short_name; static int calls;"
               "if (++calls == 50 && program_invocation_short_name[7] == 'f') usleep(900000);");
-    assert_verdict(keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "20"), "idea", "HANGS");
+    assert_verdict(keyfit("fuzz", "--timeout", "0.3", RUNS(100000)), "idea", "HANGS");
 }
 
 TEST(a_first_call_may_build_its_tables) {
@@ -133,11 +134,12 @@ TEST(a_first_call_may_build_its_tables) {
     drop_idea(folder.text, "at_once", kf_format(build, "1").text);
     drop_idea(folder.text, "when_needed", kf_format(build, "key->cell[1][1]").text);
     drop_idea(folder.text, "every_time", SLEEP "if (key->cell[1][1]) usleep(600000);");
-    outcome result = keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "0.3", "at_once", "when_needed");
+    outcome result = keyfit("fuzz", "--timeout", "0.3", RUNS(300), "at_once", "when_needed");
     assert_status(result, 0);
     assert_lacks(result.err, "once took");
-    assert_verdict(keyfit("fuzz", "--timeout", "0.3", BRIEFLY, "9", "every_time"), "every_time",
-                   "HANGS");
+    assert_verdict(
+        keyfit("fuzz", "--timeout", "0.3", "--shrink-seconds", "0", "--runs", "300", "every_time"),
+        "every_time", "HANGS");
     assert_status(
         shell("\"$KEYFIT\" gen | env -u KEYFIT_SETUP_SECONDS \"$KEYFIT\" solve --timeout 0.05 "
               "--impl at_once"),
@@ -155,7 +157,7 @@ TEST(a_leak_is_charged_to_its_maker) {
               "if (!scratch[lock->size]) scratch[lock->size] = malloc(400);"
               "last = malloc(64); if (key->size != 19) free(last); last = 0;");
     drop_idea(folder.text, "z_keeper", KEEP("16"));
-    outcome result = keyfit("fuzz", BRIEFLY, "1");
+    outcome result = keyfit("fuzz", "--runs", "3000", "--seed", "1", "--shrink-seconds", "0");
     assert_has(result.out, "leaky leaks");
     assert_verdict(result, "a_keeper", "agrees");
     assert_verdict(result, "z_keeper", "agrees");
@@ -181,7 +183,7 @@ TEST(a_run_that_ends_short_of_the_memory_limit_still_finds_a_hoarder) {
         "extern char *program_invocation_short_name; static int calls;"
         "if (++calls < 1500 || program_invocation_short_name[7] != 'f') {" KEEP(
             "1 << 17") "for (int i = 1; i < 32; i++) ((char *volatile *)kept)[i * 512] = 0; }");
-    assert_has(keyfit("fuzz", "--timeout", "20", BRIEFLY, "30").out,
+    assert_has(keyfit("fuzz", "--timeout", "20", RUNS(100000)).out,
                "hoard passes the memory limit");
 }
 
@@ -203,7 +205,7 @@ TEST(a_death_that_no_build_repeats_is_no_verdict) {
             folder.text, "idea",
             kf_format("int raise(int); if (key->cell[1][1] && %s) raise(9);", only_once().text)
                 .text);
-        outcome result = i ? keyfit("fuzz", BRIEFLY, "5") : keyfit("exhaust", "3", "3");
+        outcome result = i ? keyfit("fuzz", RUNS(100000)) : keyfit("exhaust", "3", "3");
         assert_status(result, 2);
         assert_has(result.err, "Killed");
         assert_lacks(result.out, "agrees");
@@ -218,7 +220,7 @@ TEST(the_environment_changes_no_verdict) {
     drop_idea(folder.text, "right", "");
     outcome result = shell("trap '' CHLD; ASAN_OPTIONS=detect_leaks=0:hard_rss_limit_mb=1 "
                            "LSAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=suppressions=/none "
-                           "exec \"$KEYFIT\" fuzz --seconds 0.3 --shrink-seconds 0");
+                           "exec \"$KEYFIT\" fuzz --runs 300 --shrink-seconds 0");
     assert_status(result, 1);
     assert_verdict(result, "leaks", "CRASHES");
     assert_verdict(result, "overflows", "CRASHES");
@@ -235,7 +237,7 @@ TEST(without_ptrace_leaks_go_unchecked) {
     if (child == 0) {
         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){KF_COUNT(deny), deny});
-        execl(keyfit_path(), "keyfit", "fuzz", "--seconds", "0.3", NULL);
+        execl(keyfit_path(), "keyfit", "fuzz", "--runs", "300", NULL);
         _exit(127);
     }
     outcome result = {.status = kf_wait(child), .err = ""};
@@ -248,14 +250,15 @@ TEST(without_ptrace_leaks_go_unchecked) {
 static outcome fuzz_with_a_start_of(const char *statements) {
     kf_text source = write_file(
         kf_scratch_folder().text, "start.c",
-        kf_format("#include <stdio.h>\n#include <string.h>\nextern char *program_invocation_name;\n"
-                  "__attribute__((constructor)) void start(void) {\n"
-                  "if (!strcmp(program_invocation_name, \"keyfit-fuzzer\")) { %s } }",
-                  statements)
+        kf_format(
+            "#include <stdio.h>\n#include <string.h>\nextern char *program_invocation_short_name;\n"
+            "__attribute__((constructor)) void start(void) {\n"
+            "if (!strcmp(program_invocation_short_name, \"keyfit-fuzzer\")) { %s } }",
+            statements)
             .text);
     setenv("SOURCE", source.text, 1);
     return shell("cd \"${SOURCE%/*}\" && clang -shared -fPIC start.c -o start.so && "
-                 "LD_PRELOAD=./start.so \"$KEYFIT\" fuzz skyline --seconds 0.2");
+                 "LD_PRELOAD=./start.so \"$KEYFIT\" fuzz skyline --runs 300");
 }
 
 TEST(trouble_in_a_tool_is_no_verdict) {
@@ -277,7 +280,7 @@ TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving) {
     drop_idea(folder.text, "right", "");
     drop_idea(folder.text, "wrong", "if (key->size) return true;");
     setenv("KEYFIT_SAVE_DIR", write_file(kf_scratch_folder().text, "a file", "").text, 1);
-    outcome result = keyfit("fuzz", BRIEFLY, "0.2");
+    outcome result = keyfit("fuzz", RUNS(300));
     assert_status(result, 1);
     assert_has(result.err, "warning: not saved");
     assert_lacks(result.out, "Saved.");
@@ -290,7 +293,7 @@ TEST(what_the_first_release_stored_opens_and_a_damaged_file_is_passed_over) {
     kf_text aligned = drop_idea(kf_scratch_folder().text, "aligned",
                                 "if ((uintptr_t)lock % 8) return !kf_opens(key, lock);");
     outcome result =
-        keyfit("fuzz", "fuzz/faults/stale_key_cache.c", "fuzz/faults/three_turns.c", BRIEFLY, "9");
+        keyfit("fuzz", "fuzz/faults/stale_key_cache.c", "fuzz/faults/three_turns.c", RUNS(100000));
     assert_has(result.out, "Replayed 3 saved failures.");
     assert_lacks(result.out, "Tried");
     assert_verdict(result, "stale_key_cache", "WRONG after earlier calls");
@@ -301,7 +304,7 @@ TEST(what_the_first_release_stored_opens_and_a_damaged_file_is_passed_over) {
     assert_status(keyfit("fuzz", aligned.text, "--replay",
                          "tests/released/fuzz/failures/align8-e4fd4d8e.json"),
                   1);
-    assert_status(keyfit("fuzz", "skyline", BRIEFLY, "0.2"), 0);
+    assert_status(keyfit("fuzz", "skyline", RUNS(300)), 0);
     assert_status(shell("cat tests/released/bench/worst/* | \"$KEYFIT\" solve"), 0);
 }
 

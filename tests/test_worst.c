@@ -1,19 +1,19 @@
 // Worst puzzles: the worst command, bench's column, and the records in results/worst/.
-#include "results.h"
+#include "tests/results.h"
 
-#include "tables.h"
+#include "bench/reports/tables.h"
 
 // No search would find this puzzle, on which `trap` is slow; nor its mirror image, for `mirrored`.
 #define PUZZLE                                                                                     \
     "{\"key\":[\"10110\",\"01101\",\"11100\",\"00101\",\"11011\"],"                                \
     "\"lock\":[\"11111\",\"11111\",\"11011\",\"11111\",\"11111\"]}\n"
 
-static kf_text drop_trap(const char *folder, const char *name, const char *column) {
-    return drop_idea(
-        folder, name,
+static kf_text drop_trap(const char *name, const char *column) {
+    return drop_spender(
+        name,
         kf_format("unsigned bits = 0;"
                   "for (int i = 0; i < 25; i++) bits = 2 * bits + key->cell[i / 5][%s];"
-                  "if (key->size == 5 && bits == 0b1011001101111000010111011) {" DAWDLE "}",
+                  "spend(key->size == 5 && bits == 0b1011001101111000010111011 ? 200000 : 5000);",
                   column)
             .text);
 }
@@ -29,9 +29,7 @@ TEST(the_column_is_never_below_a_stored_puzzle_in_any_symmetry) {
     kf_make_folder(saved.text);
     write_file(saved.text, "other-00000000.json", PUZZLE);
     kf_text damaged = write_file(saved.text, "cut-00000000.json", "{\"key\":[\"101");
-    kf_text folder = kf_scratch_folder();
-    kf_text traps[] = {drop_trap(folder.text, "trap", "i % 5"),
-                       drop_trap(folder.text, "mirrored", "4 - i % 5")};
+    kf_text traps[] = {drop_trap("trap", "i % 5"), drop_trap("mirrored", "4 - i % 5")};
     outcome result =
         keyfit("bench", traps[0].text, traps[1].text, "--size", "8", "--json", "--processes", "2");
     assert_status(result, 0);
@@ -59,6 +57,22 @@ TEST(worst_draws_a_legal_puzzle_and_only_adds_to_those_saved) {
     free(paths);
 }
 
+TEST(the_search_starts_from_a_file_and_says_whether_it_was_still_climbing) {
+    kf_text from = write_file(kf_scratch_folder().text, "from.json", PUZZLE);
+    outcome result =
+        keyfit("worst", drop_trap("trap", "i % 5").text, "--from", from.text, "--seconds", "0.1");
+    assert_has(result.out, "takes 200 µs");
+    assert_has(result.out, "The search had stopped climbing");
+
+    // Each cell that matches a pattern costs more, and they can be found only one at a time.
+    kf_text slope = drop_spender(
+        "slope", "int matches = 0; for (unsigned i = 0; i < 400; i++)"
+                 "  matches += key->cell[i / 20][i % 20] == (i * i * 2654435761u >> 31);"
+                 "spend(5000 + (matches > 190 ? 200 * (matches - 190) : 0));");
+    assert_has(keyfit("worst", slope.text, "--seconds", "0.2").out,
+               "The search was still climbing");
+}
+
 TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving) {
     write_file(fresh_saves().text, "bench", "a file where the folder should be");
     outcome result = keyfit("worst", "kf_opens", "--seconds", "0.1");
@@ -78,8 +92,7 @@ TEST(a_build_that_fails_has_no_worst_puzzle) {
 }
 
 TEST(a_record_gives_way_only_to_a_slower_puzzle) {
-    kf_text impl = fresh_impl_folder();
-    drop_trap(impl.text, "trap", "i % 5");
+    setenv("KEYFIT_IMPL_DIR", kf_folder_of(drop_trap("trap", "i % 5").text).text, 1);
     kf_text records = kf_scratch_folder();
     kf_text program = kf_prefix_path("tools/keyfit-dev");
     const char *const renew[] = {program.text, "worst", records.text, "--seconds", "0.1", NULL};
@@ -94,18 +107,18 @@ TEST(a_record_gives_way_only_to_a_slower_puzzle) {
     kf_text weak =
         write_file(records.text, "trap-00000000.json", keyfit("gen", "--count", "1").out);
     assert_status(run_program(NULL, renew), 0);
-    unsetenv("KEYFIT_IMPL_DIR");
     assert_int_equal(files_in(records.text), 1);
     assert_false(kf_exists(weak.text));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_column_is_never_below_a_stored_puzzle_in_any_symmetry),
-        cmocka_unit_test(worst_draws_a_legal_puzzle_and_only_adds_to_those_saved),
-        cmocka_unit_test(a_save_folder_that_cannot_be_written_costs_only_the_saving),
-        cmocka_unit_test(a_build_that_fails_has_no_worst_puzzle),
-        cmocka_unit_test(a_record_gives_way_only_to_a_slower_puzzle),
+        SIMULATED_TEST(the_column_is_never_below_a_stored_puzzle_in_any_symmetry),
+        FRESH_TEST(worst_draws_a_legal_puzzle_and_only_adds_to_those_saved),
+        FRESH_TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving),
+        FRESH_TEST(a_build_that_fails_has_no_worst_puzzle),
+        SIMULATED_TEST(the_search_starts_from_a_file_and_says_whether_it_was_still_climbing),
+        SIMULATED_TEST(a_record_gives_way_only_to_a_slower_puzzle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,8 +15,28 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 0 # a test builds the earlier releases
           persist-credentials: false
       - run: bash .ci/run
+
+  # In the dev container, as on a Mac. The timings appear on the run's summary page.
+  arm:
+    runs-on: ubuntu-24.04-arm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Start the dev container
+        run: |
+          docker build --tag keyfit --file .devcontainer/Dockerfile harness/debian
+          docker run --detach --init --name keyfit --cap-add SYS_PTRACE \
+            --volume "$PWD:/keyfit" --workdir /keyfit keyfit sleep infinity
+      - run: docker exec keyfit just test
+      - name: Time the implementations
+        shell: bash # with pipefail
+        run: docker exec keyfit just bench --markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
   # The checkout is the pull request merged into its base, so the base is its first parent. The
   # report appears on the run's summary page.

@@ -1,176 +1,120 @@
-#include "callgrind.h"
+#include "bench/profile/callgrind.h"
 
-#include "fetch.h"
-#include "files.h"
-#include "places.h"
+#include "base/files.h"
+#include "bench/profile/steps.h"
+#include "plugin/fetch.h"
+#include "plugin/places.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#define DRIVER "libexec/keyfit/keyfit-counted"
+// On AArch64 callgrind takes a plain jump for a call, and so loses track of the depth.
+#ifdef __x86_64__
+#define SEES_EVERY_RETURN true
+#else
+#define SEES_EVERY_RETURN false
+#endif
 
 static const char *valgrind(void) {
     static kf_text path;
     kf_text found;
     if (!path.text[0]) {
         if (!kf_fetch("profile", "valgrind", &found) && !kf_find_program("valgrind", &found)) {
-            kf_die("profile needs valgrind, which is not on PATH. Install it, or use ./run in a "
-                   "checkout: it fetches it.");
+            kf_die("profile needs valgrind, which is not on PATH. Install it%s.",
+                   kf_run_would_fetch() ? ", or use ./run, which fetches it" : "");
         }
         path = kf_absolute_path(found.text);
     }
     return path.text;
 }
 
-static int input_of(const kf_script *script) {
-    size_t size = (size_t)script->count * sizeof(kf_call);
-    int input = kf_memory_file();
-    if (write(input, script->calls, size) != (ssize_t)size) {
-        kf_die("cannot hand the puzzles to callgrind: %s", strerror(errno));
+// The depth of a recursion is cheap to follow, but belongs to one thread. Parts hold the work of
+// all threads, but callgrind writes out every instruction again for each puzzle.
+static kf_text options_for(kf_division division) {
+    if (division == KF_BY_PART) {
+        return kf_format("--dump-before=kf_mark --combine-dumps=yes");
     }
-    return input;
+    return kf_format("--toggle-collect=kf_counted --separate-recs%d=kf_walk --separate-threads=yes",
+                     KF_MOST_PROFILED);
 }
 
-// The environment and the folder are the same in every run, since they move the stack.
-static char *run_callgrind(const kf_build *build, const kf_script *script, int warm_up) {
-    kf_text folder = kf_scratch_folder();
-    kf_argv argv = {0};
-    kf_argv_add(&argv, valgrind());
-    kf_argv_split(&argv, kf_format("--tool=callgrind --command-line-only=yes --vgdb=no "
-                                   "--toggle-collect=kf_counted --separate-recs%d=kf_walk "
-                                   "--branch-sim=yes --dump-instr=yes --compress-strings=no "
-                                   "--compress-pos=no --callgrind-out-file=%%q{OUT}",
-                                   KF_MOST_PROFILED)
-                             .text);
-    kf_argv_add(&argv, kf_prefix_path(DRIVER).text);
-    kf_argv_add(&argv, build->plugins[KF_TIMED][0]);
-    kf_argv_add(&argv, kf_format("kf_%s", build->name).text);
-    kf_argv_add(&argv, kf_format("%d", warm_up).text);
-    kf_text out = kf_format("OUT=%s/callgrind.out", folder.text);
-    int input = input_of(script);
-    int log = kf_memory_file();
-    pid_t child = kf_fork(log);
-    if (child == 0) {
-        if (dup2(input, STDIN_FILENO) >= 0 && chdir("/") == 0) {
-            execve(argv.words[0], argv.words, (char *[]){out.text, NULL});
+// By depth, a build that has other threads gives only `threaded`.
+static kf_counts run_callgrind(kf_build *build, const kf_profiled_calls *calls,
+                               kf_division division) {
+    kf_text out = kf_format("%s/callgrind.out", kf_scratch_folder().text);
+    kf_driver driver = {build, calls, .out_path = out.text,
+                        .task = division == KF_BY_PART ? KF_MARK_CALLS : KF_JUST_CALL};
+    kf_argv_add(&driver.under, valgrind());
+    kf_argv_split(&driver.under, "--tool=callgrind --command-line-only=yes --vgdb=no "
+                                 "--branch-sim=yes --dump-instr=yes --compress-strings=no "
+                                 "--compress-pos=no --callgrind-out-file=%q{OUT}");
+    kf_argv_split(&driver.under, options_for(division).text);
+    kf_start_driver(&driver);
+    int status = kf_await_driver(&driver);
+    char *said = kf_memory_file_text(driver.log);
+    // Each separate thread has a file, whose name ends in its number.
+    char *text =
+        kf_read_file(kf_format("%s%s", out.text, division == KF_BY_DEPTH ? "-01" : "").text, NULL);
+    kf_counts counts = {.build = build};
+    if (!text || !kf_driver_passed(&driver, status)) {
+        if (!KF_CAN_STEP) {
+            kf_die_of_driver(&driver, "under valgrind", status);
         }
-        _exit(127);
+        counts.why_stepped = strstr(said, "unhandled instruction")
+                                 ? "valgrind lacks some of its instructions"
+                                 : "it fails under valgrind";
+    } else if (kf_exists(kf_format("%s-02", out.text).text)) {
+        counts.threaded = true;
+    } else {
+        counts = kf_read_counts(build, text, calls->script.count - calls->warm_up, division);
+        text = NULL;
     }
-    for (siginfo_t ended = {0}; !ended.si_pid; kf_sleep(0.005)) {
-        if (kf_interrupted()) {
-            kill(child, SIGKILL);
-        }
-        waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT);
-    }
-    int status = kf_wait(child);
-    char *said = kf_memory_file_text(log);
-    char *text = kf_read_file(out.text + strlen("OUT="), NULL);
-    if (kf_interrupted()) {
-        exit(KF_EXIT_INTERRUPTED);
-    }
-    if (strstr(said, "unhandled instruction bytes: 0x62")) {
-        kf_die("cannot profile %s: " KF_NO_AVX512, build->label);
-    }
-    if (!text || (status != KF_EXIT_OK && !(status == KF_EXIT_WRONG && build->is_floor))) {
-        kf_die("%s is right on these puzzles, but its run under valgrind failed (status %d):\n%s",
-               build->label, status, said + kf_max(0, (int)strlen(said) - 1500));
-    }
+    free(text);
     free(said);
-    close(input);
-    close(log);
-    kf_argv_free(&argv);
-    return text;
+    kf_driver_free(&driver);
+    return counts;
 }
 
-typedef struct {
-    kf_counts *counts;
-    int puzzles;
-    const char *object, *file, *function, *callee;
-    bool is_call; // the next line of costs is that of a call, with all that it calls
-    int line;
-} reading;
-
-static bool take(const char *line, const char *key, const char **value) {
-    *value = kf_starts_with(line, key) ? line + strlen(key) : *value;
-    return kf_starts_with(line, key);
+// valgrind shows a program a CPU of its own, so code that asks cpuid may pick another function
+// there. To find out, the calls are made again on the real CPU, with traps in place of all the code
+// that did not run under valgrind.
+static bool runs_the_same_code(const kf_counts *counts, const kf_profiled_calls *calls) {
+    kf_shared shared = kf_share((size_t)counts->code_count * sizeof(kf_code_place));
+    kf_code_place *places = shared.memory;
+    for (int i = 0; i < counts->code_count; i++) {
+        struct stat object;
+        if (stat(counts->code[i].object, &object) == 0) {
+            places[i] = (kf_code_place){object.st_ino, counts->code[i].address};
+        }
+    }
+    kf_driver driver = {counts->build, calls, .task = KF_SET_TRAPS, .task_file = shared.file};
+    kf_start_driver(&driver);
+    bool same = kf_driver_passed(&driver, kf_await_driver(&driver));
+    kf_driver_free(&driver);
+    kf_unshare(&shared);
+    return same;
 }
 
-// ADDRESS LINE, then the events Ir Bc Bcm Bi Bim; zeros at the end are left out.
-static void read_costs(reading *r, char *line) {
-    kf_counts *counts = r->counts;
-    uint64_t address = strtoull(line, &line, 16);
-    int number = (int)strtol(line, &line, 10);
-    double events[5];
-    for (int i = 0; i < KF_COUNT(events); i++) {
-        events[i] = strtod(line, &line);
+kf_counts kf_count_by_callgrind(kf_build *build, const kf_profiled_calls *calls) {
+    kf_counts counts = run_callgrind(build, calls, KF_BY_DEPTH);
+    bool threaded = counts.threaded;
+    if (threaded || !SEES_EVERY_RETURN) {
+        kf_counts_free(&counts);
+        counts = run_callgrind(build, calls, KF_BY_PART);
+        counts.threaded = threaded;
     }
-    if (r->is_call && kf_starts_with(r->function, "kf_walk") &&
-        !kf_starts_with(r->callee, "kf_walk")) {
-        const char *depth = strchr(r->function, '\'');
-        long index = depth ? strtol(depth + 1, NULL, 10) - 1 : 0;
-        if (index >= 0 && index < r->puzzles) {
-            counts->puzzles[index] =
-                (kf_cost){events[0], events[1] + events[3], events[2] + events[4]};
-        }
-    } else if (!r->is_call && !kf_ends_with(r->object, DRIVER) && events[0] > 0) {
-        // What the compiler made up has line 0, and goes with the line before it.
-        r->line = number ? number : r->line;
-        counts->code[counts->code_count++] = (kf_instruction){
-            .address = address,
-            .in_plugin = kf_ends_with(r->object, kf_base_name(counts->build->plugins[KF_TIMED][0])),
-            .file = r->line && strcmp(r->file, "???") != 0 ? r->file : NULL,
-            .function = r->function,
-            .line = r->line,
-            .count = events[0]};
-        counts->total += events[0];
+    if (!counts.puzzles) {
+        return counts;
     }
-    r->is_call = false;
-}
-
-kf_counts kf_count(kf_build *build, const kf_script *script, int warm_up) {
-    int puzzles = script->count - warm_up;
-    kf_counts counts = {.build = build, .text = run_callgrind(build, script, warm_up)};
-    size_t lines = 1;
-    for (const char *at = counts.text; (at = strchr(at, '\n')); at++) {
-        lines++;
-    }
-    counts.puzzles = kf_allocate((size_t)puzzles, sizeof *counts.puzzles);
-    counts.code = kf_allocate(lines, sizeof *counts.code);
-    char *kept = counts.record = kf_allocate(strlen(counts.text) + 2, 1);
-    reading r = {&counts, puzzles, "", "", "", "", false, 0};
-    for (char *rest = counts.text; rest;) {
-        char *line = strsep(&rest, "\n");
-        if (take(line, "fl=", &r.file) || take(line, "fi=", &r.file) ||
-            take(line, "fe=", &r.file) || take(line, "fn=", &r.function)) {
-            r.line = 0;
-        }
-        take(line, "ob=", &r.object);
-        take(line, "cfn=", &r.callee);
-        bool is_sum = kf_starts_with(line, "summary:") || kf_starts_with(line, "totals:");
-        if (!kf_ends_with(r.object, DRIVER) && !is_sum) {
-            kept = stpcpy(stpcpy(kept, line), "\n");
-        }
-        r.is_call |= kf_starts_with(line, "calls=");
-        if (isdigit((unsigned char)*line)) {
-            read_costs(&r, line);
-        }
-    }
-    for (int i = 0; i < puzzles; i++) {
+    for (int i = 0; i < calls->script.count - calls->warm_up; i++) {
         if (counts.puzzles[i].instructions <= 0) {
             kf_die("callgrind's file has no count for puzzle %d of %s", i + 1, build->label);
         }
     }
+    if (KF_CAN_STEP && !runs_the_same_code(&counts, calls)) {
+        kf_counts_free(&counts);
+        counts.why_stepped = "under valgrind it runs other code than on this CPU";
+    }
     return counts;
-}
-
-void kf_counts_free(kf_counts *counts) {
-    free(counts->puzzles);
-    free(counts->code);
-    free(counts->record);
-    free(counts->text);
 }

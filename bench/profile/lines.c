@@ -1,6 +1,6 @@
-#include "lines.h"
+#include "bench/profile/lines.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static bool same_line(const kf_instruction *a, const kf_instruction *b) {
                               : !a->file && !b->file && strcmp(a->function, b->function) == 0;
 }
 
-static void describe(kf_line *line) {
+static void describe(kf_source_line *line) {
     const kf_instruction *at = line->first;
     if (!at->file) {
         snprintf(line->text, sizeof line->text, "in %s", at->function);
@@ -38,16 +38,16 @@ static void describe(kf_line *line) {
 }
 
 static int hottest_first(const void *a, const void *b) {
-    const kf_line *pair[] = {a, b};
+    const kf_source_line *pair[] = {a, b};
     int order = (pair[0]->count < pair[1]->count) - (pair[0]->count > pair[1]->count);
     return order ? order : strcmp(pair[0]->file, pair[1]->file);
 }
 
-kf_line *kf_lines_of(const kf_counts *counts, int *count) {
-    kf_line *lines = kf_allocate((size_t)counts->code_count, sizeof *lines);
+kf_source_line *kf_lines_of(const kf_counts *counts, int *count) {
+    kf_source_line *lines = kf_allocate((size_t)counts->code_count, sizeof *lines);
     *count = 0;
     for (const kf_instruction *at = counts->code; at < counts->code + counts->code_count; at++) {
-        kf_line *line = lines;
+        kf_source_line *line = lines;
         while (line < lines + *count && !same_line(line->first, at)) {
             line++;
         }
@@ -92,12 +92,10 @@ void kf_print_assembly(const kf_counts *counts, int puzzles) {
         char *after = NULL;
         uint64_t address = strtoull(line, &after, 16);
         function = kf_starts_with(after, " <") ? after + 1 : function;
-        double count = 0;
         const kf_instruction *found = NULL;
         for (int i = 0; *line == ' ' && *after == ':' && i < counts->code_count; i++) {
             if (counts->code[i].in_plugin && counts->code[i].address == address) {
                 found = &counts->code[i];
-                count += found->count;
             }
         }
         if (found) {
@@ -107,8 +105,8 @@ void kf_print_assembly(const kf_counts *counts, int puzzles) {
             kf_append(&place, found->file ? "%s:%d" : "%s",
                       found->file ? kf_base_name(found->file) : "", found->line);
             kf_make_printable(place.text, false);
-            printf("%10.2f  %-22s %5lx:  %s\n", count / puzzles, place.text, (unsigned long)address,
-                   after + 1 + strspn(after + 1, " \t"));
+            printf("%10.2f  %-22s %5lx:  %s\n", found->count / puzzles, place.text,
+                   (unsigned long)address, after + 1 + strspn(after + 1, " \t"));
         }
     }
     free(text);

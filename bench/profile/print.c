@@ -1,11 +1,12 @@
-#include "print.h"
+#include "bench/profile/print.h"
 
-#include "draw.h"
-#include "files.h"
-#include "lines.h"
-#include "record.h"
-#include "statistics.h"
-#include "table.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "base/statistics.h"
+#include "base/table.h"
+#include "bench/profile/lines.h"
+#include "plugin/record.h"
+#include "puzzle/draw.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -16,10 +17,12 @@ enum { LINES_SHOWN = 12, PUZZLES_SHOWN = 3, BINS = 8, LONGEST_BAR = 30 };
 
 static kf_cost mean_cost(const kf_profiles *p, const kf_counts *side, int family) {
     kf_cost sum = {0};
-    for (int i = family * p->each; i < (family + 1) * p->each; i++) {
-        sum.instructions += side->puzzles[i].instructions;
-        sum.branches += side->puzzles[i].branches;
-        sum.mispredicted += side->puzzles[i].mispredicted;
+    for (int i = 0; i < p->script.count; i++) {
+        if (kf_family_at(p, i) == family) {
+            sum.instructions += side->puzzles[i].instructions;
+            sum.branches += side->puzzles[i].branches;
+            sum.mispredicted += side->puzzles[i].mispredicted;
+        }
     }
     return (kf_cost){sum.instructions / p->each, sum.branches / p->each,
                      sum.mispredicted / p->each};
@@ -39,10 +42,14 @@ static void add_change(kf_table *table, double a, double b) {
 
 static void print_families(const kf_profiles *p) {
     bool paired = p->side_count == 2;
-    kf_table table = {.alignment = paired ? "lrrrrrrrrr" : "lrrr"};
-    kf_cells(&table,
-             paired ? "family|instructions A|B|change|branches A|B|change|mispredicted A|B|change"
-                    : "family|instructions|branches|mispredicted");
+    static const char *const events[] = {"instructions", "branches", "mispredicted"};
+    int shown = kf_any_stepped(p) ? 1 : KF_COUNT(events);
+    kf_text alignment = kf_format("l%.*s", paired ? 3 * shown : shown, "rrrrrrrrr");
+    kf_table table = {.alignment = alignment.text};
+    kf_cell(&table, "family");
+    for (int i = 0; i < shown; i++) {
+        kf_cells(&table, kf_format(paired ? "%s A|B|change" : "%s", events[i]).text);
+    }
     for (int family = 0; family < p->family_count; family++) {
         kf_cost a = mean_cost(p, &p->sides[0], family);
         kf_cost b = mean_cost(p, &p->sides[paired], family);
@@ -50,7 +57,7 @@ static void print_families(const kf_profiles *p) {
                                    {a.branches, b.branches},
                                    {a.mispredicted, b.mispredicted}};
         kf_cell(&table, "%s", p->families[family]);
-        for (int i = 0; i < KF_COUNT(pairs); i++) {
+        for (int i = 0; i < shown; i++) {
             kf_cell(&table, "%s", amount(pairs[i][0]).text);
             if (paired) {
                 kf_cell(&table, "%s", amount(pairs[i][1]).text);
@@ -63,11 +70,11 @@ static void print_families(const kf_profiles *p) {
 
 static void print_hottest(const kf_profiles *p, const kf_counts *side) {
     int count = 0;
-    kf_line *lines = kf_lines_of(side, &count);
+    kf_source_line *lines = kf_lines_of(side, &count);
     printf("\nThe hottest lines of %s:\n\n", side->build->label);
     kf_table table = {.alignment = "rrll"};
     kf_cells(&table, "share|a puzzle|line|");
-    for (const kf_line *line = lines; line < lines + kf_min(count, LINES_SHOWN); line++) {
+    for (const kf_source_line *line = lines; line < lines + kf_min(count, LINES_SHOWN); line++) {
         kf_cell(&table, "%.1f%%", 100 * line->count / side->total);
         kf_cell(&table, "%s", amount(line->count / p->script.count).text);
         kf_cell(&table, "%s", line->file);
@@ -78,7 +85,7 @@ static void print_hottest(const kf_profiles *p, const kf_counts *side) {
 }
 
 typedef struct {
-    const kf_line *line;
+    const kf_source_line *line;
     double counts[2];
 } line_change;
 
@@ -93,12 +100,12 @@ static int greatest_change_first(const void *a, const void *b) {
 // Lines are matched by their text, since a copy has another name and an edit moves their numbers.
 static void print_changed_lines(const kf_profiles *p) {
     int counts[2];
-    kf_line *lines[] = {kf_lines_of(&p->sides[0], &counts[0]),
-                        kf_lines_of(&p->sides[1], &counts[1])};
+    kf_source_line *lines[] = {kf_lines_of(&p->sides[0], &counts[0]),
+                               kf_lines_of(&p->sides[1], &counts[1])};
     line_change *changes = kf_allocate((size_t)counts[0] + (size_t)counts[1], sizeof *changes);
     int count = 0;
     for (int side = 1; side >= 0; side--) {
-        for (const kf_line *line = lines[side]; line < lines[side] + counts[side]; line++) {
+        for (const kf_source_line *line = lines[side]; line < lines[side] + counts[side]; line++) {
             line_change *change = changes;
             while (change->line &&
                    (strcmp(change->line->text, line->text) != 0 ||
@@ -175,8 +182,8 @@ static void print_spread(const kf_profiles *p, const kf_counts *side, bool draw)
         side->build->label, amount(median).text, amount(costs[(99 * count + 99) / 100 - 1]).text,
         amount(costs[count - 1]).text);
     print_histogram(costs, count);
-    printf("\nIts costliest puzzle is number %d of %s.\n", costliest % p->each + 1,
-           p->families[costliest / p->each]);
+    printf("\nIts costliest puzzle is number %d of %s.\n", kf_number_in_family(p, costliest) + 1,
+           p->families[kf_family_at(p, costliest)]);
     if (draw) {
         putchar('\n');
         kf_draw(stdout, &p->script.calls[costliest].puzzle, kf_wants_colour(stdout));
@@ -202,8 +209,8 @@ static void print_changed_puzzles(const kf_profiles *p) {
         }
         shown[most] = true;
         first = first < 0 ? most : first;
-        kf_cell(&table, "%s", p->families[most / p->each]);
-        kf_cell(&table, "%d", most % p->each + 1);
+        kf_cell(&table, "%s", p->families[kf_family_at(p, most)]);
+        kf_cell(&table, "%d", kf_number_in_family(p, most) + 1);
         kf_cell(&table, "%s", amount(p->sides[0].puzzles[most].instructions).text);
         kf_cell(&table, "%s", amount(p->sides[1].puzzles[most].instructions).text);
         add_change(&table, p->sides[0].puzzles[most].instructions,
@@ -216,18 +223,57 @@ static void print_changed_puzzles(const kf_profiles *p) {
     free(shown);
 }
 
+static bool have_same_counts(const kf_profiles *p) {
+    for (int i = 0; i < p->script.count; i++) {
+        kf_cost a = p->sides[0].puzzles[i];
+        kf_cost b = p->sides[1].puzzles[i];
+        bool same_branches = a.branches == b.branches && a.mispredicted == b.mispredicted;
+        if (a.instructions != b.instructions || !(same_branches || kf_any_stepped(p))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *method_of(const kf_counts *side) {
+    return side->why_stepped ? "single steps" : "callgrind";
+}
+
+static void print_heading(const kf_profiles *p) {
+    bool paired = p->side_count == 2;
+    const kf_counts *a = &p->sides[0];
+    const kf_counts *b = &p->sides[paired];
+    printf(paired ? "A = %s, B = %s" : "%s", kf_word_to_paste(a->build->word.text).text,
+           kf_word_to_paste(b->build->word.text).text);
+    printf(!a->why_stepped == !b->why_stepped ? ": counts a puzzle by %s"
+                                              : ": counts a puzzle by %s and by %s",
+           method_of(a), method_of(b));
+    printf(", over %s puzzle%s%s.\n", kf_commas((uint64_t)p->each).text, p->each == 1 ? "" : "s",
+           p->family_count > 1 ? " a family" : "");
+    if (kf_any_stepped(p)) {
+        const kf_counts *stepped =
+            a->why_stepped && strcmp(a->why_stepped, KF_TO_MATCH) != 0 ? a : b;
+        printf("Branches and mispredictions are missing, since callgrind cannot count %s: %s.\n",
+               stepped->build->label, stepped->why_stepped);
+    }
+    for (const kf_counts *side = a; side <= b; side++) {
+        if (side->threaded) {
+            printf("Every thread of %s is counted. Their waiting may differ from run to run.\n",
+                   side->build->label);
+        }
+    }
+    printf("Counts are not times: a wait for memory or for an earlier result costs nothing here%s"
+           "`compare` says which build is faster.\n\n",
+           kf_any_stepped(p)
+               ? ".\n"
+               : ", and the\nmispredictions are those of a simple simulated predictor. ");
+}
+
 void kf_print_profiles(const kf_profiles *p) {
     bool paired = p->side_count == 2;
-    printf(paired ? "A = %s, B = %s" : "%s", kf_word_to_paste(p->sides[0].build->word.text).text,
-           kf_word_to_paste(p->sides[paired].build->word.text).text);
-    printf(": counts a puzzle by callgrind, over %s puzzles%s.\n"
-           "Counts are not times: a wait for memory or for an earlier result costs nothing here, "
-           "and the\nmispredictions are those of a simple simulated predictor. `compare` says "
-           "which build is faster.\n\n",
-           kf_commas((uint64_t)p->each).text, p->family_count > 1 ? " a family" : "");
+    print_heading(p);
     print_families(p);
-    if (paired && memcmp(p->sides[0].puzzles, p->sides[1].puzzles,
-                         (size_t)p->script.count * sizeof(kf_cost)) == 0) {
+    if (paired && have_same_counts(p)) {
         puts("\nThe two have the same counts on every puzzle.");
     } else if (paired) {
         print_changed_lines(p);
@@ -239,19 +285,24 @@ void kf_print_profiles(const kf_profiles *p) {
     }
 }
 
+static json_t *unless_stepped(const kf_counts *side, double count) {
+    return side->why_stepped ? json_null() : json_real(count);
+}
+
 void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const char *record) {
     json_t *families = json_object();
     for (int family = 0; family < p->family_count; family++) {
         kf_cost cost = mean_cost(p, side, family);
         json_object_set_new(families, p->families[family],
-                            json_pack("{s:f, s:f, s:f, s:i}", "instructions", cost.instructions,
-                                      "branches", cost.branches, "mispredicted", cost.mispredicted,
+                            json_pack("{s:f, s:o, s:o, s:i}", "instructions", cost.instructions,
+                                      "branches", unless_stepped(side, cost.branches),
+                                      "mispredicted", unless_stepped(side, cost.mispredicted),
                                       "puzzles", p->each));
     }
     int count = 0;
-    kf_line *lines = kf_lines_of(side, &count);
+    kf_source_line *lines = kf_lines_of(side, &count);
     json_t *hottest = json_array();
-    for (const kf_line *line = lines; line < lines + count; line++) {
+    for (const kf_source_line *line = lines; line < lines + count; line++) {
         if (line->first->file) {
             kf_text file = kf_path_in_work_tree(side->build, line->first->file);
             json_array_append_new(
@@ -262,6 +313,8 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
     }
     json_t *result = kf_new_result("keyfit-profile");
     json_object_update_new(result, kf_record_of(side->build));
+    json_object_update_new(
+        result, json_pack("{s:s?, s:b}", "stepped", side->why_stepped, "threaded", side->threaded));
     json_object_update_new(result, json_pack("{s:o, s:o, s:o, s:o}", "name",
                                              kf_json_text(side->build->label), "callgrind",
                                              *record ? kf_json_text(record) : json_null(),

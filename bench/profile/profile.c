@@ -1,11 +1,15 @@
-#include "profile.h"
+#include "bench/profile/profile.h"
 
-#include "files.h"
-#include "judge.h"
-#include "lines.h"
-#include "places.h"
-#include "plugin.h"
-#include "print.h"
+#include "base/files.h"
+#include "bench/profile/callgrind.h"
+#include "bench/profile/lines.h"
+#include "bench/profile/print.h"
+#include "bench/profile/trace.h"
+#include "paste/puzzles.h"
+#include "plugin/places.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
+#include "runner/judge.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,25 +17,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-// callgrind counts about this many in a second or two.
+// In a second or two, callgrind counts about this many instructions, or writes this many bytes.
 static const double MOST_INSTRUCTIONS = 1e8;
+static const double MOST_BYTES = 1e7;
+
+// Single steps never get as far as the calls of this many seconds at full speed.
+static const double SECONDS_TO_CHECK_FOR_STEPS = 2;
+
 enum { FULL_FAMILY = 1024, PILOT = 4 };
 
+typedef struct {
+    const kf_profile_options *options;
+    kf_puzzle *own; // those of the user's file
+    int own_count;
+    kf_profiled_calls calls; // a warm-up, and then the script of `profiles`
+    kf_profiles profiles;
+} job;
+
 // The first `each` of every family, as `gen` writes them; or of the user's file.
-static void choose_puzzles(kf_profiles *p, const kf_profile_options *options, const kf_script *own,
-                           int each) {
+static void choose_puzzles(job *j, int each) {
+    const kf_profile_options *options = j->options;
+    kf_profiles *p = &j->profiles;
     p->script.count = 0;
-    p->each = options->file ? kf_min(each, own->count) : each;
+    p->each = options->file ? kf_min(each, j->own_count) : each;
     p->family_count = options->file || options->family >= 0 ? 1 : KF_HEADLINE_FAMILIES;
-    for (int i = 0; i < p->family_count; i++) {
+    kf_random streams[KF_HEADLINE_FAMILIES];
+    for (int i = 0; i < KF_HEADLINE_FAMILIES; i++) {
+        streams[i] = (kf_random){1};
+    }
+    for (int index = 0; index < p->each * p->family_count; index++) {
+        int i = kf_family_at(p, index);
         const kf_family *family = &kf_families[kf_max(options->family, i)];
         p->families[i] = options->file ? "puzzles" : family->name;
-        kf_random random = {1};
-        for (int j = 0; j < p->each; j++) {
-            kf_puzzle puzzle = options->file ? own->calls[j].puzzle
-                                             : family->draw(&random, options->size, options->size);
-            kf_script_add(&p->script, kf_call_of(&puzzle));
-        }
+        kf_puzzle puzzle =
+            options->file ? j->own[index] : family->draw(&streams[i], options->size, options->size);
+        kf_script_add(&p->script, kf_call_of(&puzzle));
     }
 }
 
@@ -53,36 +73,144 @@ static kf_script warm_up_for(const kf_script *script) {
 }
 
 // Nothing is counted before its answers have been checked. False if a build is wrong.
-static bool count_sides(kf_profiles *p, const kf_builds *builds, double timeout) {
-    kf_script calls = warm_up_for(&p->script);
-    int warm_up = calls.count;
+static bool prepare_calls(job *j, int each) {
+    kf_profiles *p = &j->profiles;
+    kf_script *script = &j->calls.script;
+    choose_puzzles(j, each);
+    free(script->calls);
+    *script = warm_up_for(&p->script);
+    j->calls.warm_up = script->count;
     for (int i = 0; i < p->script.count; i++) {
-        kf_script_add(&calls, p->script.calls[i]);
+        kf_script_add(script, p->script.calls[i]);
     }
     bool right = true;
-    for (int i = 0; i < builds->count; i++) {
-        right &= kf_verify((kf_plugin){&builds->items[i], KF_TIMED, 0}, false, &calls, INFINITY,
-                           &(kf_judge){timeout, KF_SHRINK_SECONDS, stderr}, NULL);
+    for (const kf_counts *side = p->sides; side < p->sides + p->side_count; side++) {
+        right &= kf_verify((kf_plugin){side->build, KF_TIMED, 0}, false, script,
+                           side->why_stepped ? SECONDS_TO_CHECK_FOR_STEPS : INFINITY,
+                           &(kf_judge){j->options->timeout, KF_SHRINK_SECONDS, stderr}, NULL);
     }
-    for (int i = 0; right && i < builds->count; i++) {
-        kf_progress(p->each > PILOT ? 0.5 : 0, "counting %s", builds->items[i].label);
-        kf_counts_free(&p->sides[i]);
-        p->sides[i] = kf_count(&builds->items[i], &calls, warm_up);
-    }
-    free(calls.calls);
-    kf_progress_clear();
     return right;
+}
+
+static int stepped_sides(const kf_profiles *p) {
+    return (p->sides[0].why_stepped != NULL) + (p->sides[1].why_stepped != NULL);
+}
+
+// Each side gets its counts, or the reason why it must be stepped.
+static void count_by_callgrind(job *j) {
+    kf_profiles *p = &j->profiles;
+    for (kf_counts *side = p->sides; side < p->sides + p->side_count; side++) {
+        if (!side->why_stepped) {
+            kf_progress(p->each > PILOT ? 0.5 : 0, "counting %s", side->build->label);
+            kf_counts_free(side);
+            *side = kf_count_by_callgrind(side->build, &j->calls);
+        }
+    }
+}
+
+// Keeps the whole rounds that the trace got through; or if there is none, its families.
+static void cut_calls_to(job *j, const kf_trace *trace, const kf_counts *side) {
+    kf_profiles *p = &j->profiles;
+    if (trace->calls == 0) {
+        kf_die("%s must be counted by single steps, since %s. Its first puzzle takes over %s of "
+               "them: raise --steps, or try smaller puzzles",
+               side->build->label, side->why_stepped, kf_commas((uint64_t)trace->count).text);
+    }
+    if (trace->calls < p->family_count) {
+        kf_note("%s takes too many steps, so the families from %s on are left out: raise --steps, "
+                "or pick one with --family",
+                side->build->label, p->families[trace->calls]);
+        p->family_count = trace->calls;
+    }
+    p->each = trace->calls / p->family_count;
+    p->script.count = p->each * p->family_count;
+    j->calls.script.count = j->calls.warm_up + p->script.count;
+}
+
+static void count_by_steps(job *j, int budget) {
+    kf_profiles *p = &j->profiles;
+    kf_trace traces[2] = {0};
+    for (int i = 0; i < p->side_count; i++) {
+        if (p->sides[i].why_stepped) {
+            traces[i] = kf_step_through(p->sides[i].build, &j->calls, p->family_count, budget);
+            cut_calls_to(j, &traces[i], &p->sides[i]);
+        }
+    }
+    for (int i = 0; i < p->side_count; i++) {
+        kf_counts *side = &p->sides[i];
+        const char *why = side->why_stepped;
+        if (why) {
+            kf_counts_free(side);
+            *side = kf_counts_of_trace(side->build, &traces[i], p->script.count);
+            side->why_stepped = why;
+        }
+        kf_trace_free(&traces[i]);
+    }
+}
+
+static bool calls_a_library(const kf_counts *side) {
+    for (int i = 0; i < side->code_count; i++) {
+        if (!side->code[i].in_plugin) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The two ways of counting agree on a build's own code, but the C library picks its memset and the
+// like by cpuid. So where both sides call it, both are stepped, unless a round would not fit.
+static void match_libraries(job *j) {
+    kf_profiles *p = &j->profiles;
+    kf_counts *other = &p->sides[p->sides[0].why_stepped != NULL];
+    if (!other->why_stepped && calls_a_library(&p->sides[0]) && calls_a_library(&p->sides[1]) &&
+        2 * other->total / p->each <= j->options->steps) {
+        other->why_stepped = KF_TO_MATCH;
+    }
 }
 
 // A slow build gets fewer puzzles. Their number follows from counts and not from the clock, so that
 // it is the same in every run.
 static int affordable(const kf_profiles *pilot, int wanted) {
-    double instructions = fmax(pilot->sides[0].total, pilot->sides[1].total) / pilot->each;
+    double share = 0; // of what can be afforded, that the pilot took
+    for (const kf_counts *side = pilot->sides; side < pilot->sides + pilot->side_count; side++) {
+        share = fmax(share, side->total / MOST_INSTRUCTIONS);
+        if (side->threaded) {
+            share = fmax(share, (double)strlen(side->record) / MOST_BYTES);
+        }
+    }
     int each = wanted;
-    while (each > PILOT && each * instructions > MOST_INSTRUCTIONS) {
+    while (each > PILOT && each * share > pilot->each) {
         each /= 2;
     }
     return each;
+}
+
+// False if a build is wrong.
+static bool count_sides(job *j) {
+    kf_profiles *p = &j->profiles;
+    if (!prepare_calls(j, PILOT)) {
+        return false;
+    }
+    count_by_callgrind(j);
+    int each = affordable(p, j->own ? kf_min(j->own_count, KF_MOST_PROFILED) : FULL_FAMILY);
+    if (!kf_any_stepped(p) && each > p->each) {
+        if (!prepare_calls(j, each)) {
+            return false;
+        }
+        count_by_callgrind(j);
+    }
+    // Any pass may show that one more side must be stepped.
+    for (int stepped = 0; stepped < stepped_sides(p);) {
+        stepped = stepped_sides(p);
+        p->in_rounds = true;
+        if (!prepare_calls(j, each)) {
+            return false;
+        }
+        count_by_steps(j, j->options->steps / stepped);
+        count_by_callgrind(j);
+        match_libraries(j);
+    }
+    return true;
 }
 
 static kf_text save_record(const kf_counts *side) {
@@ -132,38 +260,27 @@ static void report(const kf_profiles *p, const kf_profile_options *options) {
 
 int kf_profile(const kf_profile_options *options) {
     static kf_build sides[2];
-    static kf_profiles p;
-    kf_script own = {0};
-    kf_text error;
-    if (options->file && !kf_load_script(options->file, &own, &error)) {
-        kf_die("%s", error.text);
-    }
-    kf_builds builds = {sides, p.side_count = options->count};
+    static job j;
+    kf_profiles *p = &j.profiles;
+    j.options = options;
+    j.own = options->file ? kf_load_puzzles(options->file, KF_MOST_LOADED, &j.own_count) : NULL;
+    kf_builds builds = {sides, p->side_count = options->count};
     for (int i = 0; i < builds.count; i++) {
-        if (strstr(options->words[i], "_avx512") && !kf_isa_of("_avx512").runs) {
-            kf_note(KF_NO_AVX512);
-        }
         sides[i] = kf_build_named(options->words[i]);
+        p->sides[i].build = &sides[i];
     }
     kf_label_builds(&builds);
     kf_make_plugins(&builds, KF_WANT_TIMED);
     kf_catch_interrupts();
-    choose_puzzles(&p, options, &own, PILOT);
-    bool right = count_sides(&p, &builds, options->timeout);
-    int each =
-        right ? affordable(&p, options->file ? kf_min(own.count, KF_MOST_PROFILED) : FULL_FAMILY)
-              : 0;
-    if (each > p.each) {
-        choose_puzzles(&p, options, &own, each);
-        right = count_sides(&p, &builds, options->timeout);
-    }
-    if (right && p.each < own.count) {
+    bool right = count_sides(&j);
+    kf_progress_clear();
+    if (right && p->each < j.own_count) {
         kf_note("only the first %s of your %s puzzles are counted",
-                kf_commas((uint64_t)p.each).text, kf_commas((uint64_t)own.count).text);
+                kf_commas((uint64_t)p->each).text, kf_commas((uint64_t)j.own_count).text);
     }
     if (right) {
-        report(&p, options);
+        report(p, options);
     }
-    free(own.calls);
+    free(j.own);
     return kf_exit_status(!right);
 }

@@ -1,8 +1,8 @@
-// The profile command: where the work goes, counted by callgrind.
+// The profile command: where the work goes, counted by callgrind or by single steps.
 #ifndef KF_PROFILE_H
 #define KF_PROFILE_H
 
-#include "process.h"
+#include "base/process.h"
 
 typedef struct {
     char *const *words; // one build or two
@@ -10,6 +10,7 @@ typedef struct {
     const char *file; // the user's own puzzles; or NULL, and then
     int family;       // one family, or -1 for the headline six
     int size;
+    int steps; // the budget of single steps, for all the builds together
     double timeout;
     bool assembly, json;
 } kf_profile_options;

@@ -1,13 +1,13 @@
 // keyfit-dev: what the project's own recipes need. It is not installed.
-#include "cover.h"
-#include "files.h"
-#include "json.h"
-#include "options.h"
-#include "page.h"
-#include "places.h"
-#include "plugin.h"
-#include "scorecard.h"
-#include "worst.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/options.h"
+#include "bench/worst.h"
+#include "cli/tools/cover.h"
+#include "cli/tools/page.h"
+#include "cli/tools/scorecard.h"
+#include "plugin/places.h"
+#include "plugin/plugin.h"
 
 static const kf_option no_options[] = {{0}};
 
@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
     const kf_command *const commands[] = {
         &(kf_command){"scorecard", "", "Measure the fuzzer against the planted faults.", NULL,
                       "scorecard --faults my_faults --seeds 3", 0, 0, run_scorecard},
-        &(kf_command){"cover", "PUZZLES", "Fuzz impl/ for llvm-cov, and list the builds.", NULL,
+        &(kf_command){"cover", "PUZZLES", "Fuzz impl/, and print the branches taken.", NULL,
                       "cover 20000", 1, 1, run_cover},
         &(kf_command){"page", "RESULTS", "Write the page and charts in RESULTS.", NULL,
                       "page results", 1, 1, run_page},

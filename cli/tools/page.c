@@ -1,11 +1,12 @@
-#include "page.h"
+#include "cli/tools/page.h"
 
-#include "files.h"
-#include "json.h"
-#include "report.h"
-#include "statistics.h"
-#include "table.h"
-#include "tables.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/table.h"
+#include "bench/reports/html.h"
+#include "bench/reports/report.h"
+#include "bench/reports/tables.h"
+#include "cli/tools/calibration.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,12 +51,12 @@ static void print_pools(FILE *out, const json_t *pools) {
         kf_cell(&table, "%s", kf_times(opens / floor).text);
     }
     kf_table_print(&table, out, true);
+    fputc('\n', out);
 }
 
 // Each run is `compare NAME NAME:gcc`.
 static void print_compilers(FILE *out, const json_t *runs) {
-    fputs("\n## gcc beside clang\n\n`compare NAME NAME:gcc`: the mean of the six families.\n\n",
-          out);
+    fputs("## gcc beside clang\n\n`compare NAME NAME:gcc`: the mean of the six families.\n\n", out);
     const json_t *first = json_array_get(runs, 0);
     kf_table table = {.alignment = "lrrrrl"};
     kf_cell(&table, "implementation");
@@ -74,96 +75,15 @@ static void print_compilers(FILE *out, const json_t *runs) {
                 json_is_true(json_object_get(run, "disturbed")) ? ", on a disturbed machine" : "");
     }
     kf_table_print(&table, out, true);
-}
-
-// The runs from `first` on that repeat the same comparison. To be released.
-static json_t *repeats_from(const json_t *runs, size_t first) {
-    static const char *const fields[] = {"a", "b", "beside"};
-    json_t *repeats = json_array();
-    for (size_t i = first; i < json_array_size(runs); i++) {
-        for (size_t field = 0; field < sizeof fields / sizeof *fields; field++) {
-            if (strcmp(kf_string_at(json_array_get(runs, i), fields[field]),
-                       kf_string_at(json_array_get(runs, first), fields[field])) != 0) {
-                return repeats;
-            }
-        }
-        json_array_append(repeats, json_array_get(runs, i));
-    }
-    return repeats;
-}
-
-static double median_of(const json_t *runs, const char *field) {
-    size_t count = json_array_size(runs);
-    double *values = kf_allocate(count, sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = kf_number_at(json_array_get(runs, i), field);
-    }
-    double median = kf_median(values, (int)count);
-    free(values);
-    return median;
-}
-
-static void add_calibration_row(kf_table *table, const json_t *runs) {
-    static const char *const verdicts[] = {"tie", "slower", "faster", "unsure"};
-    const json_t *first = json_array_get(runs, 0);
-    double median = median_of(runs, "ratio");
-    double least = INFINITY;
-    double most = 0;
-    int holding = 0;
-    size_t index;
-    const json_t *run;
-    json_array_foreach(runs, index, run) {
-        least = fmin(least, kf_number_at(run, "ratio"));
-        most = fmax(most, kf_number_at(run, "ratio"));
-        holding += kf_number_at(run, "low") <= median && median <= kf_number_at(run, "high");
-    }
-    kf_text tally = {0};
-    for (size_t i = 0; i < sizeof verdicts / sizeof *verdicts; i++) {
-        int count = 0;
-        json_array_foreach(runs, index, run) {
-            count += strcmp(kf_string_at(run, "verdict"), verdicts[i]) == 0;
-        }
-        if (count) {
-            kf_append(&tally, "%s%d %s", tally.text[0] ? ", " : "", count, verdicts[i]);
-        }
-    }
-    double seconds = median_of(runs, "seconds");
-    kf_cell(table, "%s",
-            *kf_string_at(first, "beside") ? kf_string_at(first, "beside") : "nothing");
-    kf_cell(table, "%s", kf_string_at(first, "a"));
-    kf_cell(table, "%s", kf_string_at(first, "b"));
-    kf_cell(table, "%g%%", 100 * kf_number_at(first, "margin"));
-    kf_cell(table, "%s", tally.text);
-    kf_cell(table, "%d of %zu", holding, json_array_size(runs));
-    kf_cell(table, "%.3f to %.3f", least, most);
-    kf_cell(table, "±%.1f%%", 50 * (median_of(runs, "high") - median_of(runs, "low")) / median);
-    kf_cell(table, "%s", seconds > 0 ? kf_format("%.1f s", seconds).text : "");
-}
-
-static void print_calibration(FILE *out, const json_t *runs) {
-    fputs("\n## The benchmark, measured\n\n`just calibrate` runs one `compare` again and again. "
-          "A copy should tie, a busier copy should be slower, and 19 intervals in 20 should hold "
-          "the median of the runs. The last two columns are medians. The "
-          "[method](../docs/method.md#calibrate) has the details.\n\n",
-          out);
-    kf_table table = {.alignment = "lllrlrrrr"};
-    kf_cells(&table, "beside|A|B|margin|verdicts|hold the median|B/A, least to most|interval|"
-                     "timing took");
-    for (size_t first = 0; first < json_array_size(runs);) {
-        json_t *repeats = repeats_from(runs, first);
-        add_calibration_row(&table, repeats);
-        first += json_array_size(repeats);
-        json_decref(repeats);
-    }
-    kf_table_print(&table, out, true);
+    fputc('\n', out);
 }
 
 static void print_exhausted(FILE *out, const json_t *runs) {
-    fputs("\n## Every pair of a size\n\n`just results exhaust`, which runs "
+    fputs("## Every pair of a size\n\n`just results exhaust`, which runs "
           "`exhaust M N --against ORACLE --json`.\n\n",
           out);
-    kf_table table = {.alignment = "lrrll"};
-    kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair");
+    kf_table table = {.alignment = "lrrlll"};
+    kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair|CPU");
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         json_t *verdicts = json_object_get(run, "verdicts");
@@ -179,6 +99,7 @@ static void print_exhausted(FILE *out, const json_t *runs) {
         kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(run, "open")).text);
         kf_cell(&table, "%s", kf_string_at(run, "oracle"));
         kf_cell(&table, "%s", agree.text);
+        kf_cell(&table, "%s", kf_string_at(run, "cpu"));
     }
     kf_table_print(&table, out, true);
 }
@@ -191,8 +112,8 @@ static void refresh_readme(const char *path, const json_t *bench) {
     if (end) {
         kf_draft draft = kf_draft_open(path);
         fprintf(draft.stream, "%.*s%s", (int)(start - text), text, opening);
-        kf_paragraph(draft.stream, true, "%s, %s:", kf_string_at(bench, "cpu"),
-                     kf_string_at(bench, "compiler"));
+        kf_paragraph((kf_document){draft.stream, KF_MARKDOWN},
+                     "%s, %s:", kf_string_at(bench, "cpu"), kf_string_at(bench, "compiler"));
         kf_print_headline(draft.stream, bench);
         fputs(end, draft.stream);
         kf_draft_commit(&draft);
@@ -216,19 +137,25 @@ void kf_write_page(const char *results) {
 
     kf_draft page = kf_draft_open(kf_format("%s/README.md", results).text);
     fputs("# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
-          "measures. See also the [method](../docs/method.md), the "
+          "measures. [index.html](index.html) shows the timings with more charts. See also the "
+          "[method](../docs/method.md), the "
           "[ladder of ideas](../docs/ladder.md), the fuzzer's [scorecard](scorecard.md) and its "
           "[coverage](coverage.md).\n\n",
           page.stream);
     kf_report_timings(page.stream, results, json_array_get(bench, 0));
     kf_report_sizes(page.stream, results, sizes);
     print_pools(page.stream, pools);
+    kf_report_machine(page.stream, pools);
     if (compilers) {
         print_compilers(page.stream, compilers);
+        kf_report_machine(page.stream, compilers);
     }
-    print_calibration(page.stream, calibration);
+    kf_print_calibration(page.stream, calibration);
+    fputc('\n', page.stream);
+    kf_report_machine(page.stream, calibration);
     print_exhausted(page.stream, exhausted);
     kf_draft_commit(&page);
+    kf_write_html(results, json_array_get(bench, 0), sizes);
     json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers};
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
         json_decref(files[i]);

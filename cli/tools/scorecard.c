@@ -1,13 +1,14 @@
-#include "scorecard.h"
+#include "cli/tools/scorecard.h"
 
-#include "campaign.h"
-#include "encoding.h"
-#include "json.h"
-#include "plugin.h"
-#include "process.h"
-#include "statistics.h"
-#include "table.h"
-#include "trial.h"
+#include "base/encoding.h"
+#include "base/json.h"
+#include "base/process.h"
+#include "base/statistics.h"
+#include "base/table.h"
+#include "fuzz/campaign.h"
+#include "plugin/catalog.h"
+#include "plugin/plugin.h"
+#include "runner/trial.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +28,6 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
                              uint64_t budget) {
     kf_build copy = *fault;
     kf_campaign campaign = {.builds = {&copy, 1},
-                            .flavour = KF_SANITISED,
                             .judge = {.timeout = 1},
                             .mode = mode,
                             .seed = seed,
@@ -47,7 +47,7 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
             kf_die("the machine is too busy to tell whether %s hangs", copy.label);
         }
         caught_at = campaign.puzzles ? campaign.puzzles : 1;
-        copy.verdict = "caught";
+        copy.verdict = KF_VERDICT_WRONG;
     }
     return caught_at;
 }

@@ -2,7 +2,7 @@
 #ifndef KF_SCORECARD_H
 #define KF_SCORECARD_H
 
-#include "job.h"
+#include "fuzz/job.h"
 
 #include <jansson.h>
 

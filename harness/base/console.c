@@ -1,4 +1,4 @@
-#include "console.h"
+#include "base/console.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -13,6 +13,7 @@
 
 static volatile sig_atomic_t interrupted;
 static bool bar_is_shown;
+static bool any_failure;
 
 void kf_make_printable(char *text, bool keep_lines) {
     for (unsigned char *at = (unsigned char *)text; *at; at++) {
@@ -155,6 +156,15 @@ int kf_exit_status(bool wrong) {
         return KF_EXIT_WRONG;
     }
     return interrupted ? KF_EXIT_INTERRUPTED : KF_EXIT_OK;
+}
+
+void kf_remember_failure(void) {
+    any_failure = true;
+}
+
+void kf_exit_interrupted(void) {
+    kf_progress_clear();
+    exit(kf_exit_status(any_failure));
 }
 
 double kf_now(void) {

@@ -45,6 +45,10 @@ bool kf_interrupted(void);
 // KF_EXIT_WRONG if `wrong`, else KF_EXIT_INTERRUPTED after Ctrl-C, else KF_EXIT_OK.
 int kf_exit_status(bool wrong);
 
+// Stops at once after Ctrl-C. The status is KF_EXIT_WRONG if a failure has been remembered.
+void kf_remember_failure(void);
+_Noreturn void kf_exit_interrupted(void);
+
 // Seconds on a clock that never goes back.
 double kf_now(void);
 void kf_sleep(double seconds);

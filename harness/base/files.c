@@ -1,7 +1,8 @@
-#include "files.h"
+#include "base/files.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,10 @@ const char *kf_base_name(const char *path) {
 
 kf_text kf_folder_of(const char *path) {
     int length = (int)(kf_base_name(path) - path);
-    return length ? kf_format("%.*s", length > 1 ? length - 1 : 1, path) : kf_format(".");
+    if (length == 0) {
+        return kf_format(".");
+    }
+    return length == 1 ? kf_format("/") : kf_format("%.*s", length - 1, path);
 }
 
 kf_text kf_short_path(const char *path) {
@@ -56,6 +60,19 @@ void kf_make_folder(const char *path) {
     if (!kf_can_write_in(path)) {
         kf_die("cannot write in the folder %s: %s", path, strerror(errno));
     }
+}
+
+bool kf_disk_is_full(const char *folder) {
+    enum { ENOUGH = 8 << 20 };
+    kf_text path = kf_format("%s/.room-XXXXXX", folder);
+    int file = mkstemp(path.text);
+    int error = errno;
+    if (file >= 0) {
+        unlink(path.text);
+        error = posix_fallocate(file, 0, ENOUGH);
+        close(file);
+    }
+    return error == ENOSPC || error == EDQUOT;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

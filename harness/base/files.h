@@ -2,7 +2,7 @@
 #ifndef KF_FILES_H
 #define KF_FILES_H
 
-#include "text.h"
+#include "base/text.h"
 
 bool kf_exists(const char *path);
 bool kf_is_file(const char *path);
@@ -16,6 +16,9 @@ kf_text kf_short_path(const char *path);
 // Both make the folder, with its parents. The first sets errno where the second dies.
 bool kf_can_write_in(const char *path);
 void kf_make_folder(const char *path);
+
+// Is there too little room in the folder, or in the quota, for a compiler to work?
+bool kf_disk_is_full(const char *folder);
 
 void kf_remove_tree(const char *path);
 

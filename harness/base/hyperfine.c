@@ -1,6 +1,6 @@
-#include "hyperfine.h"
+#include "base/hyperfine.h"
 
-#include "json.h"
+#include "base/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef KF_HYPERFINE_H
 #define KF_HYPERFINE_H
 
-#include "process.h"
+#include "base/process.h"
 
 typedef struct {
     double mean, deviation, fastest; // seconds

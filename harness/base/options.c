@@ -1,7 +1,7 @@
-#include "options.h"
+#include "base/options.h"
 
-#include "table.h"
-#include "text.h"
+#include "base/table.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -63,7 +63,9 @@ static void store(const kf_option *option, const char *text) {
     } else if (option->number) {
         char *end = NULL;
         double number = strtod(text, &end);
-        end += end != text && *end == '%' && strcmp(option->value, "PERCENT") == 0;
+        if (end != text && *end == '%' && strcmp(option->value, "PERCENT") == 0) {
+            end++;
+        }
         if (end == text || *end || !(number >= option->low && number <= option->high)) {
             kf_die("%s expects a number from %g to %.10g, not \"%s\"", option->name, option->low,
                    option->high, text);
@@ -115,8 +117,11 @@ int kf_parse_options(const kf_command *command, const kf_option *options, int ar
             *option->flag = true;
         } else if (given & bit) {
             kf_die("%s is given twice; expected it once", option->name);
-        } else if (equals || i + 1 < argc) {
-            store(option, equals ? equals + 1 : argv[++i]);
+        } else if (equals) {
+            store(option, equals + 1);
+        } else if (i + 1 < argc) {
+            i++;
+            store(option, argv[i]);
         } else {
             kf_die("%s expects a value: %s %s", option->name, option->name, option->value);
         }

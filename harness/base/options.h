@@ -2,7 +2,7 @@
 #ifndef KF_OPTIONS_H
 #define KF_OPTIONS_H
 
-#include "console.h"
+#include "base/console.h"
 
 // Set exactly one of the pointers. What it points to beforehand is the default.
 typedef struct {

@@ -1,6 +1,6 @@
-#include "process.h"
+#include "base/process.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -103,14 +103,43 @@ int kf_wait(pid_t child) {
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int kf_run(const kf_argv *argv, int output) {
-    pid_t child = kf_fork(output);
-    if (child == 0) {
-        execvp(argv->words[0], argv->words);
-        dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->words[0], strerror(errno));
-        _exit(127);
+// All move out of the way first, since one may hold the number that another needs.
+static bool pass_files(const kf_passed_file *files, int count) {
+    int highest = STDERR_FILENO;
+    for (int i = 0; i < count; i++) {
+        highest = files[i].theirs > highest ? files[i].theirs : highest;
     }
-    return kf_wait(child);
+    int moved[KF_MOST_PASSED_FILES];
+    for (int i = 0; i < count; i++) {
+        moved[i] = fcntl(files[i].ours, F_DUPFD_CLOEXEC, highest + 1);
+    }
+    for (int i = 0; i < count; i++) {
+        if (moved[i] < 0 || dup2(moved[i], files[i].theirs) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+pid_t kf_spawn(const kf_launch *launch) {
+    pid_t child = kf_fork(launch->output);
+    if (child != 0) {
+        return child;
+    }
+    char **words = launch->argv->words;
+    if (pass_files(launch->files, launch->file_count) &&
+        (!launch->folder || chdir(launch->folder) == 0)) {
+        if (launch->prepare) {
+            launch->prepare(launch->context);
+        }
+        execvp(words[0], words);
+    }
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", words[0], strerror(errno));
+    _exit(127);
+}
+
+int kf_run(const kf_argv *argv, int output) {
+    return kf_wait(kf_spawn(&(kf_launch){argv, .output = output}));
 }
 
 int kf_run_capturing(const kf_argv *argv, char **output) {
@@ -160,6 +189,18 @@ kf_shared kf_share(size_t size) {
     return (kf_shared){kf_map(file, size), size, file};
 }
 
+kf_shared kf_share_with_children(size_t size) {
+    enum { ABOVE_PASSED_FILES = 10 };
+    kf_shared shared = kf_share(size);
+    int inherited = fcntl(shared.file, F_DUPFD, ABOVE_PASSED_FILES);
+    if (inherited < 0) {
+        kf_die("cannot share memory with a worker: %s", strerror(errno));
+    }
+    close(shared.file);
+    shared.file = inherited;
+    return shared;
+}
+
 void kf_unshare(kf_shared *shared) {
     if (shared->memory) {
         munmap(shared->memory, shared->size);
@@ -168,16 +209,32 @@ void kf_unshare(kf_shared *shared) {
     *shared = (kf_shared){0};
 }
 
-long kf_memory_mb(pid_t process) {
-    char text[128] = ""; // pages: all, resident, shared…
+typedef struct {
+    long resident, shared;
+} page_counts;
+
+static page_counts pages_of(pid_t process) {
+    char text[128] = ""; // all pages, the resident ones, the shared ones…
     int file = open(kf_format("/proc/%d/statm", (int)process).text, O_RDONLY | O_CLOEXEC);
-    bool known = file >= 0 && read(file, text, sizeof text - 1) > 0;
+    page_counts pages = {0};
+    if (file >= 0 && read(file, text, sizeof text - 1) > 0) {
+        char *at = text + strcspn(text, " ");
+        pages.resident = strtol(at, &at, 10);
+        pages.shared = strtol(at, NULL, 10);
+    }
     if (file >= 0) {
         close(file);
     }
-    char *at = text + strcspn(text, " ");
-    long resident = strtol(at, &at, 10);
-    return known ? (resident - strtol(at, NULL, 10)) * sysconf(_SC_PAGESIZE) >> 20 : 0;
+    return pages;
+}
+
+long kf_resident_pages(pid_t process) {
+    return pages_of(process).resident;
+}
+
+long kf_memory_mb(pid_t process) {
+    page_counts pages = pages_of(process);
+    return (pages.resident - pages.shared) * sysconf(_SC_PAGESIZE) >> 20;
 }
 
 int kf_cores(void) {

@@ -2,7 +2,7 @@
 #ifndef KF_PROCESS_H
 #define KF_PROCESS_H
 
-#include "text.h"
+#include "base/text.h"
 
 #include <sys/types.h>
 
@@ -27,8 +27,29 @@ pid_t kf_fork(int output);
 // Waits for the child. Its exit status, or 128 plus the signal that killed it.
 int kf_wait(pid_t child);
 
-// Runs the program to its end, with `output` as for kf_fork. Returns as kf_wait; 127 if it could
-// not be started.
+// One of our open files, and the number under which a new program finds it.
+typedef struct {
+    int ours, theirs;
+} kf_passed_file;
+
+enum { KF_MOST_PASSED_FILES = 5 };
+
+typedef struct {
+    const kf_argv *argv;
+    int output;         // as for kf_fork
+    const char *folder; // to run in; NULL for this one
+    kf_passed_file files[KF_MOST_PASSED_FILES];
+    int file_count;
+
+    // Called in the child once it has its files, to set its limits and environment. May be NULL.
+    void (*prepare)(const void *context);
+    const void *context;
+} kf_launch;
+
+// Starts a program in a child of kf_fork. If it cannot be run, the child says why and exits 127.
+pid_t kf_spawn(const kf_launch *launch);
+
+// Runs the program to its end, with `output` as for kf_fork. Returns as kf_wait.
 int kf_run(const kf_argv *argv, int output);
 
 // The same, and `output` gets all that it printed, to be freed.
@@ -49,8 +70,11 @@ typedef struct {
 } kf_shared;
 
 kf_shared kf_share(size_t size);
+kf_shared kf_share_with_children(size_t size); // programs that we start inherit its `file`
 void kf_unshare(kf_shared *shared);
 void *kf_map(int file, size_t size);
+
+long kf_resident_pages(pid_t process);
 
 // The memory that a process holds and does not share, in MB.
 long kf_memory_mb(pid_t process);

@@ -1,6 +1,6 @@
-#include "scratch.h"
+#include "base/scratch.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,10 +1,16 @@
-#include "statistics.h"
+#include "base/statistics.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    double first = *(const double *)a;
+    double second = *(const double *)b;
+    if (first < second) {
+        return -1;
+    }
+    return first > second ? 1 : 0;
 }
 
 double kf_median(double *values, int count) {
@@ -16,13 +22,17 @@ double kf_median(double *values, int count) {
 // series in the angle's cosine, over its odd or its even powers.
 static double chance_within(double angle, int freedom) {
     double cosine = cos(angle);
-    double term = freedom % 2 ? cosine : 1;
+    bool is_odd = freedom % 2 != 0;
+    double term = is_odd ? cosine : 1;
     double sum = 0;
-    for (int power = freedom % 2; power <= freedom - 2; power += 2) {
+    for (int power = is_odd ? 1 : 0; power <= freedom - 2; power += 2) {
         sum += term;
         term *= cosine * cosine * (power + 1) / (power + 2);
     }
-    return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+    if (is_odd) {
+        return (angle + sin(angle) * sum) / M_PI_2;
+    }
+    return sin(angle) * sum;
 }
 
 double kf_student_t(double confidence, int freedom) {
@@ -33,7 +43,11 @@ double kf_student_t(double confidence, int freedom) {
     double high = M_PI_2;
     for (int step = 0; step < 40; step++) {
         double middle = (low + high) / 2;
-        *(chance_within(middle, freedom) < confidence ? &low : &high) = middle;
+        if (chance_within(middle, freedom) < confidence) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     return sqrt(freedom) * tan(low);
 }

@@ -1,26 +1,21 @@
-#include "table.h"
+#include "base/table.h"
 
-#include "text.h"
-
+#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-// To be freed.
-static char *printable_text(const char *format, va_list arguments) {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
-        kf_die("out of memory");
-    }
-    kf_make_printable(text, false);
-    return text;
-}
+enum { INDENT = 2, USUAL_GAP = 2, NARROWEST_LABELS = 12, WIDEST_REPEATED_LABELS = 24 };
 
 void kf_cell(kf_table *table, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *cell = printable_text(format, arguments);
+    char *cell = NULL;
+    if (vasprintf(&cell, format, arguments) < 0) {
+        kf_die("out of memory");
+    }
     va_end(arguments);
+    kf_make_printable(cell, false);
     table->cells =
         (char **)kf_reallocate((void *)table->cells, (size_t)table->count + 1, sizeof(char *));
     table->cells[table->count++] = cell;
@@ -39,71 +34,190 @@ void kf_end_row(kf_table *table) {
     }
 }
 
-static void put_escaped(FILE *out, const char *cell) {
-    for (const char *at = cell; *at; at++) {
-        bool joins_words = *at == '_' && at > cell && at[-1] != ' ' && at[1] && at[1] != ' ';
-        fprintf(out, !joins_words && strchr("\\`*_[]<>|&~$", *at) ? "\\%c" : "%c", *at);
+static void print_markdown(const kf_table *table, kf_document document, int columns) {
+    FILE *out = document.out;
+    for (int first = 0; first < table->count; first += columns) {
+        for (int column = 0; column < columns; column++) {
+            fputs("| ", out);
+            kf_put_escaped(document, table->cells[first + column]);
+            fputc(' ', out);
+        }
+        fputs("|\n", out);
+        if (first == 0) {
+            for (int column = 0; column < columns; column++) {
+                fputs(table->alignment[column] == 'r' ? "|--:" : "|---", out);
+            }
+            fputs("|\n", out);
+        }
     }
 }
 
-static void print_markdown(const kf_table *table, FILE *out, int columns) {
+// The <div> lets a wide table scroll by itself.
+static void print_html(const kf_table *table, kf_document document, int columns) {
+    FILE *out = document.out;
+    fputs("<div class='table'><table>\n", out);
+    for (int first = 0; first < table->count; first += columns) {
+        const char *tag = first == 0 ? "th" : "td";
+        fputs("<tr>", out);
+        for (int column = 0; column < columns; column++) {
+            fprintf(out, "<%s%s>", tag, table->alignment[column] == 'r' ? " class='r'" : "");
+            kf_put_escaped(document, table->cells[first + column]);
+            fprintf(out, "</%s>", tag);
+        }
+        fputs("</tr>\n", out);
+    }
+    fputs("</table></div>\n", out);
+}
+
+static void print_csv(const kf_table *table, kf_document document, int columns) {
     for (int i = 0; i < table->count; i++) {
-        fputs("| ", out);
-        put_escaped(out, table->cells[i]);
-        fputs(i % columns == columns - 1 ? " |\n" : " ", out);
-        for (int column = 0; i == columns - 1 && column < columns; column++) {
-            fputs(table->alignment[column] == 'r' ? "|--:" : "|---", out);
-            fputs(column == columns - 1 ? "|\n" : "", out);
+        kf_put_escaped(document, table->cells[i]);
+        fputc((i + 1) % columns ? ',' : '\n', document.out);
+    }
+}
+
+// A table in a terminal.
+typedef struct {
+    const kf_table *table;
+    int columns;
+    int *widths;
+    int gap;
+    int labels; // their column
+} layout;
+
+// The columns up to the labels, and then those from `first` to before `end`.
+static bool is_shown(const layout *l, int column, int first, int end) {
+    return column <= l->labels || (column >= first && column < end);
+}
+
+static int width_of(const layout *l, int first, int end) {
+    int width = INDENT - l->gap;
+    for (int column = 0; column < l->columns; column++) {
+        if (is_shown(l, column, first, end)) {
+            width += l->gap + l->widths[column];
         }
     }
+    return width;
+}
+
+static bool a_value_has_a_space(const layout *l) {
+    for (int i = 0; i < l->table->count; i++) {
+        if (i % l->columns != l->labels && strchr(l->table->cells[i], ' ')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The width of the column's widest cell, among those of at most `limit`.
+static int widest_cell(const layout *l, int column, int limit) {
+    int widest = 0;
+    for (int i = column; i < l->table->count; i += l->columns) {
+        int width = kf_text_width(l->table->cells[i]);
+        if (width > widest && width <= limit) {
+            widest = width;
+        }
+    }
+    return widest;
+}
+
+static void narrow(layout *l) {
+    if (width_of(l, 0, l->columns) <= KF_TERMINAL_WIDTH) {
+        return;
+    }
+    if (!a_value_has_a_space(l)) {
+        l->gap = 1;
+    }
+    int room = KF_TERMINAL_WIDTH - width_of(l, 0, l->columns) + l->widths[l->labels];
+    l->widths[l->labels] =
+        widest_cell(l, l->labels, room >= NARROWEST_LABELS ? room : WIDEST_REPEATED_LABELS);
+}
+
+static void print_plain_row(FILE *out, const layout *l, char *const *cells, int first, int end) {
+    int spaces = INDENT; // are held back until text follows, so that no line ends in them
+    for (int column = 0; column < l->columns; column++) {
+        if (!is_shown(l, column, first, end)) {
+            continue;
+        }
+        int slack = l->widths[column] - kf_text_width(cells[column]);
+        int before = l->table->alignment[column] == 'r' ? slack : 0;
+        spaces += before;
+        if (*cells[column]) {
+            fprintf(out, "%*s%s", spaces, "", cells[column]);
+            spaces = 0;
+        }
+        if (slack < 0) {
+            fputc('\n', out);
+            spaces = width_of(l, 0, 0) + l->gap;
+        } else {
+            spaces += slack - before + l->gap;
+        }
+    }
+    fputc('\n', out);
+}
+
+// The end of the columns that can be shown together, from `first` on.
+static int end_of_part(const layout *l, int first) {
+    int end = l->columns;
+    while (l->table->fits && end > first + 1 && width_of(l, first, end) > KF_TERMINAL_WIDTH) {
+        end--;
+    }
+    return end;
 }
 
 static void print_plain(const kf_table *table, FILE *out, int columns) {
-    int *widths = kf_allocate((size_t)columns, sizeof *widths);
-    for (int i = 0; i < table->count; i++) {
-        int width = kf_text_width(table->cells[i]);
-        widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
+    layout l = {table, columns, kf_allocate((size_t)columns, sizeof(int)), .gap = USUAL_GAP};
+    for (int column = 0; column < columns; column++) {
+        l.widths[column] = widest_cell(&l, column, INT_MAX);
     }
-    int owed = 0; // spaces are written only when something follows them
-    for (int i = 0; i < table->count; i++) {
-        int column = i % columns;
-        int slack = widths[column] - kf_text_width(table->cells[i]);
-        bool right = table->alignment[column] == 'r';
-        owed += 2 + (right ? slack : 0);
-        if (*table->cells[i]) {
-            fprintf(out, "%*s%s", owed, "", table->cells[i]);
-            owed = 0;
-        }
-        owed += right ? 0 : slack;
-        if (column == columns - 1) {
-            fputc('\n', out);
-            owed = 0;
-        }
+    if (table->fits) {
+        l.labels = (int)strcspn(table->alignment, "l");
+        narrow(&l);
     }
-    free(widths);
+    int first = l.labels + 1;
+    do {
+        int end = end_of_part(&l, first);
+        for (int row = 0; row < table->count; row += columns) {
+            print_plain_row(out, &l, table->cells + row, first, end);
+        }
+        fputs(end < columns ? "\n" : "", out);
+        first = end;
+    } while (first < columns);
+    free(l.widths);
 }
 
-void kf_table_print(kf_table *table, FILE *out, bool markdown) {
+static void print_and_empty(kf_table *table, kf_document document) {
     kf_end_row(table);
-    (markdown ? print_markdown : print_plain)(table, out, (int)strlen(table->alignment));
+    int columns = (int)strlen(table->alignment);
+    switch (document.markup) {
+    case KF_PLAIN:
+        print_plain(table, document.out, columns);
+        break;
+    case KF_MARKDOWN:
+        print_markdown(table, document, columns);
+        break;
+    case KF_HTML:
+        print_html(table, document, columns);
+        break;
+    case KF_CSV:
+        print_csv(table, document, columns);
+        break;
+    }
     for (int i = 0; i < table->count; i++) {
         free(table->cells[i]);
     }
     free((void *)table->cells);
-    *table = (kf_table){.alignment = table->alignment};
+    table->cells = NULL;
+    table->count = 0;
 }
 
-void kf_paragraph(FILE *out, bool markdown, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = printable_text(format, arguments);
-    va_end(arguments);
-    if (markdown) {
-        fputs(*text && strchr("#+-", *text) ? "\\" : "", out); // or it starts a heading or a list
-        put_escaped(out, text);
-    } else {
-        fputs(text, out);
+void kf_table_print(kf_table *table, FILE *out, bool markdown) {
+    print_and_empty(table, (kf_document){out, markdown ? KF_MARKDOWN : KF_PLAIN});
+}
+
+void kf_put_table(kf_document document, kf_table *table) {
+    print_and_empty(table, document);
+    if (document.markup == KF_PLAIN || document.markup == KF_MARKDOWN) {
+        fputc('\n', document.out);
     }
-    fputs(markdown ? "\n\n" : "\n", out);
-    free(text);
 }

@@ -2,12 +2,16 @@
 #ifndef KF_TABLE_H
 #define KF_TABLE_H
 
-#include "console.h"
+#include "base/document.h"
 
 typedef struct {
     const char *alignment; // 'l' or 'r' for each column
     char **cells;
     int count;
+
+    // In a terminal, keep within its width. The first 'l' column holds the rows' labels. A label
+    // that is too long gets a line of its own, and columns that are too many go on below.
+    bool fits;
 } kf_table;
 
 // Adds the next cell, in reading order.
@@ -22,8 +26,7 @@ void kf_end_row(kf_table *table);
 // Prints the table, as Markdown or for a terminal, and frees its cells.
 void kf_table_print(kf_table *table, FILE *out, bool markdown);
 
-// Prints a line of text that may hold a user's words. In Markdown they stay text, and a blank line
-// follows.
-KF_PRINTF(3) void kf_paragraph(FILE *out, bool markdown, const char *format, ...);
+// The same within a document, and set off from what follows.
+void kf_put_table(kf_document document, kf_table *table);
 
 #endif

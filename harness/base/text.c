@@ -1,9 +1,10 @@
-#include "text.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 kf_text kf_format(const char *format, ...) {
     kf_text result;
@@ -40,7 +41,10 @@ kf_word kf_commas(uint64_t count) {
 
 // Enough decimals for three significant digits.
 static int decimals(double value) {
-    return (value < 99.95) + (value < 9.995);
+    if (value < 9.995) {
+        return 2;
+    }
+    return value < 99.95 ? 1 : 0;
 }
 
 kf_word kf_duration(double nanoseconds) {
@@ -73,7 +77,11 @@ kf_text kf_shell_word(const char *text) {
     }
     kf_text quoted = {0};
     for (; *text; text++) {
-        kf_append(&quoted, *text == '\'' ? "'\\'%c" : "%c", *text);
+        if (*text == '\'') {
+            kf_append(&quoted, "'\\''"); // close the quotes, escape it, and open them again
+        } else {
+            kf_append(&quoted, "%c", *text);
+        }
     }
     return kf_format("'%s'", quoted.text);
 }
@@ -84,18 +92,27 @@ kf_text kf_word_to_paste(const char *text) {
     kf_make_printable(printable.text, false);
     kf_text word = {0};
     for (size_t i = 0; quoted.text[i]; i++) {
-        bool is_control = quoted.text[i] != printable.text[i];
-        kf_append(&word, is_control ? "'$'\\%03o''" : "%c", (unsigned char)quoted.text[i]);
+        if (quoted.text[i] == printable.text[i]) {
+            kf_append(&word, "%c", quoted.text[i]);
+        } else { // a control character goes between the quotes, as $'\033'
+            kf_append(&word, "'$'\\%03o''", (unsigned char)quoted.text[i]);
+        }
     }
     return word;
 }
 
 int kf_text_width(const char *text) {
     int width = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        bool continues = (*at & 0xc0) == 0x80;
-        bool is_wide = *at >= 0xe3 && *at <= 0xed; // U+3000 to U+D7FF
-        width += continues ? 0 : 1 + is_wide;
+    while (*text) {
+        utf8proc_int32_t code = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+        if (length > 0) {
+            width += utf8proc_charwidth(code);
+            text += length;
+        } else { // a terminal shows U+FFFD for the byte
+            width++;
+            text++;
+        }
     }
     return width;
 }

@@ -2,7 +2,7 @@
 #ifndef KF_TEXT_H
 #define KF_TEXT_H
 
-#include "console.h"
+#include "base/console.h"
 
 typedef struct {
     char text[4096];
@@ -26,7 +26,7 @@ kf_word kf_times(double ratio);          // 0.52×, 11.4×, 1,400×
 kf_text kf_shell_word(const char *text);
 kf_text kf_word_to_paste(const char *text);
 
-// Columns on a terminal, with Hangul and other wide characters counted twice.
+// Columns on a terminal, where Hangul takes two and a combining mark none.
 int kf_text_width(const char *text);
 
 bool kf_starts_with(const char *text, const char *start);

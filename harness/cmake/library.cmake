@@ -9,6 +9,10 @@ if(KEYFIT_X86_64)
   set(avx2_sources impl/shadow_avx2.c impl/skyline_avx2.c)
   target_sources(keyfit PRIVATE ${avx2_sources})
   set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -march=x86-64-v3)
+  # Its constants are formulas, so it is optimised even for debugging.
+  target_sources(keyfit PRIVATE impl/parity_avx512.c)
+  set_source_files_properties(impl/parity_avx512.c PROPERTIES COMPILE_OPTIONS
+    "-O3;-march=x86-64-v4;-mavx512vbmi;-mavx512vbmi2;-mavx512bitalg;-mavx512vpopcntdq;-mgfni")
 endif()
 # dispatch/opens.c asks the same: shadow_neon reads its lanes as little-endian bytes.
 include(CheckCSourceCompiles)

@@ -1,12 +1,11 @@
 # The reader's own libFuzzer target. It has its own copy of the reader, built with sanitizers.
 set(reader_sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-file(GLOB reader_sources CONFIGURE_DEPENDS harness/puzzle/read/*.c)
+file(GLOB reader_sources CONFIGURE_DEPENDS harness/paste/*.c)
 add_library(fuzzed_reader STATIC EXCLUDE_FROM_ALL
-  harness/puzzle/read.c ${reader_sources} harness/puzzle/grid.c harness/puzzle/invalid.c harness/base/encoding.c)
+  ${reader_sources} harness/puzzle/grid.c harness/puzzle/invalid.c harness/base/encoding.c)
 # Comparison tracing costs several times what it finds: the seeds already hold the reader's words.
 target_compile_options(fuzzed_reader PUBLIC
   ${reader_sanitizers} -fno-sanitize-coverage=trace-cmp -O1)
-target_include_directories(fuzzed_reader PUBLIC harness/puzzle)
 target_link_libraries(fuzzed_reader PUBLIC kf_base)
 # Or lint would go through these files twice.
 set_target_properties(fuzzed_reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -5,7 +5,7 @@ find_path(CMOCKA_INCLUDE cmocka.h)
 add_custom_target(tests)
 if(NOT CMOCKA_LIBRARY OR NOT CMOCKA_INCLUDE)
   add_custom_command(TARGET tests POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E echo "cmocka is missing. ./run fetches every tool that keyfit needs."
+    COMMAND ${CMAKE_COMMAND} -E echo "The tests need cmocka."
     COMMAND ${CMAKE_COMMAND} -E false)
   return()
 endif()
@@ -14,6 +14,10 @@ enable_testing()
 add_library(kf_test_support STATIC tests/support.c)
 target_include_directories(kf_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
 target_link_libraries(kf_test_support PUBLIC kf_cli kf_tools keyfit "${CMOCKA_LIBRARY}" pthread)
+
+add_library(simulated_clock MODULE tests/simulated_clock.c)
+target_link_libraries(simulated_clock PRIVATE kf_settings)
+add_dependencies(tests simulated_clock)
 
 file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh)
 foreach(file IN LISTS test_files)
@@ -27,7 +31,7 @@ foreach(file IN LISTS test_files)
   else()
     add_test(NAME ${name} COMMAND bash "${file}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   endif()
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400 SKIP_RETURN_CODE 77)
 endforeach()
 
 # The longest start first, so that none is left to run alone at the end.

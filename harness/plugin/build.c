@@ -1,84 +1,31 @@
-#include "build.h"
+#include "plugin/build.h"
 
-#include "catalog.h"
-#include "files.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// The longest start of the word that names a file, whatever characters it holds, and has one of
-// `marks` or nothing after it. 0 if there is none.
-static size_t length_of_file(const char *word, const char *marks) {
-    size_t length = strlen(word);
-    for (; length > 0; length--) {
-        kf_text start = kf_format("%.*s", (int)length, word);
-        if (strchr(marks, word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
-            kf_is_file(start.text)) {
-            break;
+const char *kf_verdict_words(kf_build_verdict verdict) {
+    static const char *const words[] = {
+        [KF_UNBLAMED] = "",
+        [KF_VERDICT_WRONG] = "WRONG",
+        [KF_VERDICT_WRONG_LATER] = "WRONG after earlier calls",
+        [KF_VERDICT_WRITES] = "WRITES to its input",
+        [KF_VERDICT_READS_OUTSIDE] = "READS outside its grids",
+        [KF_VERDICT_BREAKS_CONVENTION] = "BREAKS the calling convention",
+        [KF_VERDICT_CRASHES] = "CRASHES",
+        [KF_VERDICT_HANGS] = "HANGS",
+    };
+    return words[verdict];
+}
+
+bool kf_any_blamed(const kf_builds *builds) {
+    for (int i = 0; i < builds->count; i++) {
+        if (builds->items[i].verdict) {
+            return true;
         }
     }
-    return length;
-}
-
-// That; else up to the first colon, and to an @ that is not in the name of a folder.
-static size_t length_of_source(const char *word) {
-    size_t file = length_of_file(word, "@:");
-    if (file) {
-        return file;
-    }
-    size_t end = strcspn(word, ":");
-    for (size_t length = 0; length < end; length++) {
-        if (word[length] == '@' &&
-            kf_language_of(kf_format("%.*s", (int)length, word).text) != KF_NO_LANGUAGE) {
-            return length;
-        }
-    }
-    bool is_path = kf_language_of(kf_format("%.*s", (int)end, word).text) != KF_NO_LANGUAGE;
-    return is_path ? end : strcspn(word, "@:");
-}
-
-// Up to the next colon. Two together, as in -DT=std::uint32_t, part nothing.
-static size_t length_of_part(const char *at) {
-    size_t length = strcspn(at, ":");
-    while (length > 0 && kf_starts_with(at + length, "::")) {
-        length += 2 + strcspn(at + length + 2, ":");
-    }
-    return length;
-}
-
-static kf_build parse(const char *word) {
-    kf_build build = {.word = kf_format("%s", word)};
-    size_t source = length_of_source(word);
-    for (const char *at = word + source; *at;) {
-        size_t length = length_of_part(at + 1);
-        char *part = strndup(at + 1, length);
-        if (!length) {
-            kf_die("%s: nothing follows the %c. Expected SOURCE[@REVISION][:WORD]…", word, *at);
-        } else if (*at == '@' && !build.revision) {
-            build.revision = part;
-        } else if (*part == '-') {
-            kf_argv_add(&build.flags, part);
-            free(part);
-        } else if (build.wanted) {
-            kf_die("%s names two compilers, %s and %s. A flag starts with -", word, build.wanted,
-                   part);
-        } else {
-            build.wanted = part;
-        }
-        at += 1 + length;
-    }
-    kf_look_up(&build, kf_format("%.*s", (int)source, word).text);
-    kf_label_builds(&(kf_builds){&build, 1});
-    return build;
-}
-
-kf_build kf_build_named(const char *word) {
-    kf_build build = parse(word);
-    kf_isa isa = kf_isa_of(build.name);
-    if (!isa.runs) {
-        kf_die("cannot run %s: this CPU lacks %s", build.label, isa.title);
-    }
-    return build;
+    return false;
 }
 
 static bool same_text(const char *a, const char *b) {
@@ -108,36 +55,25 @@ int kf_builds_add(kf_builds *builds, const kf_build *build) {
     return builds->count++;
 }
 
-// A lone build is told in full.
+// Its word, but a file goes by its name alone unless another file of the list has that name too.
 static kf_text label_among(const kf_build *build, const kf_builds *builds) {
-    const kf_build *end = builds->items + builds->count;
-    bool namesake = false;
-    bool revision = builds->count == 1;
-    bool compiler = builds->count == 1;
-    for (const kf_build *other = builds->items; other < end; other++) {
-        namesake |= same_text(other->name, build->name) &&
-                    !same_text(other->source.text, build->source.text);
-        revision |= !same_text(other->revision, build->revision);
-        compiler |= !same_text(other->wanted, build->wanted);
+    if (!build->by_path) {
+        return build->word;
     }
-    kf_text label = kf_format("%.*s", (int)strcspn(build->word.text, "@:"), build->word.text);
-    if (build->by_path) {
-        label = namesake ? kf_short_path(build->source.text) : kf_format("%s", build->name);
+    bool has_namesake = false;
+    for (const kf_build *other = builds->items; other < builds->items + builds->count; other++) {
+        has_namesake |= same_text(other->name, build->name) &&
+                        !same_text(other->source.text, build->source.text);
     }
-    if (revision && build->revision) {
+    kf_text label = has_namesake ? kf_short_path(build->source.text) : kf_format("%s", build->name);
+    if (build->revision) {
         kf_append(&label, "@%s", build->revision);
     }
-    if (compiler && build->wanted) {
+    if (build->wanted) {
         kf_append(&label, ":%s", build->wanted);
     }
     for (int i = 0; i < build->flags.count; i++) {
-        bool common = builds->count > 1;
-        for (const kf_build *other = builds->items; other < end; other++) {
-            common &= kf_argv_has(&other->flags, build->flags.words[i]);
-        }
-        if (!common) {
-            kf_append(&label, ":%s", build->flags.words[i]);
-        }
+        kf_append(&label, ":%s", build->flags.words[i]);
     }
     return label;
 }
@@ -145,11 +81,6 @@ static kf_text label_among(const kf_build *build, const kf_builds *builds) {
 void kf_label_builds(kf_builds *builds) {
     for (kf_build *build = builds->items; build < builds->items + builds->count; build++) {
         kf_text label = label_among(build, builds);
-        for (const kf_build *other = builds->items; other < build; other++) {
-            if (same_text(other->label, label.text) && !same_build(other, build)) {
-                label = build->word; // as when only the order of their flags differs
-            }
-        }
         size_t length = strlen(label.text);
         size_t skip = length < sizeof build->label ? 0 : length - sizeof build->label + 1;
         memcpy(build->label, label.text + skip, length - skip + 1);
@@ -157,43 +88,8 @@ void kf_label_builds(kf_builds *builds) {
     }
 }
 
-static void add_if_it_runs(kf_builds *builds, kf_build build) {
-    kf_isa isa = kf_isa_of(build.name);
-    if (isa.runs) {
-        kf_builds_add(builds, &build);
-    } else {
-        kf_note("skipped %s: this CPU lacks %s", build.label, isa.title);
-    }
-}
-
-kf_builds kf_select(const char *only, char *const *words, int count) {
-    kf_builds builds = {0};
-    for (const char *at = only; at; at = *at ? at + 1 : NULL) {
-        // A file's own name may hold a comma.
-        size_t name = length_of_file(at, "@:,");
-        size_t length = name + strcspn(at + name, ",");
-        add_if_it_runs(&builds, parse(kf_format("%.*s", (int)length, at).text));
-        at += length;
-    }
-    for (int i = 0; i < count; i++) {
-        add_if_it_runs(&builds, parse(words[i]));
-    }
-    if (!only && !count) {
-        kf_builds all = kf_builds_in(kf_impl_folder().text);
-        for (int i = 0; i < all.count; i++) {
-            add_if_it_runs(&builds, all.items[i]);
-        }
-        free(all.items);
-    }
-    if (builds.count == 0) {
-        kf_die("no implementation is left to run");
-    }
-    kf_label_builds(&builds);
-    return builds;
-}
-
 kf_text kf_build_flags(const kf_build *build) {
-    const char *isa = kf_isa_of(build->name).flags;
+    const char *isa = build->isa.flags;
     kf_text flags = {0};
     if (kf_is_source(build->language)) {
         kf_append(&flags, "%s%s%s", kf_flavour_flags(KF_TIMED), *isa ? " " : "", isa);

@@ -3,7 +3,7 @@
 #ifndef KF_BUILD_H
 #define KF_BUILD_H
 
-#include "compiler.h"
+#include "plugin/compiler.h"
 
 enum { KF_MAX_BUILDS = 256 };
 
@@ -11,16 +11,32 @@ enum { KF_MAX_BUILDS = 256 };
 // timings can average over its alignment.
 enum { KF_LAYOUTS = 4 };
 
+typedef enum {
+    KF_UNBLAMED,
+    KF_VERDICT_WRONG,
+    KF_VERDICT_WRONG_LATER, // after earlier calls
+    KF_VERDICT_WRITES,
+    KF_VERDICT_READS_OUTSIDE,
+    KF_VERDICT_BREAKS_CONVENTION,
+    KF_VERDICT_CRASHES,
+    KF_VERDICT_HANGS,
+} kf_build_verdict;
+
+// "WRONG", "CRASHES" and so on, for a build that has been blamed.
+const char *kf_verdict_words(kf_build_verdict verdict);
+
 typedef struct {
     char name[128];  // it defines kf_NAME
-    char label[512]; // for output: what tells it from the others of its list
+    char label[512]; // for output: its word, with a path cut down to the name
     char description[200];
     kf_text word;   // selects this build in a command
     kf_text source; // its path in the work tree, whatever the revision
     kf_language_kind language;
+    kf_isa isa;
     bool by_path;    // and not by a name in impl/, or one of keyfit's own
     bool is_floor;   // the read floor, which has no right answer
     char commit[65]; // of its revision; empty for the work tree
+    long depth;      // how many commits lead up to that one: more than to any of its ancestors
     kf_text tree;    // that commit's files, in the cache
     kf_text top;     // the folder that `tree` stands for
     char *revision;  // as given, or NULL
@@ -32,11 +48,12 @@ typedef struct {
     char *plugins[KF_FLAVOURS][KF_LAYOUTS]; // paths that never change their contents, or NULL
 
     // Kept by the runner.
-    const char *verdict;  // "WRONG", "CRASHES" and so on; NULL unless it has been blamed
-    char failure[256];    // then, what it does: "says true; the rule says false."
-    bool in_doubt;        // Ctrl-C came before a failure of it was confirmed
+    kf_build_verdict verdict;
+    char failure[256]; // once it has been blamed, what it does: "says true; the rule says false."
+    bool in_doubt;     // Ctrl-C came before a failure of it was confirmed
     double setup_seconds; // the longest that its first call in a process has been seen to take
     int stalls;
+    bool noted_dirty_uppers;
 } kf_build;
 
 typedef struct {
@@ -44,30 +61,15 @@ typedef struct {
     int count;
 } kf_builds;
 
-// The build that a word stands for. Dies on one that is unknown or malformed, and on one that this
-// CPU cannot run.
-kf_build kf_build_named(const char *word);
-
-// Those in `only`, which is parted by commas and may be NULL, then those in `words`; or all of
-// impl/ if there are none. Any that this CPU cannot run are skipped with a note.
-kf_builds kf_select(const char *only, char *const *words, int count);
-
-// Every source file directly in the folder, whether or not this CPU runs it.
-kf_builds kf_builds_in(const char *folder);
-
 // Adds it unless the list has that build already. Returns its index.
 int kf_builds_add(kf_builds *builds, const kf_build *build);
 
-// Labels each by its name and by whatever differs between them. kf_select has done so.
-void kf_label_builds(kf_builds *builds);
+bool kf_any_blamed(const kf_builds *builds);
 
-// Where the build finds a file or folder of the work tree: in its revision, if that has it.
-kf_text kf_path_for(const kf_build *build, const char *path);
+// Labels each by its name, revision, compiler and flags. kf_select has done so.
+void kf_label_builds(kf_builds *builds);
 
 // The flags that decide its speed: keyfit's own, its instruction set's, then the user's.
 kf_text kf_build_flags(const kf_build *build);
-
-// Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
-kf_text kf_build_commit(const kf_build *build);
 
 #endif

@@ -4,11 +4,12 @@
 //   stamps/HASH                by the hash of a step's command line. It holds, parted by NULs: the
 //                              digests of its inputs' status and contents, the step's messages, its
 //                              file, and the paths of its inputs
-#include "cache.h"
+#include "plugin/cache.h"
 
-#include "files.h"
-#include "inputs.h"
-#include "places.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/inputs.h"
+#include "plugin/places.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,27 +21,47 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-enum { DAYS_KEPT_UNUSED = 7, MESSAGES = 0, MADE = 1 };
+enum { DAYS_KEPT_UNUSED = 7 };
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return kf_hash(hash, text, strlen(text) + 1);
+// A step's record is a list: its messages, the file that it made, and then its inputs.
+enum { MESSAGES = 0, MADE = 1, FIRST_INPUT = 2 };
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
+    return XXH3_64bits_withSeed(bytes, length, hash);
 }
 
-// Eight bytes a step, since a compiler's own headers come to megabytes. A missing file has a hash
-// too, so that a stamp can depend on its absence.
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_bytes(hash, text, strlen(text) + 1);
+}
+
+// A missing file has a hash too, so that a stamp can depend on its absence.
 static uint64_t hash_file(uint64_t hash, const char *path) {
-    size_t length = SIZE_MAX;
+    size_t length = 0;
     char *bytes = kf_is_file(path) ? kf_read_file(path, &length) : NULL;
-    for (size_t at = 0; bytes && at + 8 <= length; at += 8) {
-        uint64_t word;
-        memcpy(&word, bytes + at, 8);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 29;
-    }
-    hash = bytes ? kf_hash(hash, bytes + length - length % 8, length % 8) : hash;
+    hash = bytes ? hash_bytes(hash, bytes, length) : hash_text(~hash, "missing");
     free(bytes);
-    return kf_hash(hash, &length, sizeof length);
+    return hash;
+}
+
+// The kernel moves a file's ctime at every write, so the same status means the same contents.
+static uint64_t hash_status(uint64_t hash, const char *path) {
+    struct stat file = {0};
+    stat(path, &file);
+    const int64_t status[] = {(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
+                              file.st_ctim.tv_nsec};
+    return hash_bytes(hash, status, sizeof status);
+}
+
+static uint64_t hash_cpu(uint64_t hash) {
+    char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
+    const char *features = cpuinfo ? strstr(cpuinfo, "\nflags") : NULL;
+    if (features) {
+        hash = hash_bytes(hash, features, strcspn(features + 1, "\n"));
+    }
+    free(cpuinfo);
+    return hash;
 }
 
 // The command line, and all that changes what it means: the program, its environment and the CPU.
@@ -50,85 +71,94 @@ static kf_text stamp_of(const kf_step *step) {
         "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
     struct stat program = {0};
     stat(step->command.words[0], &program);
-    uint64_t hash = kf_hash(KF_HASH_START, &program.st_mtim, sizeof program.st_mtim);
-    hash = kf_hash(hash_text(hash, step->name), &program.st_size, sizeof program.st_size);
+    const int64_t version[] = {program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec};
+    uint64_t hash = hash_text(hash_bytes(0, version, sizeof version), step->name);
     for (int i = 0; i < step->command.count; i++) {
         hash = hash_text(hash, step->command.words[i]);
-        char *cpu = kf_ends_with(step->command.words[i], "=native")
-                        ? kf_read_file("/proc/cpuinfo", NULL)
-                        : NULL;
-        const char *features = cpu ? strstr(cpu, "\nflags") : NULL;
-        hash = features ? kf_hash(hash, features, strcspn(features + 1, "\n")) : hash;
-        free(cpu);
+        if (kf_ends_with(step->command.words[i], "=native")) {
+            hash = hash_cpu(hash);
+        }
     }
-    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
+    for (int i = 0; i < KF_COUNT(variables); i++) {
         const char *value = getenv(variables[i]);
         hash = hash_text(hash, value ? value : "");
     }
     return kf_format("%s/stamps/%016" PRIx64, kf_cache_folder(), hash);
 }
 
-// The kernel moves a file's ctime at every write, so the same status means the same contents.
-static uint64_t hash_status(uint64_t hash, const char *path) {
-    struct stat file = {0};
-    stat(path, &file);
-    hash = kf_hash(kf_hash(hash, &file.st_ino, sizeof file.st_ino), &file.st_size,
-                   sizeof file.st_size);
-    return kf_hash(hash, &file.st_ctim, sizeof file.st_ctim);
-}
-
 static kf_word digest(const kf_argv *record, uint64_t (*hash_input)(uint64_t, const char *)) {
-    uint64_t hash = KF_HASH_START;
+    uint64_t hash = hash_file(0, record->words[MADE]);
     for (int i = 0; i < record->count; i++) {
         hash = hash_text(hash, record->words[i]);
-        hash = i == MESSAGES ? hash : (i == MADE ? hash_file : hash_input)(hash, record->words[i]);
+        if (i >= FIRST_INPUT) {
+            hash = hash_input(hash, record->words[i]);
+        }
     }
     kf_word word;
     snprintf(word.text, sizeof word.text, "%016" PRIx64, hash);
     return word;
 }
 
-// Empty unless the stamp and every file in it are as they were.
+// Empty unless the stamp and every file in it are as they were. The inputs' status is quick to
+// check; their contents are read only if that has changed.
 static kf_argv read_stamp(const char *stamp) {
-    size_t length = 0;
-    char *bytes = kf_read_file(stamp, &length);
     kf_argv record = {0};
-    for (size_t at = bytes ? strlen(bytes) + 1 : 0; bytes && at < length;
-         at += strlen(bytes + at) + 1) {
-        kf_argv_add(&record, bytes + at);
+    size_t length = 0;
+    char *digests = kf_read_file(stamp, &length);
+    if (!digests) {
+        return record;
     }
-    if (!bytes || record.count <= MADE ||
-        (!kf_starts_with(bytes, digest(&record, hash_status).text) &&
-         !kf_ends_with(bytes, digest(&record, hash_file).text))) {
+    for (size_t at = strlen(digests) + 1; at < length; at += strlen(digests + at) + 1) {
+        kf_argv_add(&record, digests + at);
+    }
+    bool holds =
+        record.count > MADE && (kf_starts_with(digests, digest(&record, hash_status).text) ||
+                                kf_ends_with(digests, digest(&record, hash_file).text));
+    if (!holds) {
         kf_argv_free(&record);
     }
-    free(bytes);
+    free(digests);
     return record;
+}
+
+static bool has_changed_since(const char *path, struct timespec time) {
+    struct stat file;
+    if (stat(path, &file) != 0) {
+        return false;
+    }
+    if (file.st_ctim.tv_sec != time.tv_sec) {
+        return file.st_ctim.tv_sec > time.tv_sec;
+    }
+    return file.st_ctim.tv_nsec >= time.tv_nsec;
 }
 
 // None is written if an input has changed since the step `began`, for it may have seen the old one.
 static void write_stamp(const char *stamp, const kf_argv *record, struct timespec began) {
-    kf_text sum =
+    kf_text digests =
         kf_format("%s %s", digest(record, hash_status).text, digest(record, hash_file).text);
-    for (int i = MADE + 1; i < record->count; i++) {
-        struct stat file;
-        if (stat(record->words[i], &file) == 0 &&
-            (file.st_ctim.tv_sec != began.tv_sec ? file.st_ctim.tv_sec > began.tv_sec
-                                                 : file.st_ctim.tv_nsec >= began.tv_nsec)) {
+    for (int i = FIRST_INPUT; i < record->count; i++) {
+        if (has_changed_since(record->words[i], began)) {
             return;
         }
     }
     kf_draft draft = kf_draft_open(stamp);
-    for (int i = -1; i < record->count; i++) {
-        fprintf(draft.stream, "%s%c", i < 0 ? sum.text : record->words[i], '\0');
+    fprintf(draft.stream, "%s%c", digests.text, '\0');
+    for (int i = 0; i < record->count; i++) {
+        fprintf(draft.stream, "%s%c", record->words[i], '\0');
     }
     kf_draft_commit(&draft);
+}
+
+void kf_die_if_cache_is_full(void) {
+    if (kf_disk_is_full(kf_cache_folder())) {
+        kf_die("the disk that holds keyfit's cache, %s, is full", kf_cache_folder());
+    }
 }
 
 static kf_text keep(const char *fresh, const char *name) {
     int stem = (int)strcspn(name, ".");
     kf_text path = kf_format("%s/plugins/%.*s.%016" PRIx64 "%s", kf_cache_folder(), stem, name,
-                             hash_file(KF_HASH_START, fresh), name + stem);
+                             hash_file(0, fresh), name + stem);
     kf_make_folder(kf_folder_of(path.text).text);
     if (rename(fresh, path.text) != 0) {
         kf_die("cannot write %s: %s", path.text, strerror(errno));
@@ -174,16 +204,27 @@ void kf_prune_cache(void) {
     prune("revisions");
 }
 
+// A flag may name a file, as -fprofile-use=FILE does. If it names a folder, or leaves the compiler
+// to look for a profile, what is read cannot be known.
+static void note_input_of_flag(kf_step *step, const char *flag, kf_argv *inputs) {
+    const char *equals = strchr(flag, '=');
+    if (equals && kf_is_file(equals + 1)) {
+        kf_argv_add(inputs, equals + 1);
+    } else if (kf_starts_with(flag, "-f") &&
+               ((equals && kf_exists(equals + 1)) || kf_ends_with(flag, "-use") ||
+                strcmp(flag, "-fauto-profile") == 0 ||
+                strcmp(flag, "-fbranch-probabilities") == 0)) {
+        step->always = true;
+    }
+}
+
 // Returns the record of the run, which lacks its file if it failed.
 static kf_argv run_step(kf_step *step, const char *stamp) {
     kf_text fresh = kf_format("%s-%d", stamp, (int)getpid());
     kf_text rule = kf_format("%s.d", fresh.text);
     kf_argv inputs = {0};
-    for (int i = 1; i < step->command.count; i++) { // as in -fprofile-use=FILE
-        const char *value = strchr(step->command.words[i], '=');
-        if (value && kf_is_file(value + 1)) {
-            kf_argv_add(&inputs, value + 1);
-        }
+    for (int i = 1; i < step->command.count; i++) {
+        note_input_of_flag(step, step->command.words[i], &inputs);
     }
     if (step->searched) {
         kf_argv_split(&step->command, "-MD -MT object -MF");
@@ -204,6 +245,8 @@ static kf_argv run_step(kf_step *step, const char *stamp) {
         if (known && !step->always) {
             write_stamp(stamp, &record, began);
         }
+    } else {
+        kf_die_if_cache_is_full();
     }
     unlink(fresh.text);
     unlink(rule.text);
@@ -219,7 +262,9 @@ bool kf_run_cached(kf_step step, kf_text *made, char **messages) {
     int turn = open(kf_format("%s.lock", stamp.text).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     flock(turn, LOCK_EX);
     kf_argv record = read_stamp(stamp.text);
-    record = record.count ? record : run_step(&step, stamp.text);
+    if (!record.count) {
+        record = run_step(&step, stamp.text);
+    }
     bool ran = record.count > MADE;
     *messages = strdup(record.words[MESSAGES]);
     if (ran) {

@@ -3,7 +3,7 @@
 #ifndef KF_CACHE_H
 #define KF_CACHE_H
 
-#include "process.h"
+#include "base/process.h"
 
 typedef struct {
     kf_argv command;         // without "-o FILE"; it is freed
@@ -18,6 +18,9 @@ bool kf_run_cached(kf_step step, kf_text *made, char **messages);
 
 // Puts a copy of the file in the cache, with `padding` zeros after it, and returns its path.
 kf_text kf_cache_copy(const char *path, const char *name, size_t padding);
+
+// Call it once a step has failed: on a full disk, a compiler may say anything.
+void kf_die_if_cache_is_full(void);
 
 // Removes what no command has used for a week.
 void kf_prune_cache(void);

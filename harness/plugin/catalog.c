@@ -1,9 +1,10 @@
-#include "catalog.h"
+#include "plugin/catalog.h"
 
-#include "files.h"
-#include "places.h"
-#include "random.h"
-#include "revision.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "impl/dispatch/cpu.h"
+#include "plugin/places.h"
+#include "plugin/revision.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -77,6 +78,7 @@ static void take_file(kf_build *build, const char *path) {
                build->revision ? build->revision : "", strerror(errno));
     }
     kf_text entry = kf_format("kf_%s", build->name);
+    build->isa = kf_isa_of(build->name, is_source ? bytes : "");
     if (is_source) {
         describe(build, bytes);
     } else if (kf_starts_with(file, "lib") &&
@@ -135,12 +137,19 @@ static _Noreturn void die_unknown(const kf_build *build, const char *folder, con
            name, build->revision ? " at " : "", build->revision ? build->revision : "", names.text);
 }
 
+// The floor's loads are as wide as those of the check that kf_opens picks.
+static const char *read_floor(void) {
+    if (kf_cpu_has_icelake()) {
+        return "bench/floor/read_floor_avx512.c";
+    }
+    return kf_x86_level() >= 3 ? "bench/floor/read_floor_avx2.c" : "bench/floor/read_floor.c";
+}
+
 void kf_look_up(kf_build *build, const char *source) {
     const char *const own[][2] = {
         {"reference", "reference/reference.c"},
         {"kf_opens", "impl/dispatch/opens.c"},
-        {"read_floor",
-         kf_isa_of("_avx2").runs ? "bench/floor/read_floor_avx2.c" : "bench/floor/read_floor.c"},
+        {"read_floor", read_floor()},
     };
     kf_text path = kf_format("%s", source);
     build->by_path = kf_language_of(source) != KF_NO_LANGUAGE;

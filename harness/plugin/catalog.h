@@ -2,13 +2,16 @@
 #ifndef KF_CATALOG_H
 #define KF_CATALOG_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 // impl/, or $KEYFIT_IMPL_DIR if that is set.
 kf_text kf_impl_folder(void);
 
 // The C or C++ file of that name in the folder. False if there is none.
 bool kf_find_source(const char *folder, const char *name, kf_text *path);
+
+// Every source file directly in the folder, whether or not this CPU runs it.
+kf_builds kf_builds_in(const char *folder);
 
 // Sets the build's name, source and description, from a name or a path. Dies if there is none.
 void kf_look_up(kf_build *build, const char *source);

@@ -1,18 +1,21 @@
-#include "compiler.h"
+#include "plugin/compiler.h"
 
-#include "cache.h"
-#include "dispatch/cpu.h"
-#include "fetch.h"
-#include "files.h"
-#include "places.h"
-#include "random.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "impl/dispatch/cpu.h"
+#include "plugin/cache.h"
+#include "plugin/fetch.h"
+#include "plugin/places.h"
 
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Tracing comparisons would cost 2 to 5 times the speed, and the puzzle's shape is a better guide.
 #define COUNTERS "-fsanitize-coverage=inline-8bit-counters,pc-table"
 #define AVX2_EXTENSIONS "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma -mmovbe"
+#define AVX512_EXTENSIONS AVX2_EXTENSIONS " -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl"
+#define ICELAKE_ADDS " -mavx512vbmi -mavx512vbmi2 -mavx512bitalg -mavx512vpopcntdq -mgfni"
 
 static const struct {
     const char *name, *flags;
@@ -20,7 +23,6 @@ static const struct {
     [KF_TIMED] = {"timed", "-O3"},
     [KF_SANITISED] = {"sanitised", "-O2 -fno-omit-frame-pointer -fsanitize=address,undefined "
                                    "-fno-sanitize-recover=all"},
-    [KF_COVERED] = {"covered", "-O1 -fprofile-instr-generate -fcoverage-mapping"},
 };
 
 const char *kf_flavour_name(kf_flavour flavour) {
@@ -61,14 +63,30 @@ kf_language_kind kf_language_of(const char *path) {
     return strstr(kf_base_name(path), ".so.") ? KF_SHARED_OBJECT : KF_NO_LANGUAGE;
 }
 
-kf_isa kf_isa_of(const char *name) {
+static bool asks_for_icelake(const char *source) {
+    regex_t line;
+    regcomp(&line, "^[^/]*#[ \t]*define[ \t]+KF_NEEDS_ICELAKE\\b", REG_EXTENDED | REG_NEWLINE);
+    bool asks = regexec(&line, source, 0, NULL, 0) == 0;
+    regfree(&line);
+    return asks;
+}
+
+kf_isa kf_isa_of(const char *name, const char *source) {
     static int level = -1; // asking is slow in a virtual machine
-    level = level < 0 ? kf_x86_level() : level;
+    if (level < 0) {
+        level = kf_x86_level();
+    }
+    if (asks_for_icelake(source)) {
+        return (kf_isa){"",
+                        "the AVX-512 of Ice Lake and Zen 4",
+                        "-march=x86-64-v4" ICELAKE_ADDS,
+                        AVX512_EXTENSIONS ICELAKE_ADDS,
+                        level > 0,
+                        kf_cpu_has_icelake()};
+    }
     const kf_isa sets[] = {
         {"_avx2", "AVX2", "-march=x86-64-v3", AVX2_EXTENSIONS, level > 0, level >= 3},
-        {"_avx512", "AVX-512", "-march=x86-64-v4",
-         AVX2_EXTENSIONS " -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl", level > 0,
-         level >= 4},
+        {"_avx512", "AVX-512", "-march=x86-64-v4", AVX512_EXTENSIONS, level > 0, level >= 4},
         {"_neon", "NEON", "-march=armv8-a", "", kf_cpu_has_neon(), kf_cpu_has_neon()},
     };
     for (int i = 0; i < KF_COUNT(sets); i++) {
@@ -142,10 +160,11 @@ const kf_compiler *kf_default_compiler(void) {
     return &compiler;
 }
 
-// Only extensions whose instructions a compiler uses of its own accord count.
+// Only extensions whose instructions a compiler uses of its own accord count. Arm's are left to
+// fail when they run: there -march=native leaves out many that the CPU has.
 static void refuse_what_the_cpu_lacks(const char *asked, const char *native, const char *flags) {
     static const char *const extensions[] = {"AVX", "SSE",  "SSSE",  "FMA",   "XOP", "TBM",
-                                             "BMI", "GFNI", "LZCNT", "MOVBE", "APX", "ARM_FEATURE"};
+                                             "BMI", "GFNI", "LZCNT", "MOVBE", "APX"};
     for (int i = 0; native && i < KF_COUNT(extensions); i++) {
         kf_text start = kf_format("#define __%s", extensions[i]);
         for (const char *at = strstr(asked, start.text); at; at = strstr(at + 1, start.text)) {
@@ -158,6 +177,27 @@ static void refuse_what_the_cpu_lacks(const char *asked, const char *native, con
             }
         }
     }
+}
+
+// Some flags serve only the compilation, and some only the link. clang takes others, such as gcc's
+// --param, and uses them for neither.
+static void refuse_unused_flags(const kf_compiler *compiler, const kf_argv *flags,
+                                kf_language_kind language) {
+    kf_argv argv = {0};
+    kf_argv_add(&argv, compiler->path.text);
+    kf_argv_extend(&argv, flags);
+    kf_argv_split(&argv, language == KF_CXX ? "-x c++" : "-x c");
+    kf_argv_split(&argv, "-### -Wunused-command-line-argument -shared /dev/null");
+    char *messages = NULL;
+    kf_run_capturing(&argv, &messages);
+    const char *unused = strstr(messages, "argument unused during compilation: ");
+    if (unused) {
+        unused = strchr(unused, '\'');
+        kf_die("%s would ignore the flag %.*s", compiler->version, (int)strcspn(unused, "[\n") - 1,
+               unused);
+    }
+    free(messages);
+    kf_argv_free(&argv);
 }
 
 void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language) {
@@ -177,6 +217,9 @@ void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language
     if (!asked) {
         kf_die("%s does not accept the flags%s\n%.*s", compiler->version, listed.text,
                (int)strlen(messages) - kf_ends_with(messages, "\n"), messages);
+    }
+    if (compiler->is_clang) {
+        refuse_unused_flags(compiler, flags, language);
     }
     if (strstr(listed.text, " -m")) {
         char *native = macros_with(compiler->path.text, "-x c -march=native");

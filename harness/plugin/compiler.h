@@ -2,10 +2,10 @@
 #ifndef KF_COMPILER_H
 #define KF_COMPILER_H
 
-#include "process.h"
+#include "base/process.h"
 
-// A build comes in flavours: for timing, with sanitizers, and for llvm-cov.
-typedef enum { KF_TIMED, KF_SANITISED, KF_COVERED, KF_FLAVOURS } kf_flavour;
+// A build comes in two flavours: for timing, and with sanitizers.
+typedef enum { KF_TIMED, KF_SANITISED, KF_FLAVOURS } kf_flavour;
 
 typedef enum { KF_NO_LANGUAGE, KF_C, KF_CXX, KF_OBJECT, KF_SHARED_OBJECT } kf_language_kind;
 
@@ -23,7 +23,7 @@ typedef struct {
     int major;
 } kf_compiler;
 
-// By name on PATH, or by path. Under ./run a missing gcc is fetched. False if there is no such
+// By name on PATH, or by path. Under a recipe a missing gcc is fetched. False if there is no such
 // program, or it is neither gcc nor clang.
 bool kf_find_compiler(const char *name, kf_compiler *compiler);
 
@@ -47,8 +47,10 @@ typedef struct {
     bool builds, runs;      // with this machine's compiler; on this CPU
 } kf_isa;
 
-// The instruction set that the end of a name asks for.
-kf_isa kf_isa_of(const char *name);
+// The instruction set that a file asks for: by defining KF_NEEDS_ICELAKE in its source, which may
+// be
+// "", or else by the end of its name.
+kf_isa kf_isa_of(const char *name, const char *source);
 
 // Dies, naming the cause, if the compiler does not know a flag or this CPU cannot run what it asks.
 void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language);

@@ -1,6 +1,6 @@
-#include "inputs.h"
+#include "plugin/inputs.h"
 
-#include "files.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,11 @@ static const char *next_path(const char *at, kf_text *path) {
         at++;
     }
     for (; *at && *at != ' ' && *at != '\n' && length + 1 < sizeof path->text; at++) {
-        at += (at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$');
+        bool is_escape =
+            (at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || (at[0] == '$' && at[1] == '$');
+        if (is_escape) {
+            at++;
+        }
         path->text[length++] = *at;
     }
     path->text[length] = '\0';

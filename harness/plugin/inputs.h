@@ -2,7 +2,7 @@
 #ifndef KF_INPUTS_H
 #define KF_INPUTS_H
 
-#include "process.h"
+#include "base/process.h"
 
 // Adds the files in `rule`, the compiler's list of inputs in Make's syntax; and for each header
 // that they ask for, every place where a new file would be found. False if the list cannot be

@@ -2,7 +2,7 @@
 #ifndef KF_LINK_H
 #define KF_LINK_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 // Sets the first `layouts` of `plugins`. The compiler's messages, and ours, go to standard error.
 bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *plugins);

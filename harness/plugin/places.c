@@ -1,7 +1,7 @@
-#include "places.h"
+#include "plugin/places.h"
 
-#include "files.h"
-#include "scratch.h"
+#include "base/files.h"
+#include "base/scratch.h"
 
 #include <errno.h>
 #include <pwd.h>

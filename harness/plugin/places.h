@@ -3,7 +3,7 @@
 #ifndef KF_PLACES_H
 #define KF_PLACES_H
 
-#include "text.h"
+#include "base/text.h"
 
 bool kf_in_checkout(void);
 

@@ -1,10 +1,11 @@
-#include "plugin.h"
+#include "plugin/plugin.h"
 
-#include "cache.h"
-#include "files.h"
-#include "link.h"
-#include "places.h"
-#include "random.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/cache.h"
+#include "plugin/catalog.h"
+#include "plugin/link.h"
+#include "plugin/places.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct {
     kf_flavour flavour;
     int layouts, log;
     pid_t child;
+    bool failed;
     kf_text plugins[KF_LAYOUTS];
 } task;
 
@@ -67,38 +69,43 @@ static bool is_same_program(const char *name, const char *path) {
            realpath(path, real[1].text) && strcmp(real[0].text, real[1].text) == 0;
 }
 
+// The build's word, with the compiler or the flags of a variable such as CC or CFLAGS added.
+static kf_text word_with(const kf_build *build, const char *value, bool is_compiler) {
+    kf_argv parts = {0};
+    kf_argv_split(&parts, kf_format("%.2000s", value).text);
+    kf_text word = build->word;
+    for (int i = 0; i < parts.count; i++) {
+        // In CFLAGS a word with no dash belongs to the flag before it; in CC, to a wrapper.
+        const char *part = parts.words[i];
+        bool is_wrapper = is_compiler && i + 1 < parts.count && *parts.words[i + 1] != '-';
+        if (*part != '-' && !is_compiler && i > 0) {
+            kf_append(&word, "%s%s", kf_starts_with(parts.words[i - 1], "--") ? "=" : "", part);
+        } else if (!is_wrapper && !kf_argv_has(&build->flags, part)) {
+            kf_append(&word, ":%s", part);
+        }
+    }
+    kf_argv_free(&parts);
+    return word;
+}
+
+static void note_unused(const kf_build *build, const char *variable, bool is_compiler) {
+    const char *value = getenv(variable);
+    if (!value || (is_compiler && is_same_program(value, build->compiler.path.text))) {
+        return;
+    }
+    kf_text word = word_with(build, value, is_compiler);
+    if (strcmp(word.text, build->word.text) != 0) {
+        kf_note("%s is set, but is not used. This build would use it: %s", variable,
+                kf_word_to_paste(word.text).text);
+    }
+}
+
 // People expect these to count, as they do for make.
 static void note_unused_variables(const kf_build *build) {
-    static const char *const variables[] = {"CC", "CFLAGS", "CXXFLAGS"};
-    for (int i = 0; i < KF_COUNT(variables); i++) {
-        const char *value = getenv(variables[i]);
-        bool is_compiler = strcmp(variables[i], "CC") == 0;
-        bool applies = is_compiler
-                           ? !build->wanted
-                           : (strcmp(variables[i], "CXXFLAGS") == 0) == (build->language == KF_CXX);
-        if (!value || !applies ||
-            (is_compiler && is_same_program(value, build->compiler.path.text))) {
-            continue;
-        }
-        kf_argv parts = {0};
-        kf_argv_split(&parts, kf_format("%.2000s", value).text);
-        kf_text word = build->word;
-        for (int j = 0; j < parts.count; j++) {
-            // In CFLAGS a word with no dash belongs to the flag before it; in CC, to a wrapper.
-            const char *part = parts.words[j];
-            bool is_wrapper = is_compiler && j + 1 < parts.count && *parts.words[j + 1] != '-';
-            if (*part != '-' && !is_compiler && j > 0) {
-                kf_append(&word, "%s%s", kf_starts_with(parts.words[j - 1], "--") ? "=" : "", part);
-            } else if (!is_wrapper && !kf_argv_has(&build->flags, part)) {
-                kf_append(&word, ":%s", part);
-            }
-        }
-        if (strcmp(word.text, build->word.text) != 0) {
-            kf_note("%s is set, but is not used. This build would use it: %s", variables[i],
-                    kf_word_to_paste(word.text).text);
-        }
-        kf_argv_free(&parts);
+    if (!build->wanted) {
+        note_unused(build, "CC", true);
     }
+    note_unused(build, build->language == KF_CXX ? "CXXFLAGS" : "CFLAGS", false);
 }
 
 static void start(task *t) {
@@ -124,54 +131,89 @@ static void show_log(int log) {
     close(log);
 }
 
-static void run_tasks(task *tasks, int count) {
-    kf_text failed = {0};
-    int running = 0;
-    for (int started = 0, finished = 0; finished < count;) {
-        if (started < count && running <= kf_cores()) {
-            start(&tasks[started++]);
-            running++;
-            continue;
-        }
-        int status = 0;
-        pid_t ended = wait(&status);
+static task *wait_for_task(task *tasks, int started, int *status) {
+    for (;;) {
+        pid_t ended = wait(status);
         for (task *t = tasks; t < tasks + started; t++) {
-            if (t->child != ended) {
-                continue;
-            }
-            running--;
-            show_log(t->log);
-            kf_progress((double)++finished / count, "built %s", t->build->label);
-            if (status != 0 && !strstr(failed.text, t->build->word.text)) {
-                kf_append(&failed, "%s%s", failed.text[0] ? ", " : "", t->build->word.text);
+            if (t->child == ended) {
+                return t;
             }
         }
     }
-    kf_progress_clear();
-    if (failed.text[0]) {
+}
+
+static void finish_next_task(task *tasks, int started) {
+    int status = 0;
+    task *t = wait_for_task(tasks, started, &status);
+    t->failed = status != 0;
+    if (t->failed) {
+        kf_die_if_cache_is_full();
+    }
+    show_log(t->log);
+}
+
+// The tasks of one build lie together, and it is named once.
+static void die_of_failures(const task *tasks, int count) {
+    kf_text failed = {0};
+    const kf_build *named = NULL;
+    for (const task *t = tasks; t < tasks + count; t++) {
+        if (t->failed && t->build != named) {
+            kf_append(&failed, "%s%s", named ? ", " : "", t->build->word.text);
+            named = t->build;
+        }
+    }
+    if (named) {
         kf_die("could not build %s", failed.text);
     }
 }
 
-// dlopen would give two builds of the same bytes one set of statics.
-static void keep_apart(kf_builds *builds, int index, kf_flavour flavour, int layout) {
-    char **plugin = &builds->items[index].plugins[flavour][layout];
-    for (int i = 0; *plugin && i < index * KF_LAYOUTS; i++) {
-        const char *other = builds->items[i / KF_LAYOUTS].plugins[flavour][i % KF_LAYOUTS];
-        if (other && strcmp(other, *plugin) == 0) {
-            kf_text name = kf_format("%s.so", builds->items[index].name);
-            free(*plugin);
-            *plugin = strdup(kf_cache_copy(other, name.text, (size_t)index).text);
+static void run_tasks(task *tasks, int count) {
+    int started = 0;
+    for (int finished = 0; finished < count; finished++) {
+        while (started < count && started - finished <= kf_cores()) {
+            start(&tasks[started++]);
+        }
+        kf_progress((double)finished / count, "building %s", tasks[finished].build->label);
+        finish_next_task(tasks, started);
+    }
+    kf_progress_clear();
+    die_of_failures(tasks, count);
+}
+
+static bool has_plugin(const kf_build *build, kf_flavour flavour, const char *path) {
+    for (int layout = 0; layout < KF_LAYOUTS; layout++) {
+        const char *own = build->plugins[flavour][layout];
+        if (own && strcmp(own, path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// dlopen would give two builds of the same bytes one set of statics, so the later gets a copy.
+static void keep_apart(kf_builds *builds, int index, kf_flavour flavour) {
+    kf_build *build = &builds->items[index];
+    for (int layout = 0; layout < KF_LAYOUTS; layout++) {
+        char **plugin = &build->plugins[flavour][layout];
+        for (int earlier = 0; *plugin && earlier < index; earlier++) {
+            if (has_plugin(&builds->items[earlier], flavour, *plugin)) {
+                kf_text name = kf_format("%s.so", build->name);
+                kf_text copy = kf_cache_copy(*plugin, name.text, (size_t)index);
+                free(*plugin);
+                *plugin = strdup(copy.text);
+            }
         }
     }
 }
 
 static int layouts_wanted(const kf_build *build, kf_flavour flavour, int wants) {
-    if (flavour == KF_TIMED) {
-        return wants & KF_WANT_ALL_LAYOUTS ? KF_LAYOUTS : (wants & KF_WANT_TIMED) != 0;
+    static const int asks_for[KF_FLAVOURS] = {[KF_TIMED] = KF_WANT_TIMED,
+                                              [KF_SANITISED] = KF_WANT_SANITISED};
+    if (flavour == KF_TIMED && wants & KF_WANT_ALL_LAYOUTS) {
+        return KF_LAYOUTS;
     }
-    return kf_is_source(build->language) &&
-           wants & (flavour == KF_SANITISED ? KF_WANT_SANITISED : KF_WANT_COVERED);
+    bool can_have_it = flavour == KF_TIMED || kf_is_source(build->language);
+    return can_have_it && wants & asks_for[flavour] ? 1 : 0;
 }
 
 void kf_make_plugins(kf_builds *builds, int wants) {
@@ -189,7 +231,9 @@ void kf_make_plugins(kf_builds *builds, int wants) {
     for (kf_build *build = builds->items; build < end; build++) {
         bool prebuilt = is_prebuilt(build) && !rebuild_all;
         choose_compiler(build, prebuilt);
-        example = !example && kf_is_source(build->language) ? build : example;
+        if (!example && kf_is_source(build->language)) {
+            example = build;
+        }
         for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
             int layouts = layouts_wanted(build, flavour, wants);
             for (int layout = 0; prebuilt && layout < layouts; layout++) {
@@ -214,9 +258,10 @@ void kf_make_plugins(kf_builds *builds, int wants) {
         }
     }
     kf_unshare(&shared);
-    for (int i = 0; i < builds->count * KF_FLAVOURS * KF_LAYOUTS; i++) {
-        keep_apart(builds, i / KF_LAYOUTS / KF_FLAVOURS, (kf_flavour)(i / KF_LAYOUTS % KF_FLAVOURS),
-                   i % KF_LAYOUTS);
+    for (int i = 0; i < builds->count; i++) {
+        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+            keep_apart(builds, i, flavour);
+        }
     }
 }
 
@@ -226,13 +271,22 @@ static void install(const char *path, const char *bytes, size_t length) {
     }
 }
 
+static void install_flavour(const char *folder, const kf_build *build, kf_flavour flavour) {
+    for (int layout = 0; layout < KF_LAYOUTS && build->plugins[flavour][layout]; layout++) {
+        size_t length = 0;
+        char *bytes = kf_read_file(build->plugins[flavour][layout], &length);
+        install(prebuilt_in(folder, build, flavour, layout).text, bytes, length);
+        free(bytes);
+    }
+}
+
 void kf_prebuild(const char *folder) {
     static const char *const folders[] = {"impl", "impl/dispatch", "reference", "bench/floor"};
     kf_builds builds = {0};
     for (int i = 0; i < KF_COUNT(folders); i++) {
         kf_builds found = kf_builds_in(kf_source_path(folders[i]).text);
         for (int j = 0; j < found.count; j++) {
-            if (kf_isa_of(found.items[j].name).builds) {
+            if (found.items[j].isa.builds) {
                 kf_builds_add(&builds, &found.items[j]);
             }
         }
@@ -240,15 +294,8 @@ void kf_prebuild(const char *folder) {
     }
     kf_make_plugins(&builds, KF_WANT_ALL_LAYOUTS | KF_WANT_SANITISED);
     for (const kf_build *build = builds.items; build < builds.items + builds.count; build++) {
-        for (int i = 0; i < KF_FLAVOURS * KF_LAYOUTS; i++) {
-            kf_flavour flavour = (kf_flavour)(i / KF_LAYOUTS);
-            const char *plugin = build->plugins[flavour][i % KF_LAYOUTS];
-            size_t length = 0;
-            char *bytes = plugin ? kf_read_file(plugin, &length) : NULL;
-            if (plugin) {
-                install(prebuilt_in(folder, build, flavour, i % KF_LAYOUTS).text, bytes, length);
-            }
-            free(bytes);
+        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+            install_flavour(folder, build, flavour);
         }
     }
     const char *version = kf_default_compiler()->version;

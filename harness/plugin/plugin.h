@@ -3,15 +3,14 @@
 #ifndef KF_PLUGIN_H
 #define KF_PLUGIN_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 // What a command needs of each build.
 enum {
     KF_WANT_TIMED = 1,       // the first layout
     KF_WANT_ALL_LAYOUTS = 2, // of the timed flavour
     KF_WANT_SANITISED = 4,   // left out for a file that is already compiled
-    KF_WANT_COVERED = 8,
-    KF_WANT_QUICK_START = 16, // the cache is left for another command to prune
+    KF_WANT_QUICK_START = 8, // the cache is left for another command to prune
 };
 
 // Builds in parallel what the cache lacks, shows the compilers' messages, and sets each `compiler`

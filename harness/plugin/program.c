@@ -1,8 +1,9 @@
-#include "program.h"
+#include "plugin/program.h"
 
-#include "files.h"
-#include "places.h"
-#include "random.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/cache.h"
+#include "plugin/places.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,10 @@ kf_argv kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
     return argv;
 }
 
+static void keep_files_in(const void *folder) {
+    setenv("TMPDIR", folder, 1); // the user's may be full
+}
+
 // Does a read outside an array get reported with its line? That takes the sanitizers' run-time, a
 // symbolizer, and no cap on address space.
 static bool reports_lines(kf_program_compiler with) {
@@ -51,7 +56,11 @@ static bool reports_lines(kf_program_compiler with) {
     kf_argv_add(&build, source.path.text);
     kf_argv_add(&build, "-o");
     kf_argv_extend(&build, &probe);
-    bool built = kf_run(&build, -1) == 0;
+    kf_launch launch = {&build, .output = -1, .prepare = keep_files_in, .context = folder.text};
+    bool built = kf_wait(kf_spawn(&launch)) == 0;
+    if (!built) {
+        kf_die_if_cache_is_full();
+    }
     bool works = false;
     setenv("ASAN_OPTIONS", "handle_segv=0", 1); // or one that fails to start may say so without end
     for (int start = 0; built && !works && start < KF_MOST_STARTS; start++) {
@@ -84,10 +93,12 @@ const kf_program_compiler *kf_find_program_compiler(kf_language_kind language) {
             kf_text symbolizer =
                 kf_format("%s/llvm-symbolizer", kf_folder_of(found.compiler.path.text).text);
             if (kf_exists(symbolizer.text)) {
-                setenv("ASAN_SYMBOLIZER_PATH", symbolizer.text, 0);
+                setenv("ASAN_SYMBOLIZER_PATH", symbolizer.text, 1);
             }
             found.sanitises = reports_lines(found);
-            *best = found.sanitises || !best->language ? found : *best;
+            if (found.sanitises || !best->language) {
+                *best = found;
+            }
         }
     }
     if (best->language && !best->sanitises && !kf_interrupted()) {

@@ -3,7 +3,7 @@
 #ifndef KF_PROGRAM_H
 #define KF_PROGRAM_H
 
-#include "compiler.h"
+#include "plugin/compiler.h"
 
 // The AddressSanitizer of older compilers dies as it starts, about one run in four on some kernels.
 enum { KF_MOST_STARTS = 16 };

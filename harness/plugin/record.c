@@ -1,34 +1,11 @@
-#include "record.h"
+#include "plugin/record.h"
 
-#include "encoding.h"
-#include "files.h"
-#include "places.h"
+#include "base/encoding.h"
+#include "plugin/cpu_name.h"
+#include "plugin/places.h"
+#include "plugin/revision.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
-
-static kf_text field_of(const char *cpuinfo, const char *name) {
-    const char *line = cpuinfo ? strstr(cpuinfo, name) : NULL;
-    const char *value = line ? strstr(line, ": ") : NULL;
-    return kf_format("%.*s", value ? (int)strcspn(value + 2, "\n") : 0, value ? value + 2 : "");
-}
-
-// A virtual machine may give a vague name, so the family and model go beside it.
-static kf_text cpu_name(void) {
-    char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
-    kf_text name = field_of(cpuinfo, "\nmodel name");
-    struct utsname system;
-    if (name.text[0]) {
-        kf_append(&name, " (family %s, model %s)", field_of(cpuinfo, "\ncpu family").text,
-                  field_of(cpuinfo, "\nmodel\t").text);
-    } else if (uname(&system) == 0) {
-        name = kf_format("%s", system.machine);
-    }
-    free(cpuinfo);
-    return name;
-}
 
 json_t *kf_json_text(const char *text) {
     return json_string(kf_as_utf8(text).text);
@@ -40,7 +17,7 @@ json_t *kf_new_result(const char *format) {
     strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));
     kf_text commit = kf_build_commit(&(kf_build){.source = kf_source_path("include/keyfit.h")});
     return json_pack("{s:s, s:i, s:s, s:o, s:s}", "format", format, "version", 1, "date", date,
-                     "cpu", kf_json_text(cpu_name().text), "commit",
+                     "cpu", kf_json_text(kf_cpu_name("/").text), "commit",
                      commit.text[0] ? commit.text : "keyfit " KF_VERSION);
 }
 

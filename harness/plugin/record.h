@@ -2,7 +2,7 @@
 #ifndef KF_RECORD_H
 #define KF_RECORD_H
 
-#include "build.h"
+#include "plugin/build.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
-#include "revision.h"
+#include "plugin/revision.h"
 
-#include "files.h"
-#include "places.h"
+#include "base/files.h"
+#include "plugin/places.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -67,6 +67,14 @@ static void fill_tree(const kf_build *build) {
     }
 }
 
+static _Noreturn void die_of_unknown_revision(const kf_build *build) {
+    kf_text said;
+    ask(git_in(build->top.text, NULL, "rev-parse --is-shallow-repository"), NULL, &said);
+    bool is_shallow = strcmp(said.text, "true") == 0;
+    kf_die("the repository in %s has no revision \"%s\"%s", build->top.text, build->revision,
+           is_shallow ? ": it is a shallow clone, so run `git fetch --unshallow` there" : "");
+}
+
 void kf_check_out(kf_build *build, const char *folder) {
     kf_text nearest = kf_format("%s", folder);
     while (!kf_exists(nearest.text)) {
@@ -79,18 +87,21 @@ void kf_check_out(kf_build *build, const char *folder) {
     kf_text said;
     if (*build->revision == '-' || !ask(git_in(build->top.text, NULL, "rev-parse --verify --quiet"),
                                         kf_format("%s^{commit}", build->revision).text, &said)) {
-        kf_die("the repository in %s has no revision \"%s\"", build->top.text, build->revision);
+        die_of_unknown_revision(build);
     }
     const char *last_line = strrchr(said.text, '\n');
     snprintf(build->commit, sizeof build->commit, "%.64s", last_line ? last_line + 1 : said.text);
+    ask(git_in(build->top.text, NULL, "rev-list --count"), build->commit, &said);
+    build->depth = strtol(said.text, NULL, 10);
     build->tree = kf_format("%s/revisions/%.12s/files", kf_cache_folder(), build->commit);
     fill_tree(build);
 }
 
 kf_text kf_in_revision(const kf_build *build, const char *path) {
     size_t length = strlen(build->top.text);
-    bool inside = length && kf_starts_with(path, build->top.text) && strchr("/", path[length]);
-    return kf_format("%s%s", inside ? build->tree.text : "", path + (inside ? length : 0));
+    bool inside = length && kf_starts_with(path, build->top.text) &&
+                  (path[length] == '/' || path[length] == '\0');
+    return inside ? kf_format("%s%s", build->tree.text, path + length) : kf_format("%s", path);
 }
 
 kf_text kf_path_for(const kf_build *build, const char *path) {
@@ -118,4 +129,11 @@ kf_text kf_build_commit(const kf_build *build) {
                ":(top,exclude)*.md"),
         NULL, &changes);
     return kf_format("%s%s", commit.text, changes.text[0] ? " with changes" : "");
+}
+
+kf_text kf_commit_subject(const kf_build *build) {
+    kf_text said;
+    kf_argv log =
+        git_in(build->top.text, NULL, "log -1 --no-show-signature --encoding=UTF-8 --format=%s");
+    return kf_format("%.300s", ask(log, build->commit, &said) ? said.text : "");
 }

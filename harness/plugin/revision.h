@@ -2,13 +2,22 @@
 #ifndef KF_REVISION_H
 #define KF_REVISION_H
 
-#include "build.h"
+#include "plugin/build.h"
 
-// Sets the build's `commit`, `tree` and `top` from its `revision`, in the repository that holds
-// `folder`. Dies if there is no such repository or revision.
+// Sets the build's `commit`, `depth`, `tree` and `top` from its `revision`, in the repository that
+// holds `folder`. Dies if there is no such repository or revision.
 void kf_check_out(kf_build *build, const char *folder);
 
 // What stands for a path of the work tree in the build's revision, whether or not it is there.
 kf_text kf_in_revision(const kf_build *build, const char *path);
+
+// Where the build finds a file or folder of the work tree: in its revision, if that has it.
+kf_text kf_path_for(const kf_build *build, const char *path);
+
+// Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
+kf_text kf_build_commit(const kf_build *build);
+
+// Of a build with a revision.
+kf_text kf_commit_subject(const kf_build *build);
 
 #endif

@@ -1,6 +1,6 @@
-#include "draw.h"
+#include "puzzle/draw.h"
 
-#include "placement.h"
+#include "puzzle/placement.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,18 +37,30 @@ static int width_of(const picture *drawn) {
     return 2 * drawn->size + 3;
 }
 
+static void put_mark(FILE *out, char mark, bool colour) {
+    for (int i = 0; colour && i < MARKS; i++) {
+        if (legend[i].mark == mark) {
+            fprintf(out, "%s%c\033[0m", legend[i].colour, mark);
+            return;
+        }
+    }
+    fputc(mark, out);
+}
+
+// A row below the picture's last is blank.
 static void put_row(FILE *out, const picture *drawn, int row, bool pad, bool colour) {
     int used = 0;
     for (int column = 0; row < drawn->size && column < drawn->size; column++) {
-        char mark = drawn->mark[row][column];
-        const char *start = "";
-        for (int i = 0; colour && i < MARKS; i++) {
-            start = legend[i].mark == mark ? legend[i].colour : start;
+        if (column > 0) {
+            fputc(' ', out);
+            used++;
         }
-        fprintf(out, "%s%s%c%s", column ? " " : "", start, mark, *start ? "\033[0m" : "");
-        used += column ? 2 : 1;
+        put_mark(out, drawn->mark[row][column], colour);
+        used++;
     }
-    fprintf(out, "%*s", pad ? width_of(drawn) - used : 0, "");
+    if (pad) {
+        fprintf(out, "%*s", width_of(drawn) - used, "");
+    }
 }
 
 static void put_caption(FILE *out, kf_placement at, bool opens) {
@@ -74,7 +86,8 @@ static void put_placement_row(FILE *out, const picture *drawn, int row, bool col
         }
     }
     put_row(out, drawn, row, false, colour);
-    int entry = row - (count < drawn->size);
+    int first_row = count < drawn->size ? 1 : 0; // clear of the caption, if there is room
+    int entry = row - first_row;
     if (entry >= 0 && entry < count) {
         fprintf(out, "     %c  %s", legend[used[entry]].mark, legend[used[entry]].meaning);
     }

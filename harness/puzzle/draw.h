@@ -2,7 +2,7 @@
 #ifndef KF_DRAW_H
 #define KF_DRAW_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
 
 #include <stdio.h>
 

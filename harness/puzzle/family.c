@@ -1,4 +1,4 @@
-#include "family.h"
+#include "puzzle/family.h"
 
 #include <string.h>
 
@@ -67,7 +67,10 @@ static kf_puzzle mirrored(kf_random *random, int key_size, int lock_size) {
 
 static kf_puzzle small_key(kf_random *random, int key_size, int lock_size) {
     int smaller = kf_between(random, KF_MIN_SIZE, kf_max(KF_MIN_SIZE, key_size - 1));
-    return (kf_percent(random, 50) ? planted : near_miss)(random, smaller, lock_size);
+    if (kf_percent(random, 50)) {
+        return planted(random, smaller, lock_size);
+    }
+    return near_miss(random, smaller, lock_size);
 }
 
 const kf_family kf_families[KF_FAMILIES] = {

@@ -2,8 +2,8 @@
 #ifndef KF_FAMILY_H
 #define KF_FAMILY_H
 
-#include "placement.h"
-#include "random.h"
+#include "puzzle/placement.h"
+#include "puzzle/random.h"
 
 typedef struct {
     const char *name;

@@ -1,4 +1,4 @@
-#include "grid.h"
+#include "puzzle/grid.h"
 
 #include <string.h>
 
@@ -34,16 +34,18 @@ kf_grid kf_grid_turned(const kf_grid *grid, int turns) {
     int last = grid->size - 1;
     // For each number of turns: the cell that lands at the top left, and the steps from there that
     // land one row down and one column right.
-    const int walks[4][3] = {{0, KF_MAX_SIZE, 1},
-                             {last * KF_MAX_SIZE, 1, -KF_MAX_SIZE},
-                             {last * KF_MAX_SIZE + last, -KF_MAX_SIZE, -1},
-                             {last, -1, KF_MAX_SIZE}};
-    const int *walk = walks[(turns % 4 + 4) % 4];
-    const uint8_t *first = (const uint8_t *)grid->cell + walk[0];
+    const struct {
+        int start, down, right;
+    } walks[] = {{0, KF_MAX_SIZE, 1},
+                 {last * KF_MAX_SIZE, 1, -KF_MAX_SIZE},
+                 {last * KF_MAX_SIZE + last, -KF_MAX_SIZE, -1},
+                 {last, -1, KF_MAX_SIZE}};
+    int turn = (turns % 4 + 4) % 4;
+    const uint8_t *first = (const uint8_t *)grid->cell + walks[turn].start;
     kf_grid turned = {.size = grid->size};
     for (int row = 0; row <= last; row++) {
         for (int column = 0; column <= last; column++) {
-            turned.cell[row][column] = first[row * walk[1] + column * walk[2]];
+            turned.cell[row][column] = first[row * walks[turn].down + column * walks[turn].right];
         }
     }
     return turned;
@@ -63,7 +65,9 @@ kf_grid kf_grid_without(const kf_grid *grid, int row, int column) {
     kf_grid smaller = {.size = grid->size - 1};
     for (int r = 0; r < smaller.size; r++) {
         for (int c = 0; c < smaller.size; c++) {
-            smaller.cell[r][c] = grid->cell[r + (r >= row)][c + (c >= column)];
+            int from_row = r < row ? r : r + 1;
+            int from_column = c < column ? c : c + 1;
+            smaller.cell[r][c] = grid->cell[from_row][from_column];
         }
     }
     return smaller;
@@ -73,7 +77,9 @@ int kf_grid_count(const kf_grid *grid, uint8_t cell) {
     int count = 0;
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
-            count += grid->cell[row][column] == cell;
+            if (grid->cell[row][column] == cell) {
+                count++;
+            }
         }
     }
     return count;

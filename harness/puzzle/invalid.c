@@ -13,8 +13,11 @@ static const char *invalid_cells(const kf_grid *grid, const char *inside, const 
 }
 
 const char *kf_invalid(const kf_grid *key, const kf_grid *lock) {
-    if (!key || !lock) {
-        return key ? "the lock is a null pointer" : "the key is a null pointer";
+    if (!key) {
+        return "the key is a null pointer";
+    }
+    if (!lock) {
+        return "the lock is a null pointer";
     }
     if (key->size < KF_MIN_SIZE || key->size > KF_MAX_SIZE) {
         return "the key's size is outside 3 to 20";
@@ -27,7 +30,9 @@ const char *kf_invalid(const kf_grid *key, const kf_grid *lock) {
     }
     const char *why = invalid_cells(key, "a cell of the key is neither 0 nor 1",
                                     "a cell outside the key's size is not 0");
-    return why ? why
-               : invalid_cells(lock, "a cell of the lock is neither 0 nor 1",
-                               "a cell outside the lock's size is not 0");
+    if (why) {
+        return why;
+    }
+    return invalid_cells(lock, "a cell of the lock is neither 0 nor 1",
+                         "a cell outside the lock's size is not 0");
 }

@@ -1,4 +1,4 @@
-#include "placement.h"
+#include "puzzle/placement.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -23,13 +23,16 @@ int kf_misfits(const kf_puzzle *puzzle, kf_placement placement) {
     int misfits = 0;
     for (int row = 0; row < placed.size; row++) {
         for (int column = 0; column < placed.size; column++) {
-            misfits += placed.cell[row][column] == puzzle->lock.cell[row][column];
+            if (placed.cell[row][column] == puzzle->lock.cell[row][column]) {
+                misfits++;
+            }
         }
     }
     return misfits;
 }
 
-// Lower is closer. The three criteria of kf_closest, as digits of one number.
+// Lower is closer. The three criteria of kf_closest, as digits of one number: there are
+// fewer than 512 holes, and a movement is less than 64.
 static int distance(const kf_grid *turned, const kf_grid *lock, int holes, kf_placement at) {
     int filled = 0;
     int clashes = 0;

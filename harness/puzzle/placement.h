@@ -2,7 +2,7 @@
 #ifndef KF_PLACEMENT_H
 #define KF_PLACEMENT_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
 
 // The key is turned clockwise `turn` times; then its top left cell goes on lock[down][right].
 typedef struct {

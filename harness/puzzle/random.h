@@ -3,6 +3,8 @@
 #ifndef KF_RANDOM_H
 #define KF_RANDOM_H
 
+#include "base/array.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -32,7 +34,6 @@ static inline bool kf_percent(kf_random *random, int percent) {
     return kf_below(random, 100) < percent;
 }
 
-#define KF_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define KF_PICK(random, array) ((array)[kf_below(random, KF_COUNT(array))])
 
 #endif

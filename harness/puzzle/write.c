@@ -1,4 +1,4 @@
-#include "write.h"
+#include "puzzle/write.h"
 
 void kf_write_grid(FILE *out, const kf_grid *grid, const char *brackets) {
     char text[KF_MAX_SIZE * (2 * KF_MAX_SIZE + 2) + 1];

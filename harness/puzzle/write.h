@@ -2,7 +2,7 @@
 #ifndef KF_WRITE_H
 #define KF_WRITE_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
 
 #include <stdio.h>
 

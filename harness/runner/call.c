@@ -1,4 +1,7 @@
-#include "call.h"
+#include "runner/call.h"
+
+#include "base/array.h"
+#include "runner/convention.h"
 
 #include <dlfcn.h>
 #include <signal.h>
@@ -21,13 +24,15 @@ kf_pulse *kf_own_pulse;
 kf_sanitizer_hooks kf_sanitizers;
 
 static kf_check_fn *checks[KF_MAX_PLUGINS];
+static uint64_t float_controls[KF_MAX_PLUGINS]; // as each one's constructors left them
+static uint64_t first_float_controls;
 static char *arena, *writable;
 static kf_grids grids;
 static kf_stack stack;
 static struct sigaction earlier_handlers[NSIG];
 static bool used_heap; // in a call, since leaks were last looked for
 
-static _Noreturn void give_up(kf_text why) {
+_Noreturn void kf_give_up(kf_text why) {
     kf_own_pulse->seen.trouble = why;
     _exit(KF_EXIT_UNABLE);
 }
@@ -63,20 +68,28 @@ void kf_notice_address(const char *address, bool may_be_write) {
                       is_lock ? "lock" : "key");
 }
 
+// Is the instruction illegal on purpose, as after a failed check?
+static bool is_trap(const uint8_t *code) {
+#ifdef __x86_64__
+    if (*code == 0x67) { // a prefix
+        code++;
+    }
+    // ud2, ud1 and ud0
+    return code[0] == 0x0f && (code[1] == 0x0b || code[1] == 0xb9 || code[1] == 0xff);
+#else
+    return code[2] == 0 && code[3] == 0; // udf, which is also what a run of zeros means
+#endif
+}
+
 bool kf_cpu_lacks_instruction(const siginfo_t *info) {
     Dl_info place;
-    if (info->si_signo != SIGILL || info->si_code <= 0 || !dladdr(info->si_addr, &place)) {
-        return false;
-    }
-    // Not so x86-64's instructions for a trap, as after a failed check: ud2, ud1 and ud0.
-    const uint8_t *code = info->si_addr;
-    code += *code == 0x67;
-    return code[0] != 0x0f || !(code[1] == 0x0b || code[1] == 0xb9 || code[1] == 0xff);
+    return info->si_signo == SIGILL && info->si_code > 0 && dladdr(info->si_addr, &place) &&
+           !is_trap(info->si_addr);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     if (kf_cpu_lacks_instruction(info)) {
-        give_up(kf_format(KF_CPU_LACKS));
+        kf_give_up(kf_format(KF_CPU_LACKS));
     }
     kf_notice_address(number == SIGSEGV ? info->si_addr : NULL, true);
     if (earlier_handlers[number].sa_flags & SA_SIGINFO) {
@@ -118,6 +131,7 @@ void kf_ready(void) {
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     sigaction(SIGSEGV, &action, &earlier_handlers[SIGSEGV]);
     sigaction(SIGILL, &action, &earlier_handlers[SIGILL]);
+    first_float_controls = kf_float_controls();
     kf_own_pulse->seen.memory_when_ready = kf_memory_mb(getpid());
     kf_own_pulse->seen.ready = true;
 }
@@ -137,13 +151,15 @@ kf_check_fn *kf_open_plugin(const char *path, const char *entry, kf_text *error)
 kf_check_fn *kf_load(int who) {
     if (!checks[who] && !kf_own_pulse->retired[who]) {
         kf_text error;
+        kf_set_float_controls(first_float_controls);
         kf_enter(who);
         checks[who] = kf_open_plugin(kf_own_pulse->files[who].path.text,
                                      kf_own_pulse->files[who].entry, &error);
         kf_leave(who, 0);
+        float_controls[who] = kf_float_controls();
         used_heap = true; // its constructors may have
         if (!checks[who]) {
-            give_up(error);
+            kf_give_up(error);
         }
     }
     return checks[who];
@@ -163,20 +179,28 @@ static size_t move_grid(int grid, uint8_t address) {
             kf_sanitizers.unpoison(view + offset, sizeof(kf_grid));
         }
     }
-    return offsets[grid] = offset;
+    offsets[grid] = offset;
+    return offset;
 }
 
-kf_grids kf_present(const kf_call *call) {
-    size_t key = move_grid(0, call->at.key);
-    size_t lock = move_grid(1, call->at.lock);
+kf_grids kf_place_grids(kf_addresses at) {
+    size_t key = move_grid(0, at.key);
+    size_t lock = move_grid(1, at.lock);
     grids = (kf_grids){.key = (const kf_grid *)(arena + SPAN + key),
                        .lock = (const kf_grid *)(arena + 3 * SPAN + lock),
                        .writable_key = (kf_grid *)(writable + key),
                        .writable_lock = (kf_grid *)(writable + SPAN + lock)};
+    stack = at.stack;
+    if (at.same) {
+        grids.key = grids.lock;
+    }
+    return grids;
+}
+
+kf_grids kf_present(const kf_call *call) {
+    kf_place_grids(call->at);
     *grids.writable_key = call->puzzle.key;
     *grids.writable_lock = call->puzzle.lock;
-    stack = call->at.stack;
-    grids.key = call->at.same ? grids.lock : grids.key;
     return grids;
 }
 
@@ -208,14 +232,41 @@ static long memory_taken(void) {
     return kf_memory_mb(getpid()) - kf_own_pulse->seen.memory_when_ready;
 }
 
+static void record_breach(kf_return result) {
+    kf_failure *failure = &kf_own_pulse->seen.failure;
+    if (result.breach) {
+        snprintf(failure->detail, sizeof failure->detail, "changes %s", result.breach);
+    } else {
+        snprintf(failure->detail, sizeof failure->detail, "returns %d, where a bool is 0 or 1",
+                 result.byte);
+    }
+    failure->kind = KF_BREAKS_CONVENTION;
+}
+
+bool kf_ask(int who, bool *answer) {
+    kf_enter(who);
+    kf_return result = kf_checked_call(checks[who], grids.key, grids.lock, float_controls[who]);
+    kf_leave(who, 1);
+    if (result.dirty_uppers) {
+        kf_own_pulse->seen.dirty_uppers[who] = true;
+    }
+    if (result.breach || result.byte > 1) {
+        record_breach(result);
+        return false;
+    }
+    *answer = result.byte;
+    return true;
+}
+
 bool kf_answers_rightly(int who, bool opens) {
     static uint64_t keeping_calls[KF_MAX_PLUGINS];
     long blocks = kf_sanitizers.blocks;
     long allocations = kf_sanitizers.allocations;
     fill_stack(kf_own_pulse->fills_locals[who] ? KF_STACK_AS_LEFT : stack);
-    kf_enter(who);
-    bool answer = checks[who](grids.key, grids.lock);
-    kf_leave(who, 1);
+    bool answer = false;
+    if (!kf_ask(who, &answer)) {
+        return false;
+    }
     if (answer != opens && !kf_own_pulse->is_floor[who]) {
         kf_record_answer(answer);
         return false;

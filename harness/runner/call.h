@@ -2,7 +2,7 @@
 #ifndef KF_CALL_H
 #define KF_CALL_H
 
-#include "pulse.h"
+#include "runner/pulse.h"
 
 #include <signal.h>
 
@@ -15,6 +15,9 @@ void kf_ready(void);
 
 // The worker has done its job; any other way of ending is a failure. It looks for leaks first.
 void kf_finish(void);
+
+// The worker cannot go on, through no fault of a build. keyfit says why, and gives no verdict.
+_Noreturn void kf_give_up(kf_text why);
 
 // NULL if it is retired. Loading runs its constructors, so that is watched like a call.
 kf_check_fn *kf_load(int who);
@@ -48,11 +51,17 @@ typedef struct {
     kf_grid *writable_key, *writable_lock; // the same memory
 } kf_grids;
 
-// Lays the puzzle at its addresses, for the calls that follow.
+// Puts the grids at those addresses, for the calls that follow. The caller writes their cells.
+kf_grids kf_place_grids(kf_addresses at);
+
+// The same for a call's addresses, with its puzzle written there.
 kf_grids kf_present(const kf_call *call);
 
-// Calls a loaded plug-in on the puzzle presented last. False, with the failure recorded, if its
-// answer is not `opens`.
+// Makes the checked call of a loaded plug-in, on the puzzle presented last. False, with the failure
+// recorded, if it breaks the calling convention.
+bool kf_ask(int who, bool *answer);
+
+// The same, on a filled stack and with an eye on memory. False too if its answer is not `opens`.
 bool kf_answers_rightly(int who, bool opens);
 
 // Records a failure if memory has leaked, or has passed the limit.

@@ -2,8 +2,10 @@
 #ifndef KF_FAILURE_H
 #define KF_FAILURE_H
 
-#include "build.h"
-#include "script.h"
+#include "plugin/build.h"
+#include "runner/script.h"
+
+#include <stdlib.h>
 
 typedef enum {
     KF_NO_FAILURE,
@@ -11,6 +13,7 @@ typedef enum {
     KF_SAYS_FALSE,
     KF_WRITES,
     KF_READS_OUTSIDE,
+    KF_BREAKS_CONVENTION,
     KF_CRASHES,
     KF_LEAKS,
     KF_HOARDS, // passes the memory limit
@@ -49,6 +52,13 @@ static inline bool kf_is_wrong_answer(kf_failure_kind kind) {
     return kind == KF_SAYS_TRUE || kind == KF_SAYS_FALSE;
 }
 
+static inline void kf_failure_free(kf_failure *failure) {
+    free(failure->script.calls);
+    free(failure->output);
+    failure->script = (kf_script){0};
+    failure->output = NULL;
+}
+
 // How a command judges builds.
 enum { KF_SHRINK_SECONDS = 10 };
 typedef struct {
@@ -57,17 +67,8 @@ typedef struct {
     FILE *out;             // for reports
 } kf_judge;
 
-// Does the build fail alone in a fresh process, on some of these calls? If so, they and what
-// happened become the failure.
-bool kf_confirm(kf_failure *failure, const kf_judge *judge);
-
-// Drops the earlier calls that a confirmed failure does not need, and shrinks its puzzles.
-void kf_reduce(kf_failure *failure, const kf_judge *judge);
-
-// What the build does: "says true; the rule says false".
-kf_text kf_describe(const kf_failure *failure, const kf_judge *judge);
-
-// Draws it, saves it, gives its build the verdict, and frees it.
-void kf_report(kf_failure *failure, const kf_judge *judge);
+static inline bool kf_is_slow_to_set_up(const kf_build *build, const kf_judge *judge) {
+    return build->setup_seconds > judge->timeout;
+}
 
 #endif

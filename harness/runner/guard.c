@@ -1,8 +1,9 @@
-#include "guard.h"
+#include "runner/guard.h"
 
-#include "call.h"
-#include "plugin.h"
-#include "watch.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
+#include "runner/call.h"
+#include "runner/watch.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef KF_GUARD_H
 #define KF_GUARD_H
 
-#include "puzzles.h"
+#include "paste/puzzles.h"
 
 // Builds and loads an implementation. From here on, a crash or a call of over `timeout` seconds
 // names it and the puzzle's line, and exits with KF_EXIT_WRONG. What it prints goes to standard

@@ -2,7 +2,7 @@
 #ifndef KF_PULSE_H
 #define KF_PULSE_H
 
-#include "failure.h"
+#include "runner/failure.h"
 
 #include <stdatomic.h>
 
@@ -29,9 +29,10 @@ typedef struct {
         _Atomic uint32_t beats; // odd during a call
         _Atomic int who;        // called last
         _Atomic bool ready, finished;
-        _Atomic bool reporting;         // a sanitizer has taken over, so the call is not hanging
-        long memory_when_ready;         // in MB
-        uint64_t calls[KF_MAX_PLUGINS]; // that have returned
+        _Atomic bool reporting;            // a sanitizer has taken over, so the call is not hanging
+        long memory_when_ready;            // in MB
+        uint64_t calls[KF_MAX_PLUGINS];    // that have returned
+        bool dirty_uppers[KF_MAX_PLUGINS]; // see kf_return
         kf_failure failure;
         kf_text trouble; // why it cannot go on, through no fault of a build
     } seen;
@@ -41,5 +42,9 @@ typedef struct {
         kf_text path;
     } files[KF_MAX_PLUGINS];
 } kf_pulse;
+
+static inline bool kf_is_in_call(uint32_t beats) {
+    return beats % 2 == 1;
+}
 
 #endif

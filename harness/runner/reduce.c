@@ -1,8 +1,10 @@
-// Confirming a failure in a fresh process, and making it as small as it can be.
-#include "generate.h"
-#include "mutate.h"
-#include "shrink.h"
-#include "trial.h"
+#include "runner/reduce.h"
+
+#include "base/array.h"
+#include "runner/trial.h"
+#include "search/generate.h"
+#include "search/mutate.h"
+#include "search/shrink.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,9 +39,9 @@ static bool out_of_time(reduction *r) {
 static bool adopt(reduction *r, const kf_call *calls, int count, bool any_kind) {
     kf_failure *failure = r->failure;
     const kf_failure *seen = kf_try_afresh(&r->trial, calls, count);
-    if (any_kind ? seen->kind == KF_NO_FAILURE
-                 : !alike(seen, failure) &&
-                       !(kf_is_wrong_answer(seen->kind) && kf_is_wrong_answer(failure->kind))) {
+    bool both_wrong = kf_is_wrong_answer(seen->kind) && kf_is_wrong_answer(failure->kind);
+    bool fails = any_kind ? seen->kind != KF_NO_FAILURE : alike(seen, failure) || both_wrong;
+    if (!fails) {
         return false;
     }
     free(failure->script.calls);
@@ -68,10 +70,11 @@ static bool adopt_tail(reduction *r, int shortest, int longest) {
 static bool adopt_by_count(reduction *r, bool varied) {
     const uint64_t most = varied ? 1 << 22 : 1 << 26; // some ten seconds
     uint64_t earlier = kf_total_calls(&r->failure->script) - 1;
-    kf_failure_kind kind = r->failure->kind;
-    earlier *= kind == KF_GROWS    ? 4 * KF_MEMORY_LIMIT_MB / KF_GROWTH_TO_SUSPECT_MB
-               : kind == KF_HOARDS ? 4
-                                   : 1;
+    if (r->failure->kind == KF_GROWS) {
+        earlier *= 4 * KF_MEMORY_LIMIT_MB / KF_GROWTH_TO_SUSPECT_MB;
+    } else if (r->failure->kind == KF_HOARDS) {
+        earlier *= 4;
+    }
     kf_call calls[] = {kf_filler(earlier < most ? earlier : most), *last_call(r->failure)};
     if (varied && calls[1].puzzle.lock.size > KF_MIN_SIZE) { // 3×3 has too few puzzles
         calls[0].puzzle.key.size = calls[0].puzzle.lock.size = 4;
@@ -81,13 +84,15 @@ static bool adopt_by_count(reduction *r, bool varied) {
     return earlier > 0 && !kf_interrupted() && adopt(r, calls, 2, true);
 }
 
-// A first call is given time to set up, so a slow one shows only when it is made again. A loop of
-// its own leaves the stack as it is, so each filling of that is tried.
+// Tries the last call alone. A first call is given time to set up, so a hang shows only if the call
+// is made twice. The quick loops do not fill the stack before each call, so what a timed
+// build found in a local that it never set is unknown: each filling is tried in turn.
 static bool adopt_last(reduction *r) {
     kf_call alone = *last_call(r->failure);
     bool hangs = r->failure->kind == KF_HANGS;
     alone.times = hangs ? 2 : 1;
-    for (int tries = hangs || r->failure->under_sanitizers ? 1 : KF_STACKS; tries > 0; tries--) {
+    int fillings = hangs || r->failure->plugin.flavour != KF_TIMED ? 1 : KF_STACKS;
+    for (int i = 0; i < fillings; i++) {
         if (adopt(r, &alone, 1, true)) {
             return true;
         }
@@ -105,14 +110,14 @@ static reduction open_reduction(kf_failure *failure, const kf_judge *judge) {
 bool kf_confirm(kf_failure *failure, const kf_judge *judge) {
     reduction r = open_reduction(failure, judge);
     const kf_build *build = failure->plugin.build;
-    bool slow_to_set_up = build->setup_seconds > judge->timeout;
+    bool was_slow_to_set_up = kf_is_slow_to_set_up(build, judge);
     failure->recurs = adopt_last(&r);
     bool was_setting_up =
-        failure->kind == KF_HANGS && !slow_to_set_up && build->setup_seconds > judge->timeout;
-    failure->recurs =
-        failure->recurs ||
-        (!was_setting_up && (adopt_tail(&r, 4, 64) || adopt_by_count(&r, false) ||
-                             adopt_tail(&r, 256, INT32_MAX) || adopt_by_count(&r, true)));
+        failure->kind == KF_HANGS && !was_slow_to_set_up && kf_is_slow_to_set_up(build, judge);
+    if (!failure->recurs && !was_setting_up) { // from the cheapest try to the dearest
+        failure->recurs = adopt_tail(&r, 4, 64) || adopt_by_count(&r, false) ||
+                          adopt_tail(&r, 256, INT32_MAX) || adopt_by_count(&r, true);
+    }
     if (failure->recurs && failure->kind == KF_HOARDS) { // so that a replay is sure to get there
         failure->script.calls->times += failure->script.calls->times / 4;
     }
@@ -148,20 +153,29 @@ static void look_for_smaller_calls(reduction *r) {
     free(calls);
 }
 
-// The last calls may go too, since a leak is seen only some time after it is made.
+// Tries the script without each run of `length` calls. The last calls may go too, since a leak is
+// seen only some time after it is made. `fewer` has room for the script.
+static void drop_runs(reduction *r, int length, kf_call *fewer) {
+    const kf_script *script = &r->failure->script;
+    int first = 0;
+    while (first < script->count && length < script->count && !out_of_time(r)) {
+        int rest = kf_max(script->count - first - length, 0);
+        memcpy(fewer, script->calls, (size_t)first * sizeof *fewer);
+        memcpy(fewer + first, script->calls + script->count - rest, (size_t)rest * sizeof *fewer);
+        if (!adopt(r, fewer, first + rest, false)) {
+            first += length;
+        }
+    }
+}
+
 static void drop_calls(reduction *r) {
     kf_script *script = &r->failure->script;
     kf_call *fewer = kf_allocate((size_t)script->count, sizeof *fewer);
-    for (int length = (script->count + 1) / 2; length > 0;
-         length = length > 1 ? (length + 1) / 2 : 0) {
-        for (int first = 0; first < script->count && length < script->count && !out_of_time(r);) {
-            int rest = kf_max(script->count - first - length, 0);
-            memcpy(fewer, script->calls, (size_t)first * sizeof *fewer);
-            memcpy(fewer + first, script->calls + script->count - rest,
-                   (size_t)rest * sizeof *fewer);
-            first += adopt(r, fewer, first + rest, false) ? 0 : length;
-        }
+    for (int length = script->count; length > 1;) {
+        length = (length + 1) / 2;
+        drop_runs(r, length, fewer);
     }
+    // The first call may stand for many: try it 1, 2, 4… times.
     for (uint64_t times = 1; script->count > 1 && times < script->calls->times && !out_of_time(r);
          times *= 2) {
         memcpy(fewer, script->calls, (size_t)script->count * sizeof *fewer);
@@ -214,8 +228,8 @@ static kf_trial_result try_candidate(const kf_puzzle *candidate, void *context) 
     const kf_failure *seen =
         r->reuse ? kf_try(&r->trial, call) : kf_try_afresh(&r->trial, script->calls, script->count);
     *call = replaced;
-    return r->trial.job->index == script->count - 1 && alike(seen, r->failure) ? KF_FAILS_ALIKE
-                                                                               : KF_PASSES;
+    bool at_last_call = r->trial.job->index == script->count - 1;
+    return at_last_call && alike(seen, r->failure) ? KF_FAILS_ALIKE : KF_PASSES;
 }
 
 static void shrink_call(reduction *r, int index, bool reuse) {
@@ -233,7 +247,9 @@ static void shrink_lone_call(reduction *r) {
     kf_call original = *failure->script.calls;
     double *timeout = &r->trial.worker->judge.timeout;
     double full = *timeout;
-    *timeout = failure->kind == KF_HANGS ? fmin(full, fmax(full / 20, 0.05)) : full;
+    if (failure->kind == KF_HANGS) {
+        *timeout = fmin(full, fmax(full / 20, 0.05));
+    }
     kf_worker_kill(r->trial.worker);
     shrink_call(r, 0, true);
     *timeout = full;

@@ -1,33 +1,15 @@
-// Telling the user of a failure.
-#include "catalog.h"
-#include "draw.h"
-#include "failure.h"
-#include "files.h"
-#include "places.h"
-#include "write.h"
+#include "runner/report.h"
+
+#include "base/files.h"
+#include "plugin/catalog.h"
+#include "plugin/places.h"
+#include "puzzle/draw.h"
+#include "puzzle/write.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12 };
-
-static const char *verdict_on(const kf_failure *failure) {
-    switch (failure->kind) {
-    case KF_SAYS_TRUE:
-    case KF_SAYS_FALSE:
-        return kf_total_calls(&failure->script) > 1 ? "WRONG after earlier calls" : "WRONG";
-    case KF_WRITES:
-        return "WRITES to its input";
-    case KF_READS_OUTSIDE:
-        return "READS outside its grids";
-    case KF_HANGS:
-        return "HANGS";
-    case KF_BREAKS_LAW:
-        return "WRONG";
-    default:
-        return "CRASHES";
-    }
-}
 
 kf_text kf_describe(const kf_failure *failure, const kf_judge *judge) {
     switch (failure->kind) {
@@ -39,6 +21,8 @@ kf_text kf_describe(const kf_failure *failure, const kf_judge *judge) {
         return kf_format("writes to the %s, which it may only read", failure->detail);
     case KF_READS_OUTSIDE:
         return kf_format("reads or writes outside the %s's grid", failure->detail);
+    case KF_BREAKS_CONVENTION:
+        return kf_format("breaks the calling convention: it %s", failure->detail);
     case KF_HANGS:
         return kf_format("hangs: no answer after %g s (--timeout)", judge->timeout);
     case KF_LEAKS:
@@ -138,29 +122,43 @@ static const char *line_start(const char *text, const char *at) {
     return at;
 }
 
+// Where a sanitizer's report begins, or else the end of the text.
+static const char *start_of_report(const char *text) {
+    const char *mark = strstr(text, ": runtime error: ");
+    if (!mark) {
+        mark = strstr(text, "==ERROR: ");
+    }
+    return mark ? line_start(text, mark) : text + strlen(text);
+}
+
+static bool is_decoration(const char *line) {
+    return !line[strspn(line, "=")] || strcmp(line, "AddressSanitizer:DEADLYSIGNAL") == 0;
+}
+
 // The end of what the implementation printed, then a sanitizer's report down to our own frames.
 static void print_output(FILE *out, char *text) {
     kf_make_printable(text, true);
-    const char *report = strstr(text, ": runtime error: ");
-    report = report ? report : strstr(text, "==ERROR: ");
-    report = report ? line_start(text, report) : text + strlen(text);
+    const char *report = start_of_report(text);
     const char *at = report;
     for (int lines = 0; lines < MOST_OWN_LINES && at > text; lines++) {
         at = line_start(text, at - 1);
     }
-    for (int printed = 0, of_report = 0; *at && of_report < MOST_REPORT_LINES;) {
-        kf_text line = kf_format("%.*s", kf_min((int)strcspn(at, "\n"), 300), at);
-        of_report += at >= report;
-        if (at >= report &&
-            (strstr(line.text, "kf_answers_rightly") || strstr(line.text, "SUMMARY:"))) {
-            break;
+    const char *gap = "\n";
+    int report_lines = 0;
+    while (*at && report_lines < MOST_REPORT_LINES) {
+        int length = (int)strcspn(at, "\n");
+        kf_text line = kf_format("%.*s", kf_min(length, 300), at);
+        if (at >= report) {
+            if (strstr(line.text, "kf_call_marked") || strstr(line.text, "SUMMARY:")) {
+                break;
+            }
+            report_lines++;
         }
-        if (line.text[strspn(line.text, "=")] &&
-            strcmp(line.text, "AddressSanitizer:DEADLYSIGNAL") != 0) {
-            fprintf(out, "%s  | %s\n", printed++ ? "" : "\n", line.text);
+        if (!is_decoration(line.text)) {
+            fprintf(out, "%s  | %s\n", gap, line.text);
+            gap = "";
         }
-        at += strcspn(at, "\n");
-        at += *at == '\n';
+        at += at[length] ? length + 1 : length;
     }
 }
 
@@ -177,12 +175,8 @@ static void print_replay(FILE *out, const kf_failure *failure, const char *path,
     fprintf(out, "--replay %s\n\n", kf_word_to_paste(kf_short_path(path).text).text);
 }
 
-void kf_report(kf_failure *failure, const kf_judge *judge) {
-    kf_build *build = failure->plugin.build;
+void kf_report(const kf_failure *failure, const char *saved, const kf_judge *judge) {
     FILE *out = judge->out;
-    build->verdict = verdict_on(failure);
-    snprintf(build->failure, sizeof build->failure, "%.250s.", kf_describe(failure, judge).text);
-    kf_make_printable(build->failure, false);
     kf_progress_clear();
     print_headline(out, failure);
     print_circumstances(out, failure);
@@ -191,11 +185,8 @@ void kf_report(kf_failure *failure, const kf_judge *judge) {
         print_output(out, failure->output);
     }
     fputc('\n', out);
-    kf_text path = kf_save_script(KF_FAILURES_FOLDER, build->name, &failure->script);
-    if (path.text[0]) {
-        print_replay(out, failure, path.text, judge->timeout);
+    if (*saved) {
+        print_replay(out, failure, saved, judge->timeout);
     }
     fflush(out);
-    free(failure->script.calls);
-    free(failure->output);
 }

@@ -1,24 +1,31 @@
-#include "script.h"
+#include "runner/script.h"
 
-#include "files.h"
-#include "json.h"
-#include "places.h"
-#include "process.h"
-#include "read.h"
-#include "reference.h"
-#include "write.h"
+#include "base/encoding.h"
+#include "base/files.h"
+#include "paste/puzzles.h"
+#include "plugin/places.h"
+#include "puzzle/write.h"
+#include "reference/reference.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 // At 0 a grid starts with its page, and at this address it ends with it.
 enum { FLUSH = 64 - sizeof(kf_grid) % 64 };
 
+// Also a mask: its bits make the multiples of 4 below 64.
+enum { LAST_ADDRESS = 60 };
+
 static uint8_t address_from(uint64_t bits) {
-    return (uint8_t)(bits % 4 == 0 ? FLUSH : bits / 4 % 16 * 4);
+    if (bits % 4 == 0) {
+        return FLUSH;
+    }
+    return (uint8_t)(bits & LAST_ADDRESS);
 }
 
 kf_addresses kf_addresses_from(uint64_t bits) {
@@ -38,15 +45,22 @@ kf_call kf_filler(uint64_t times) {
     return call;
 }
 
+// Flips a cell for each set bit, lowest first. Returns the bits that are left over.
+static uint64_t flip_cells(kf_grid *grid, uint64_t flips) {
+    for (int row = 0; row < grid->size; row++) {
+        for (int column = 0; column < grid->size; column++) {
+            grid->cell[row][column] ^= flips & 1;
+            flips >>= 1;
+        }
+    }
+    return flips;
+}
+
 kf_call kf_variation(const kf_call *call, uint64_t time) {
     kf_puzzle puzzle = call->puzzle;
     uint64_t flips = time * 0x9e3779b97f4a7c15U; // odd, so its low bits take every value in turn
-    for (int which = 0; which < 2; which++) {
-        kf_grid *grid = which ? &puzzle.lock : &puzzle.key;
-        for (int i = 0; i < grid->size * grid->size; i++, flips >>= 1) {
-            grid->cell[i / grid->size][i % grid->size] ^= flips & 1;
-        }
-    }
+    flips = flip_cells(&puzzle.key, flips);
+    flip_cells(&puzzle.lock, flips);
     return kf_call_of(&puzzle);
 }
 
@@ -74,61 +88,88 @@ uint64_t kf_total_calls(const kf_script *script) {
     return total;
 }
 
-// The fields that only a saved failure has.
-static void read_circumstances(kf_call *call, const char *line) {
-    size_t length = strcspn(line, "\n");
-    json_t *fields =
-        memmem(line, length, "\"times\"", 7) ? json_loadb(line, length, 0, NULL) : NULL;
-    json_int_t times = json_integer_value(json_object_get(fields, "times"));
-    call->times = times > 1 ? (uint64_t)times : 1;
-    call->at = (kf_addresses){
-        .key = (uint8_t)(json_integer_value(json_object_get(fields, "key_address")) & 60),
-        .lock = (uint8_t)(json_integer_value(json_object_get(fields, "lock_address")) & 60),
-        .stack =
-            (uint8_t)((uint64_t)json_integer_value(json_object_get(fields, "stack")) % KF_STACKS),
-        .same = json_is_true(json_object_get(fields, "same_grid")) &&
-                memcmp(&call->puzzle.key, &call->puzzle.lock, sizeof(kf_grid)) == 0};
-    call->varied = json_is_true(json_object_get(fields, "varied"));
-    json_decref(fields);
+// The first refusal stands.
+static void refuse_value(const kf_value *value, const char *expected, kf_text *error) {
+    if (!error->text[0]) {
+        kf_append(error, "line %ld: \"%s\" is %s; expected %s", value->line, value->name,
+                  value->text[0] ? kf_as_utf8(value->text).text : "empty", expected);
+    }
 }
 
-bool kf_load_script(const char *path, kf_script *script, kf_text *error) {
+static bool flag_in(const kf_value *value, kf_text *error) {
+    if (!value->name || strcasecmp(value->text, "false") == 0) {
+        return false;
+    }
+    if (strcasecmp(value->text, "true") != 0) {
+        refuse_value(value, "true or false", error);
+    }
+    return true;
+}
+
+// `low` if the field is absent. A tool that holds numbers as floats may write 256.0 or 1e+06.
+static uint64_t number_in(const kf_value *value, uint64_t low, uint64_t high, kf_text *error) {
+    if (!value->name) {
+        return low;
+    }
+    char *end = NULL;
+    long double number = strtold(value->text, &end);
+    bool is_whole = end != value->text && !*end && number == floorl(number);
+    if (!is_whole || number < low || number > high) {
+        refuse_value(
+            value, kf_format("a whole number from %" PRIu64 " to %" PRIu64, low, high).text, error);
+        return low;
+    }
+    return (uint64_t)number;
+}
+
+static uint8_t address_in(const kf_value *value, kf_text *error) {
+    uint64_t address = number_in(value, 0, LAST_ADDRESS, error);
+    if (address % 4 != 0) {
+        refuse_value(value, "a multiple of 4", error);
+    }
+    return (uint8_t)address;
+}
+
+static void read_call_fields(const kf_value *fields, kf_call *call, kf_text *error) {
+    for (int i = 0; i < KF_CALL_FIELDS; i++) {
+        if (fields[i].repeated) {
+            kf_append(error, "line %ld: a second \"%s\" in one object; expected one",
+                      fields[i].line, fields[i].name);
+            return;
+        }
+    }
+    call->times = number_in(&fields[KF_FIELD_TIMES], 1, INT64_MAX, error);
+    call->varied = flag_in(&fields[KF_FIELD_VARIED], error);
+    call->at.key = address_in(&fields[KF_FIELD_KEY_ADDRESS], error);
+    call->at.lock = address_in(&fields[KF_FIELD_LOCK_ADDRESS], error);
+    call->at.stack = (uint8_t)number_in(&fields[KF_FIELD_STACK], 0, KF_STACKS - 1, error);
+    call->at.same = flag_in(&fields[KF_FIELD_SAME_GRID], error);
+    if (call->at.same && memcmp(&call->puzzle.key, &call->puzzle.lock, sizeof(kf_grid)) != 0) {
+        refuse_value(&fields[KF_FIELD_SAME_GRID], "false, since the key and the lock differ",
+                     error);
+    }
+}
+
+static void keep_call(const kf_record *record, void *script, kf_text *error) {
+    kf_call call = {.puzzle = record->puzzle, .times = 1};
+    if (record->has_call_fields) {
+        read_call_fields(record->call_fields, &call, error);
+    }
+    kf_script_add(script, call);
+}
+
+bool kf_load_script(const char *path, int most, kf_script *script, kf_text *error) {
     *script = (kf_script){0};
-    *error = (kf_text){0};
-    size_t length = 0;
-    char *text = kf_read_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &length);
-    int copy = kf_memory_file(); // a pipe can be read only once
-    kf_reader *reader =
-        text && pwrite(copy, text, length, 0) == (ssize_t)length ? kf_reader_open(copy) : NULL;
-    if (!reader) {
-        kf_append(error, "cannot read %s: %s", path, strerror(errno));
+    if (!kf_load_records(path, most, keep_call, script, error)) {
+        free(script->calls);
+        *script = (kf_script){0};
+        return false;
     }
-    const char *line = text;
-    long number = 1;
-    kf_record record;
-    kf_read_status status = KF_READ_END;
-    while (reader && !error->text[0] &&
-           (status = kf_reader_next(reader, &record)) == KF_READ_PUZZLE) {
-        for (; number < record.line && strchr(line, '\n'); number++) {
-            line = strchr(line, '\n') + 1;
-        }
-        kf_call call = kf_call_of(&record.puzzle);
-        read_circumstances(&call, number == record.line ? line : "");
-        kf_script_add(script, call);
-        if (script->count > 2 * KF_LONGEST_SCRIPT) {
-            kf_append(error, "%s: line %ld: this command takes at most %s puzzles", path,
-                      record.line, kf_commas(2 * KF_LONGEST_SCRIPT).text);
-        }
+    for (int i = 0; i < script->count; i++) {
+        kf_call *call = &script->calls[i];
+        call->opens = kf_reference(&call->puzzle.key, &call->puzzle.lock);
     }
-    if (status == KF_READ_ERROR) {
-        kf_append(error, "%s: %s", path, kf_reader_error(reader));
-    }
-    if (reader) {
-        kf_reader_close(reader);
-    }
-    close(copy);
-    free(text);
-    return !error->text[0];
+    return true;
 }
 
 kf_script *kf_load_saved(const char *folder, int *count) {
@@ -141,11 +182,11 @@ kf_script *kf_load_saved(const char *folder, int *count) {
     *count = 0;
     for (int i = 0; i < files; i++) {
         kf_text error;
-        if (kf_load_script(kf_short_path(paths[i].text).text, &scripts[*count], &error)) {
-            ++*count;
+        kf_text path = kf_short_path(paths[i].text);
+        if (kf_load_script(path.text, KF_MOST_LOADED, &scripts[*count], &error)) {
+            *count += 1;
         } else {
             kf_note("passed over a damaged file, and left it in place. %s", error.text);
-            free(scripts[*count].calls);
         }
     }
     free(paths);
@@ -161,8 +202,10 @@ static void write_call(FILE *out, const kf_call *call) {
                 call->at.key, call->at.lock, call->at.same ? "true" : "false", call->at.stack);
     }
     if (placed || call->times > 1) {
-        fprintf(out, ",\"times\":%" PRIu64 "%s", call->times,
-                call->varied ? ",\"varied\":true" : "");
+        fprintf(out, ",\"times\":%" PRIu64, call->times);
+        if (call->varied) {
+            fputs(",\"varied\":true", out);
+        }
     }
     fputs("}\n", out);
 }

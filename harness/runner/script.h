@@ -2,9 +2,9 @@
 #ifndef KF_SCRIPT_H
 #define KF_SCRIPT_H
 
-#include "grid.h"
-#include "random.h"
-#include "text.h"
+#include "base/text.h"
+#include "puzzle/grid.h"
+#include "puzzle/random.h"
 
 // What a local holds if it is read before it is written.
 typedef enum {
@@ -36,7 +36,7 @@ typedef struct {
     int count, room;
 } kf_script;
 
-enum { KF_LONGEST_SCRIPT = 1 << 17 };
+enum { KF_LONGEST_SCRIPT = 1 << 17, KF_MOST_LOADED = 2 * KF_LONGEST_SCRIPT };
 
 // Any two addresses, with those at the edge of an inaccessible page favoured.
 kf_addresses kf_addresses_from(uint64_t bits);
@@ -54,9 +54,10 @@ void kf_script_add(kf_script *script, kf_call call);
 kf_script kf_script_copy(const kf_call *calls, int count);
 uint64_t kf_total_calls(const kf_script *script);
 
-// Any file of puzzles; a saved failure's lines may also give addresses and a number of times.
-// False, with the reason in `error`, if it cannot be read whole.
-bool kf_load_script(const char *path, kf_script *script, kf_text *error);
+// Loads any file of at most `most` puzzles, with the fields of a saved failure where it has them,
+// and the reference's answers. kf_load_puzzles is far quicker, where the puzzles are enough.
+// False, with an empty script and the reason in `error`, if it cannot be read whole.
+bool kf_load_script(const char *path, int most, kf_script *script, kf_text *error);
 
 // The scripts in a folder of saved ones, to be freed. A damaged file is named and passed over.
 kf_script *kf_load_saved(const char *folder, int *count);
@@ -66,5 +67,6 @@ kf_script *kf_load_saved(const char *folder, int *count);
 kf_text kf_save_script(const char *folder, const char *name, const kf_script *script);
 
 #define KF_FAILURES_FOLDER "fuzz/failures"
+#define KF_WORST_FOLDER "bench/worst"
 
 #endif

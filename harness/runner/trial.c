@@ -1,6 +1,6 @@
-#include "trial.h"
+#include "runner/trial.h"
 
-#include "call.h"
+#include "runner/call.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +28,11 @@ static void run_script(kf_trial_job *job) {
                 return;
             }
         }
-        *(i ? &job->spent : &job->first_call_seconds) += kf_now() - before;
+        if (i == 0) {
+            job->first_call_seconds = kf_now() - before;
+        } else {
+            job->spent += kf_now() - before;
+        }
     }
     if (job->exits) {
         kf_finish();
@@ -142,7 +146,10 @@ kf_script kf_calls_made(const kf_trial *trial) {
     made.calls[job->index].times = job->times ? job->times : 1;
     kf_call last = made.calls[job->index];
     if (last.varied) { // the call that failed stands by itself, so that it can be drawn
-        made.count -= --made.calls[job->index].times == 0;
+        made.calls[job->index].times--;
+        if (last.times == 1) {
+            made.count--;
+        }
         kf_script_add(&made, kf_variation(&last, last.times - 1));
     }
     return made;

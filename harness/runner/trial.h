@@ -2,7 +2,7 @@
 #ifndef KF_TRIAL_H
 #define KF_TRIAL_H
 
-#include "watch.h"
+#include "runner/watch.h"
 
 #include <semaphore.h>
 

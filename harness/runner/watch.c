@@ -1,10 +1,10 @@
-#include "watch.h"
+#include "runner/watch.h"
 
-#include "call.h"
-#include "files.h"
-#include "places.h"
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/places.h"
+#include "runner/call.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
@@ -74,8 +74,7 @@ static bool empty_log(const kf_worker *worker) {
     return ftruncate(worker->log, 0) == 0;
 }
 
-// Returns true in the worker.
-static bool fork_worker(kf_worker *worker) {
+static void reset(kf_worker *worker) {
     kf_worker_kill(worker);
     kf_pulse *pulse = worker->pulse;
     memset(&pulse->seen, 0, sizeof pulse->seen);
@@ -88,40 +87,55 @@ static bool fork_worker(kf_worker *worker) {
     }
     empty_log(worker);
     worker->beats = 0;
-    worker->still = 0;
-    worker->polled = worker->weighed = kf_now();
-    // Held back over the fork, so that an early Ctrl-C cannot pass for a crash of the worker.
-    sigset_t signals;
+    worker->seconds_in_call = 0;
+    worker->last_poll = kf_now();
+    worker->last_memory_check = worker->last_poll;
+}
+
+// Signals are held back while a worker starts, so that an early Ctrl-C cannot pass for its crash.
+// Returns the mask to put back.
+static sigset_t hold_signals(void) {
+    sigset_t all;
     sigset_t before;
-    sigfillset(&signals);
-    sigprocmask(SIG_BLOCK, &signals, &before);
-    worker->pid = kf_fork(-1);
-    if (worker->pid == 0) {
-        dup2(worker->log, STDERR_FILENO);
-        dup2(pulse->explain ? worker->log : STDOUT_FILENO, STDOUT_FILENO);
-        static const int ignored[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-        for (int i = 0; i < KF_COUNT(ignored); i++) {
-            signal(ignored[i], SIG_IGN);
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+static void become_worker(const kf_worker *worker) {
+    if (!worker->pulse->explain && !worker->arguments.count) {
+        int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        if (nothing >= 0) {
+            dup2(nothing, STDOUT_FILENO);
         }
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        // Endless printing into the log must not fill the memory.
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
-        sigemptyset(&before);
     }
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return worker->pid == 0;
+    static const int ignored[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+    for (int i = 0; i < KF_COUNT(ignored); i++) {
+        signal(ignored[i], SIG_IGN);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    // Endless printing into the log must not fill the memory.
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 void kf_worker_fork(kf_worker *worker, void (*body)(void *context), void *context) {
     worker->program = NULL;
     worker->under_sanitizers = false;
-    if (fork_worker(worker)) {
+    reset(worker);
+    sigset_t mask = hold_signals();
+    worker->pid = kf_fork(worker->log);
+    if (worker->pid == 0) {
+        become_worker(worker);
         kf_own_pulse = worker->pulse;
         kf_ready();
         body(context);
         kf_finish();
         _exit(KF_EXIT_OK);
     }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
 }
 
 // The options of the sanitizers and of Google Benchmark are keyfit's to set.
@@ -134,10 +148,21 @@ static void clear_environment(void) {
         for (int i = 0; i < KF_COUNT(starts); i++) {
             wanted &= !kf_starts_with(*variable, starts[i]);
         }
-        *kept = *variable;
-        kept += wanted;
+        if (wanted) {
+            *kept++ = *variable;
+        }
     }
     *kept = NULL;
+}
+
+static void prepare_program(const void *context) {
+    const kf_worker *worker = context;
+    become_worker(worker);
+    clear_environment();
+    setenv("ASAN_OPTIONS", worker->pulse->explain ? "" : "symbolize=0", 1); // it is slow
+    if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
+        personality(ADDR_NO_RANDOMIZE);
+    }
 }
 
 static void start_program(kf_worker *worker) {
@@ -146,22 +171,29 @@ static void start_program(kf_worker *worker) {
         kf_die("a part of keyfit is missing: %s", path.text);
     }
     worker->starts++;
-    if (fork_worker(worker)) {
-        clear_environment();
-        setenv("ASAN_OPTIONS", worker->pulse->explain ? "" : "symbolize=0", 1); // it is slow
-        if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
-            personality(ADDR_NO_RANDOMIZE);
-        }
-        // Both move out of the way first, since either may hold the number that the other needs.
-        int pulse = fcntl(worker->shared.file, F_DUPFD_CLOEXEC, KF_JOB_FILE + 1);
-        int job = fcntl(worker->job->file, F_DUPFD_CLOEXEC, KF_JOB_FILE + 1);
-        if (pulse >= 0 && job >= 0 && dup2(pulse, KF_PULSE_FILE) >= 0 &&
-            dup2(job, KF_JOB_FILE) >= 0) {
-            execl(path.text, worker->program, NULL);
-        }
-        dprintf(STDERR_FILENO, "cannot run %s: %s\n", path.text, strerror(errno));
-        _exit(127);
+    reset(worker);
+    kf_argv argv = {0};
+    kf_argv_add(&argv, path.text);
+    kf_argv_extend(&argv, &worker->arguments);
+    kf_launch launch = {
+        &argv,
+        .output = worker->log,
+        .files = {{worker->shared.file, KF_PULSE_FILE}, {worker->job->file, KF_JOB_FILE}},
+        .file_count = 2,
+        .prepare = prepare_program,
+        .context = worker,
+    };
+    int first_own = launch.file_count;
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO && worker->arguments.count; file++) {
+        launch.files[launch.file_count++] = (kf_passed_file){fcntl(file, F_DUPFD_CLOEXEC, 0), file};
     }
+    sigset_t mask = hold_signals();
+    worker->pid = kf_spawn(&launch);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    for (int i = first_own; i < launch.file_count; i++) {
+        close(launch.files[i].ours);
+    }
+    kf_argv_free(&argv);
 }
 
 void kf_worker_start(kf_worker *worker, const char *program, const kf_shared *job, bool sanitised) {
@@ -238,6 +270,14 @@ static char state_of(pid_t pid) {
     return state;
 }
 
+// A build that is known to be slow to set up may do so in any one call: its first may take a
+// shortcut that needs no table.
+static bool may_be_setting_up(const kf_worker *worker, double timeout) {
+    int who = worker->who;
+    return worker->pulse->seen.calls[who] == 0 ||
+           (worker->plugins[who].build->setup_seconds > timeout && !worker->has_set_up[who]);
+}
+
 // Times the call, or the gap between calls, that the worker is in. Returns how long that may last.
 static double follow_beats(kf_worker *worker) {
     const kf_pulse *pulse = worker->pulse;
@@ -245,56 +285,75 @@ static double follow_beats(kf_worker *worker) {
     double now = kf_now();
     uint32_t beats = pulse->seen.beats;
     if (beats != worker->beats) {
-        if (worker->beats % 2 && worker->setting_up) {
+        if (kf_is_in_call(worker->beats) && worker->setting_up) {
             kf_build *build = worker->plugins[worker->who].build;
-            build->setup_seconds = fmax(build->setup_seconds, worker->still);
-            worker->has_set_up[worker->who] = worker->still > timeout;
+            build->setup_seconds = fmax(build->setup_seconds, worker->seconds_in_call);
+            worker->has_set_up[worker->who] = worker->seconds_in_call > timeout;
         }
         worker->beats = beats;
         worker->who = pulse->seen.who;
-        worker->still = 0;
-        worker->cpu_seconds = cpu_seconds_of(worker->pid);
+        worker->seconds_in_call = 0;
+        worker->cpu_seconds_at_call = cpu_seconds_of(worker->pid);
     } else {
-        worker->still += fmin(now - worker->polled, 0.05);
+        worker->seconds_in_call += fmin(now - worker->last_poll, 0.05);
     }
-    worker->polled = now;
-    // A build that is known to be slow to set up may do so in any one call: its first may take a
-    // shortcut that needs no table.
-    bool may_set_up = beats % 2 && (pulse->seen.calls[worker->who] == 0 ||
-                                    (worker->plugins[worker->who].build->setup_seconds > timeout &&
-                                     !worker->has_set_up[worker->who]));
-    worker->setting_up = may_set_up && worker->still > 0.02;
-    if (beats % 2 == 0) {
+    worker->last_poll = now;
+    if (!kf_is_in_call(beats)) {
+        worker->setting_up = false;
         return SECONDS_BETWEEN_CALLS;
     }
-    return timeout + (may_set_up ? worker->setup_seconds : 0) +
-           (pulse->seen.reporting ? SECONDS_TO_REPORT : 0);
+    double limit = timeout;
+    bool may_set_up = may_be_setting_up(worker, timeout);
+    if (may_set_up) {
+        limit += worker->setup_seconds;
+    }
+    if (pulse->seen.reporting) {
+        limit += (double)SECONDS_TO_REPORT;
+    }
+    worker->setting_up = may_set_up && worker->seconds_in_call > 0.02;
+    return limit;
+}
+
+// Only the timed flavour counts: a sanitizer's code may be compiled otherwise.
+static void note_dirty_uppers(const kf_worker *worker) {
+    for (int who = 0; who < worker->pulse->count; who++) {
+        kf_plugin plugin = worker->plugins[who];
+        if (worker->pulse->seen.dirty_uppers[who] && plugin.flavour == KF_TIMED &&
+            !plugin.build->noted_dirty_uppers) {
+            plugin.build->noted_dirty_uppers = true;
+            kf_note("%s leaves the upper halves of the vector registers dirty, which slows the SSE "
+                    "code that follows it: end it with vzeroupper",
+                    plugin.build->label);
+        }
+    }
 }
 
 kf_worker_state kf_worker_poll(kf_worker *worker) {
     const kf_pulse *pulse = worker->pulse;
     double limit = follow_beats(worker);
     int status = 0;
-    if (waitpid(worker->pid, &status, WNOHANG) != 0) {
+    bool has_ended = waitpid(worker->pid, &status, WNOHANG) != 0;
+    note_dirty_uppers(worker);
+    if (has_ended) {
         worker->pid = 0;
         return end_with(worker, status == 0 && pulse->seen.finished ? KF_NO_FAILURE : KF_CRASHES,
                         WIFSIGNALED(status)
                             ? strsignal(WTERMSIG(status))
                             : kf_format("exit status %d", WEXITSTATUS(status)).text);
     }
-    if (worker->still >= limit && worker->beats % 2) {
+    if (worker->seconds_in_call >= limit && kf_is_in_call(worker->beats)) {
         // A build that hangs is computing or asleep. On a busy machine it gets the time it is owed.
         char state = state_of(worker->pid);
         worker->starved =
-            state != 'S' && cpu_seconds_of(worker->pid) - worker->cpu_seconds < 0.9 * limit;
-        if (!worker->starved || state != 'R' || worker->still > LONGEST_WAIT * limit) {
+            state != 'S' && cpu_seconds_of(worker->pid) - worker->cpu_seconds_at_call < 0.9 * limit;
+        if (!worker->starved || state != 'R' || worker->seconds_in_call > LONGEST_WAIT * limit) {
             return end_with(worker, KF_HANGS, "");
         }
-    } else if (worker->still >= limit) {
+    } else if (worker->seconds_in_call >= limit) {
         return end_with(worker, KF_CRASHES, "it stood still between calls");
     }
-    if (worker->polled > worker->weighed + 0.01) {
-        worker->weighed = worker->polled;
+    if (worker->last_poll > worker->last_memory_check + 0.01) {
+        worker->last_memory_check = worker->last_poll;
         retire_the_blamed(worker);
         if (!pulse->explain && lseek(worker->log, 0, SEEK_END) > LONGEST_LOG) {
             empty_log(worker);
@@ -312,8 +371,7 @@ kf_worker_state kf_worker_await(kf_worker *worker) {
     while ((state = kf_worker_poll(worker)) == KF_RUNNING) {
         if (kf_interrupted()) {
             kf_worker_kill(worker);
-            kf_progress_clear();
-            exit(KF_EXIT_INTERRUPTED);
+            kf_exit_interrupted();
         }
         kf_sleep(0.005);
     }

@@ -3,7 +3,7 @@
 #ifndef KF_WATCH_H
 #define KF_WATCH_H
 
-#include "pulse.h"
+#include "runner/pulse.h"
 
 typedef struct {
     kf_judge judge;
@@ -14,6 +14,8 @@ typedef struct {
     // These may be changed before a start.
     double setup_seconds; // that a first call may take, beyond the timeout
     double slack;         // added to the timeout, where a beat spans many calls
+    // With any arguments, a program is the user's own to see: it prints where keyfit does.
+    kf_argv arguments;
 
     bool under_sanitizers;
     bool setting_up; // it is in a first call, and has been for a while
@@ -25,7 +27,10 @@ typedef struct {
     bool has_set_up[KF_MAX_PLUGINS];
     uint32_t beats;
     int who;
-    double polled, weighed, still, cpu_seconds;
+    double last_poll;
+    double last_memory_check;
+    double seconds_in_call;     // or in the gap between two calls
+    double cpu_seconds_at_call; // that it had used when that call began
 } kf_worker;
 
 // A worker can be started again and again. Its process dies with keyfit.

@@ -1,24 +1,9 @@
-#include "disturb.h"
+#include "search/disturb.h"
 
-#include "family.h"
-#include "pattern.h"
+#include "puzzle/family.h"
+#include "search/pattern.h"
 
 #include <string.h>
-
-// The bounding box of the holes, or the overlap if there are none.
-static kf_area hole_box(const kf_sketch *sketch) {
-    const kf_grid *lock = &sketch->puzzle.lock;
-    kf_area box = {lock->size, lock->size, 0, 0};
-    for (int row = 0; row < lock->size; row++) {
-        for (int column = 0; column < lock->size; column++) {
-            if (lock->cell[row][column] == KF_HOLE) {
-                box = (kf_area){kf_min(box.top, row), kf_min(box.left, column), row + 1,
-                                kf_max(box.right, column + 1)};
-            }
-        }
-    }
-    return box.bottom ? box : kf_overlap(sketch);
-}
 
 // A cell of the area widened by `margin`, with its edges favoured.
 static uint8_t *cell_in(kf_random *random, kf_grid *lock, kf_area area, int margin) {
@@ -35,11 +20,11 @@ static void flip_under_key(kf_random *random, kf_sketch *sketch) {
 }
 
 static void flip_near_holes(kf_random *random, kf_sketch *sketch) {
-    *cell_in(random, &sketch->puzzle.lock, hole_box(sketch), kf_below(random, 2)) ^= 1;
+    *cell_in(random, &sketch->puzzle.lock, kf_hole_box(sketch), kf_below(random, 2)) ^= 1;
 }
 
 static void flip_anywhere(kf_random *random, kf_sketch *sketch) {
-    *(kf_percent(random, 60) ? kf_edgy_cell : kf_random_cell)(random, &sketch->puzzle.lock) ^= 1;
+    *kf_often_edgy_cell(random, &sketch->puzzle.lock, 60) ^= 1;
 }
 
 // A bump of the key that meets a bump of the lock, however far from the holes.
@@ -57,8 +42,8 @@ static void add_clash(kf_random *random, kf_sketch *sketch) {
 
 // Keeps the number of holes, so that counting alone cannot tell.
 static void move_hole(kf_random *random, kf_sketch *sketch) {
-    kf_area area = kf_percent(random, 60) ? hole_box(sketch) : kf_overlap(sketch);
-    int margin = kf_percent(random, 20);
+    kf_area area = kf_percent(random, 60) ? kf_hole_box(sketch) : kf_overlap(sketch);
+    int margin = kf_percent(random, 20) ? 1 : 0;
     for (int tries = 0; tries < 32; tries++) {
         uint8_t *from = cell_in(random, &sketch->puzzle.lock, area, margin);
         uint8_t *to = cell_in(random, &sketch->puzzle.lock, area, margin);
@@ -100,28 +85,34 @@ static void smudge(kf_random *random, kf_sketch *sketch) {
 static void flip_in_pairs(kf_random *random, kf_sketch *sketch) {
     static const int gaps[] = {1, 1, 1, 2, 3, 4, 8, 16};
     kf_grid *lock = &sketch->puzzle.lock;
-    kf_area box = hole_box(sketch);
+    kf_area box = kf_hole_box(sketch);
+    enum { IN_ROW, IN_COLUMN }; // the other two shapes are rectangles
     int shape = kf_below(random, 4);
-    bool alternate = kf_percent(random, 75);
+    bool is_rectangle = shape != IN_ROW && shape != IN_COLUMN;
+    bool must_alternate = kf_percent(random, 75);
     for (int tries = 0; tries < 64; tries++) {
         int top = kf_between(random, box.top, kf_max(box.top, box.bottom - 1));
         int left = kf_between(random, box.left, kf_max(box.left, box.right - 1));
-        int bottom = shape == 0 ? top : top + KF_PICK(random, gaps);
-        int right = shape == 1 ? left : left + KF_PICK(random, gaps);
+        int bottom = shape == IN_ROW ? top : top + KF_PICK(random, gaps);
+        int right = shape == IN_COLUMN ? left : left + KF_PICK(random, gaps);
         if (bottom >= box.bottom || right >= box.right) {
             continue;
         }
-        uint8_t *a = &lock->cell[top][left];
-        uint8_t *b = &lock->cell[top][right];
-        uint8_t *c = &lock->cell[bottom][left];
-        uint8_t *d = &lock->cell[bottom][right];
-        if (alternate && (shape < 2 ? *a == *d : *a == *b || *a == *c || *a != *d)) {
+        uint8_t first = lock->cell[top][left];
+        bool alternates = first != lock->cell[bottom][right];
+        if (is_rectangle) {
+            alternates = first == lock->cell[bottom][right] && first != lock->cell[top][right] &&
+                         first != lock->cell[bottom][left];
+        }
+        if (must_alternate && !alternates) {
             continue;
         }
-        *a ^= 1;
-        *d ^= 1;
-        *b ^= shape >= 2;
-        *c ^= shape >= 2;
+        lock->cell[top][left] ^= 1;
+        lock->cell[bottom][right] ^= 1;
+        if (is_rectangle) {
+            lock->cell[top][right] ^= 1;
+            lock->cell[bottom][left] ^= 1;
+        }
         return;
     }
     flip_near_holes(random, sketch);
@@ -137,18 +128,21 @@ static void spoil_line(kf_random *random, kf_sketch *sketch) {
     kf_grid *lock = &sketch->puzzle.lock;
     int turns = kf_below(random, 4);
     *lock = kf_grid_turned(lock, turns);
-    kf_area box = hole_box(sketch);
+    kf_area box = kf_hole_box(sketch);
     int last = lock->size - 1;
     int row = kf_min(kf_edgy_between(random, box.top, kf_max(box.top, box.bottom - 1)), last);
     int beside = row == last ? row - 1 : row + 1;
     kf_grid before = *lock;
-    int kind = kf_below(random, 3);
-    if (kind == 0) {
+    enum { SWAP, SLIDE, FILL, KINDS };
+    int kind = kf_below(random, KINDS);
+    if (kind == SWAP) {
         memcpy(lock->cell[row], before.cell[beside], KF_MAX_SIZE);
         memcpy(lock->cell[beside], before.cell[row], KF_MAX_SIZE);
     } else {
         memset(lock->cell[row], KF_BUMP, (size_t)lock->size);
-        memcpy(lock->cell[row] + 1, before.cell[row], kind == 1 ? (size_t)last : 0);
+        if (kind == SLIDE) {
+            memcpy(lock->cell[row] + 1, before.cell[row], (size_t)last);
+        }
     }
     *lock = kf_grid_turned(lock, -turns);
 }
@@ -165,11 +159,20 @@ static void wrap_cut(kf_random *random, kf_sketch *sketch) {
     *lock = kf_grid_filled(lock->size, KF_BUMP);
     for (int r = 0; r < key.size; r++) {
         for (int c = 0; c < key.size; c++) {
+            int row = r + at.down;
             int column = c + at.right;
-            int carry = column < 0 ? -1 : column >= stride;
-            int row = r + at.down + (runs_on ? carry : 0);
-            row = rows_wrap ? (row + stride) % stride : row;
+            int carry = 0;
+            if (column < 0) {
+                carry = -1;
+            } else if (column >= stride) {
+                carry = 1;
+            }
             column -= carry * stride;
+            if (runs_on) {
+                row += carry;
+            } else if (rows_wrap) {
+                row = (row + stride) % stride;
+            }
             if (key.cell[r][c] && kf_grid_has(lock, row, column)) {
                 lock->cell[row][column] = KF_HOLE;
             }
@@ -180,7 +183,7 @@ static void wrap_cut(kf_random *random, kf_sketch *sketch) {
 // Slides the holes inward: they still match a piece of the key, but the rest of it now clashes.
 static void slide_holes(kf_random *random, kf_sketch *sketch) {
     kf_grid *lock = &sketch->puzzle.lock;
-    kf_area box = hole_box(sketch);
+    kf_area box = kf_hole_box(sketch);
     int reach = kf_percent(random, 60) ? 1 : lock->size;
     int down = kf_between(random, kf_max(-box.top, -reach), kf_min(lock->size - box.bottom, reach));
     int right =

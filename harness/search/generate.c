@@ -1,8 +1,8 @@
-#include "generate.h"
+#include "search/generate.h"
 
-#include "disturb.h"
-#include "family.h"
-#include "pattern.h"
+#include "puzzle/family.h"
+#include "search/disturb.h"
+#include "search/pattern.h"
 
 // Each of these edits the turned key; `seen` is the part of it that lies on the lock.
 typedef void key_edit(kf_random *random, kf_grid *key, kf_area seen);
@@ -27,10 +27,22 @@ static void far_holes(kf_random *random, kf_grid *key, kf_area seen) {
     int row = seen.top;
     int column = kf_edgy_between(random, seen.left, seen.right - 1);
     for (int left = kf_between(random, 2, 5); left > 0; left--) {
-        int keep = kf_below(random, 4);
-        row = keep == 0 ? row : kf_edgy_between(random, seen.top, seen.bottom - 1);
-        column = keep >= 2 ? column : kf_edgy_between(random, seen.left, seen.right - 1);
+        int roll = kf_below(random, 4); // 0 keeps the row; 2 and 3 keep the column
+        if (roll != 0) {
+            row = kf_edgy_between(random, seen.top, seen.bottom - 1);
+        }
+        if (roll < 2) {
+            column = kf_edgy_between(random, seen.left, seen.right - 1);
+        }
         key->cell[row][column] = KF_BUMP;
+    }
+}
+
+static void copy_area(kf_grid *to, const kf_grid *from, kf_area area, int down, int right) {
+    for (int row = area.top; row < area.bottom; row++) {
+        for (int column = area.left; column < area.right; column++) {
+            to->cell[row + down][column + right] = from->cell[row][column];
+        }
     }
 }
 
@@ -43,18 +55,14 @@ static void add_decoys(kf_random *random, kf_grid *key, kf_area seen) {
         int turns = kf_percent(random, 50) ? 0 : kf_below(random, 4);
         int flaw = kf_edgy_between(random, 0, cells_in(seen));
         kf_grid canvas = kf_grid_turned(key, turns);
-        for (int row = seen.top; row < seen.bottom; row++) {
-            for (int column = seen.left; column < seen.right; column++) {
-                canvas.cell[row + down][column + right] = original.cell[row][column] ^ (!flaw--);
-            }
+        copy_area(&canvas, &original, seen, down, right);
+        if (flaw < cells_in(seen)) { // the one value past the last cell leaves the copy whole
+            int width = seen.right - seen.left;
+            canvas.cell[seen.top + down + flaw / width][seen.left + right + flaw % width] ^= 1;
         }
         *key = kf_grid_turned(&canvas, -turns);
     }
-    for (int row = seen.top; row < seen.bottom; row++) {
-        for (int column = seen.left; column < seen.right; column++) {
-            key->cell[row][column] = original.cell[row][column];
-        }
-    }
+    copy_area(key, &original, seen, 0, 0);
 }
 
 // On a periodic or symmetric key, one odd cell leaves one fit among many near ones.
@@ -87,8 +95,9 @@ static kf_grid unrelated_lock(kf_random *random, int size) {
         int holes = kf_edgy_count(random, size * size);
         kf_force_count(random, &lock, (kf_area){0, 0, size, size}, size * size - holes);
     } else if (roll < 93) {
-        for (int holes = roll < 75 ? 1 : kf_between(random, 2, 3); holes > 0; holes--) {
-            *(kf_percent(random, 40) ? kf_edgy_cell : kf_random_cell)(random, &lock) = KF_HOLE;
+        int holes = roll < 75 ? 1 : kf_between(random, 2, 3);
+        for (int i = 0; i < holes; i++) {
+            *kf_often_edgy_cell(random, &lock, 40) = KF_HOLE;
         }
     }
     return lock;
@@ -120,22 +129,38 @@ kf_sketch kf_generate_sized(kf_random *random, int key_size, int lock_size) {
     return sketch;
 }
 
-kf_sketch kf_generate(kf_random *random) {
+static int draw_lock_size(kf_random *random) {
     static const int boundaries[] = {8, 9, 11, 12, 15, 16, 16, 17, 17, 19};
     int roll = kf_below(random, 100);
-    int n = KF_MAX_SIZE;
     if (roll < 20) {
-        n = kf_between(random, KF_MIN_SIZE, 6);
-    } else if (roll < 35) {
-        n = KF_PICK(random, boundaries);
-    } else if (roll < 80) { // in proportion to the number of keys that each lock admits
-        n = kf_between(random, KF_MIN_SIZE, KF_MAX_SIZE);
-        n = kf_max(n, kf_between(random, KF_MIN_SIZE, KF_MAX_SIZE));
+        return kf_between(random, KF_MIN_SIZE, 6);
     }
-    roll = kf_below(random, 100);
-    int m = roll < 30 ? n : kf_max(KF_MIN_SIZE, n - 1);
-    if (roll >= 38) {
-        m = roll < 43 ? KF_MIN_SIZE : kf_between(random, KF_MIN_SIZE, n);
+    if (roll < 35) {
+        return KF_PICK(random, boundaries);
     }
-    return kf_generate_sized(random, m, n);
+    if (roll < 80) { // in proportion to the number of keys that each lock admits
+        int size = kf_between(random, KF_MIN_SIZE, KF_MAX_SIZE);
+        return kf_max(size, kf_between(random, KF_MIN_SIZE, KF_MAX_SIZE));
+    }
+    return KF_MAX_SIZE;
+}
+
+static int draw_key_size(kf_random *random, int lock_size) {
+    int roll = kf_below(random, 100);
+    if (roll < 30) {
+        return lock_size;
+    }
+    if (roll < 38) {
+        return kf_max(KF_MIN_SIZE, lock_size - 1);
+    }
+    if (roll < 43) {
+        return KF_MIN_SIZE;
+    }
+    return kf_between(random, KF_MIN_SIZE, lock_size);
+}
+
+kf_sketch kf_generate(kf_random *random) {
+    int lock_size = draw_lock_size(random);
+    int key_size = draw_key_size(random, lock_size);
+    return kf_generate_sized(random, key_size, lock_size);
 }

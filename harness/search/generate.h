@@ -2,7 +2,7 @@
 #ifndef KF_GENERATE_H
 #define KF_GENERATE_H
 
-#include "sketch.h"
+#include "search/sketch.h"
 
 // Every pair of sizes is drawn; the smallest, the largest and those beside 8 and 16 most often.
 kf_sketch kf_generate(kf_random *random);

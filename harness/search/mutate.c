@@ -1,8 +1,8 @@
-#include "mutate.h"
+#include "search/mutate.h"
 
-#include "disturb.h"
-#include "generate.h"
-#include "pattern.h"
+#include "search/disturb.h"
+#include "search/generate.h"
+#include "search/pattern.h"
 
 static void keep_overlap(kf_sketch *sketch) {
     int first = 1 - sketch->puzzle.key.size;
@@ -24,7 +24,7 @@ static void change_sizes(kf_random *random, kf_sketch *sketch) {
     int n =
         kf_clamp(puzzle->lock.size + kf_between(random, -reach, reach), KF_MIN_SIZE, KF_MAX_SIZE);
     int m = kf_clamp(puzzle->key.size + kf_between(random, -reach, reach), KF_MIN_SIZE, n);
-    resize(random, &puzzle->key, m, kf_percent(random, 30));
+    resize(random, &puzzle->key, m, kf_percent(random, 30) ? KF_BUMP : KF_HOLE);
     resize(random, &puzzle->lock, n, KF_BUMP);
 }
 
@@ -38,8 +38,7 @@ static void place_anew(kf_random *random, kf_sketch *sketch) {
         kf_edgy_placement(random, sketch->puzzle.key.size, sketch->puzzle.lock.size);
 }
 
-// The lock keeps its holes, and another turn is needed to fill them.
-static void turn_key(kf_random *random, kf_sketch *sketch) {
+void kf_turn_key_alone(kf_random *random, kf_sketch *sketch) {
     int turns = kf_between(random, 1, 3);
     sketch->puzzle.key = kf_grid_turned(&sketch->puzzle.key, turns);
     sketch->placement.turn = (sketch->placement.turn + 4 - turns) % 4;
@@ -82,12 +81,14 @@ static void finish(kf_random *random, kf_sketch *sketch, bool should_open) {
 
 void kf_mutate(kf_random *random, kf_sketch *sketch, bool should_open) {
     static void (*const changes[])(kf_random *, kf_sketch *) = {
-        change_sizes, change_sizes,  nudge,       place_anew, turn_key,   turn_lock,
-        shift_key,    flip_key_cell, retouch_key, new_key,    kf_replant, kf_replant,
+        change_sizes, change_sizes,  nudge,       place_anew, kf_turn_key_alone, turn_lock,
+        shift_key,    flip_key_cell, retouch_key, new_key,    kf_replant,        kf_replant,
     };
     // With no change, the next call sees the same key or lock again, which exposes stale caches.
-    for (int percent = 80; kf_percent(random, percent); percent = 25) {
-        KF_PICK(random, changes)(random, sketch);
+    if (kf_percent(random, 80)) {
+        do {
+            KF_PICK(random, changes)(random, sketch);
+        } while (kf_percent(random, 25));
     }
     finish(random, sketch, should_open);
 }

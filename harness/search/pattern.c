@@ -1,10 +1,17 @@
-#include "pattern.h"
+#include "search/pattern.h"
 
-#include "family.h"
+#include "puzzle/family.h"
 
 uint8_t *kf_edgy_cell(kf_random *random, kf_grid *grid) {
     int row = kf_edgy_between(random, 0, grid->size - 1);
     return &grid->cell[row][kf_edgy_between(random, 0, grid->size - 1)];
+}
+
+uint8_t *kf_often_edgy_cell(kf_random *random, kf_grid *grid, int percent) {
+    if (kf_percent(random, percent)) {
+        return kf_edgy_cell(random, grid);
+    }
+    return kf_random_cell(random, grid);
 }
 
 static kf_grid noise(kf_random *random, int size) {
@@ -14,9 +21,9 @@ static kf_grid noise(kf_random *random, int size) {
 
 // Empty or solid, but for a few cells.
 static kf_grid few(kf_random *random, int size) {
-    kf_grid grid = kf_grid_filled(size, kf_percent(random, 35));
+    kf_grid grid = kf_grid_filled(size, kf_percent(random, 35) ? KF_BUMP : KF_HOLE);
     for (int left = kf_below(random, 5); left > 0; left--) {
-        *(kf_percent(random, 50) ? kf_edgy_cell : kf_random_cell)(random, &grid) ^= 1;
+        *kf_often_edgy_cell(random, &grid, 50) ^= 1;
     }
     return grid;
 }
@@ -28,7 +35,9 @@ static kf_grid periodic(kf_random *random, int size) {
     int high = KF_PICK(random, periods);
     int wide = KF_PICK(random, periods);
     kf_grid grid = {.size = size};
-    tile.cell[0][0] |= kf_percent(random, 70);
+    if (kf_percent(random, 70)) {
+        tile.cell[0][0] = KF_BUMP;
+    }
     for (int row = 0; row < size; row++) {
         for (int column = 0; column < size; column++) {
             grid.cell[row][column] = tile.cell[row % high][column % wide];
@@ -67,25 +76,39 @@ static kf_grid staircase(kf_random *random, int size) {
             int depth = diamond ? kf_min(row, size - 1 - row) + kf_min(column, size - 1 - column)
                                 : row + column;
             if (depth <= line) {
-                grid.cell[row][column] = depth == line;
+                grid.cell[row][column] = depth == line ? KF_BUMP : KF_HOLE;
             }
         }
     }
     return kf_grid_turned(&grid, kf_below(random, 4));
 }
 
-// Each cell takes the value of the first cell, in reading order, that the symmetry maps it to.
+// Each cell takes the value of an earlier cell, in reading order, that the symmetry maps it to.
 static void make_symmetric(kf_random *random, kf_grid *grid) {
+    enum { HALF_TURN, CLOCKWISE, ANTICLOCKWISE, LEFT_RIGHT, TOP_BOTTOM, DIAGONAL };
+    // A symmetry is the maps from `first` to `last`.
+    static const struct {
+        int first, last;
+    } symmetries[] = {{HALF_TURN, HALF_TURN},     {HALF_TURN, HALF_TURN},
+                      {HALF_TURN, ANTICLOCKWISE}, {LEFT_RIGHT, LEFT_RIGHT},
+                      {TOP_BOTTOM, TOP_BOTTOM},   {DIAGONAL, DIAGONAL},
+                      {LEFT_RIGHT, TOP_BOTTOM}};
     int last = grid->size - 1;
-    int kind = kf_below(random, 7);
+    int kind = kf_below(random, KF_COUNT(symmetries));
     for (int r = 0; r <= last; r++) {
         for (int c = 0; c <= last; c++) {
-            const int images[][2] = {{last - r, last - c}, {c, last - r}, {last - c, r},
-                                     {r, last - c},        {last - r, c}, {c, r}};
-            static const int span[][2] = {{0, 1}, {0, 1}, {0, 3}, {3, 4}, {4, 5}, {5, 6}, {3, 5}};
-            for (int i = span[kind][0]; i < span[kind][1]; i++) {
-                if (images[i][0] * grid->size + images[i][1] < r * grid->size + c) {
-                    grid->cell[r][c] = grid->cell[images[i][0]][images[i][1]];
+            const struct {
+                int row, column;
+            } images[] = {
+                [HALF_TURN] = {last - r, last - c}, [CLOCKWISE] = {c, last - r},
+                [ANTICLOCKWISE] = {last - c, r},    [LEFT_RIGHT] = {r, last - c},
+                [TOP_BOTTOM] = {last - r, c},       [DIAGONAL] = {c, r},
+            };
+            for (int map = symmetries[kind].first; map <= symmetries[kind].last; map++) {
+                int row = images[map].row;
+                int column = images[map].column;
+                if (row < r || (row == r && column < c)) {
+                    grid->cell[r][c] = grid->cell[row][column];
                 }
             }
         }
@@ -95,15 +118,19 @@ static void make_symmetric(kf_random *random, kf_grid *grid) {
 static void fill_line(kf_random *random, kf_grid *grid) {
     int line = kf_edgy_between(random, 0, grid->size - 1);
     bool is_row = kf_percent(random, 60);
-    uint8_t cell = kf_percent(random, 65);
+    uint8_t cell = kf_percent(random, 65) ? KF_BUMP : KF_HOLE;
     for (int i = 0; i < grid->size; i++) {
-        grid->cell[is_row ? line : i][is_row ? i : line] = cell;
+        if (is_row) {
+            grid->cell[line][i] = cell;
+        } else {
+            grid->cell[i][line] = cell;
+        }
     }
 }
 
 static void fill_corners(kf_random *random, kf_grid *grid) {
     int last = grid->size - 1;
-    uint8_t cell = kf_percent(random, 75);
+    uint8_t cell = kf_percent(random, 75) ? KF_BUMP : KF_HOLE;
     grid->cell[0][0] = grid->cell[0][last] = grid->cell[last][0] = grid->cell[last][last] = cell;
 }
 
@@ -132,7 +159,7 @@ kf_grid kf_pattern(kf_random *random, int size) {
         kf_retouch(random, &grid);
     }
     if (kf_percent(random, 25)) {
-        *(kf_percent(random, 60) ? kf_edgy_cell : kf_random_cell)(random, &grid) ^= 1;
+        *kf_often_edgy_cell(random, &grid, 60) ^= 1;
     }
     return grid;
 }

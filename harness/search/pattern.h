@@ -2,7 +2,7 @@
 #ifndef KF_PATTERN_H
 #define KF_PATTERN_H
 
-#include "sketch.h"
+#include "search/sketch.h"
 
 // Any density from empty to solid; or periodic, striped, clustered or staircase-shaped; sometimes
 // symmetric, and sometimes one cell short of being any of these.
@@ -13,5 +13,8 @@ void kf_retouch(kf_random *random, kf_grid *grid);
 
 // One cell of the grid, with edges, corners and lane boundaries favoured.
 uint8_t *kf_edgy_cell(kf_random *random, kf_grid *grid);
+
+// Such a cell that many times in a hundred, and otherwise any.
+uint8_t *kf_often_edgy_cell(kf_random *random, kf_grid *grid, int percent);
 
 #endif

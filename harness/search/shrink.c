@@ -1,6 +1,6 @@
-#include "shrink.h"
+#include "search/shrink.h"
 
-#include "generate.h"
+#include "search/generate.h"
 
 typedef struct {
     const kf_shrinker *shrinker;
@@ -8,14 +8,15 @@ typedef struct {
     bool gave_up;
 } shrinking;
 
-static int weight(const kf_puzzle *puzzle) {
+// The three criteria are the digits of one number.
+int kf_puzzle_weight(const kf_puzzle *puzzle) {
     int marks = kf_grid_count(&puzzle->key, KF_BUMP) + kf_grid_count(&puzzle->lock, KF_HOLE);
     return (puzzle->lock.size * 32 + puzzle->key.size) * 1024 + marks;
 }
 
 static bool adopt(shrinking *s, const kf_puzzle *candidate) {
     bool legal = candidate->key.size >= KF_MIN_SIZE && candidate->key.size <= candidate->lock.size;
-    if (s->gave_up || !legal || weight(candidate) >= weight(&s->best)) {
+    if (s->gave_up || !legal || kf_puzzle_weight(candidate) >= kf_puzzle_weight(&s->best)) {
         return false;
     }
     kf_trial_result result = s->shrinker->trial(candidate, s->shrinker->context);
@@ -26,15 +27,22 @@ static bool adopt(shrinking *s, const kf_puzzle *candidate) {
     return result == KF_FAILS_ALIKE;
 }
 
-// Corners 0 to 3 lose their row and column; corner 4 is no change.
+enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, NO_CORNER };
+
+// Without the row and the column of that corner.
 static kf_grid cropped(const kf_grid *grid, int corner) {
+    if (corner == NO_CORNER) {
+        return *grid;
+    }
     int last = grid->size - 1;
-    return corner == 4 ? *grid : kf_grid_without(grid, corner / 2 * last, corner % 2 * last);
+    int row = corner == TOP_LEFT || corner == TOP_RIGHT ? 0 : last;
+    int column = corner == TOP_LEFT || corner == BOTTOM_LEFT ? 0 : last;
+    return kf_grid_without(grid, row, column);
 }
 
 static bool crop_corners(shrinking *s) {
-    for (int lock_corner = 0; lock_corner <= 4; lock_corner++) {
-        for (int key_corner = 0; key_corner <= 4; key_corner++) {
+    for (int lock_corner = TOP_LEFT; lock_corner <= NO_CORNER; lock_corner++) {
+        for (int key_corner = TOP_LEFT; key_corner <= NO_CORNER; key_corner++) {
             kf_puzzle candidate = {cropped(&s->best.key, key_corner),
                                    cropped(&s->best.lock, lock_corner)};
             if (adopt(s, &candidate)) {
@@ -54,7 +62,7 @@ static bool cut_through(shrinking *s) {
     for (int row = 0; row < n; row++) {
         for (int column = 0; column < n && !s->gave_up; column++) {
             bool on_edge = row == 0 || row == n - 1 || column == 0 || column == n - 1;
-            if (!on_edge && row != column && n > 8) {
+            if (!on_edge && row != column && n > 8) { // a large lock has too many to try them all
                 continue;
             }
             kf_grid key = kf_grid_without(&turned, kf_clamp(row - at.down, 0, turned.size - 1),
@@ -83,14 +91,16 @@ static void fill_under(kf_puzzle *candidate, const kf_grid *old_key, kf_placemen
     kf_grid after = kf_placed(&candidate->key, candidate->lock.size, at);
     for (int row = 0; row < before.size; row++) {
         for (int column = 0; column < before.size; column++) {
-            candidate->lock.cell[row][column] |= before.cell[row][column] ^ after.cell[row][column];
+            if (before.cell[row][column] != after.cell[row][column]) {
+                candidate->lock.cell[row][column] = KF_BUMP;
+            }
         }
     }
 }
 
 // Clears runs of cells, long ones first: bumps with their holes, bumps alone, holes alone.
 static bool clear_runs(shrinking *s) {
-    int before = weight(&s->best);
+    int before = kf_puzzle_weight(&s->best);
     int cells = s->best.lock.size * s->best.lock.size;
     kf_placement at = kf_closest(&s->best);
     for (int count = 256; count > 0; count /= 4) {
@@ -107,7 +117,7 @@ static bool clear_runs(shrinking *s) {
             adopt(s, &alone);
         }
     }
-    return weight(&s->best) < before;
+    return kf_puzzle_weight(&s->best) < before;
 }
 
 // Any bump with any hole: the fit that the faulty check believes in need not be the closest.
@@ -119,7 +129,10 @@ static bool clear_pairs(shrinking *s) {
     int m = best.key.size;
     int n = best.lock.size;
     for (int bump = 0; bump < m * m; bump++) {
-        for (int hole = 0; best.key.cell[bump / m][bump % m] && hole < n * n; hole++) {
+        if (best.key.cell[bump / m][bump % m] != KF_BUMP) {
+            continue;
+        }
+        for (int hole = 0; hole < n * n; hole++) {
             if (best.lock.cell[hole / n][hole % n] == KF_HOLE) {
                 kf_puzzle candidate = best;
                 fill_run(&candidate.key, bump, 1, KF_HOLE);
@@ -134,7 +147,9 @@ static bool clear_pairs(shrinking *s) {
 }
 
 static void cut_down(shrinking *s) {
-    while (!s->gave_up && (crop_corners(s) || cut_through(s) || clear_runs(s) || clear_pairs(s))) {
+    bool shrank = true;
+    while (shrank && !s->gave_up) {
+        shrank = crop_corners(s) || cut_through(s) || clear_runs(s) || clear_pairs(s);
     }
 }
 

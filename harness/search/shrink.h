@@ -3,7 +3,10 @@
 #ifndef KF_SHRINK_H
 #define KF_SHRINK_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
+
+// By that order, a smaller puzzle weighs less.
+int kf_puzzle_weight(const kf_puzzle *puzzle);
 
 typedef enum {
     KF_PASSES, // or fails in another way

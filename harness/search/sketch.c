@@ -1,4 +1,6 @@
-#include "sketch.h"
+#include "search/sketch.h"
+
+#include <stdlib.h>
 
 kf_area kf_overlap(const kf_sketch *sketch) {
     int m = sketch->puzzle.key.size;
@@ -15,16 +17,32 @@ kf_area kf_overlap_on_key(const kf_sketch *sketch) {
                      overlap.right - at.right};
 }
 
+kf_area kf_hole_box(const kf_sketch *sketch) {
+    const kf_grid *lock = &sketch->puzzle.lock;
+    kf_area box = {lock->size, lock->size, 0, 0};
+    for (int row = 0; row < lock->size; row++) {
+        for (int column = 0; column < lock->size; column++) {
+            if (lock->cell[row][column] == KF_HOLE) {
+                box = (kf_area){kf_min(box.top, row), kf_min(box.left, column), row + 1,
+                                kf_max(box.right, column + 1)};
+            }
+        }
+    }
+    return box.bottom ? box : kf_overlap(sketch);
+}
+
 void kf_recut(kf_sketch *sketch) {
     kf_puzzle *puzzle = &sketch->puzzle;
     puzzle->lock = kf_cut(&puzzle->key, puzzle->lock.size, sketch->placement);
 }
 
-static int edgy_offset(kf_random *random, int m, int n) {
-    int first = 1 - m;
-    int last = n - 1;
+static int edgy_offset(kf_random *random, int key_size, int lock_size) {
+    int first = 1 - key_size;
+    int last = lock_size - 1;
+    int slack = lock_size - key_size;
     int roll = kf_below(random, 100);
     bool low = kf_percent(random, 50);
+    int flush = low ? 0 : slack; // an edge of the key lies on that of the lock
     if (roll < 16) {
         return low ? first : last;
     }
@@ -33,12 +51,15 @@ static int edgy_offset(kf_random *random, int m, int n) {
         return low ? first + inward : last - inward;
     }
     if (roll < 42) {
-        return low ? 0 : n - m;
+        return flush;
     }
     if (roll < 52) {
-        return (low ? 0 : n - m) + kf_between(random, -2, 2);
+        return flush + kf_between(random, -2, 2);
     }
-    return roll < 60 ? kf_between(random, 0, n - m) : kf_between(random, first, last);
+    if (roll < 60) {
+        return kf_between(random, 0, slack);
+    }
+    return kf_between(random, first, last);
 }
 
 kf_placement kf_edgy_placement(kf_random *random, int key_size, int lock_size) {
@@ -66,7 +87,7 @@ int kf_edgy_between(kf_random *random, int low, int high) {
 }
 
 int kf_edgy_count(kf_random *random, int most) {
-    int top = 0;
+    int top = 0; // the highest power for which 2^top - 1 is within `most`
     while ((2 << top) - 1 <= most) {
         top++;
     }
@@ -77,19 +98,21 @@ int kf_edgy_count(kf_random *random, int most) {
 }
 
 void kf_force_count(kf_random *random, kf_grid *grid, kf_area area, int count) {
-    uint8_t *cells[2][KF_MAX_SIZE * KF_MAX_SIZE];
-    int have[2] = {0, 0};
+    uint8_t *cells[2][KF_MAX_SIZE * KF_MAX_SIZE]; // the holes, and the bumps
+    int found[2] = {0, 0};
     for (int row = area.top; row < area.bottom; row++) {
         for (int column = area.left; column < area.right; column++) {
-            uint8_t *cell = &grid->cell[row][column];
-            cells[*cell][have[*cell]++] = cell;
+            uint8_t kind = grid->cell[row][column];
+            cells[kind][found[kind]++] = &grid->cell[row][column];
         }
     }
-    int surplus = have[KF_BUMP] > count ? KF_BUMP : KF_HOLE;
-    int flips = surplus == KF_BUMP ? have[KF_BUMP] - count : count - have[KF_BUMP];
-    for (; flips > 0 && have[surplus] > 0; flips--) {
-        int index = kf_below(random, have[surplus]);
-        *cells[surplus][index] ^= 1;
-        cells[surplus][index] = cells[surplus][--have[surplus]];
+    int surplus = found[KF_BUMP] > count ? KF_BUMP : KF_HOLE;
+    uint8_t **candidates = cells[surplus];
+    int left = found[surplus];
+    for (int flips = abs(found[KF_BUMP] - count); flips > 0 && left > 0; flips--) {
+        int index = kf_below(random, left);
+        *candidates[index] ^= 1;
+        left--;
+        candidates[index] = candidates[left];
     }
 }

@@ -2,8 +2,8 @@
 #ifndef KF_SKETCH_H
 #define KF_SKETCH_H
 
-#include "placement.h"
-#include "random.h"
+#include "puzzle/placement.h"
+#include "puzzle/random.h"
 
 typedef struct {
     kf_puzzle puzzle;
@@ -20,6 +20,9 @@ kf_area kf_overlap(const kf_sketch *sketch);
 
 // The same part, in the turned key's cells.
 kf_area kf_overlap_on_key(const kf_sketch *sketch);
+
+// The bounding box of the holes, or the overlap if there are none.
+kf_area kf_hole_box(const kf_sketch *sketch);
 
 // Cuts the lock again, so that the placement opens it.
 void kf_recut(kf_sketch *sketch);

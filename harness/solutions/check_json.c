@@ -1,9 +1,8 @@
-// The result of a check as a line of JSON. docs/check.md lists the fields.
-#include "check_report.h"
+#include "solutions/check_json.h"
 
-#include "encoding.h"
-#include "process/crash_text.h"
-#include "reference.h"
+#include "base/encoding.h"
+#include "reference/reference.h"
+#include "solutions/process/crash_text.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -65,8 +64,8 @@ static json_t *json_failures(const kf_solution *solution, const kf_check_result 
     for (int i = 0; i < result->failure_count; i++) {
         json_array_append_new(list, json_failure(solution, &result->failures[i]));
     }
-    for (const kf_named_case *named = result->named; named < result->named + result->named_count;
-         named++) {
+    for (int i = 0; i < result->named_count; i++) {
+        const kf_named_case *named = &result->named[i];
         if (!kf_is_fault(named->call.verdict)) {
             continue;
         }
@@ -100,8 +99,10 @@ static void add_first_failure(json_t *object, const kf_solution *solution,
 static void put_json(const json_t *object) {
     char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(6));
     for (const unsigned char *at = (const unsigned char *)text; at && *at; at++) {
-        if (*at == 0x7f || (*at == 0xc2 && at[1] < 0xa0)) {
-            at += *at == 0xc2;
+        if (*at == 0x7f) {
+            fputs("\\u007f", stdout);
+        } else if (*at == 0xc2 && at[1] < 0xa0) { // in UTF-8, the second byte is the code itself
+            at++;
             printf("\\u%04x", *at);
         } else {
             putchar(*at);
@@ -128,6 +129,9 @@ void kf_check_print_json(const kf_solution *solution, const kf_check_result *res
     }
     json_object_set_new(object, "slowest", json_real(result->slowest[kf_slowest_size(result)]));
     set_text(object, "runtime", result->greeting.runtime);
+    if (solution->optimised.count) {
+        json_object_set_new(object, "sanitizers", json_boolean(solution->has_sanitizers));
+    }
     set_text(object, "remarks", kf_remarks(solution, result).text);
     json_t *skipped = json_array();
     for (int i = 0; i < result->named_count; i++) {

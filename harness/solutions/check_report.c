@@ -1,80 +1,26 @@
-#include "check_report.h"
+#include "solutions/check_report.h"
 
-#include "checker.h"
-#include "draw.h"
-#include "encoding.h"
-#include "process/crash_text.h"
-#include "reference.h"
-#include "write.h"
+#include "base/encoding.h"
+#include "puzzle/draw.h"
+#include "puzzle/write.h"
+#include "reference/reference.h"
+#include "solutions/options.h"
+#include "solutions/process/crash_text.h"
+#include "solutions/puzzles.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-const char *kf_verdict_name(kf_check_verdict verdict) {
-    static const char *const names[] = {[KF_CHECK_PASS] = "pass",
-                                        [KF_CHECK_WRONG] = "wrong",
-                                        [KF_CHECK_CRASH] = "crash",
-                                        [KF_CHECK_TIMEOUT] = "timeout",
-                                        [KF_CHECK_ERROR] = "error"};
-    return names[verdict];
-}
-
-int kf_note_names(const kf_check_result *result, const char **names) {
-    int count = 0;
-    if (result->no_hole) {
-        names[count++] = "no_hole";
-    }
-    if (result->keeps_state) {
-        names[count++] = "keeps_state";
-    }
-    if (result->slow) {
-        names[count++] = "slow";
-    }
-    return count;
-}
-
-kf_text kf_solution_label(const kf_solution *solution) {
-    kf_text label = {0};
-    kf_append(&label, "%.1000s", solution->name);
-    if (solution->part) {
-        kf_origin start = solution->start;
-        kf_append(&label, ", part %d (%s %d)", solution->part, start.cell ? "cell" : "line",
-                  start.cell ? start.cell : start.line);
-    }
-    return label;
-}
-
-kf_text kf_reply_text(const kf_solution *solution, const kf_reply *reply) {
-    if (reply->kind == KF_SAID_OTHER) {
-        return kf_format("it returned %.200s, which is neither true nor false",
-                         reply->message.text);
-    }
-    kf_text message = {0};
-    kf_append(&message, "%s%s", reply->while_loading ? "in its top-level code, " : "",
-              kf_in_users_terms(solution, reply->message.text).text);
-    return message;
-}
-
-kf_text kf_remarks(const kf_solution *solution, const kf_check_result *result) {
-    kf_text remarks = {0};
-    kf_append(&remarks, "%s\n%s", solution->remark.text, result->greeting.remarks.text);
-    return kf_in_users_terms(solution, remarks.text + !solution->remark.text[0]);
-}
-
-int kf_slowest_size(const kf_check_result *result) {
-    int slowest = 0;
-    for (int size = KF_MIN_SIZE; size <= KF_MAX_SIZE; size++) {
-        slowest = result->slowest[size] > result->slowest[slowest] ? size : slowest;
-    }
-    return slowest;
-}
 
 // Names and messages are the user's, and must not move the cursor.
 static void put_text(const char *text, const char *line_break) {
     char *valid = kf_valid_utf8(text);
     kf_make_printable(valid, true);
     for (const char *at = valid; *at; at++) {
-        fputs(*at == '\n' ? line_break : (char[]){*at, '\0'}, stdout);
+        if (*at == '\n') {
+            fputs(line_break, stdout);
+        } else {
+            putchar(*at);
+        }
     }
     free(valid);
 }
@@ -87,10 +33,15 @@ static void put_paragraph(const char *text) {
         size_t length = strlen(text);
         if (length > WIDTH) {
             const char *space = memrchr(text, ' ', WIDTH);
-            length = space ? (size_t)(space - text) : length;
+            if (space) {
+                length = (size_t)(space - text);
+            }
         }
         printf("%s%.*s\n", indent, (int)length, text);
-        text += length + (text[length] == ' ');
+        text += length;
+        if (*text == ' ') {
+            text++;
+        }
         indent = "  ";
     }
 }
@@ -102,9 +53,10 @@ static kf_word seconds_text(double seconds) {
 static void print_source_line(const kf_solution *solution, int line) {
     kf_origin origin = kf_origin_of(solution, line);
     if (origin.cell) {
-        printf("cell %d, ", origin.cell);
+        printf("cell %d, line %d: ", origin.cell, origin.line_in_cell);
+    } else {
+        printf("line %d: ", origin.line);
     }
-    printf("line %d: ", origin.cell ? origin.line_in_cell : origin.line);
     put_text(kf_source_line(solution, line).text, "");
     putchar('\n');
 }
@@ -125,7 +77,9 @@ static void print_slow(const kf_solution *solution, const kf_check_result *resul
         }
     }
     kf_table_print(&table, stdout, false);
-    fputs(result->hottest.text[0] ? "  Where the time goes:\n" : "", stdout);
+    if (result->hottest.text[0]) {
+        puts("  Where the time goes:");
+    }
     char *rest = (char *)result->hottest.text;
     for (long line = strtol(rest, &rest, 10); line > 0; line = strtol(rest, &rest, 10)) {
         printf("  %3ld%%  ", strtol(rest, &rest, 10));
@@ -182,14 +136,14 @@ static void print_circumstances(const kf_counterexample *failure) {
     if (failure->reply.optimised) {
         puts("Only the optimised build fails, which points to undefined behaviour.");
     }
-    if (failure->addresses.one_grid) {
+    if (failure->offsets.one_grid) {
         puts("One grid was passed as both key and lock.");
     }
-    if (failure->addresses.key_offset || failure->addresses.lock_offset) {
+    if (failure->offsets.key_offset || failure->offsets.lock_offset) {
         printf("It fails with the key %d bytes, and the lock %d, past a multiple of 64.\n",
-               failure->addresses.one_grid ? failure->addresses.lock_offset
-                                           : failure->addresses.key_offset,
-               failure->addresses.lock_offset);
+               failure->offsets.one_grid ? failure->offsets.lock_offset
+                                         : failure->offsets.key_offset,
+               failure->offsets.lock_offset);
     }
     if (!kf_has_holes(puzzle)) {
         puts("This lock has no holes, so the answer must be true: the key may lie wholly off it.\n"
@@ -224,15 +178,19 @@ static void print_failing_cases(const kf_check_result *result) {
         [KF_SAID_OTHER] = "says neither",       [KF_DIED] = "crashes",
         [KF_USED_MEMORY] = "out of memory",     [KF_USED_TIME] = "no answer",
         [KF_USED_OUTPUT] = "prints without end"};
-    const char *title = "Named cases that it fails:\n";
-    for (const kf_named_case *named = result->named; named < result->named + result->named_count;
-         named++) {
+    int listed = 0;
+    for (int i = 0; i < result->named_count; i++) {
+        const kf_named_case *named = &result->named[i];
         if (kf_is_fault(named->call.verdict)) {
-            printf("%s  %s (%s)\n", title, named->name, outcomes[named->call.reply.kind]);
-            title = "";
+            if (listed++ == 0) {
+                puts("Named cases that it fails:");
+            }
+            printf("  %s (%s)\n", named->name, outcomes[named->call.reply.kind]);
         }
     }
-    fputs(*title ? "" : "\n", stdout);
+    if (listed) {
+        putchar('\n');
+    }
 }
 
 static void print_failures(const kf_solution *solution, const kf_check_result *result) {
@@ -246,8 +204,8 @@ static void print_failures(const kf_solution *solution, const kf_check_result *r
     print_failing_cases(result);
     for (int i = 0; i < result->hint_count; i++) {
         const char *text = result->hints[i].text;
-        put_paragraph(
-            kf_format("Hint: %s%s", text, strchr("?.", text[strlen(text) - 1]) ? "" : ".").text);
+        bool has_stop = kf_ends_with(text, ".") || kf_ends_with(text, "?");
+        put_paragraph(kf_format("Hint: %s%s", text, has_stop ? "" : ".").text);
     }
     if (result->verdict == KF_CHECK_WRONG) {
         puts("The judge's tests can miss a real fault, so it may have accepted this solution.");
@@ -255,17 +213,20 @@ static void print_failures(const kf_solution *solution, const kf_check_result *r
 }
 
 static void print_footer(const kf_solution *solution, const kf_check_result *result) {
-    const char *title = "Named cases that were skipped, since they would take too long:\n";
-    for (const kf_named_case *named = result->named; named < result->named + result->named_count;
-         named++) {
-        if (named->call.verdict == KF_CHECK_SKIPPED) {
-            printf("%s  %s\n", title, named->name);
-            title = "";
+    int listed = 0;
+    for (int i = 0; i < result->named_count; i++) {
+        if (result->named[i].call.verdict == KF_CHECK_SKIPPED) {
+            if (listed++ == 0) {
+                puts("Named cases that were skipped, since they would take too long:");
+            }
+            printf("  %s\n", result->named[i].name);
         }
     }
     kf_text remarks = kf_remarks(solution, result);
-    put_text(remarks.text, "\n");
-    fputs(remarks.text[0] ? "\n" : "", stdout);
+    if (remarks.text[0]) {
+        put_text(remarks.text, "\n");
+        putchar('\n');
+    }
     int size = kf_slowest_size(result);
     const char *runtime = result->greeting.runtime;
     if (size) {
@@ -321,13 +282,4 @@ void kf_check_row(kf_table *table, const kf_solution *solution, const kf_check_r
     kf_cell(table, "%s", result->tried ? kf_commas(result->tried).text : "");
     kf_cell(table, "%s", size ? seconds_text(result->slowest[size]).text : "");
     kf_cell(table, "%s", finding.text);
-}
-
-int kf_check_status(int status, const kf_check_result *result, bool strict) {
-    if (result->verdict == KF_CHECK_ERROR) {
-        return KF_EXIT_UNABLE;
-    }
-    const char *notes[KF_MOST_NOTES];
-    bool fails = kf_is_fault(result->verdict) || (strict && kf_note_names(result, notes) > 0);
-    return kf_max(status, fails ? KF_EXIT_WRONG : KF_EXIT_OK);
 }

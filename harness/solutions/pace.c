@@ -1,6 +1,6 @@
-#include "pace.h"
+#include "solutions/pace.h"
 
-#include "placement.h"
+#include "puzzle/placement.h"
 
 #include <math.h>
 
@@ -38,9 +38,10 @@ static double exponent_at(const kf_pace *pace, int size) {
     while (above <= KF_MAX_SIZE && pace->timed[above] == 0) {
         above++;
     }
-    return above > below && above <= KF_MAX_SIZE
-               ? exponent_between(pace, below, above)
-               : exponent_between(pace, timed_up_to(pace, below - 1), below);
+    if (above > below && above <= KF_MAX_SIZE) {
+        return exponent_between(pace, below, above);
+    }
+    return exponent_between(pace, timed_up_to(pace, below - 1), below);
 }
 
 double kf_pace_predicted(const kf_pace *pace, int size) {
@@ -54,7 +55,11 @@ double kf_pace_expected(const kf_pace *pace, int size) {
     // Other puzzles may suit it worse. Far smaller ones would magnify their noise, so they count
     // only if nothing nearer is known.
     bool known = false;
-    for (int other = size; other >= KF_MIN_SIZE && (!known || 4 * other >= 3 * size); other--) {
+    for (int other = size; other >= KF_MIN_SIZE; other--) {
+        bool is_far_smaller = 4 * other < 3 * size;
+        if (known && is_far_smaller) {
+            break;
+        }
         double growth = pow((double)size / other, fmin(exponent, USUAL_EXPONENT));
         expected = fmax(expected, pace->second_slowest[other] * growth);
         known |= pace->second_slowest[other] > 0 || pace->timed[other] > 0;
@@ -74,7 +79,9 @@ static double share_of_turn(const kf_puzzle *puzzle, int turn) {
     return 1;
 }
 
-double kf_share_of_placements(const kf_puzzle *puzzle) {
+// The share of the placements that a solution tries before one fits, in the usual order of turn,
+// row and column. It is the mean over turning before and after sliding, and both ways round.
+static double share_of_placements(const kf_puzzle *puzzle) {
     static const int orders[4][4] = {{0, 1, 2, 3}, {1, 2, 3, 0}, {0, 3, 2, 1}, {3, 2, 1, 0}};
     double shares[4];
     for (int turn = 0; turn < 4; turn++) {
@@ -82,13 +89,15 @@ double kf_share_of_placements(const kf_puzzle *puzzle) {
     }
     double total = 0;
     for (int order = 0; order < 4; order++) {
-        double last = 1;
-        for (int i = 0; i < 4 && last == 1; i++) {
-            last = shares[orders[order][i]];
-            total += last;
+        for (int i = 0; i < 4; i++) {
+            double share = shares[orders[order][i]];
+            total += share;
+            if (share < 1) {
+                break; // it fits in this turn
+            }
         }
     }
-    return total / 16;
+    return total / (4 * 4); // four orders, of four turns
 }
 
 double kf_pace_estimate(const kf_pace *pace, const kf_puzzle *puzzle) {
@@ -98,5 +107,5 @@ double kf_pace_estimate(const kf_pace *pace, const kf_puzzle *puzzle) {
     }
     double fixed = pace->small_key_share > 0 ? fmin(pace->small_key_share, 1) : 1;
     double area = pow((double)puzzle->key.size / puzzle->lock.size, 2);
-    return expected * (fixed + (1 - fixed) * area) * fmax(0.1, kf_share_of_placements(puzzle));
+    return expected * (fixed + (1 - fixed) * area) * fmax(0.1, share_of_placements(puzzle));
 }

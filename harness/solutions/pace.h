@@ -2,12 +2,13 @@
 #ifndef KF_PACE_H
 #define KF_PACE_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
 
 // All are in seconds and by the lock's size, with 0 for what is not known. Start from {0}.
 typedef struct {
-    double timed[KF_MAX_SIZE + 1]; // on a puzzle that makes it try every placement, with M = N
-    double slowest[KF_MAX_SIZE + 1], second_slowest[KF_MAX_SIZE + 1]; // of all its calls
+    double timed[KF_MAX_SIZE + 1];   // on a puzzle that makes it try every placement, with M = N
+    double slowest[KF_MAX_SIZE + 1]; // of all its calls
+    double second_slowest[KF_MAX_SIZE + 1];
     double small_key_share; // the time with a 3×3 key, as a share of that with M = N
 } kf_pace;
 
@@ -21,9 +22,5 @@ double kf_pace_expected(const kf_pace *pace, int size);
 
 // The same for one puzzle, which is less if its key is small or it opens early.
 double kf_pace_estimate(const kf_pace *pace, const kf_puzzle *puzzle);
-
-// The share of the placements that a solution tries before one fits, in the usual order of turn,
-// row and column. It is the mean over turning before and after sliding, and both ways round.
-double kf_share_of_placements(const kf_puzzle *puzzle);
 
 #endif

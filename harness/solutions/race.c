@@ -1,14 +1,15 @@
-#include "race.h"
+#include "solutions/race.h"
 
-#include "check_report.h"
-#include "checker.h"
-#include "family.h"
-#include "files.h"
-#include "hyperfine.h"
-#include "places.h"
-#include "process/descendants.h"
-#include "reference.h"
-#include "sources/load.h"
+#include "base/files.h"
+#include "base/hyperfine.h"
+#include "plugin/places.h"
+#include "puzzle/family.h"
+#include "reference/reference.h"
+#include "solutions/check.h"
+#include "solutions/check_report.h"
+#include "solutions/process/descendants.h"
+#include "solutions/puzzles.h"
+#include "solutions/sources/load.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -22,17 +23,20 @@ enum { FEWEST = KF_HEADLINE_FAMILIES, MOST = 170 * KF_HEADLINE_FAMILIES };
 typedef struct {
     kf_solution solution;
     kf_isolation isolation;
-    bool running, slow;
+    bool running;         // it has passed, and has not been withdrawn
+    bool slow;            // it has that note
     double batch_seconds; // roughly
-    double start_up, per_puzzle, deviation;
+    double start_up;      // seconds, as are the next two
+    double per_puzzle;
+    double deviation;
 } racer;
 
 typedef struct {
     const kf_check_options *options;
     double timing;
     kf_puzzle batch[MOST];
-    int size;
-    int status;
+    int size;   // of the batch
+    int status; // the exit status so far
 } race;
 
 static bool checks_out(race *r, racer *who, const kf_puzzle *suspect) {
@@ -87,13 +91,14 @@ static void dry_run(race *r, racer *who, int from, int to) {
     // One that is known to be slow is timed all the same, if it can be waited for.
     double limit = r->options->timeout > 0 ? r->options->timeout : 60;
     for (int i = from; who->running && i < to; i++) {
-        kf_reply reply = kf_server_ask(&server, &r->batch[i], (kf_addresses){0}, limit);
+        kf_reply reply = kf_server_ask(&server, &r->batch[i], (kf_grid_offsets){0}, limit);
         who->batch_seconds += reply.seconds;
         bool opens = kf_reference(&r->batch[i].key, &r->batch[i].lock);
         if (reply.kind == KF_USED_TIME && who->slow) {
             withdraw(r, who, KF_EXIT_OK, "it is too slow at 20×20");
         } else if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {
             kf_server_stop(&server);
+            // A second check starts from this puzzle. It passes if kept state was the cause.
             who->running = !kf_interrupted() && checks_out(r, who, &r->batch[i]);
             if (who->running && who->isolation == server.isolation) {
                 withdraw(r, who, KF_EXIT_WRONG, "it failed a puzzle of the batch, but not twice");
@@ -115,9 +120,12 @@ static void choose_batch(race *r, racer *racers, int count) {
     double slowest = 1e-9;
     for (int i = 0; i < count; i++) {
         dry_run(r, &racers[i], 0, FEWEST);
-        slowest = fmax(slowest, racers[i].running ? racers[i].batch_seconds : 0);
+        if (racers[i].running) {
+            slowest = fmax(slowest, racers[i].batch_seconds);
+        }
     }
-    r->size = FEWEST * (int)fmax(1, fmin(r->timing / 2 / slowest, (double)MOST / (double)FEWEST));
+    double affordable = r->timing / 2 / slowest; // in sets of one puzzle from each family
+    r->size = FEWEST * (int)fmax(1, fmin(affordable, (double)MOST / (double)FEWEST));
     for (int i = 0; i < count; i++) {
         dry_run(r, &racers[i], FEWEST, r->size);
     }

@@ -2,7 +2,7 @@
 #ifndef KF_RACE_H
 #define KF_RACE_H
 
-#include "check.h"
+#include "solutions/options.h"
 
 // Checks each file, times those that pass for about `timing` seconds each, and prints the table.
 // Returns the exit status.

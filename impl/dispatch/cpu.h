@@ -33,9 +33,24 @@ static inline int kf_x86_level(void) {
     }
     return (b & avx512) == avx512 && (saved & ZMM_STATE) == ZMM_STATE ? 4 : 3;
 }
+
+// Level 4, and what Ice Lake and Zen 4 add to it for bytes and bits.
+static inline bool kf_cpu_has_icelake(void) {
+    const unsigned added =
+        bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512BITALG | bit_AVX512VPOPCNTDQ | bit_GFNI;
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
+    return kf_x86_level() >= 4 && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (c & added) == added;
+}
 #else
 static inline int kf_x86_level(void) {
     return 0;
+}
+
+static inline bool kf_cpu_has_icelake(void) {
+    return false;
 }
 #endif
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 typedef bool check_fn(const kf_grid *key, const kf_grid *lock);
-check_fn kf_skyline, kf_shadow_avx2, kf_shadow_neon;
+check_fn kf_skyline, kf_shadow_avx2, kf_shadow_neon, kf_parity_avx512;
 
 typedef struct {
     const char *name;
@@ -14,6 +14,9 @@ typedef struct {
 
 static choice choose(void) {
 #ifdef __x86_64__
+    if (kf_cpu_has_icelake()) {
+        return (choice){"parity_avx512", kf_parity_avx512};
+    }
     if (kf_x86_level() >= 3) {
         return (choice){"shadow_avx2", kf_shadow_avx2};
     }

@@ -5,8 +5,8 @@
 //
 // There is no sanitizer here. Instead the grids lie at the two ends of a page between two that
 // cannot be read, and trade places for each puzzle, so a read outside a grid crashes.
-#include "generate.h"
-#include "mutate.h"
+#include "search/generate.h"
+#include "search/mutate.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

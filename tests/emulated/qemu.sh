@@ -1,13 +1,16 @@
 # shellcheck shell=bash
 # Sourced at the checkout's root, after harness/scripts/tools.sh. Runs checks built for AArch64 under qemu.
 
-# conda-forge's names, or else Debian's.
-need emulate
-qemu=$(command -v qemu-execve-aarch64 || echo qemu-aarch64)
-cross=$(command -v aarch64-conda-linux-gnu-gcc || echo aarch64-linux-gnu-gcc)
-need default "$qemu" "$cross"
+if [[ $(uname -m) == aarch64 ]]; then # there is nothing to emulate
+    qemu='env' cross=gcc
+else
+    # conda-forge's names, or else Debian's.
+    need emulate qemu-aarch64 aarch64-linux-gnu-gcc
+    qemu=$(command -v qemu-execve-aarch64 || echo qemu-aarch64)
+    cross=$(command -v aarch64-conda-linux-gnu-gcc || echo aarch64-linux-gnu-gcc)
+fi
 
-answers=(-std=gnu17 -O2 -Iinclude -Iharness/puzzle -Iharness/search tests/emulated/answers.c harness/search/*.c
+answers=(-std=gnu17 -O2 -Iinclude -Iharness tests/emulated/answers.c harness/search/*.c
     harness/puzzle/{grid,placement,family}.c)
 
 # expect_answers FOLDER [--exhaust]: has the reference, built for this machine, answer the series.

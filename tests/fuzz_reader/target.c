@@ -1,6 +1,7 @@
 // The reader's libFuzzer target. Whatever the text, every puzzle must be valid and every message
 // printable, and neither the fast path nor the way that reads are split may change the result.
-#include "read.h"
+#include "base/encoding.h"
+#include "paste/read.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -83,6 +84,10 @@ static reading reading_of(const uint8_t *bytes, size_t length, size_t most, bool
         hash.puzzles = mixed(hash.puzzles, &record.puzzle, sizeof record.puzzle);
         hash.puzzles = mixed(hash.puzzles, &line, sizeof line);
         hash.answers = mixed(hash.answers, answer, sizeof answer);
+        for (int i = 0; record.has_call_fields && i < KF_CALL_FIELDS; i++) {
+            const char *value = record.call_fields[i].text;
+            hash.puzzles = mixed(hash.puzzles, value, strlen(value) + 1);
+        }
     }
     if (status == KF_READ_ERROR) {
         const char *message = kf_reader_error(reader);
@@ -121,13 +126,33 @@ static bool is_plain_ascii(const uint8_t *bytes, size_t length) {
     return true;
 }
 
+// UTF-8 is told from CP949 by as much as has been read, so the reads matter to a text that is
+// partly in each. They cannot matter to UTF-16, nor to UTF-8 without the one letter that is taken
+// for CP949.
+static bool has_one_encoding(const char *bytes, size_t length) {
+    if (length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
+        return true;
+    }
+    for (size_t i = 0; i < length;) {
+        uint32_t code = 0;
+        int size = kf_utf8_character(bytes + i, length - i, &code);
+        if (size == 0 || code == u'Ű') {
+            return false;
+        }
+        i += (size_t)size;
+    }
+    return true;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     static bool started;
     started = started || setlocale(LC_CTYPE, "C.UTF-8");
     require(started, "the C.UTF-8 locale exists");
     reading whole = reading_of(bytes, length, SIZE_MAX, false);
-    require(same(whole, reading_of(bytes, length, length % 2 ? 1 : 2 + length % 61, false)),
-            "splitting the reads changes nothing");
+    reading split = reading_of(bytes, length, length % 2 ? 1 : 2 + length % 61, false);
+    if (has_one_encoding((const char *)bytes, length)) {
+        require(same(whole, split), "splitting the reads changes nothing");
+    }
     require(whole.puzzles == reading_of(bytes, length, SIZE_MAX, true).puzzles,
             "answering promptly changes no puzzle and no refusal");
     if (is_plain_ascii(bytes, length)) {

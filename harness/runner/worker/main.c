@@ -1,6 +1,6 @@
 // keyfit-replayer: runs scripts under the sanitizers' run-time.
-#include "call.h"
-#include "trial.h"
+#include "runner/call.h"
+#include "runner/trial.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 // What the sanitizers' run-time tells the runner. Every sanitised worker links this.
-#include "call.h"
-#include "files.h"
+#include "base/files.h"
+#include "runner/call.h"
 
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/asan_interface.h>

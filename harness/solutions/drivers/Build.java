@@ -229,6 +229,7 @@ public class Build {
                     .collect(Collectors.joining("\n", "does not compile\n", "")));
         }
         Candidate entry = entryOf(attempt, args[1].isEmpty());
+        System.out.println("entry " + entry.owner.replaceAll(".*\\$", "") + "." + entry.name);
         try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
             out.writeUTF("");
             out.writeUTF(entry.owner);

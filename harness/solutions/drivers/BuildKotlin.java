@@ -116,6 +116,8 @@ public class BuildKotlin {
         }
         var classes = readClasses();
         Method entry = entryOf(classes.keySet(), args[1]);
+        String owner = entry.getDeclaringClass().getSimpleName(); // a file's own functions are in FILEKt
+        System.out.println("entry " + (owner.equals("SolutionKt") ? "" : owner + ".") + nameOf(entry));
         try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
             out.writeUTF("Kotlin " + kotlin.KotlinVersion.CURRENT);
             out.writeUTF(entry.getDeclaringClass().getName());

@@ -1,5 +1,5 @@
 // Serves puzzles to a solution that Build.java or BuildKotlin.java has compiled.
-// harness/solutions/process/server.h has the protocol.
+// ../process/server.h has the protocol.
 //
 // Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin. That
 // names any compiler but Java's, the entry point's class and its method, says whether that takes the

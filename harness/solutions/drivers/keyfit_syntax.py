@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import collections
 import symtable
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -33,12 +34,23 @@ def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
             yield from run_at_once(child)
 
 
+def reachable(start: str, neighbours: Callable[[str], Iterable[str]]) -> set[str]:
+    found, waiting = {start}, [start]
+    while waiting:
+        new = set(neighbours(waiting.pop())) - found
+        found |= new
+        waiting += new
+    return found
+
+
 def without_trials(body: list[ast.stmt], entry: str) -> list[ast.stmt]:
     """Drops the author's own calls of the entry point, so that ours is the first."""
-    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
-    callers = {entry}
-    for _ in functions:
-        callers |= {f.name for f in functions if callers & called_names(ast.walk(f))}
+    callers_of = collections.defaultdict(list)
+    for node in body:
+        if isinstance(node, ast.FunctionDef):
+            for name in called_names(ast.walk(node)):
+                callers_of[name].append(node.name)
+    callers = reachable(entry, lambda name: callers_of[name])
     return [node for node in body if not callers & called_names(run_at_once(node))]
 
 
@@ -117,23 +129,29 @@ def scopes_in(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
         yield from scopes_in(child)
 
 
-def input_globals(source: str, module: ast.Module, entry: str) -> list[str]:
-    """The globals that the entry point needs, and that only standard input would set."""
-    tables = {
-        each.get_name(): each
-        for each in symtable.symtable(source, "", "exec").get_children()
+def needed_globals(source: str, entry: str) -> set[str]:
+    """The variables that the entry point reads, itself or through others, and none sets."""
+    globals_in = {
+        table.get_name(): [
+            symbol
+            for scope in scopes_in(table)
+            for symbol in scope.get_symbols()
+            if symbol.is_global()
+        ]
+        for table in symtable.symtable(source, "", "exec").get_children()
     }
-    used, assigned = {entry.split(".")[0]}, set()
-    for _ in tables:
-        for name in used & tables.keys():
-            symbols = [
-                s
-                for scope in scopes_in(tables[name])
-                for s in scope.get_symbols()
-                if s.is_global()
-            ]
-            used |= {s.get_name() for s in symbols if s.is_referenced()}
-            assigned |= {s.get_name() for s in symbols if s.is_assigned()}
+
+    def read_by(name: str) -> list[str]:
+        return [s.get_name() for s in globals_in.get(name, []) if s.is_referenced()]
+
+    used = reachable(entry.split(".")[0], read_by)
+    symbols = (symbol for name in used for symbol in globals_in.get(name, []))
+    assigned = {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+    return used - assigned - globals_in.keys()
+
+
+def input_globals(module: ast.Module) -> set[str]:
+    """The globals that standard input would set."""
     tainted = set(STANDARD_INPUT)
     for node in module.body:
         if isinstance(node, IMPORTS) or not tainted & mentioned(node):
@@ -144,8 +162,49 @@ def input_globals(source: str, module: ast.Module, entry: str) -> list[str]:
             )
             tainted |= {name for part in declarations for name in part.names}
         else:
-            tainted |= bound_names(node) - tables.keys()
-    return sorted((tainted & used) - assigned - STANDARD_INPUT)
+            tainted |= bound_names(node)
+    return tainted - STANDARD_INPUT
+
+
+def is_grid(node: ast.AST) -> bool:
+    """Is it three or more rows, each of as many zeros and ones?"""
+    rows = [getattr(row, "elts", []) for row in getattr(node, "elts", [])]
+    cells = (getattr(cell, "value", None) for row in rows for cell in row)
+    is_square = len(rows) >= 3 and all(len(row) == len(rows) for row in rows)
+    return is_square and all(cell in (0, 1) for cell in cells)
+
+
+def example_globals(module: ast.Module) -> set[str]:
+    """The globals that hold a grid which is written in the file, or that come from one."""
+    names: set[str] = set()
+    for node in run_at_once(module):
+        if isinstance(node, (ast.Assign, ast.AnnAssign)) and (
+            any(map(is_grid, ast.walk(node))) or names & mentioned(node)
+        ):
+            names |= bound_names(node)
+    return names
+
+
+def definitions_of(name: str, node: ast.AST) -> Iterator[ast.stmt]:
+    """Those outside functions. To wrap one, as in `f = cache(f)`, makes no other."""
+    if isinstance(node, ast.FunctionDef):
+        if node.name == name:
+            yield node
+    elif isinstance(node, ast.Assign):
+        is_function = isinstance(node.value, (ast.Lambda, ast.Name))
+        if is_function and name in bound_names(node):
+            yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from definitions_of(name, child)
+
+
+def spans(definition: ast.stmt, line: int) -> bool:
+    first = min(
+        [definition, *getattr(definition, "decorator_list", [])],
+        key=lambda node: node.lineno,
+    )
+    return bool(first.lineno <= line <= (definition.end_lineno or 0))
 
 
 def newer_feature(node: ast.AST, evaluates_annotations: bool) -> str:

@@ -1,5 +1,5 @@
-// Serves puzzles to a solution in C or C++; it compiles as either.
-// harness/solutions/process/server.h has the protocol.
+// Serves puzzles to a solution in C or C++; it compiles as either. ../process/server.h has the
+// protocol.
 #include "keyfit.h"
 
 #include <signal.h>

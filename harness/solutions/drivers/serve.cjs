@@ -1,4 +1,4 @@
-// Serves puzzles to a JavaScript solution. harness/solutions/process/server.h has the protocol.
+// Serves puzzles to a JavaScript solution. ../process/server.h has the protocol.
 //
 // Usage: serve.cjs SOURCE HOME ENTRY PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's folder,
 // and ENTRY is empty unless the user named one.
@@ -27,6 +27,7 @@ const LOCAL = new RegExp(
   "gu",
 );
 const READS_INPUT = /\bstdin\b|\breadline\b|\breadFileSync\(\s*0/;
+const GRID = /(?:\[\s*[01](?:\s*,\s*[01]){2,}\s*\][\s,]*){3}/;
 const CONTINUES = /^(?:[^\p{ID_Start}_$]|(?:else|catch|finally|in|instanceof)\b)/u;
 const LEADING_COMMENTS = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
 
@@ -73,6 +74,8 @@ function statements(source) {
       const whole = (strict ? "'use strict';" : "") + text;
       found.push({
         name: names.find(Boolean),
+        text,
+        line: end - code.split("\n").length + 1,
         hoisted: HOISTED.test(code),
         calls: Array.from(code.matchAll(CALL), (call) => call[1]),
         code: code.replace(/\/\/.*|\/\*[^]*?\*\//g, ""),
@@ -109,8 +112,8 @@ function chooseEntry(all) {
   return candidates[0];
 }
 
-// The globals that the entry point needs, and that only standard input would set.
-function inputGlobals(all, entry) {
+// The globals that the entry point needs, and that only come from code which `source` matches.
+function globalsFrom(source, all, entry) {
   const used = new Set([entry]);
   const assigned = new Set();
   for (const name of used) {
@@ -122,7 +125,7 @@ function inputGlobals(all, entry) {
   }
   const tainted = new Set();
   for (const { code, name } of all) {
-    const reads = READS_INPUT.test(code) || namesIn(code).some((each) => tainted.has(each));
+    const reads = source.test(code) || namesIn(code).some((each) => tainted.has(each));
     if (reads && !used.has(name)) {
       assignedIn(name ? code.replace(LOCAL, "") : code).forEach((each) => each === name || tainted.add(each));
     }
@@ -248,14 +251,22 @@ function main() {
   const lockFirst = takesLockFirst(all, entry);
   if (lockFirst) say("remark It takes the lock first, and was called so.");
   const program = { scripts: topLevel(all, entry), finder: entryFinder(entry), lockFirst };
-  const fromInput = inputGlobals(all, entry);
+  const fromInput = globalsFrom(READS_INPUT, all, entry);
   if (fromInput.length > 0) say("input " + fromInput.join(", "));
+  const fromExample = globalsFrom(GRID, all, entry);
+  if (fromExample.length > 0) say("example " + fromExample.join(", "));
   const loaded = load(program, false);
+  loaded.failures.forEach((failure) => say("skipped " + failure));
   if (typeof loaded.entry !== "function") {
     const expected = `error no entry point: expected function ${entry}(key, lock)`;
     const candidates = entryCandidates(all).join(", ");
     const rest = candidates ? ["Pick one of these with --entry NAME: " + candidates] : loaded.failures;
     return say([expected, ...rest.slice(0, 1)].join("\n"));
+  }
+  const definitions = all.filter((each) => each.name === entry);
+  if (definitions.length > 1) {
+    const own = definitions.filter((each) => each.text.includes(String(loaded.entry)));
+    say(`defined ${definitions.length} ${(own.pop() ?? definitions[definitions.length - 1]).line} ${entry}`);
   }
   say("ready");
   const stream = linesOf(fs.openSync(puzzlesPath, "r"));

@@ -1,4 +1,4 @@
-"""Serves puzzles to a Python solution. harness/solutions/process/server.h has the protocol.
+"""Serves puzzles to a Python solution. ../process/server.h has the protocol.
 
 Usage: serve.py SOURCE HOME ENTRY PUZZLES ANSWERS MODE ROUNDS, where HOME is the user's
 folder, and ENTRY is empty unless the user named one.
@@ -88,6 +88,7 @@ class Solution:
             try:
                 exec(code, vars(self.module))
             except BaseException as error:
+                self.greeting.append("skipped " + self.describe(error))
                 self.unbound.update(
                     dict.fromkeys(
                         syntax.bound_names(node), (node, self.describe(error))
@@ -124,9 +125,13 @@ class Solution:
                 if self.lock_first
                 else "remark Its first parameter is named as the lock, but the judge passes the key first."
             )
-        names = syntax.input_globals(source, module, self.entry_name)
+        needed = syntax.needed_globals(source, self.entry_name)
+        names = sorted(needed & syntax.input_globals(module))
         if names:
             self.greeting.append("input " + ", ".join(names))
+        names = sorted(needed & syntax.example_globals(module))
+        if names:
+            self.greeting.append("example " + ", ".join(names))
         newer = syntax.beyond_3_8(source, module, evaluates_annotations)
         if newer:
             self.greeting.append(
@@ -151,7 +156,18 @@ class Solution:
                     "Pick one of these with --entry NAME: " + ", ".join(candidates)
                 )
             return "\n".join(lines)
+        self.count_definitions(module, getattr(found, method) if method else found)
         return "ready"
+
+    def count_definitions(self, module: ast.Module, function: Any) -> None:
+        name = self.entry_name.split(".")[-1]
+        definitions = list(syntax.definitions_of(name, module))
+        if len(definitions) > 1:
+            code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+            line = code.co_firstlineno if code else 0
+            own = (each for each in definitions if syntax.spans(each, line))
+            checked = next(own, definitions[-1])
+            self.greeting.append(f"defined {len(definitions)} {checked.lineno} {name}")
 
     def failure(self, error: BaseException) -> str:
         trace = error.__traceback__

@@ -3,8 +3,8 @@
 #ifndef KF_EVIDENCE_H
 #define KF_EVIDENCE_H
 
-#include "checker.h"
-#include "model.h"
+#include "solutions/checker.h"
+#include "solutions/hints/model.h"
 
 typedef struct {
     kf_puzzle puzzle;
@@ -13,21 +13,18 @@ typedef struct {
     kf_reply_kind reply;
 } kf_observation;
 
-// One of the fuzzer's puzzles, or of the kinds that tell one slip from another.
-kf_puzzle kf_probe_puzzle(kf_random *random, int n);
-
 void kf_observe(kf_observation *seen, const kf_puzzle *puzzle, kf_reply_kind reply);
 
 static inline bool kf_observed_failing(const kf_observation *seen) {
     return seen->reply != (seen->opens ? KF_SAID_TRUE : KF_SAID_FALSE);
 }
 
-// A hint, and the puzzles that it is about: those that `model` gets wrong, and would with only the
-// one slip that `alone` has; or else, if there is a `trait`, those that have it and that `model`
-// gets right.
+// A hint, and the puzzles that it is about. With a `trait`, they are those that have it and that
+// `model` gets right. Without one, they are those that both `model` and `alone` get wrong.
 typedef struct {
     kf_hint hint;
-    kf_model model, alone;
+    kf_model model; // with all of the solution's slips
+    kf_model alone; // with only the slip that the hint names
     bool (*trait)(const kf_observation *seen);
 } kf_claim;
 
@@ -43,8 +40,5 @@ typedef struct {
 
 KF_PRINTF(3)
 kf_claim *kf_add_claim(kf_evidence *evidence, const char *name, const char *format, ...);
-
-void kf_claim_slips(kf_evidence *evidence);
-void kf_claim_traits(kf_evidence *evidence);
 
 #endif

@@ -1,111 +1,73 @@
-// Gathering the evidence for hints, and an example for each fault that they tell apart.
-#include "evidence.h"
+#include "solutions/hints/hints.h"
 
-#include "family.h"
-#include "reference.h"
+#include "search/shrink.h"
+#include "solutions/hints/slips.h"
+#include "solutions/hints/traits.h"
+#include "solutions/puzzles.h"
+#include "solutions/reduce.h"
+#include "solutions/triage.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
-kf_claim *kf_add_claim(kf_evidence *evidence, const char *name, const char *format, ...) {
-    kf_claim *claim = &evidence->claims[evidence->claim_count++];
-    *claim = (kf_claim){.hint.name = name, .model = evidence->model, .alone = evidence->model};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(claim->hint.text, sizeof claim->hint.text, format, arguments);
-    va_end(arguments);
-    return claim;
+// Near the size of a failure, where its fault is known to show, and now and then below it.
+static int size_to_sample(kf_random *random, int failing_size) {
+    int size = kf_min(KF_MAX_SIZE, failing_size + kf_below(random, 3));
+    if (failing_size > 4 && kf_percent(random, 25)) {
+        size = kf_max(KF_MIN_SIZE, size - 3);
+    }
+    return size;
 }
 
-// It has one fit, as a rule, which is as likely to be in any zone as in the next.
-static kf_puzzle planted_puzzle(kf_random *random, int m, int n) {
-    kf_puzzle puzzle = {.key = kf_random_grid(random, m, kf_between(random, 300, 700))};
-    int slides[2];
-    for (int i = 0; i < 2; i++) {
-        int anywhere = kf_between(random, 1 - m, n - 1);
-        slides[i] = kf_percent(random, 40) ? kf_between(random, 0, n - m) : anywhere;
+enum { MOST_ASKED = 1500, ENOUGH_ANSWERS = 400, ENOUGH_CRASHES = 80, FEWEST_ASKED = 20 };
+
+// A slow solution is waited for until there are enough samples, unless more are unlikely to help:
+// those of a hang, or at a large size.
+static bool is_worth_waiting(const kf_fault *fault, int failing_size, int asked) {
+    enum { LARGE = 7 };
+    if (fault->symptom.reply == KF_USED_TIME || failing_size >= LARGE) {
+        return false;
     }
-    puzzle.lock = kf_cut(&puzzle.key, n, (kf_placement){kf_below(random, 4), slides[0], slides[1]});
-    return puzzle;
+    return asked < (kf_is_answer(fault->symptom.reply) ? ENOUGH_ANSWERS : ENOUGH_CRASHES);
 }
 
-kf_puzzle kf_probe_puzzle(kf_random *random, int n) {
-    int roll = kf_below(random, 100);
-    if (roll < 30) {
-        return kf_random_puzzle(random, n);
-    }
-    int m = kf_percent(random, 30) ? n : kf_between(random, KF_MIN_SIZE, n);
-    kf_puzzle puzzle = planted_puzzle(random, m, n);
-    if (roll < 62) {
-        return puzzle;
-    }
-    if (roll < 72) {
-        puzzle.key = kf_grid_mirrored(&puzzle.key);
-    } else if (roll < 82) {
-        *kf_random_cell(random, &puzzle.key) = KF_BUMP;
-        *kf_random_cell(random, &puzzle.key) = KF_BUMP;
-    } else if (roll < 90) {
-        *kf_random_cell(random, &puzzle.lock) ^= 1;
-    } else {
-        // Nearly every placement clashes, so even a solution that ignores holes should say false.
-        puzzle.key = kf_random_grid(random, m, 900);
-        puzzle.lock = kf_grid_filled(n, KF_BUMP);
-        puzzle.lock.cell[kf_between(random, 1, n - 2)][1] = KF_HOLE;
-        *kf_random_cell(random, &puzzle.lock) = KF_HOLE;
-    }
-    return puzzle;
-}
-
-// Near the size of each failure in turn, where its fault is known to show. A slow solution is
-// waited for until there are enough, unless more are unlikely to help: of a hang, or at a large
-// size.
+// For each fault in turn.
 static void take_samples(kf_checker *checker) {
-    enum { MOST = 1500, ENOUGH = 400, FEW = 80, LARGE = 7 };
     kf_random random = {checker->options->seed + 2};
-    double start = kf_now();
-    double allowed = fmin(15, kf_time_left(checker) / 2);
-    int most = checker->options->seconds < 1 ? ENOUGH : MOST;
-    int answers = 0;
+    double start = kf_checker_now(checker);
+    double longest = fmin(15, kf_time_left(checker) / 2);
+    double usual = fmin(kf_polish_time(checker, 2), longest);
+    int most = checker->options->seconds < 1 ? ENOUGH_ANSWERS : MOST_ASKED;
+    bool has_answered = false;
     for (int i = 0, asked = 0; asked < most && !checker->over && !kf_interrupted(); i++) {
         const kf_fault *fault = &checker->faults[i % checker->fault_count];
-        if (!fault->kind.has_holes) {
+        if (!fault->symptom.has_holes) {
             continue;
         }
         int failing_size = kf_min(fault->smallest.lock.size, fault->example.puzzle.lock.size);
-        bool is_worth_waiting = asked < (kf_is_answer(fault->kind.reply) ? ENOUGH : FEW) &&
-                                failing_size < LARGE && fault->kind.reply != KF_USED_TIME;
-        if (kf_now() - start >
-                (is_worth_waiting ? allowed : fmin(kf_polish_time(checker, 2), allowed)) ||
-            (asked++ >= FEW / 4 && !answers)) {
+        double allowed = is_worth_waiting(fault, failing_size, asked) ? longest : usual;
+        if (kf_checker_now(checker) - start > allowed || (asked >= FEWEST_ASKED && !has_answered)) {
             break;
         }
-        int size = kf_min(KF_MAX_SIZE, failing_size + kf_below(&random, 3));
-        size -= failing_size > 4 && kf_percent(&random, 25) ? kf_min(3, size - KF_MIN_SIZE) : 0;
+        asked++;
+        int size = size_to_sample(&random, failing_size);
         kf_puzzle puzzle = kf_probe_puzzle(&random, size);
         if (kf_has_holes(&puzzle) && kf_pace_expected(&checker->pace, size) < 1) {
             kf_counterexample call;
-            kf_progress((kf_now() - start) / allowed, "looking for the cause");
+            kf_progress((kf_checker_now(checker) - start) / longest, "looking for the cause");
             kf_triage(checker, KF_SHARED, &puzzle, kf_checker_short_limit(checker, &puzzle), &call);
             kf_add_sample(checker, &call);
-            answers += kf_is_answer(call.reply.kind);
+            has_answered |= kf_is_answer(call.reply.kind);
         }
     }
-}
-
-void kf_observe(kf_observation *seen, const kf_puzzle *puzzle, kf_reply_kind reply) {
-    seen->puzzle = *puzzle;
-    seen->opens = kf_reference(&puzzle->key, &puzzle->lock);
-    seen->reply = reply;
-    kf_find_fits(puzzle, &seen->fits);
 }
 
 static bool is_about(const kf_claim *claim, const kf_observation *seen) {
     bool model_is_right = kf_model_opens(&claim->model, &seen->fits) == seen->opens;
-    return claim->trait
-               ? model_is_right && claim->trait(seen)
-               : !model_is_right && kf_model_opens(&claim->alone, &seen->fits) != seen->opens;
+    if (claim->trait) {
+        return model_is_right && claim->trait(seen);
+    }
+    return !model_is_right && kf_model_opens(&claim->alone, &seen->fits) != seen->opens;
 }
 
 static bool allows(const kf_puzzle *puzzle, const void *claim) {
@@ -118,7 +80,7 @@ static bool allows(const kf_puzzle *puzzle, const void *claim) {
 static void add_example(kf_checker *checker, const kf_evidence *evidence, const kf_claim *claim) {
     for (int i = 0; i < checker->fault_count; i++) {
         const kf_counterexample *example = &checker->faults[i].example;
-        if (checker->faults[i].kind.has_holes &&
+        if (checker->faults[i].symptom.has_holes &&
             (claim->trait || kf_is_answer(example->reply.kind)) &&
             allows(&example->puzzle, claim)) {
             return;
@@ -135,7 +97,7 @@ static void add_example(kf_checker *checker, const kf_evidence *evidence, const 
     if (least && checker->fault_count < KF_MOST_FAULTS) {
         const kf_puzzle *puzzle = &least->puzzle;
         kf_fault fault = {
-            .kind = {least->reply, 0, true},
+            .symptom = {.reply = least->reply, .has_holes = true},
             .smallest = *puzzle,
             .example = {.first_key_size = puzzle->key.size, .first_lock_size = puzzle->lock.size}};
         kf_reduce_fault(checker, &fault, &(kf_puzzle_filter){allows, claim});
@@ -148,7 +110,7 @@ static void add_example(kf_checker *checker, const kf_evidence *evidence, const 
 void kf_find_hints(kf_checker *checker) {
     for (int i = 0; i < checker->fault_count; i++) {
         const kf_counterexample *example = &checker->faults[i].example;
-        if (kf_has_odd_address(example->addresses) || example->reply.optimised) {
+        if (kf_has_offsets(example->offsets) || example->reply.optimised) {
             return; // the cause is not in the puzzles
         }
     }
@@ -162,7 +124,7 @@ void kf_find_hints(kf_checker *checker) {
     // No hint may be at odds with a failure that is drawn.
     for (int i = 0; i < checker->fault_count; i++) {
         const kf_counterexample *example = &checker->faults[i].example;
-        if (checker->faults[i].kind.has_holes) {
+        if (checker->faults[i].symptom.has_holes) {
             kf_observe(&evidence.seen[evidence.count++], &example->puzzle, example->reply.kind);
         }
     }

@@ -1,4 +1,4 @@
-#include "model.h"
+#include "solutions/hints/model.h"
 
 #include <limits.h>
 #include <string.h>
@@ -42,59 +42,102 @@ kf_hole_box kf_box_of_holes(const kf_grid *lock) {
     return box;
 }
 
-// Sets what each test objects to. A test accepts the placement if that is 0.
-static void judge_placement(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int down,
-                            int right, uint32_t *objections) {
+// What some rows of the lock show about one placement.
+typedef struct {
+    uint32_t objections[KF_PLACEMENT_TESTS]; // a test accepts the placement if it has none
+    uint32_t filled;                         // not 0 if any hole is
+    int surplus;                             // of bumps that lie on the lock, over its holes
+} findings;
+
+static void judge_row(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int row,
+                      int down, int right, findings *seen) {
+    uint32_t *objections = seen->objections;
     int m = bumps->size;
     int n = holes->size;
-    uint32_t filled = 0;
-    int surplus = 0;
-    for (int row = 0; row < n; row++) {
-        int key_row = row - down;
-        bool under_key = key_row >= 0 && key_row < m;
-        uint32_t key = under_key ? bumps->row[key_row] : 0;
-        uint32_t landed = slid(key, right) & low_bits(n);
-        uint32_t clashes = landed & ~holes->row[row];
-        uint32_t empty = holes->row[row] & ~landed;
-        uint32_t misfits = clashes | empty;
-        bool in_box = row >= box.top && row < box.bottom;
-        filled |= landed & holes->row[row];
-        surplus += misfits ? __builtin_popcount(clashes) - __builtin_popcount(empty) : 0;
-
-        objections[KF_BY_THE_RULE] |= misfits;
-        objections[KF_IGNORES_CLASHES] |= empty;
-        objections[KF_SEES_CLASHES_IN_BOX] |=
-            in_box ? misfits & low_bits(box.right) & ~low_bits(box.left) : 0;
-        uint32_t no_left = slid(key & ~1U, right) & low_bits(n);
-        uint32_t no_right = slid(key & low_bits(m - 1), right) & low_bits(n);
-        objections[KF_CROPS_TOP_LEFT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_left);
-        objections[KF_CROPS_TOP_RIGHT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_right);
-        objections[KF_CROPS_BOTTOM_LEFT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_left);
-        objections[KF_CROPS_BOTTOM_RIGHT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_right);
-        objections[KF_IGNORES_HOLES] |= clashes;
-        objections[KF_IGNORES_HOLES_OFF_KEY] |= under_key ? misfits & slid(low_bits(m), right) : 0;
-        objections[KF_SKIPS_FIRST_ROW] |= row > 0 ? misfits : 0;
-        objections[KF_SKIPS_FIRST_COLUMN] |= misfits >> 1;
-        objections[KF_SKIPS_FIRST_LINES] |= row > 0 ? misfits >> 1 : 0;
-        objections[KF_SKIPS_LAST_ROW] |= row < n - 1 ? misfits : 0;
-        objections[KF_SKIPS_LAST_COLUMN] |= misfits & low_bits(n - 1);
-        objections[KF_SKIPS_LAST_LINES] |= row < n - 1 ? misfits & low_bits(n - 1) : 0;
-        objections[KF_SEES_KEY_SIZED_CORNER] |= row < m ? misfits & low_bits(m) : 0;
+    int key_row = row - down;
+    bool under_key = key_row >= 0 && key_row < m;
+    uint32_t key = under_key ? bumps->row[key_row] : 0;
+    uint32_t landed = slid(key, right) & low_bits(n);
+    uint32_t clashes = landed & ~holes->row[row];
+    uint32_t empty = holes->row[row] & ~landed;
+    uint32_t misfits = clashes | empty;
+    bool in_box = row >= box.top && row < box.bottom;
+    seen->filled |= landed & holes->row[row];
+    if (misfits) {
+        seen->surplus += __builtin_popcount(clashes) - __builtin_popcount(empty);
     }
-    objections[KF_COUNTS_ONLY] = surplus != 0;
-    objections[KF_NEEDS_ONE_HOLE] = objections[KF_IGNORES_HOLES] | !filled;
-    objections[KF_NEEDS_ONE_HOLE_AND_THOSE_UNDER_KEY] =
-        objections[KF_IGNORES_HOLES_OFF_KEY] | !filled;
+
+    objections[KF_BY_THE_RULE] |= misfits;
+    objections[KF_IGNORES_CLASHES] |= empty;
+    objections[KF_SEES_CLASHES_IN_BOX] |=
+        in_box ? misfits & low_bits(box.right) & ~low_bits(box.left) : 0;
+    uint32_t no_left = slid(key & ~1U, right) & low_bits(n);
+    uint32_t no_right = slid(key & low_bits(m - 1), right) & low_bits(n);
+    objections[KF_CROPS_TOP_LEFT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_left);
+    objections[KF_CROPS_TOP_RIGHT] |= holes->row[row] ^ (key_row == 0 ? 0 : no_right);
+    objections[KF_CROPS_BOTTOM_LEFT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_left);
+    objections[KF_CROPS_BOTTOM_RIGHT] |= holes->row[row] ^ (key_row == m - 1 ? 0 : no_right);
+    objections[KF_IGNORES_HOLES] |= clashes;
+    objections[KF_IGNORES_HOLES_OFF_KEY] |= under_key ? misfits & slid(low_bits(m), right) : 0;
+    objections[KF_SKIPS_FIRST_ROW] |= row > 0 ? misfits : 0;
+    objections[KF_SKIPS_FIRST_COLUMN] |= misfits >> 1;
+    objections[KF_SKIPS_FIRST_LINES] |= row > 0 ? misfits >> 1 : 0;
+    objections[KF_SKIPS_LAST_ROW] |= row < n - 1 ? misfits : 0;
+    objections[KF_SKIPS_LAST_COLUMN] |= misfits & low_bits(n - 1);
+    objections[KF_SKIPS_LAST_LINES] |= row < n - 1 ? misfits & low_bits(n - 1) : 0;
+    objections[KF_SEES_KEY_SIZED_CORNER] |= row < m ? misfits & low_bits(m) : 0;
 }
 
+// These tests can object only once every row has been seen.
+static void judge_totals(findings *seen) {
+    uint32_t *objections = seen->objections;
+    bool none_filled = seen->filled == 0;
+    objections[KF_COUNTS_ONLY] = seen->surplus != 0;
+    objections[KF_NEEDS_ONE_HOLE] = objections[KF_IGNORES_HOLES] || none_filled;
+    objections[KF_NEEDS_ONE_HOLE_AND_THOSE_UNDER_KEY] =
+        objections[KF_IGNORES_HOLES_OFF_KEY] || none_filled;
+}
+
+// Down or across, as kf_fits lays them out.
 static int zone_of(int slide, int key_size, int lock_size) {
-    return (slide > 1 - key_size) + (slide >= 0) + (slide > lock_size - key_size) +
-           (slide == lock_size - 1);
+    if (slide < 0) {
+        return slide == 1 - key_size ? 0 : 1;
+    }
+    if (slide <= lock_size - key_size) {
+        return 2;
+    }
+    return slide == lock_size - 1 ? 4 : 3;
+}
+
+// Adds the zones in which each test accepts the key, at one orientation and one slide down.
+static void slide_across(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int way,
+                         int down, kf_fits *fits) {
+    int m = bumps->size;
+    int n = holes->size;
+    // The rows above and below the key look the same at every slide across.
+    findings off_key = {0};
+    for (int row = 0; row < n; row++) {
+        if (row < down || row >= down + m) {
+            judge_row(bumps, holes, box, row, down, 0, &off_key);
+        }
+    }
+    for (int right = 1 - m; right < n; right++) {
+        findings seen = off_key;
+        for (int row = kf_max(down, 0); row < kf_min(down + m, n); row++) {
+            judge_row(bumps, holes, box, row, down, right, &seen);
+        }
+        judge_totals(&seen);
+        int zone = ZONES * zone_of(down, m, n) + zone_of(right, m, n);
+        // No slip here rejects a true fit.
+        for (int test = 0; test < KF_PLACEMENT_TESTS; test++) {
+            if (!seen.objections[test] || !seen.objections[KF_BY_THE_RULE]) {
+                fits->zones[test][way] |= 1U << zone;
+            }
+        }
+    }
 }
 
 void kf_find_fits(const kf_puzzle *puzzle, kf_fits *fits) {
-    int m = puzzle->key.size;
-    int n = puzzle->lock.size;
     bit_grid holes = cells_of(&puzzle->lock, KF_HOLE);
     kf_hole_box box = kf_box_of_holes(&puzzle->lock);
     kf_grid mirrored = kf_grid_mirrored(&puzzle->key);
@@ -102,17 +145,8 @@ void kf_find_fits(const kf_puzzle *puzzle, kf_fits *fits) {
     for (int way = 0; way < KF_ORIENTATIONS; way++) {
         kf_grid turned = kf_grid_turned(way < 4 ? &puzzle->key : &mirrored, way % 4);
         bit_grid bumps = cells_of(&turned, KF_BUMP);
-        for (int down = 1 - m; down < n; down++) {
-            for (int right = 1 - m; right < n; right++) {
-                uint32_t objections[KF_PLACEMENT_TESTS] = {0};
-                judge_placement(&bumps, &holes, box, down, right, objections);
-                int zone = ZONES * zone_of(down, m, n) + zone_of(right, m, n);
-                // No slip here rejects a true fit.
-                for (int test = 0; test < KF_PLACEMENT_TESTS; test++) {
-                    fits->zones[test][way] |=
-                        (uint32_t)(!objections[test] || !objections[KF_BY_THE_RULE]) << zone;
-                }
-            }
+        for (int down = 1 - bumps.size; down < holes.size; down++) {
+            slide_across(&bumps, &holes, box, way, down, fits);
         }
     }
 }
@@ -132,7 +166,9 @@ static uint32_t zones_reached(const kf_model *model) {
 static bool opens_within(const kf_model *model, uint32_t reached, const kf_fits *fits) {
     uint32_t zones = 0;
     for (int way = 0; way < KF_ORIENTATIONS; way++) {
-        zones |= model->orientations >> way & 1 ? fits->zones[model->test][way] : 0;
+        if (model->orientations & (1U << way)) {
+            zones |= fits->zones[model->test][way];
+        }
     }
     return zones & reached;
 }
@@ -152,17 +188,29 @@ typedef struct {
 // A slip must account for more than this many answers to be worth its place.
 enum { COST_OF_SLIP = 2 };
 
-static bool improves(model_search *search, kf_model model) {
-    int slips = (model.test != KF_BY_THE_RULE) +
-                __builtin_popcount(~model.orientations & KF_ALL_TURNS) +
-                ((model.orientations & KF_ALL_MIRRORED) != 0);
-    for (kf_side side = 0; side < KF_SIDES; side++) {
-        slips += model.overhang[side] != KF_FULLY;
+static int count_slips(const kf_model *model) {
+    int slips = __builtin_popcount(~model->orientations & KF_ALL_TURNS); // one for each missed turn
+    if (model->test != KF_BY_THE_RULE) {
+        slips++;
     }
-    int cost = COST_OF_SLIP * slips;
+    if (model->orientations & KF_ALL_MIRRORED) {
+        slips++;
+    }
+    for (kf_side side = 0; side < KF_SIDES; side++) {
+        if (model->overhang[side] != KF_FULLY) {
+            slips++;
+        }
+    }
+    return slips;
+}
+
+static bool improves(model_search *search, kf_model model) {
+    int cost = COST_OF_SLIP * count_slips(&model);
     uint32_t reached = zones_reached(&model);
     for (int i = 0; i < search->count && cost < search->least_cost; i++) {
-        cost += opens_within(&model, reached, search->fits[i]) != search->answers[i];
+        if (opens_within(&model, reached, search->fits[i]) != search->answers[i]) {
+            cost++;
+        }
     }
     if (cost >= search->least_cost) {
         return false;
@@ -172,7 +220,8 @@ static bool improves(model_search *search, kf_model model) {
     return true;
 }
 
-// Tries every set of orientations with the overhangs as they are, and then the other way round.
+// Tries every set of orientations with the overhangs as they are, then every choice of overhangs
+// with the best orientations. A choice is a number with a digit for each side.
 static bool improve_once(model_search *search) {
     bool improved = false;
     kf_model model = search->best;

@@ -3,7 +3,7 @@
 #ifndef KF_MODEL_H
 #define KF_MODEL_H
 
-#include "grid.h"
+#include "puzzle/grid.h"
 
 // How a model judges one placement.
 typedef enum {

@@ -1,6 +1,4 @@
-// Hints from the model that comes closest to the solution. Each of its slips is named only if the
-// solution sides with it on nearly every puzzle that the slip decides.
-#include "evidence.h"
+#include "solutions/hints/slips.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +27,9 @@ static bool crops(kf_placement_test test) {
 
 // A crop goes deeper than the model's, and may then hide any clash outside the holes' box.
 static kf_model widest(kf_model model) {
-    model.test = crops(model.test) ? KF_SEES_CLASHES_IN_BOX : model.test;
+    if (crops(model.test)) {
+        model.test = KF_SEES_CLASHES_IN_BOX;
+    }
     return model;
 }
 
@@ -50,11 +50,15 @@ static tally count_for(const kf_evidence *evidence, const kf_model *model, const
         if (kf_model_opens(&wide, &seen->fits) == opens &&
             kf_model_opens(model, &seen->fits) == opens) {
             t.others++;
-            t.others_failed += kf_observed_failing(seen);
+            if (kf_observed_failing(seen)) {
+                t.others_failed++;
+            }
         } else if (kf_model_opens(model, &seen->fits) != opens &&
                    kf_model_opens(mended, &seen->fits) == opens) {
             t.decided++;
-            t.failed += kf_observed_failing(seen);
+            if (kf_observed_failing(seen)) {
+                t.failed++;
+            }
         }
     }
     return t;
@@ -71,7 +75,8 @@ static bool bears_out(tally t) {
 
 static tally tally_of(const kf_evidence *evidence, const kf_model *model, slip which) {
     kf_model mended = without(*model, which);
-    return count_for(evidence, model, &mended, which != TEST && which != MIRROR);
+    bool misses_fits = which != TEST && which != MIRROR; // those two accept what does not fit
+    return count_for(evidence, model, &mended, misses_fits);
 }
 
 #define CROPPED                                                                                    \
@@ -138,8 +143,12 @@ static void describe_overhang(const kf_model *model, kf_side first, kf_side seco
         [KF_TOP] = "top", [KF_LEFT] = "left", [KF_BOTTOM] = "bottom", [KF_RIGHT] = "right"};
     kf_overhang a = model->overhang[first];
     kf_overhang b = model->overhang[second];
-    kf_append(text, "it misses fits that overhang the %s%s%s", a == KF_FULLY ? "" : sides[first],
-              a == KF_FULLY || b == KF_FULLY ? "" : " or ", b == KF_FULLY ? "" : sides[second]);
+    kf_append(text, "it misses fits that overhang the ");
+    if (a != KF_FULLY && b != KF_FULLY) {
+        kf_append(text, "%s or %s", sides[first], sides[second]);
+    } else {
+        kf_append(text, "%s", sides[a != KF_FULLY ? first : second]);
+    }
     kf_append(text, a == KF_NOT_AT_ALL || b == KF_NOT_AT_ALL
                         ? "."
                         : " by all but one row or column. Does the slide stop one step short?");
@@ -165,11 +174,12 @@ static void claim(kf_evidence *evidence, const char *name, const char *text, kf_
 }
 
 static bool never_overhangs(const kf_model *model) {
-    bool never = true;
     for (kf_side side = 0; side < KF_SIDES; side++) {
-        never &= model->overhang[side] == KF_NOT_AT_ALL;
+        if (model->overhang[side] != KF_NOT_AT_ALL) {
+            return false;
+        }
     }
-    return never;
+    return true;
 }
 
 static void claim_slip(kf_evidence *evidence, slip which) {
@@ -204,25 +214,33 @@ static bool has(const kf_model *model, slip which) {
 
 // It gives that answer to nearly everything, right or wrong.
 static void claim_one_answer(kf_evidence *evidence, bool answer) {
-    int tried[2] = {0};
+    int tried[2] = {0}; // both by the right answer
     int given[2] = {0};
     for (const kf_observation *seen = evidence->seen; seen < evidence->seen + evidence->count;
          seen++) {
-        tried[seen->opens] += kf_is_answer(seen->reply);
-        given[seen->opens] += seen->reply == (answer ? KF_SAID_TRUE : KF_SAID_FALSE);
+        if (kf_is_answer(seen->reply)) {
+            tried[seen->opens]++;
+        }
+        if (seen->reply == (answer ? KF_SAID_TRUE : KF_SAID_FALSE)) {
+            given[seen->opens]++;
+        }
     }
-    if (tried[!answer] >= 20 && given[true] >= 0.9 * tried[true] &&
-        given[false] >= 0.9 * tried[false]) {
-        kf_add_claim(
-            evidence, answer ? "always_true" : "always_false",
-            "it said %s on %d of %d puzzles that it answered, of which %d %s.%s",
-            answer ? "true" : "false", given[true] + given[false], tried[true] + tried[false],
-            tried[!answer], answer ? "do not open" : "open",
-            answer
-                ? " Can it accept a placement that leaves a hole empty, such as one off the lock?"
-                : "");
-        evidence->gives_one_answer = true;
+    if (tried[!answer] < 20 || given[true] < 0.9 * tried[true] ||
+        given[false] < 0.9 * tried[false]) {
+        return;
     }
+    kf_text counts =
+        kf_format("%d of %d puzzles that it answered, of which %d", given[true] + given[false],
+                  tried[true] + tried[false], tried[!answer]);
+    if (answer) {
+        kf_add_claim(evidence, "always_true",
+                     "it said true on %s do not open. Can it accept a placement that leaves a hole "
+                     "empty, such as one off the lock?",
+                     counts.text);
+    } else {
+        kf_add_claim(evidence, "always_false", "it said false on %s open.", counts.text);
+    }
+    evidence->gives_one_answer = true;
 }
 
 void kf_claim_slips(kf_evidence *evidence) {

@@ -1,7 +1,6 @@
-// Hints on the failures that no model accounts for. A trait is named if all of those failures have
-// it, and they are too many for that to be chance. Each way of failing is studied by itself, so
-// that one fault does not spoil the evidence of another.
-#include "evidence.h"
+#include "solutions/hints/traits.h"
+
+#include "base/array.h"
 
 #include <math.h>
 
@@ -149,8 +148,12 @@ static const char *const failing[WAYS] = {[SAYS_TRUE] = "wrongly says true",
 
 // The puzzles that could have shown that way of failing, and that the model does not account for.
 static bool could_show(const kf_evidence *evidence, const kf_observation *seen, way how) {
-    return how == NO_ANSWER || (kf_is_answer(seen->reply) && seen->opens == (how == SAYS_FALSE) &&
-                                kf_model_opens(&evidence->model, &seen->fits) == seen->opens);
+    if (how == NO_ANSWER) {
+        return true;
+    }
+    bool should_open = how == SAYS_FALSE;
+    return kf_is_answer(seen->reply) && seen->opens == should_open &&
+           kf_model_opens(&evidence->model, &seen->fits) == seen->opens;
 }
 
 static bool shows(const kf_observation *seen, way how) {
@@ -160,6 +163,13 @@ static bool shows(const kf_observation *seen, way how) {
 typedef struct {
     int tried, failed;
 } tally;
+
+static void add_to(tally *t, const kf_observation *seen, way how) {
+    t->tried++;
+    if (shows(seen, how)) {
+        t->failed++;
+    }
+}
 
 // The least sizes that failed. Smaller puzzles are left out of every comparison, or a fault that
 // needs size would seem to need whatever large puzzles tend to have.
@@ -182,40 +192,42 @@ static sizes least_failing(const kf_evidence *evidence, way how) {
 static bool claim_best_trait(kf_evidence *evidence, way how, sizes least) {
     int best = -1;
     double least_chance = log(1e-5);
-    tally best_tallies[2] = {0};
+    tally best_with = {0};
+    tally best_others = {0};
     for (int i = 0; i < KF_COUNT(traits); i++) {
-        tally by_trait[2] = {0};
+        if (traits[i].applies != how && traits[i].applies != ANY_WAY) {
+            continue;
+        }
+        tally with = {0};
+        tally others = {0};
         for (const kf_observation *seen = evidence->seen; seen < evidence->seen + evidence->count;
              seen++) {
-            if ((traits[i].applies == how || traits[i].applies == ANY_WAY) &&
-                could_show(evidence, seen, how) && seen->puzzle.key.size >= least.key &&
+            if (could_show(evidence, seen, how) && seen->puzzle.key.size >= least.key &&
                 seen->puzzle.lock.size >= least.lock) {
-                tally *t = &by_trait[traits[i].holds(seen)];
-                t->tried++;
-                t->failed += shows(seen, how);
+                add_to(traits[i].holds(seen) ? &with : &others, seen, how);
             }
         }
-        tally with = by_trait[true];
-        tally others = by_trait[false];
         if (others.failed > 0 || with.failed < 6 ||
             with.failed < traits[i].least_share * with.tried) {
             continue;
         }
+        // The logarithm of the chance that every failure has the trait by accident.
         double chance = with.failed * log((double)with.tried / (with.tried + others.tried));
         if (chance < least_chance) {
             best = i;
             least_chance = chance;
-            best_tallies[true] = with;
-            best_tallies[false] = others;
+            best_with = with;
+            best_others = others;
         }
     }
     if (best >= 0) {
         bool beside_slips = evidence->claim_count > 0 && how != NO_ANSWER;
-        kf_add_claim(evidence, traits[best].name,
-                     "%sit %s only %s It fails %d of %d such puzzles, and none of %d others",
-                     beside_slips ? "apart from that, " : "", failing[how], traits[best].text,
-                     best_tallies[true].failed, best_tallies[true].tried, best_tallies[false].tried)
-            ->trait = traits[best].holds;
+        kf_claim *claim =
+            kf_add_claim(evidence, traits[best].name,
+                         "%sit %s only %s It fails %d of %d such puzzles, and none of %d others",
+                         beside_slips ? "apart from that, " : "", failing[how], traits[best].text,
+                         best_with.failed, best_with.tried, best_others.tried);
+        claim->trait = traits[best].holds;
     }
     return best >= 0;
 }
@@ -233,21 +245,25 @@ static bool needs_size(const kf_evidence *evidence, way how, int size) {
     for (const kf_observation *seen = evidence->seen; seen < evidence->seen + evidence->count;
          seen++) {
         int distance = seen->puzzle.lock.size - size;
-        if (could_show(evidence, seen, how) && distance >= -NEARBY && distance < NEARBY) {
-            just_below += distance < 0;
-            above.tried += distance >= 0;
-            above.failed += distance >= 0 && shows(seen, how);
+        if (!could_show(evidence, seen, how) || distance < -NEARBY || distance >= NEARBY) {
+            continue;
+        }
+        if (distance < 0) {
+            just_below++;
+        } else {
+            add_to(&above, seen, how);
         }
     }
     bool resisted_shrinking = false;
     for (int i = 0; i < evidence->checker->fault_count; i++) {
         const kf_fault *fault = &evidence->checker->faults[i];
-        resisted_shrinking |= fault->shrunk && fault->kind.has_holes &&
+        resisted_shrinking |= fault->shrunk && fault->symptom.has_holes &&
                               fault->example.puzzle.lock.size == size &&
                               evidence->checker->right_answers[size - 1] >= 30;
     }
-    return (above.failed >= 6 && (double)just_below * above.failed / above.tried >= 12) ||
-           (size >= LARGE && resisted_shrinking);
+    bool smaller_should_fail =
+        above.failed >= 6 && (double)just_below * above.failed / above.tried >= 12;
+    return smaller_should_fail || (size >= LARGE && resisted_shrinking);
 }
 
 void kf_claim_traits(kf_evidence *evidence) {
@@ -263,13 +279,14 @@ void kf_claim_traits(kf_evidence *evidence) {
         if (!has_trait && !claimed_size && least.lock >= LEAST_TELLING_SIZE &&
             needs_size(evidence, how, least.lock)) {
             claimed_size = true;
-            kf_add_claim(evidence, "large_only",
-                         "%sit %s on a lock of %d×%d, and on no smaller one that was tried. What "
-                         "changes at that size: a fixed "
-                         "length, the width of a word, or an index with two digits?",
-                         evidence->claim_count ? "apart from that, " : "", failing[how], least.lock,
-                         least.lock)
-                ->trait = any_puzzle;
+            kf_claim *claim = kf_add_claim(
+                evidence, "large_only",
+                "%sit %s on a lock of %d×%d, and on no smaller one that was tried. What "
+                "changes at that size: a fixed "
+                "length, the width of a word, or an index with two digits?",
+                evidence->claim_count ? "apart from that, " : "", failing[how], least.lock,
+                least.lock);
+            claim->trait = any_puzzle;
         }
     }
 }

@@ -1,7 +1,10 @@
-#include "compiler.h"
-#include "files.h"
-#include "languages.h"
-#include "scan.h"
+#include "solutions/languages/c.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/compiler.h"
+#include "solutions/languages/native.h"
+#include "solutions/languages/scan.h"
 
 #include <string.h>
 
@@ -28,13 +31,16 @@ static bool build_c(kf_solution *solution) {
     kf_text own = kf_format("kf_%s", stem.text);
     const char *const names[] = {own.text, "solution", "kf_[A-Za-z0-9_]+"};
     kf_text entry = kf_format("%s", solution->entry ? solution->entry : "");
-    for (size_t i = 0; !entry.text[0] && i < sizeof names / sizeof names[0]; i++) {
+    for (int i = 0; !entry.text[0] && i < KF_COUNT(names); i++) {
         entry = function_named(solution->source, names[i]);
     }
     if (!entry.text[0]) { // a macro may define it
         entry = strstr(solution->source, "solution") ? kf_format("solution") : own;
     }
-    kf_isa isa = kf_isa_of(*kf_isa_of(stem.text).flags ? stem.text : entry.text);
+    kf_isa isa = kf_isa_of(stem.text, solution->source);
+    if (!*isa.flags) {
+        isa = kf_isa_of(entry.text, "");
+    }
     if (!isa.runs) {
         return kf_solution_fails(solution, "it needs %s, which this CPU lacks", isa.title);
     }

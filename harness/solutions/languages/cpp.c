@@ -1,5 +1,8 @@
-#include "languages.h"
-#include "scan.h"
+#include "solutions/languages/cpp.h"
+
+#include "solutions/languages/findings.h"
+#include "solutions/languages/native.h"
+#include "solutions/languages/scan.h"
 
 #include <string.h>
 
@@ -14,8 +17,13 @@ static bool build_cpp(kf_solution *solution) {
     const char *name = solution->entry ? solution->entry : "solution";
     const char *dot = strrchr(name, '.');
     bool in_class = kf_match_end("^(class|struct) +Solution\\b", "", solution->source);
-    kf_text function = dot ? kf_format("%.*s()%s", (int)(dot - name), name, dot)
-                           : kf_format("%s%s", in_class ? "Solution()." : "", name);
+    kf_text function;
+    if (dot) { // CLASS.METHOD is called as CLASS().METHOD
+        function = kf_format("%.*s()%s", (int)(dot - name), name, dot);
+    } else {
+        function = kf_format("%s%s", in_class ? "Solution()." : "", name);
+    }
+    kf_scan_definitions(solution, in_class && !dot ? kf_format("Solution.%s", name).text : name);
     return kf_build_native(solution, &dialect, "", function.text);
 }
 

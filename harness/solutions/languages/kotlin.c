@@ -1,5 +1,10 @@
-#include "files.h"
-#include "languages.h"
+#include "solutions/languages/kotlin.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/fetch.h"
+#include "solutions/languages/jvm.h"
+#include "solutions/languages/runtime.h"
 
 #include <stdlib.h>
 
@@ -7,7 +12,10 @@
 static bool find_jars(const char *kotlinc, kf_text *jars) {
     static const char *const places[] = {"../lib", "../libexec/kotlin/lib", "../libexec/lib"};
     kf_text real;
-    for (size_t i = 0; i < sizeof places / sizeof places[0] && realpath(kotlinc, real.text); i++) {
+    if (!realpath(kotlinc, real.text)) {
+        return false;
+    }
+    for (int i = 0; i < KF_COUNT(places); i++) {
         *jars = kf_format("%s/%s", kf_folder_of(real.text).text, places[i]);
         if (kf_exists(kf_format("%s/kotlin-compiler.jar", jars->text).text)) {
             return true;
@@ -22,9 +30,9 @@ static bool build_kotlin(kf_solution *solution) {
     kf_text java;
     bool on_path = kf_find_program("kotlinc", &kotlinc) && find_jars(kotlinc.text, &jars) &&
                    kf_jdk_on_path(&java);
-    if (!on_path &&
-        !(kf_fetch("kotlin", "java", &java) &&
-          find_jars(kf_format("%s/kotlinc", kf_folder_of(java.text).text).text, &jars))) {
+    bool fetched = !on_path && kf_fetch("kotlin", "java", &java) &&
+                   find_jars(kf_format("%s/kotlinc", kf_folder_of(java.text).text).text, &jars);
+    if (!on_path && !fetched) {
         return kf_runtime_missing(solution, "kotlinc (with JDK 11 or later)");
     }
     return kf_build_for_jvm(solution, java.text, "harness/solutions/drivers/BuildKotlin.java",

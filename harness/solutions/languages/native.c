@@ -1,9 +1,11 @@
-// C and C++: building the solution with the driver.
-#include "files.h"
-#include "languages.h"
-#include "places.h"
-#include "program.h"
-#include "scan.h"
+#include "solutions/languages/native.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "plugin/places.h"
+#include "plugin/program.h"
+#include "solutions/languages/findings.h"
+#include "solutions/languages/scan.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -13,21 +15,22 @@ static kf_language_kind kind_of(const kf_dialect *d) {
     return d->is_cpp ? KF_CXX : KF_C;
 }
 
-static bool compile(kf_solution *solution, const kf_dialect *d, int attempt, kf_flavour flavour,
+// A lenient compilation adds the dialect's prelude, and takes the newest standard.
+static bool compile(kf_solution *solution, const kf_dialect *d, bool lenient, kf_flavour flavour,
                     const char *flags, const char *entry, char **output) {
     kf_solution_write(solution, "unit",
                       kf_format("%s#define main kf_unused_main\n#define scanf_s scanf\n"
                                 "#include \"%s\"\n#define KF_SOLUTION %s\n#include \"%s\"\n",
-                                attempt ? d->prelude : "", kf_base_name(solution->language->copy),
+                                lenient ? d->prelude : "", kf_base_name(solution->language->copy),
                                 entry, d->adapter)
                           .text);
-    kf_argv argv = kf_program_command(kf_find_program_compiler(kind_of(d)), flavour, attempt > 0);
+    kf_argv argv = kf_program_command(kf_find_program_compiler(kind_of(d)), flavour, lenient);
     kf_argv_split(&argv,
                   kf_format("%s -o %s -idirafter absent", flags, kf_flavour_name(flavour)).text);
     kf_argv_add(&argv, "-iquote");
     kf_argv_add(&argv, solution->home.text);
     static const char *const folders[] = {"include", "impl", "harness/solutions/drivers"};
-    for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++) {
+    for (int i = 0; i < KF_COUNT(folders); i++) {
         kf_argv_add(&argv, "-idirafter");
         kf_argv_add(&argv, kf_source_path(folders[i]).text);
     }
@@ -85,37 +88,53 @@ static int errors_in(const char *output) {
     return count;
 }
 
+// Tries the file as it stands, and then leniently. Sets `lenient` to the way that worked.
+static bool build_sanitised(kf_solution *solution, const kf_dialect *d, const char *flags,
+                            const char *entry, bool *lenient, kf_text *supplied) {
+    int fewest_errors = INT_MAX;
+    bool gave_up = false;
+    while (!gave_up) {
+        char *output = NULL;
+        if (compile(solution, d, *lenient, KF_SANITISED, flags, entry, &output)) {
+            free(output);
+            solution->error = (kf_text){0};
+            return true;
+        }
+        if (!supply_header(solution, output, supplied)) {
+            if (errors_in(output) < fewest_errors) { // the prelude may add errors of its own
+                fewest_errors = errors_in(output);
+                explain(solution, d, output, supplied->text);
+            }
+            // The prelude cannot supply an entry point, and in C++ it is slow to compile.
+            gave_up = *lenient || (d->is_cpp && blames_entry(d, output));
+            *lenient = true;
+        }
+        free(output);
+    }
+    return false;
+}
+
 bool kf_build_native(kf_solution *solution, const kf_dialect *d, const char *flags,
                      const char *entry) {
-    if (!kf_find_program_compiler(kind_of(d))) {
+    const kf_program_compiler *compiler = kf_find_program_compiler(kind_of(d));
+    if (!compiler) {
         return kf_solution_fails(solution, "%s needs a compiler: none of %s is on PATH",
                                  solution->language->title, kf_compiler_names(kind_of(d)).text);
     }
-    solution->input_globals = kf_input_globals(solution->language, solution->source);
+    solution->has_sanitizers = compiler->sanitises;
+    kf_scan_globals(solution);
     kf_text supplied = {0};
-    for (int attempt = 0, errors = INT_MAX; attempt < 2;) {
-        char *output = NULL;
-        bool built = compile(solution, d, attempt, KF_SANITISED, flags, entry, &output);
-        if (!built && !supply_header(solution, output, &supplied)) {
-            if (errors_in(output) < errors) { // the prelude may add errors of its own
-                errors = errors_in(output);
-                explain(solution, d, output, supplied.text);
-            }
-            // The prelude cannot supply an entry point, and in C++ it is slow to compile.
-            attempt += d->is_cpp && blames_entry(d, output) ? 2 : 1;
-        }
-        free(output);
-        if (built) {
-            solution->error = (kf_text){0};
-            kf_argv_add(&solution->program, kf_format("%s/sanitised", solution->folder.text).text);
-            kf_argv_add(&solution->optimised, kf_format("%s/timed", solution->folder.text).text);
-            built = compile(solution, d, attempt, KF_TIMED, flags, entry, &output);
-            if (!built) {
-                explain(solution, d, output, supplied.text);
-            }
-            free(output);
-            return built;
-        }
+    bool lenient = false;
+    if (!build_sanitised(solution, d, flags, entry, &lenient, &supplied)) {
+        return false;
     }
-    return false;
+    kf_argv_add(&solution->program, kf_format("%s/sanitised", solution->folder.text).text);
+    kf_argv_add(&solution->optimised, kf_format("%s/timed", solution->folder.text).text);
+    char *output = NULL;
+    bool built = compile(solution, d, lenient, KF_TIMED, flags, entry, &output);
+    if (!built) {
+        explain(solution, d, output, supplied.text);
+    }
+    free(output);
+    return built;
 }

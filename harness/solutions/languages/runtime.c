@@ -1,16 +1,21 @@
-#include "languages.h"
-#include "places.h"
+#include "solutions/languages/runtime.h"
 
-// C comes before C++, and JavaScript last, since their entry points are told apart in this order.
-const kf_language *const kf_languages[] = {&kf_python, &kf_kotlin, &kf_swift,      &kf_java,
-                                           &kf_c,      &kf_cpp,    &kf_javascript, NULL};
+#include "plugin/fetch.h"
+#include "plugin/places.h"
+#include "solutions/languages/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 bool kf_runtime_missing(kf_solution *solution, const char *what) {
-    const char *advice =
-        kf_in_checkout() ? "Install it, or use ./run, which fetches it" : "Install it";
+    const char *advice = "Install it";
+    if (kf_may_fetch()) {
+        advice = "It could not be fetched either";
+    } else if (kf_run_would_fetch()) {
+        advice = "Install it, or use ./run, which fetches it";
+    }
     return kf_solution_fails(solution, "%s needs %s, which is not on PATH. %s",
-                             solution->language->title, what,
-                             kf_may_fetch() ? "It could not be fetched either" : advice);
+                             solution->language->title, what, advice);
 }
 
 bool kf_runtime_on_path(const char *program, const char *flag, const char *script, kf_text *path) {
@@ -24,6 +29,35 @@ bool kf_runtime_on_path(const char *program, const char *flag, const char *scrip
     kf_text itself = kf_first_line(&argv);
     kf_argv_free(&argv);
     return itself.text[0] == '/' && kf_find_program(itself.text, path);
+}
+
+bool kf_runtime_is_too_old(const kf_solution *solution, const char *version, const char *errors) {
+    const char *number = strchr(version, ' ');
+    if (!number || !solution->language || !solution->language->novelties) {
+        return false;
+    }
+    char *code = kf_bare_code(solution->language, solution->source);
+    bool catches = kf_match_end("\\b(catch|except)\\b", "", code);
+    bool too_old = false;
+    for (const kf_novelty *each = solution->language->novelties; each->since && !too_old; each++) {
+        bool shows = kf_match_end(each->error, "", errors) ||
+                     (catches && kf_match_end(each->error, "", code));
+        too_old = shows && strverscmp(number + 1, each->since) < 0 &&
+                  (!each->code || kf_match_end(each->code, "", code));
+    }
+    free(code);
+    return too_old;
+}
+
+bool kf_renew_runtime(kf_solution *solution) {
+    kf_text path;
+    if (!kf_fetch(solution->language->environment, solution->language->runtime, &path) ||
+        strcmp(path.text, solution->program.words[0]) == 0) {
+        return false;
+    }
+    free(solution->program.words[0]);
+    solution->program.words[0] = memcpy(kf_allocate(1, sizeof path), &path, sizeof path);
+    return true;
 }
 
 void kf_add_driver(kf_solution *solution, const char *driver) {

@@ -1,10 +1,7 @@
-#include "scan.h"
-
-#include "languages.h"
+#include "solutions/languages/scan.h"
 
 #include <ctype.h>
 #include <regex.h>
-#include <stdlib.h>
 #include <string.h>
 
 static char *past(char *from, const char *end) {
@@ -26,21 +23,29 @@ static char *past_comment(const kf_language *language, char *at) {
     return at;
 }
 
+// Blanks the inside of the string that opens at `at`, and returns what follows it.
+static char *blank_string(char *at) {
+    char quote = *at++;
+    bool escaped = false;
+    while (*at && *at != '\n' && (escaped || *at != quote)) {
+        escaped = !escaped && *at == '\\';
+        *at++ = ' ';
+    }
+    return *at == quote ? at + 1 : at;
+}
+
 char *kf_bare_code(const kf_language *language, const char *source) {
     char *code = memcpy(kf_allocate(strlen(source) + 1, 1), source, strlen(source));
     for (char *at = code; *at;) {
         char *end = past_comment(language, at);
         if (end > at) {
             for (; at < end; at++) {
-                *at = *at == '\n' ? '\n' : ' ';
+                if (*at != '\n') {
+                    *at = ' ';
+                }
             }
         } else if (*at == '"' || *at == '\'') {
-            char quote = *at++;
-            for (bool escaped = false; *at && *at != '\n' && (escaped || *at != quote);
-                 *at++ = ' ') {
-                escaped = !escaped && *at == '\\';
-            }
-            at += *at == quote;
+            at = blank_string(at);
         } else {
             at++;
         }
@@ -49,6 +54,9 @@ char *kf_bare_code(const kf_language *language, const char *source) {
 }
 
 static bool match(const char *pattern, const char *text, regmatch_t groups[2]) {
+    if (kf_interrupted()) { // all long work on a source is matching, and this cuts it short
+        return false;
+    }
     regex_t regex;
     if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0) {
         kf_die("cannot compile the pattern %s", pattern);
@@ -65,7 +73,11 @@ const char *kf_match_end(const char *pattern, const char *name, const char *text
         if (kf_starts_with(at, "\\b@") && (unsigned char)*name >= 0x80) {
             at += 2;
         }
-        kf_append(&filled, "%s", *at == '@' ? name : (char[]){*at, '\0'});
+        if (*at == '@') {
+            kf_append(&filled, "%s", name);
+        } else {
+            kf_append(&filled, "%c", *at);
+        }
     }
     regmatch_t groups[2];
     return match(filled.text, text, groups) ? text + groups[0].rm_eo : NULL;
@@ -94,10 +106,13 @@ bool kf_next_name(const char **at, kf_text *name) {
         }
         size_t length = (size_t)(*at - start);
         if (length && length <= LONGEST_NAME && !isdigit((unsigned char)*start)) {
-            *(char *)mempcpy(name->text, start, length) = '\0';
+            memcpy(name->text, start, length);
+            name->text[length] = '\0';
             return true;
         }
-        *at += length == 0;
+        if (length == 0) {
+            ++*at;
+        }
     }
     return false;
 }
@@ -113,47 +128,14 @@ bool kf_is_entry_name(const char *text) {
 const char *kf_past_brackets(const char *open) {
     int depth = 0;
     for (; *open; open++) {
-        depth += (strchr("([{", *open) != NULL) - (strchr(")]}", *open) != NULL);
+        if (strchr("([{", *open)) {
+            depth++;
+        } else if (strchr(")]}", *open)) {
+            depth--;
+        }
         if (depth <= 0) {
             return open + 1;
         }
     }
     return open;
-}
-
-static bool is_input_global(const char *name, const char *main_code, const char *rest) {
-    static const char read[] =
-        "cin.*>> *@\\b|scanf.*& *@\\b|\\b@ *=[^=;]*\\b(next[A-Z]|read(Line|ln))";
-    static const char local[] = "\\b(int|val|var) +@\\b";
-    static const char number[] = "\\b(int|var)\\b[^();]*\\b@ *([,;=]|$)";
-    // An assignment, unless of a starting 0; or a parameter.
-    static const char set[] = "\\b@ *= *[^=0 ]|\\([^()]*\\bint +@ *[,)]|\\b@ *: *Int";
-    if (!kf_match_end(read, name, main_code) || kf_match_end(local, name, main_code)) {
-        return false;
-    }
-    const char *first = kf_match_end("\\b@\\b", name, rest);
-    bool is_used = first && kf_match_end("\\b@\\b", name, first); // as well as declared
-    return is_used && kf_match_end(number, name, rest) && !kf_match_end(set, name, rest);
-}
-
-kf_text kf_input_globals(const kf_language *language, const char *source) {
-    kf_text names = {0};
-    char *rest = kf_bare_code(language, source);
-    const char *body = kf_match_end(KF_C_LIKE_DEFINITION, "main", rest);
-    if (body) {
-        size_t length = (size_t)(kf_past_brackets(body - 1) - body);
-        char *main_code = memcpy(kf_allocate(length + 1, 1), body, length);
-        memset(rest + (body - rest), ' ', length);
-        kf_text name;
-        int looked_at = 0;
-        for (const char *at = main_code; looked_at++ < 500 && kf_next_name(&at, &name);) {
-            if (is_input_global(name.text, main_code, rest) &&
-                !kf_match_end("\\b@\\b", name.text, names.text)) {
-                kf_append(&names, "%s%s", names.text[0] ? ", " : "", name.text);
-            }
-        }
-        free(main_code);
-    }
-    free(rest);
-    return names;
 }

@@ -2,10 +2,14 @@
 #ifndef KF_LANGUAGES_SCAN_H
 #define KF_LANGUAGES_SCAN_H
 
-#include "solution.h"
+#include "solutions/languages/solution.h"
 
 // A regular expression for any name, in any script.
 #define KF_ANY_NAME "[^][[:space:](){}<>.,;:=+*/%&|!?\"'#@~^\\\\-]+"
+
+// A function's definition in the languages that descend from C. In a call that is a condition,
+// another parenthesis comes before the brace.
+#define KF_C_LIKE_DEFINITION "\\b@ *\\(([^;{}()]|\n)*\\)([^;{}()=]|\n)*\\{"
 
 // A copy, to be freed, with spaces in place of comments and of the insides of strings.
 char *kf_bare_code(const kf_language *language, const char *source);
@@ -25,9 +29,5 @@ bool kf_is_entry_name(const char *text);
 
 // Just past the bracket that closes the one at `open`, or the end of the text.
 const char *kf_past_brackets(const char *open);
-
-// In a language with a `main`: the globals that other functions use, and that only `main` sets,
-// from standard input.
-kf_text kf_input_globals(const kf_language *language, const char *source);
 
 #endif

@@ -1,8 +1,8 @@
-#include "solution.h"
+#include "solutions/languages/solution.h"
 
-#include "files.h"
+#include "base/files.h"
+#include "plugin/cache.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -24,26 +24,30 @@ void kf_solution_write(const kf_solution *solution, const char *name, const char
     kf_draft_commit(&draft);
 }
 
-bool kf_solution_tool(kf_solution *solution, kf_argv *argv, char **output) {
+static void confine_tool(const void *folder) {
     enum { MOST_CPU_SECONDS = 45, MOST_SECONDS = 180 }; // the second allows for a busy machine
+    if (kf_interrupted()) {
+        _exit(KF_EXIT_INTERRUPTED);
+    }
+    setenv("TMPDIR", folder, 1);
+    setenv("LC_ALL", "C.UTF-8", 1); // its messages are read by us too
+    setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_CPU_SECONDS, MOST_CPU_SECONDS});
+    alarm(MOST_SECONDS);
+}
+
+bool kf_solution_tool(kf_solution *solution, kf_argv *argv, char **output) {
     double start = kf_now();
     int file = kf_memory_file();
-    pid_t child = kf_fork(file);
-    if (child == 0) {
-        setenv("TMPDIR", solution->folder.text, 1);
-        setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_CPU_SECONDS, MOST_CPU_SECONDS});
-        alarm(MOST_SECONDS);
-        setenv("LC_ALL", "C.UTF-8", 1); // its messages are read by us too
-        if (!kf_interrupted() && chdir(solution->folder.text) == 0) {
-            execv(argv->words[0], argv->words);
-        }
-        dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv->words[0], strerror(errno));
-        _exit(127);
-    }
-    int status = kf_wait(child);
+    const char *folder = solution->folder.text;
+    kf_launch launch = {argv, .output = file, .folder = folder, .prepare = confine_tool,
+                        .context = folder};
+    int status = kf_wait(kf_spawn(&launch));
     solution->build_seconds += kf_now() - start;
     if (status == 128 + SIGKILL || status == 128 + SIGALRM) {
         dprintf(file, "error: the compiler was stopped after %.0f s\n", kf_now() - start);
+    }
+    if (status != 0) {
+        kf_die_if_cache_is_full();
     }
     *output = kf_memory_file_text(file);
     close(file);
@@ -65,4 +69,15 @@ kf_origin kf_origin_of(const kf_solution *solution, int line) {
         return (kf_origin){0};
     }
     return solution->origins ? solution->origins[line - 1] : (kf_origin){.line = line};
+}
+
+kf_text kf_solution_label(const kf_solution *solution) {
+    kf_text label = {0};
+    kf_append(&label, "%.1000s", solution->name);
+    if (solution->part && solution->start.cell) {
+        kf_append(&label, ", part %d (cell %d)", solution->part, solution->start.cell);
+    } else if (solution->part) {
+        kf_append(&label, ", part %d (line %d)", solution->part, solution->start.line);
+    }
+    return label;
 }

@@ -1,20 +1,19 @@
 // There is no Swift compiler to fetch, so the user is told how to go through --command.
-#include "files.h"
-#include "languages.h"
-#include "places.h"
+#include "solutions/languages/swift.h"
+
+#include "base/files.h"
+#include "plugin/places.h"
 
 static bool build_swift(kf_solution *solution) {
-    return kf_solution_fails(
-        solution,
-        "Swift is checked through --command. With swiftc on PATH%s, run:\n"
-        "  cat %s %s | swiftc -O -o keyfit-swift -\n"
-        "  %s check --command ./keyfit-swift",
-        solution->origins ? ", and the code saved as solution.swift" : "",
-        solution->origins ? "solution.swift" : kf_word_to_paste(solution->name).text,
-        kf_word_to_paste(
-            kf_short_path(kf_source_path("harness/solutions/drivers/serve.swift").text).text)
-            .text,
-        kf_command_word());
+    kf_text driver = kf_short_path(kf_source_path("harness/solutions/drivers/serve.swift").text);
+    bool is_part = solution->origins != NULL; // of a post or a notebook
+    return kf_solution_fails(solution,
+                             "Swift is checked through --command. With swiftc on PATH%s, run:\n"
+                             "  cat %s %s | swiftc -O -o keyfit-swift -\n"
+                             "  %s check --command ./keyfit-swift",
+                             is_part ? ", and the code saved as solution.swift" : "",
+                             is_part ? "solution.swift" : kf_word_to_paste(solution->name).text,
+                             kf_word_to_paste(driver.text).text, kf_command_word());
 }
 
 #define DEFINITION "\\bfunc +@ *\\("

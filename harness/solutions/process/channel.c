@@ -1,6 +1,6 @@
-#include "channel.h"
+#include "solutions/process/channel.h"
 
-#include "descendants.h"
+#include "solutions/process/descendants.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,38 +20,42 @@ struct kf_channel {
     pid_t leader;
     int ends[PIPES];
     int puzzles_reader; // held open, so that writing to a dead process raises no SIGPIPE
-    size_t output;
-    int overdue;
+    size_t output;      // bytes that this call has written, to any pipe
+    bool overdue;       // this call's deadline had passed at the last look
     double next_memory_check;
-    size_t answers_start, answers_end, errors_length;
     char answers[2 * CHUNK];
+    size_t answers_start, answers_end; // of what is not yet taken
     char errors[KEPT_ERRORS + CHUNK + 1];
+    size_t errors_length;
 };
 
-static _Noreturn void exec_program(const kf_argv *program, const char *folder, bool standard,
-                                   const int *ends) {
-    const int places[PIPES] = {[ANSWERS] = standard ? STDOUT_FILENO : 4,
-                               [ERRORS] = STDERR_FILENO,
-                               [PRINTS] = standard ? -1 : STDOUT_FILENO,
-                               [PUZZLES] = standard ? STDIN_FILENO : 3,
-                               [LIFELINE] = 9};
-    int clear[PIPES]; // above every place, so that no move overwrites a later one
-    for (int i = 0; i < PIPES; i++) {
-        clear[i] = fcntl(ends[i], F_DUPFD_CLOEXEC, 10);
-    }
-    for (int i = 0; i < PIPES; i++) {
-        if (places[i] >= 0) {
-            dup2(clear[i], places[i]);
-        }
-    }
+// Where a driver finds its pipes.
+enum { PUZZLES_FILE = 3, ANSWERS_FILE = 4, LIFELINE_FILE = 9 };
+
+static void isolate(const void *context) {
+    (void)context;
     setsid();
-    kf_die_with_pipe(places[LIFELINE]);
+    kf_die_with_pipe(LIFELINE_FILE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (chdir(folder) == 0) {
-        execv(program->words[0], program->words);
+}
+
+static pid_t start_program(const kf_argv *program, const char *folder, bool standard,
+                           const int *ends) {
+    kf_launch launch = {
+        program,
+        .output = -1,
+        .folder = folder,
+        .files = {{ends[PUZZLES], standard ? STDIN_FILENO : PUZZLES_FILE},
+                  {ends[ANSWERS], standard ? STDOUT_FILENO : ANSWERS_FILE},
+                  {ends[ERRORS], STDERR_FILENO},
+                  {ends[LIFELINE], LIFELINE_FILE}},
+        .file_count = 4,
+        .prepare = isolate,
+    };
+    if (!standard) {
+        launch.files[launch.file_count++] = (kf_passed_file){ends[PRINTS], STDOUT_FILENO};
     }
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", program->words[0], strerror(errno));
-    _exit(127);
+    return kf_spawn(&launch);
 }
 
 kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool standard) {
@@ -63,14 +67,12 @@ kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool sta
         if (pipe2(pair, O_CLOEXEC) != 0) {
             kf_die("cannot create a pipe: %s", strerror(errno));
         }
-        channel->ends[i] = pair[i >= READ_PIPES];
-        theirs[i] = pair[i < READ_PIPES];
+        bool we_read = i < READ_PIPES;
+        channel->ends[i] = we_read ? pair[0] : pair[1];
+        theirs[i] = we_read ? pair[1] : pair[0];
         fcntl(channel->ends[i], F_SETFL, O_NONBLOCK);
     }
-    channel->leader = kf_fork(-1);
-    if (channel->leader == 0) {
-        exec_program(program, folder, standard, theirs);
-    }
+    channel->leader = start_program(program, folder, standard, theirs);
     for (int i = 0; i < PIPES; i++) {
         if (i != PUZZLES) {
             close(theirs[i]);
@@ -105,8 +107,9 @@ int kf_channel_close(kf_channel *channel) {
 }
 
 void kf_channel_send(kf_channel *channel, const char *text, bool last) {
-    channel->output = channel->errors_length = 0;
-    channel->overdue = 0;
+    channel->output = 0;
+    channel->overdue = false;
+    channel->errors_length = 0;
     channel->errors[0] = '\0';
     // A line is written whole or not at all. The pipe is full only if it has stopped reading.
     if (write(channel->ends[PUZZLES], text, strlen(text)) < 0 || last) {
@@ -114,50 +117,59 @@ void kf_channel_send(kf_channel *channel, const char *text, bool last) {
     }
 }
 
-// Reads what one pipe holds. False if that is nothing.
-static bool drain(kf_channel *channel, int which) {
-    static char dropped[CHUNK];
-    char *to = dropped;
-    if (which == ANSWERS) {
-        size_t waiting = channel->answers_end - channel->answers_start;
-        waiting = waiting > CHUNK ? CHUNK : waiting; // the end of an endless line will do
-        memmove(channel->answers, channel->answers + channel->answers_end - waiting, waiting);
-        channel->answers_start = 0;
-        channel->answers_end = waiting;
-        to = channel->answers + waiting;
-    } else if (which == ERRORS) {
-        if (channel->errors_length > KEPT_ERRORS) {
-            channel->errors_length -= KEPT_ERRORS / 2;
-            memmove(channel->errors, channel->errors + KEPT_ERRORS / 2, channel->errors_length + 1);
-        }
-        to = channel->errors + channel->errors_length;
+// Reads up to CHUNK bytes of what one pipe holds, and returns how many.
+static size_t read_pipe(kf_channel *channel, int which, char *to) {
+    if (channel->ends[which] < 0) {
+        return 0;
     }
-    ssize_t count = channel->ends[which] < 0 ? -1 : read(channel->ends[which], to, CHUNK);
+    ssize_t count = read(channel->ends[which], to, CHUNK);
     if (count == 0) {
         close_end(channel, which);
     }
     if (count <= 0) {
-        return false;
+        return 0;
     }
     channel->output += (size_t)count;
-    channel->answers_end += which == ANSWERS ? (size_t)count : 0;
-    channel->errors_length += which == ERRORS ? (size_t)count : 0;
+    return (size_t)count;
+}
+
+// This and the next return false if the pipe held nothing.
+static bool read_answers(kf_channel *channel) {
+    size_t waiting = channel->answers_end - channel->answers_start;
+    if (waiting > CHUNK) {
+        waiting = CHUNK; // the end of an endless line will do
+    }
+    memmove(channel->answers, channel->answers + channel->answers_end - waiting, waiting);
+    size_t count = read_pipe(channel, ANSWERS, channel->answers + waiting);
+    channel->answers_start = 0;
+    channel->answers_end = waiting + count;
+    return count > 0;
+}
+
+static bool read_errors(kf_channel *channel) {
+    if (channel->errors_length > KEPT_ERRORS) {
+        channel->errors_length -= KEPT_ERRORS / 2;
+        memmove(channel->errors, channel->errors + KEPT_ERRORS / 2, channel->errors_length);
+    }
+    size_t count = read_pipe(channel, ERRORS, channel->errors + channel->errors_length);
+    channel->errors_length += count;
     channel->errors[channel->errors_length] = '\0';
-    return true;
+    return count > 0;
 }
 
 static bool take_line(kf_channel *channel, bool unfinished_too, kf_text *line) {
     const char *start = channel->answers + channel->answers_start;
-    size_t waiting = channel->answers_end - channel->answers_start;
-    const char *end = memchr(start, '\n', waiting);
-    if (!end && !(unfinished_too && waiting)) {
+    size_t length = channel->answers_end - channel->answers_start;
+    const char *end = memchr(start, '\n', length);
+    if (end) {
+        length = (size_t)(end - start);
+        channel->answers_start += length + 1;
+    } else if (unfinished_too && length) {
+        channel->answers_start += length;
+    } else {
         return false;
     }
-    size_t length = end ? (size_t)(end - start) : waiting;
-    channel->answers_start += length + (end != NULL);
-    length = length < sizeof line->text ? length : sizeof line->text - 1;
-    memcpy(line->text, start, length);
-    line->text[length] = '\0';
+    snprintf(line->text, sizeof line->text, "%.*s", (int)length, start);
     return true;
 }
 
@@ -174,11 +186,14 @@ static bool poll_pipes(kf_channel *channel) {
         pipes[i] = (struct pollfd){.fd = channel->ends[i], .events = POLLIN};
     }
     poll(pipes, READ_PIPES, channel->ends[ANSWERS] < 0 ? 1 : 20);
-    bool answered = false;
-    for (int i = 0; i < READ_PIPES; i++) {
-        answered |= pipes[i].revents && drain(channel, i) && i == ANSWERS;
+    if (pipes[ERRORS].revents) {
+        read_errors(channel);
     }
-    return answered;
+    if (pipes[PRINTS].revents) {
+        static char dropped[CHUNK];
+        read_pipe(channel, PRINTS, dropped);
+    }
+    return pipes[ANSWERS].revents && read_answers(channel);
 }
 
 kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line) {
@@ -191,20 +206,24 @@ kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *
             return KF_GOT_FLOOD;
         }
         if (now > channel->next_memory_check) {
-            if (kf_group_memory(channel->leader) >> 20 >= KF_MEMORY_LIMIT_MB) {
+            if (kf_group_memory(channel->leader) >> 20 >= KF_SOLUTION_MEMORY_MB) {
                 return KF_GOT_MEMORY;
             }
             channel->next_memory_check = kf_now() + 0.05;
         }
         bool answered = poll_pipes(channel);
-        if (!answered && has_ended(channel) && !drain(channel, ANSWERS)) {
-            for (int i = 0; i < 4 && drain(channel, ERRORS); i++) {
+        if (!answered && has_ended(channel) && !read_answers(channel)) {
+            // Its last words may be waiting, but a child that it left may write without end.
+            for (int i = 0; i < 4 && read_errors(channel); i++) {
             }
             return take_line(channel, true, line) ? KF_GOT_LINE : KF_GOT_END;
         }
         // One more look comes before giving up, in case it was keyfit that was held up.
-        if (now > deadline && channel->overdue++ > 0) {
-            return KF_GOT_TIMEOUT;
+        if (now > deadline) {
+            if (channel->overdue) {
+                return KF_GOT_TIMEOUT;
+            }
+            channel->overdue = true;
         }
     }
     return KF_GOT_LINE;

@@ -2,9 +2,9 @@
 #ifndef KF_CHANNEL_H
 #define KF_CHANNEL_H
 
-#include "process.h"
+#include "base/process.h"
 
-enum { KF_MEMORY_LIMIT_MB = 1024, KF_OUTPUT_LIMIT_MB = 256 };
+enum { KF_SOLUTION_MEMORY_MB = 1024, KF_OUTPUT_LIMIT_MB = 256 };
 
 typedef struct kf_channel kf_channel;
 

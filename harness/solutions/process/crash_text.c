@@ -1,6 +1,7 @@
-#include "crash_text.h"
+#include "solutions/process/crash_text.h"
 
-#include "files.h"
+#include "base/array.h"
+#include "base/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -23,10 +24,12 @@ static void add_cause(kf_text *summary, const char *errors) {
         {"terminate called ", "\nAddressSanitizer", true},
         {"ERROR: AddressSanitizer: ", " on ", false},
     };
-    for (size_t i = 0; !summary->text[0] && i < sizeof causes / sizeof causes[0]; i++) {
+    for (int i = 0; !summary->text[0] && i < KF_COUNT(causes); i++) {
         const char *start = strstr(errors, causes[i].mark);
         if (start) {
-            start += causes[i].keeps_mark ? 0 : strlen(causes[i].mark);
+            if (!causes[i].keeps_mark) {
+                start += strlen(causes[i].mark);
+            }
             const char *end = strstr(start, causes[i].end);
             int length = end && end - start < 300 ? (int)(end - start) : line_length(start);
             kf_append(summary, "%.*s", length, start);
@@ -51,7 +54,7 @@ static void add_frames(kf_text *summary, const char *copy, const char *errors) {
                       strtol(file + strlen(place.text), NULL, 10), (int)strcspn(name, "( "), name);
             frames++;
         }
-        line = strncmp(end, "\n    #", strlen("\n    #")) == 0 ? end + 1 : NULL;
+        line = kf_starts_with(end, "\n    #") ? end + 1 : NULL;
     }
 }
 
@@ -98,8 +101,10 @@ int kf_line_named(const kf_solution *solution, const char *message) {
 
 kf_text kf_source_line(const kf_solution *solution, int line) {
     const char *at = solution->source;
-    for (; line > 1 && *at; at++) {
-        line -= *at == '\n';
+    for (int skipped = 1; skipped < line && *at; at++) {
+        if (*at == '\n') {
+            skipped++;
+        }
     }
     at += strspn(at, " \t");
     return kf_format("%.*s", line_length(at), at);
@@ -124,8 +129,8 @@ kf_text kf_in_users_terms(const kf_solution *solution, const char *message) {
         }
     }
     kf_append(&result, "%s", message);
-    for (size_t length = strlen(result.text); length && result.text[length - 1] == '\n';) {
-        result.text[--length] = '\0';
+    while (kf_ends_with(result.text, "\n")) {
+        result.text[strlen(result.text) - 1] = '\0';
     }
     return result;
 }

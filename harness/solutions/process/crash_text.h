@@ -2,7 +2,7 @@
 #ifndef KF_CRASH_TEXT_H
 #define KF_CRASH_TEXT_H
 
-#include "languages/solution.h"
+#include "solutions/languages/solution.h"
 
 // What matters in a dead process's standard error: of a sanitizer's report, the cause and the
 // solution's own frames; of anything else, the last lines.

@@ -1,6 +1,6 @@
-#include "descendants.h"
+#include "solutions/process/descendants.h"
 
-#include "process.h"
+#include "base/process.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -45,19 +45,18 @@ static bool read_process(const char *id, process *found) {
     return true;
 }
 
-// Start with *list NULL; it is closed at the end.
-static bool next_process(DIR **list, process *found) {
-    *list = *list ? *list : opendir("/proc");
-    if (!*list) {
+// `list` comes from opendir("/proc"), and is closed at its end.
+static bool next_process(DIR *list, process *found) {
+    if (!list) {
         return false;
     }
-    for (const struct dirent *entry = readdir(*list); entry; entry = readdir(*list)) {
+    for (const struct dirent *entry = readdir(list); entry; entry = readdir(list)) {
         if (entry->d_name[0] > '0' && entry->d_name[0] <= '9' &&
             read_process(entry->d_name, found)) {
             return true;
         }
     }
-    closedir(*list);
+    closedir(list);
     return false;
 }
 
@@ -67,7 +66,8 @@ void kf_adopt_orphans(void) {
     }
     inherited_count = 0;
     process each;
-    for (DIR *list = NULL; next_process(&list, &each);) {
+    DIR *list = opendir("/proc");
+    while (next_process(list, &each)) {
         if (each.parent == getpid() && inherited_count < MOST_INHERITED) {
             inherited[inherited_count++] = each.id;
         }
@@ -85,10 +85,12 @@ static bool is_ours(const process *each) {
 }
 
 void kf_kill_descendants(void) {
-    for (bool any = inherited_count >= 0; any;) {
+    bool any = inherited_count >= 0;
+    while (any) { // the children of those killed become ours in turn
         any = false;
         process each;
-        for (DIR *list = NULL; next_process(&list, &each);) {
+        DIR *list = opendir("/proc");
+        while (next_process(list, &each)) {
             if (is_ours(&each) && kill(each.id, SIGKILL) == 0) {
                 kf_wait(each.id);
                 any = true;
@@ -100,8 +102,11 @@ void kf_kill_descendants(void) {
 size_t kf_group_memory(pid_t group) {
     size_t pages = 0;
     process each;
-    for (DIR *list = NULL; next_process(&list, &each);) {
-        pages += each.group == group ? each.pages : 0;
+    DIR *list = opendir("/proc");
+    while (next_process(list, &each)) {
+        if (each.group == group) {
+            pages += each.pages;
+        }
     }
     return pages * (size_t)sysconf(_SC_PAGESIZE);
 }

@@ -1,8 +1,9 @@
-#include "server.h"
+#include "solutions/process/server.h"
 
-#include "crash_text.h"
-#include "program.h"
-#include "write.h"
+#include "base/array.h"
+#include "plugin/program.h"
+#include "puzzle/write.h"
+#include "solutions/process/crash_text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ static char *put_cells(char *to, const kf_grid *grid, char end) {
 
 kf_text kf_driver_line(const kf_puzzle *puzzle) {
     kf_text line = {0};
-    put_cells(put_cells(line.text, &puzzle->key, ' '), &puzzle->lock, '\n');
+    char *after_key = put_cells(line.text, &puzzle->key, ' ');
+    put_cells(after_key, &puzzle->lock, '\n');
     return line;
 }
 
@@ -65,14 +67,19 @@ static void describe_end(kf_server *server, kf_reply *reply) {
     bool not_started = server->solution->is_command && (code == 126 || code == 127);
     reply->left_quietly = status == 0;
     reply->kind = not_started ? KF_CANNOT_RUN : KF_DIED;
-    reply->message = kf_format("%.3000s", said.text);
-    if (!strstr(said.text, "  at ")) {
-        kf_text how = WIFSIGNALED(status)
-                          ? kf_format("it was killed by a signal: %s", strsignal(WTERMSIG(status)))
-                          : kf_format("it exited with status %d and no answer", code);
-        reply->message =
-            kf_format("%s%s%.3000s", not_started ? "the command cannot be run" : how.text,
-                      said.text[0] ? "\n" : "", said.text);
+    if (strstr(said.text, "  at ")) { // a report that names lines needs no preface
+        reply->message = kf_format("%.3000s", said.text);
+        return;
+    }
+    if (not_started) {
+        reply->message = kf_format("the command cannot be run");
+    } else if (WIFSIGNALED(status)) {
+        reply->message = kf_format("it was killed by a signal: %s", strsignal(WTERMSIG(status)));
+    } else {
+        reply->message = kf_format("it exited with status %d and no answer", code);
+    }
+    if (said.text[0]) {
+        kf_append(&reply->message, "\n%.3000s", said.text);
     }
 }
 
@@ -90,11 +97,17 @@ static void describe_silence(kf_server *server, kf_channel_event event, double l
             kf_format("it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
     } else if (event == KF_GOT_MEMORY) {
         reply->kind = KF_USED_MEMORY;
-        reply->message = kf_format("it passed the memory limit of %d MB", KF_MEMORY_LIMIT_MB);
+        reply->message = kf_format("it passed the memory limit of %d MB", KF_SOLUTION_MEMORY_MB);
     } else {
         reply->kind = KF_WAS_INTERRUPTED;
     }
     kf_server_stop(server);
+}
+
+kf_reply kf_server_cut_off(kf_server *server, double limit) {
+    kf_reply reply = {0};
+    describe_silence(server, KF_GOT_TIMEOUT, limit, &reply);
+    return reply;
 }
 
 // False if the line is no answer.
@@ -102,22 +115,30 @@ static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
     static const struct {
         const char *word;
         kf_reply_kind kind;
-    } words[] = {{"other ", KF_SAID_OTHER}, {"crash ", KF_DIED}, {"error ", KF_CANNOT_RUN}};
+    } words[] = {{"other", KF_SAID_OTHER}, {"crash", KF_DIED}, {"error", KF_CANNOT_RUN}};
     line += strspn(line, " \t");
-    for (size_t length = strlen(line); length && isspace((unsigned char)line[length - 1]);) {
-        line[--length] = '\0';
+    size_t length = strlen(line);
+    while (length && isspace((unsigned char)line[length - 1])) {
+        length--;
     }
+    line[length] = '\0';
     if (strcasecmp(line, "true") == 0 || strcasecmp(line, "false") == 0) {
         reply->kind = strcasecmp(line, "true") == 0 ? KF_SAID_TRUE : KF_SAID_FALSE;
         return true;
     }
-    for (size_t i = 0; !server->solution->is_command && i < sizeof words / sizeof words[0]; i++) {
-        if (strncmp(line, words[i].word, strlen(words[i].word)) == 0) {
-            for (char *at = strchr(line, '\v'); at; at = strchr(at, '\v')) {
+    if (server->solution->is_command) {
+        return false;
+    }
+    size_t word_length = strcspn(line, " ");
+    const char *text = line[word_length] ? line + word_length + 1 : "";
+    for (int i = 0; i < KF_COUNT(words); i++) {
+        if (word_length == strlen(words[i].word) && kf_starts_with(line, words[i].word)) {
+            reply->kind = words[i].kind;
+            reply->message = kf_format("%s", text);
+            for (char *at = strchr(reply->message.text, '\v'); at; at = strchr(at, '\v')) {
                 *at = '\n';
             }
-            reply->kind = words[i].kind;
-            reply->message = kf_format("%s", line + strlen(words[i].word));
+
             return true;
         }
     }
@@ -166,10 +187,21 @@ static bool start_runtime(kf_server *server, kf_text *line, kf_reply *reply) {
 // False if the line is no part of a greeting.
 static bool parse_greeting(const char *line, kf_greeting *greeting) {
     const char *text = line + strcspn(line, " ");
+    kf_findings *found = &greeting->findings;
     if (kf_starts_with(line, "runtime ")) {
         snprintf(greeting->runtime, sizeof greeting->runtime, "%s", text + 1);
     } else if (kf_starts_with(line, "input ")) {
-        snprintf(greeting->input_globals, sizeof greeting->input_globals, "%s", text + 1);
+        snprintf(found->input_globals, sizeof found->input_globals, "%s", text + 1);
+    } else if (kf_starts_with(line, "example ")) {
+        snprintf(found->example_globals, sizeof found->example_globals, "%s", text + 1);
+    } else if (kf_starts_with(line, "defined ")) {
+        char *rest = NULL;
+        found->definitions = (int)strtol(text, &rest, 10);
+        found->checked_line = (int)strtol(rest, &rest, 10);
+        snprintf(found->entry, sizeof found->entry, "%s", rest + strspn(rest, " "));
+    } else if (kf_starts_with(line, "skipped ")) {
+        kf_append(&greeting->skipped, "%s%.*s", greeting->skipped.text[0] ? "\n" : "",
+                  (int)strcspn(text + 1, "\v"), text + 1);
     } else if (kf_starts_with(line, "remark ")) {
         kf_append(&greeting->remarks, "%s\n", text + 1);
     } else {
@@ -185,10 +217,10 @@ static bool start_driver(kf_server *server, kf_reply *reply) {
     if (!start_runtime(server, &line, reply)) {
         return false;
     }
-    kf_greeting greeting = {0};
+    kf_greeting greeting = {.findings = server->solution->findings};
     kf_channel_event event = KF_GOT_LINE;
-    for (double deadline = kf_now() + server->load_limit;
-         event == KF_GOT_LINE && parse_greeting(line.text, &greeting);) {
+    double deadline = kf_now() + server->load_limit;
+    while (event == KF_GOT_LINE && parse_greeting(line.text, &greeting)) {
         event = kf_channel_read(server->channel, deadline, &line);
     }
     server->load_seconds = kf_now() - start;
@@ -204,7 +236,7 @@ static bool start_driver(kf_server *server, kf_reply *reply) {
     return server->channel != NULL;
 }
 
-kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_addresses addresses,
+kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_grid_offsets offsets,
                        double limit) {
     const kf_solution *solution = server->solution;
     kf_reply reply = {0};
@@ -218,15 +250,14 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_addresses 
     kf_text line = solution->is_command ? json_line(puzzle) : kf_driver_line(puzzle);
     if (solution->optimised.count) {
         *strchr(line.text, '\n') = '\0';
-        kf_append(&line, " %d %d %d\n", addresses.key_offset, addresses.lock_offset,
-                  addresses.one_grid);
+        kf_append(&line, " %d %d %d\n", offsets.key_offset, offsets.lock_offset, offsets.one_grid);
     }
     double start = kf_now();
     kf_channel_send(server->channel, line.text, is_last && solution->is_command);
     char ignored[80] = "";
     kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
     while (event == KF_GOT_LINE && !parse_reply(server, line.text, &reply)) {
-        *(char *)mempcpy(ignored, line.text, strnlen(line.text, sizeof ignored - 1)) = '\0';
+        snprintf(ignored, sizeof ignored, "%.79s", line.text);
         event = kf_channel_read(server->channel, start + limit, &line);
     }
     reply.seconds = kf_now() - start;

@@ -2,7 +2,7 @@
 #ifndef KF_BLOCKS_H
 #define KF_BLOCKS_H
 
-#include "languages/solution.h"
+#include "solutions/languages/solution.h"
 
 typedef struct {
     char *text; // each line ends with a line feed
@@ -16,17 +16,14 @@ typedef struct {
     int count;
 } kf_blocks;
 
+// Leaves LF line ends, plain spaces and no byte-order mark. Lines keep their numbers.
+void kf_tidy(char *text);
+
 void kf_start_block(kf_blocks *blocks);
+
+// The line is tidied, since HTML and JSON can spell any character, even a line feed.
 void kf_add_line(kf_block *block, const char *line, size_t length, kf_origin origin);
+
 void kf_free_blocks(kf_blocks *blocks);
-
-kf_blocks kf_markdown_blocks(const char *text);
-
-// A block for each code cell. If the text is no notebook, `error` says why.
-kf_blocks kf_notebook_blocks(const char *text, kf_text *error);
-
-// A copy of `blank` for each block that holds a solution, with that block and those that it needs
-// as its source. The list is to be freed, and may be empty.
-kf_solution *kf_solutions_in(const kf_blocks *blocks, const kf_solution *blank, int *count);
 
 #endif

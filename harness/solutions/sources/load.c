@@ -1,17 +1,22 @@
-#include "load.h"
+#include "solutions/sources/load.h"
 
-#include "blocks.h"
-#include "encoding.h"
-#include "files.h"
-#include "languages/languages.h"
-#include "languages/scan.h"
-#include "places.h"
-#include "random.h"
+#include "base/array.h"
+#include "base/encoding.h"
+#include "base/files.h"
+#include "plugin/places.h"
+#include "solutions/languages/languages.h"
+#include "solutions/languages/python.h"
+#include "solutions/languages/scan.h"
+#include "solutions/sources/ipython.h"
+#include "solutions/sources/markdown.h"
+#include "solutions/sources/notebook.h"
+#include "solutions/sources/parts.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define POST_ENDINGS " .md .markdown .mdx "
 #define NOTEBOOK_ENDINGS " .ipynb "
@@ -33,29 +38,6 @@ static const kf_language *language_of(const char *path) {
         language++;
     }
     return *language;
-}
-
-static bool is_odd_space(unsigned code) {
-    return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000;
-}
-
-// Leaves LF line ends, plain spaces and no byte-order mark. Lines keep their numbers.
-static void tidy(char *text) {
-    char *to = text;
-    for (const char *from = text; *from;) {
-        uint32_t code = 0;
-        int size = kf_utf8_character(from, SIZE_MAX, &code);
-        bool is_invisible = code == 0xfeff || code == 0x200b || code == 0x1a;
-        if (is_odd_space(code)) {
-            *to++ = ' ';
-        } else if (code == '\r' && from[1] != '\n') {
-            *to++ = '\n';
-        } else if (code != '\r' && !is_invisible) {
-            to = (char *)memmove(to, from, (size_t)size) + size;
-        }
-        from += size;
-    }
-    *to = '\0';
 }
 
 static bool read_source(kf_solution *solution) {
@@ -87,9 +69,11 @@ static bool read_source(kf_solution *solution) {
     if (!solution->source) {
         return kf_solution_fails(solution, "it is not text: it holds NUL bytes");
     }
-    tidy(solution->source);
-    return solution->source[strspn(solution->source, " \t\n")] ||
-           kf_solution_fails(solution, "no entry point: the file is empty");
+    kf_tidy(solution->source);
+    if (!solution->source[strspn(solution->source, " \t\n")]) {
+        return kf_solution_fails(solution, "no entry point: the file is empty");
+    }
+    return true;
 }
 
 static void look_for_code(kf_solution *solution) {
@@ -100,7 +84,9 @@ static void look_for_code(kf_solution *solution) {
     free(code);
     solution->line_count = 1;
     for (const char *at = solution->source; *at; at++) {
-        solution->line_count += *at == '\n';
+        if (*at == '\n') {
+            solution->line_count++;
+        }
     }
 }
 
@@ -116,6 +102,13 @@ static kf_solution *read_parts(kf_solution *file, int *count) {
                           blocks.count, is_post ? "block" : "cell", blocks.count == 1 ? "" : "s",
                           file->entry ? file->entry : "solution");
     }
+    for (int i = 0; parts && !is_post && i < *count; i++) {
+        if (parts[i].language == &kf_python) {
+            char *python = kf_without_escapes(parts[i].source);
+            free(parts[i].source);
+            parts[i].source = python;
+        }
+    }
     kf_free_blocks(&blocks);
     return parts;
 }
@@ -124,33 +117,49 @@ kf_solution *kf_read_solutions(const char *path, const char *entry, int *count) 
     kf_solution file = {.name = path, .language = language_of(path), .entry = entry};
     if (read_source(&file)) {
         file.home = kf_absolute_path(kf_folder_of(path).text);
-        kf_solution *parts = file.language ? NULL : read_parts(&file, count);
-        if (parts) {
-            return parts;
-        }
         if (file.language) {
             look_for_code(&file);
+        } else {
+            kf_solution *parts = read_parts(&file, count);
+            if (parts) {
+                return parts;
+            }
         }
     }
     *count = 1;
     return memcpy(kf_allocate(1, sizeof file), &file, sizeof file);
 }
 
-// A verdict must not depend on how the user has tuned a runtime or a sanitizer.
-static void clear_environment(void) {
-    static const char *const names[] = {"ASAN_OPTIONS",      "LSAN_OPTIONS",    "UBSAN_OPTIONS",
-                                        "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS",   "JDK_JAVA_OPTIONS",
-                                        "JDK_JAVAC_OPTIONS", "NODE_OPTIONS",    "PYTHONOPTIMIZE",
-                                        "PYTHONINSPECT",     "PYTHONWARNINGS",  "PYTHONDEVMODE",
-                                        "PYTHONVERBOSE",     "PYTHONUNBUFFERED"};
-    for (int i = 0; i < KF_COUNT(names); i++) {
-        unsetenv(names[i]);
+// Those that say where libraries are do not count, since the solution may need one.
+static bool tunes_a_runtime(const char *name) {
+    static const char *const starts[] = {"PYTHON", "NODE_", "JAVA_TOOL_", "_JAVA_", "JDK_JAVA"};
+    bool tunes = kf_ends_with(name, "SAN_OPTIONS");
+    for (int i = 0; i < KF_COUNT(starts); i++) {
+        tunes |= kf_starts_with(name, starts[i]);
     }
+    return tunes &&
+           !strstr(" PYTHONPATH PYTHONUSERBASE NODE_PATH ", kf_format(" %.99s ", name).text);
+}
+
+// A verdict must not depend on how the user has tuned a runtime or a sanitizer.
+static void set_environment(void) {
+    for (int i = 0; environ[i];) {
+        kf_text name = {0};
+        kf_append(&name, "%.*s", (int)strcspn(environ[i], "="), environ[i]);
+        if (tunes_a_runtime(name.text) && getenv(name.text)) {
+            unsetenv(name.text); // the next one takes its place
+        } else {
+            i++;
+        }
+    }
+    setenv("PYTHONHASHSEED", "0", 1); // a set's order must be the same in a fresh process
+    setenv("PYTHONIOENCODING", "utf-8:replace", 1);
+    setenv("OPENBLAS_NUM_THREADS", "1", 1);
 }
 
 void kf_build_solution(kf_solution *solution) {
     if (!solution->error.text[0] && !solution->is_command) {
-        clear_environment();
+        set_environment();
         solution->folder = kf_scratch_folder();
         kf_solution_write(solution, solution->language->copy, solution->source);
         solution->language->build(solution);

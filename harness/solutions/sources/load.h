@@ -2,7 +2,7 @@
 #ifndef KF_LOAD_H
 #define KF_LOAD_H
 
-#include "languages/solution.h"
+#include "solutions/languages/solution.h"
 
 // Dies unless it is NULL or could be the name of a function.
 void kf_vet_entry(const char *entry);

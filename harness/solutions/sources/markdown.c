@@ -1,9 +1,10 @@
-// The code in a post: in fences, Jekyll's highlight tags or <pre>, or indented. It is more lenient
-// than CommonMark, as blogs are: a fence counts in HTML too, and may close at the end of a line.
-#include "blocks.h"
+#include "solutions/sources/markdown.h"
+
+#include "base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 typedef enum { IN_PROSE, IN_FENCE, IN_HIGHLIGHT, IN_PRE, IN_INDENTED } place;
 
@@ -26,26 +27,61 @@ static void add(post *p, const char *line) {
                 (kf_origin){.line = p->line});
 }
 
-static void add_html(post *p, char *line) {
-    static const char *const entities[][2] = {{"&lt;", "<"},    {"&gt;", ">"},  {"&amp;", "&"},
-                                              {"&quot;", "\""}, {"&#39;", "'"}, {"&nbsp;", " "}};
+// The length of the tag that starts here, if it is one that marks up code; else 0.
+static size_t tag_length(const char *text) {
     static const char *const tags[] = {"<pre>",  "<pre ", "</pre", "<code",
                                        "</code", "<span", "</span"};
+    for (int i = 0; i < KF_COUNT(tags); i++) {
+        if (kf_starts_with(text, tags[i]) && strchr(text, '>')) {
+            return strcspn(text, ">") + 1;
+        }
+    }
+    return 0;
+}
+
+// The length of the character reference that starts here, such as &lt; or &#x3c;, or else 0.
+static size_t reference_length(const char *text, int32_t *code) {
+    static const struct {
+        const char *name;
+        char meaning;
+    } entities[] = {{"&lt;", '<'},   {"&gt;", '>'},    {"&amp;", '&'},
+                    {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", ' '}};
+    for (int i = 0; i < KF_COUNT(entities); i++) {
+        if (kf_starts_with(text, entities[i].name)) {
+            *code = (unsigned char)entities[i].meaning;
+            return strlen(entities[i].name);
+        }
+    }
+    if (!kf_starts_with(text, "&#")) {
+        return 0;
+    }
+    bool is_hex = text[2] == 'x' || text[2] == 'X';
+    const char *digits = text + (is_hex ? 3 : 2);
+    char *end = NULL;
+    long number = strtol(digits, &end, is_hex ? 16 : 10);
+    if (end == digits || *end != ';') {
+        return 0;
+    }
+    bool is_character =
+        number > 0 && number <= INT32_MAX && utf8proc_codepoint_valid((int32_t)number);
+    *code = is_character ? (int32_t)number : 0xfffd;
+    return (size_t)(end + 1 - text);
+}
+
+// It decodes in place: no character is longer in UTF-8 than a reference to it.
+static void add_html(post *p, char *line) {
     p->place = strstr(line, "</pre>") ? IN_PROSE : IN_PRE;
     char *to = line;
     for (const char *from = line; *from;) {
-        const char *start = from;
-        for (size_t i = 0; from == start && i < sizeof tags / sizeof tags[0]; i++) {
-            from =
-                kf_starts_with(from, tags[i]) && strchr(from, '>') ? strchr(from, '>') + 1 : from;
-        }
-        for (size_t i = 0; from == start && i < sizeof entities / sizeof entities[0]; i++) {
-            if (kf_starts_with(from, entities[i][0])) {
-                from += strlen(entities[i][0]);
-                *to++ = *entities[i][1];
-            }
-        }
-        if (from == start) {
+        size_t tag = tag_length(from);
+        int32_t code = 0;
+        size_t reference = reference_length(from, &code);
+        if (tag) {
+            from += tag;
+        } else if (reference) {
+            to += utf8proc_encode_char(code, (utf8proc_uint8_t *)to);
+            from += reference;
+        } else {
             *to++ = *from++;
         }
     }
@@ -78,7 +114,9 @@ static void read_prose(post *p, char *line) {
         snprintf(p->fence, sizeof p->fence, "%.*s", (int)marks, start);
         p->quotes = 0;
         for (const char *at = line; at < start; at++) {
-            p->quotes += *at == '>';
+            if (*at == '>') {
+                p->quotes++;
+            }
         }
     } else if (kf_starts_with(start, "{%") && strstr(start, "highlight ") &&
                !strstr(start, "endhighlight")) {
@@ -105,14 +143,18 @@ static void remove_indent(kf_block *block) {
     size_t indent = SIZE_MAX;
     for (const char *line = block->text; *line; line = strchr(line, '\n') + 1) {
         size_t own = strspn(line, " \t");
-        indent = line[own] != '\n' && line[own] != '#' && own < indent ? own : indent;
+        bool is_code = line[own] != '\n' && line[own] != '#';
+        if (is_code && own < indent) {
+            indent = own;
+        }
     }
     char *to = block->text;
     for (const char *line = block->text; *line;) {
         size_t own = strspn(line, " \t");
         line += own < indent ? own : indent;
         size_t length = strcspn(line, "\n") + 1;
-        to = (char *)memmove(to, line, length) + length;
+        memmove(to, line, length);
+        to += length;
         line += length;
     }
     *to = '\0';
@@ -129,7 +171,9 @@ kf_blocks kf_markdown_blocks(const char *text) {
         if (p.place == IN_FENCE) {
             read_fenced(&p, line);
         } else if (p.place == IN_HIGHLIGHT) {
-            p.place = strstr(line, "endhighlight") ? IN_PROSE : IN_HIGHLIGHT;
+            if (strstr(line, "endhighlight")) {
+                p.place = IN_PROSE;
+            }
             add(&p, line);
         } else if (p.place == IN_PRE) {
             add_html(&p, line);

@@ -1,9 +1,7 @@
-// The code cells of a Jupyter notebook, with each line's place in its cell and in the file.
-#include "blocks.h"
+#include "solutions/sources/notebook.h"
 
-#include "json.h"
+#include "base/json.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,13 +14,20 @@ typedef struct {
 // Returns the string's opening quote, or the end of the text.
 static const char *next_string(cursor *c) {
     for (; *c->at && *c->at != '"'; c->at++) {
-        c->line += *c->at == '\n';
-        c->depth += (*c->at == '{' || *c->at == '[') - (*c->at == '}' || *c->at == ']');
+        if (*c->at == '\n') {
+            c->line++;
+        } else if (strchr("{[", *c->at)) {
+            c->depth++;
+        } else if (strchr("}]", *c->at)) {
+            c->depth--;
+        }
     }
     const char *start = c->at;
     if (*start) {
         for (c->at++; *c->at != '"'; c->at++) {
-            c->at += *c->at == '\\';
+            if (*c->at == '\\') {
+                c->at++;
+            }
         }
         c->at++;
     }
@@ -39,45 +44,64 @@ static void find_key(cursor *c, const char *quoted, int depth) {
     }
 }
 
-// A line for IPython or for the shell is no Python.
-static void add_code_line(kf_block *cell, const char *line, size_t length, kf_origin origin) {
-    size_t indent = strspn(line, " \t");
-    const char *start = line + indent;
-    if ((*start == '%' || *start == '!') && (isalpha((unsigned char)start[1]) || start[1] == '%')) {
-        kf_text nothing = kf_format("%.*spass", (int)(indent < 200 ? indent : 200), line);
-        kf_add_line(cell, nothing.text, strlen(nothing.text), origin);
-    } else {
-        kf_add_line(cell, line, length, origin);
+// A line of a cell, while its pieces are gathered.
+typedef struct {
+    char *text;
+    size_t length;
+    kf_origin origin;
+    bool past_first; // the cell has had a line of code
+    size_t margin;   // the indent of that line, which IPython takes off them all
+} pending_line;
+
+static void end_line(pending_line *line, kf_block *cell) {
+    size_t indent = strspn(line->text, " \t");
+    const char *start = line->text + indent;
+    if (!line->past_first && kf_starts_with(start, "%%")) { // as %%time, whatever the language
+        line->length = indent;
+    } else if (!line->past_first && !strchr("#\r", *start)) {
+        line->past_first = true;
+        line->margin = indent;
+    }
+    size_t cut = indent >= line->margin ? line->margin : 0;
+    line->origin.line_in_cell++;
+    kf_add_line(cell, line->text + cut, line->length - cut, line->origin);
+    line->length = 0;
+}
+
+static void add_piece(pending_line *line, const char *piece, int line_in_file, kf_block *cell) {
+    while (*piece) {
+        if (line->length == 0) {
+            line->origin.line = line_in_file;
+        }
+        size_t length = strcspn(piece, "\n");
+        line->text = kf_reallocate(line->text, line->length + length + 1, 1);
+        memcpy(line->text + line->length, piece, length);
+        line->length += length;
+        line->text[line->length] = '\0';
+        piece += length;
+        if (*piece == '\n') {
+            end_line(line, cell);
+            piece++;
+        }
     }
 }
 
 // A source is a string or a list of them, and they need not end where lines do.
 static void read_source(const json_t *source, cursor *c, int number, kf_block *cell) {
-    kf_block pending = {0}; // the line so far
-    kf_origin origin = {.cell = number};
+    pending_line line = {.origin.cell = number};
     size_t pieces = json_is_array(source) ? json_array_size(source) : 1;
     for (size_t i = 0; i < pieces; i++) {
         const char *piece =
             json_string_value(json_is_array(source) ? json_array_get(source, i) : source);
         if (piece) {
             next_string(c);
-        }
-        for (const char *at = piece ? piece : ""; *at || (i + 1 == pieces && pending.length);) {
-            size_t length = strcspn(at, "\n");
-            origin.line = pending.length ? origin.line : c->line;
-            pending.text = kf_reallocate(pending.text, pending.length + length + 1, 1);
-            *(char *)mempcpy(pending.text + pending.length, at, length) = '\0';
-            pending.length += length;
-            if (at[length] || i + 1 == pieces) {
-                origin.line_in_cell++;
-                add_code_line(cell, pending.text, pending.length - kf_ends_with(pending.text, "\r"),
-                              origin);
-                pending.length = 0;
-            }
-            at += length + (at[length] != '\0');
+            add_piece(&line, piece, c->line, cell);
         }
     }
-    free(pending.text);
+    if (line.length) {
+        end_line(&line, cell);
+    }
+    free(line.text);
 }
 
 kf_blocks kf_notebook_blocks(const char *text, kf_text *error) {

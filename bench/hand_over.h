@@ -1,0 +1,11 @@
+// bench with Google Benchmark's own flags.
+#ifndef KF_HAND_OVER_H
+#define KF_HAND_OVER_H
+
+#include "bench/timer/measure.h"
+
+// Runs one keyfit-timer over all the session's builds that are right, with these flags and the
+// library's own output. Dies if the library refuses them, or runs nothing.
+void kf_hand_over(kf_session *session, const kf_argv *flags);
+
+#endif

@@ -1,0 +1,37 @@
+// Google Benchmark, for C. Each function is the library's one of like name.
+#ifndef KF_SHIM_H
+#define KF_SHIM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kf_benchmark_state kf_benchmark_state;
+typedef void kf_benchmark_fn(kf_benchmark_state *state, void *context);
+
+// Gets each repetition's seconds. Benchmarks are numbered in the order of their registration.
+typedef void kf_reporter_fn(int benchmark, int repetition, double real_seconds, double cpu_seconds);
+
+// False, after the library's own message, if it does not know a flag.
+bool kf_benchmark_initialize(int argc, char **argv);
+
+// With 0 `iterations`, the library and its flags choose both numbers.
+void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context,
+                           int64_t iterations, int repetitions);
+
+// Returns how many benchmarks ran. With no `reporter`, the library prints its own report.
+int kf_benchmark_run(kf_reporter_fn *reporter);
+
+int64_t kf_benchmark_max_iterations(const kf_benchmark_state *state);
+bool kf_benchmark_keep_running_batch(kf_benchmark_state *state, int64_t iterations);
+void kf_benchmark_pause_timing(kf_benchmark_state *state);
+void kf_benchmark_resume_timing(kf_benchmark_state *state);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

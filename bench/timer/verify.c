@@ -1,0 +1,63 @@
+#include "bench/timer/verify.h"
+
+#include "plugin/plugin.h"
+#include "puzzle/oracle.h"
+#include "runner/judge.h"
+#include "runner/replay.h"
+#include "search/generate.h"
+
+#include <stdlib.h>
+
+static const double SECONDS_A_BUILD = 1;
+enum { OF_ALL_SIZES = 4000, OF_THE_WORKLOADS = 1000 };
+
+// Each puzzle tests the quick oracle too, on whose answers the timed loop relies.
+static void add_call(kf_script *script, const kf_packed *packed) {
+    kf_puzzle puzzle;
+    kf_unpack(packed, &puzzle.key, &puzzle.lock);
+    kf_call call = kf_call_of(&puzzle);
+    call.at = kf_addresses_from((uint64_t)script->count / 16);
+    if (packed->opens != call.opens) {
+        kf_die("keyfit's quick oracle disagrees with its reference, which is a bug in keyfit");
+    }
+    kf_script_add(script, call);
+}
+
+// The two kinds are mixed, so that a slow build meets both in its time.
+static kf_script script_for(kf_workload *workloads, int count) {
+    kf_script script = {0};
+    kf_random random = {1};
+    for (int i = 0; i < OF_THE_WORKLOADS; i++) {
+        add_call(&script, kf_workload_puzzle(&workloads[i % count], i / count));
+        for (int more = 0; more < OF_ALL_SIZES / OF_THE_WORKLOADS; more++) {
+            kf_sketch sketch = kf_generate(&random);
+            kf_bit_puzzle bits = kf_bits_of(&sketch.puzzle);
+            kf_packed packed = kf_pack(&bits, kf_quick_answer(&bits));
+            add_call(&script, &packed);
+        }
+    }
+    return script;
+}
+
+void kf_verify_builds(kf_builds *builds, kf_workload *workloads, int count, const kf_judge *judge,
+                      double *cost_ns) {
+    // A saved failure may be one that only the sanitizers see.
+    int sanitised = kf_any_saved_failure() ? KF_WANT_SANITISED : 0;
+    kf_make_plugins(builds, KF_WANT_TIMED | KF_WANT_ALL_LAYOUTS | sanitised);
+    kf_catch_interrupts();
+    uint64_t replayed[KF_MAX_BUILDS] = {0};
+    kf_replay_saved(builds, judge, replayed);
+
+    kf_script script = script_for(workloads, count);
+    for (int who = 0; who < builds->count; who++) {
+        kf_build *build = &builds->items[who];
+        kf_script_timing timing = {0};
+        if (!build->verdict && !kf_interrupted()) {
+            kf_progress((double)who / builds->count, "checking the answers of %s", build->label);
+            kf_verify((kf_plugin){build, KF_TIMED, 0}, false, &script, SECONDS_A_BUILD, judge,
+                      &timing);
+        }
+        cost_ns[who] = 1 + timing.seconds_a_call * 1e9;
+    }
+    free(script.calls);
+}

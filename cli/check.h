@@ -1,0 +1,10 @@
+// The check command, for a caller that has its own defaults.
+#ifndef KF_CLI_CHECK_H
+#define KF_CLI_CHECK_H
+
+#include "solutions/options.h"
+
+// The arguments are those after the command's name. Returns the exit status.
+int kf_run_check(kf_check_options defaults, int argc, char **argv);
+
+#endif

@@ -1,0 +1,28 @@
+// The branches that a build took, as llvm-cov reads them from its sanitised flavour's counters.
+// Those are of its own file, and of what it ran in its headers; its callees have none.
+#ifndef KF_COVERAGE_H
+#define KF_COVERAGE_H
+
+#include "plugin/build.h"
+
+// How the name of a profile ends, with the build's number in its campaign.
+#define KF_PROFILE_ENDING ".%d.profraw"
+
+typedef struct {
+    char file[256]; // without its folder
+    int line;
+    char text[200];               // of that line
+    bool never_true, never_false; // both, if it was never reached
+} kf_missed_branch;
+
+typedef struct {
+    int taken, branches;      // a condition has two: true and false
+    kf_missed_branch *missed; // to be freed; those that were reached come first
+    int missed_count;
+    char why_none[400]; // empty, unless there is no coverage to be had
+} kf_coverage;
+
+// From the profiles of build number `index` in that folder.
+kf_coverage kf_coverage_of(const kf_build *build, int index, const char *folder);
+
+#endif

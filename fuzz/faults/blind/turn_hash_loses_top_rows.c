@@ -1,0 +1,54 @@
+// Repeated turns are skipped by a hash that shifts out all but the last 16 rows of the key.
+#include "keyfit.h"
+
+// Key rows sit PAD bits up and PAD rows down: lock (r, c) meets key (r + dy, c + dx).
+enum { PAD = KF_MAX_SIZE };
+
+static void pack(const kf_grid *grid, int turn, uint8_t value, int shift, uint64_t *rows) {
+    for (int r = 0, last = grid->size - 1; r <= last; r++) {
+        for (int c = 0; c <= last; c++) {
+            const int at[5] = {r, c, last - r, last - c, r};
+            rows[at[turn]] |= (uint64_t)(grid->cell[r][c] == value) << (at[turn + 1] + shift);
+        }
+    }
+}
+
+static bool fits(const uint64_t *rows, const uint64_t *holes, int size, int dy, int dx) {
+    int r = 0;
+    while (r < size && (rows[PAD + r + dy] >> (PAD + dx) & ((1u << size) - 1)) == holes[r]) {
+        r++;
+    }
+    return r == size;
+}
+
+bool kf_turn_hash_loses_top_rows(const kf_grid *key, const kf_grid *lock) {
+    uint64_t holes[PAD] = {0};
+    pack(lock, 0, 0, 0, holes);
+    int top = 0;
+    while (top < lock->size && !holes[top]) {
+        top++;
+    }
+    if (top == lock->size) {
+        return true;
+    }
+    int first = __builtin_ctzll(holes[top]);
+    uint64_t hashes[4] = {0};
+    for (int turn = 0; turn < 4; turn++) {
+        uint64_t rows[3 * PAD] = {0};
+        pack(key, turn, 1, PAD, rows + PAD);
+        for (int y = 0; y < key->size; y++) {
+            hashes[turn] = (hashes[turn] << 4) + (rows[PAD + y] >> PAD) * 0x9e3779b97f4a7c15u;
+        }
+        if (turn > 0 && hashes[turn] == hashes[0]) {
+            break; // The key is symmetric: the remaining turns repeat earlier ones.
+        }
+        for (int y = 0; y < key->size; y++) {
+            for (uint64_t xs = rows[PAD + y] >> PAD; xs; xs &= xs - 1) {
+                if (fits(rows, holes, lock->size, y - top, __builtin_ctzll(xs) - first)) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,16 @@
+// The mutator, on libFuzzer's bytes. As libFuzzer asks, the same bytes and seed give the same
+// result.
+#ifndef KF_MUTATOR_H
+#define KF_MUTATOR_H
+
+#include "fuzz/bytes.h"
+
+// These have the arguments of LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver.
+size_t kf_mutate_bytes(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t kf_cross_bytes(const uint8_t *data, size_t size, const uint8_t *other_data,
+                      size_t other_size, uint8_t *out, size_t max_size, unsigned seed);
+
+// Encodes as much of the sketch as there is room for, and returns that size.
+size_t kf_encode_within(const kf_sketch *sketch, uint8_t *data, size_t max_size);
+
+#endif

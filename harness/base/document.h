@@ -1,0 +1,36 @@
+// Text that may hold a user's words. They stay text, in a terminal, in Markdown, in HTML and in
+// CSV.
+#ifndef KF_DOCUMENT_H
+#define KF_DOCUMENT_H
+
+#include "base/text.h"
+
+// KF_HTML serves for SVG too. A document in KF_CSV holds one table, and nothing else.
+typedef enum { KF_PLAIN, KF_MARKDOWN, KF_HTML, KF_CSV } kf_markup;
+
+typedef struct {
+    FILE *out;
+    kf_markup markup;
+} kf_document;
+
+enum { KF_TERMINAL_WIDTH = 80 };
+
+// The text must be printable already. In CSV it makes one field.
+void kf_put_escaped(kf_document document, const char *text);
+
+// In a terminal it is wrapped, and no blank line follows.
+KF_PRINTF(2) void kf_paragraph(kf_document document, const char *format, ...);
+
+// A blank line, which only a terminal needs.
+void kf_gap(kf_document document);
+
+void kf_heading(kf_document document, const char *title);
+
+// Takes from `text` its first line of at most `width` columns. A line ends at a space, but not at
+// one beside a number. A word that is longer than a line stays whole.
+kf_text kf_take_line(const char **text, int width);
+
+// The text, cut short with "…" if it is wider than that.
+kf_text kf_clipped(const char *text, int width);
+
+#endif

@@ -1,0 +1,10 @@
+// The name of the CPU, for results.
+#ifndef KF_CPU_NAME_H
+#define KF_CPU_NAME_H
+
+#include "base/text.h"
+
+// `root` is the folder that holds proc/ and sys/: "/" for this machine.
+kf_text kf_cpu_name(const char *root);
+
+#endif

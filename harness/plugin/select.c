@@ -1,0 +1,124 @@
+#include "plugin/select.h"
+
+#include "base/files.h"
+#include "plugin/catalog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The longest start of the word that names a file, whatever characters it holds, and has one of
+// `marks` or nothing after it. 0 if there is none.
+static size_t length_of_file(const char *word, const char *marks) {
+    size_t length = strlen(word);
+    for (; length > 0; length--) {
+        kf_text start = kf_format("%.*s", (int)length, word);
+        if (strchr(marks, word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
+            kf_is_file(start.text)) {
+            break;
+        }
+    }
+    return length;
+}
+
+// The SOURCE of a word: a file that exists; else up to the first colon, or to an @ that is not in
+// the name of a folder.
+static size_t length_of_source(const char *word) {
+    size_t file = length_of_file(word, "@:");
+    if (file) {
+        return file;
+    }
+    size_t end = strcspn(word, ":");
+    for (size_t length = 0; length < end; length++) {
+        if (word[length] == '@' &&
+            kf_language_of(kf_format("%.*s", (int)length, word).text) != KF_NO_LANGUAGE) {
+            return length;
+        }
+    }
+    bool is_path = kf_language_of(kf_format("%.*s", (int)end, word).text) != KF_NO_LANGUAGE;
+    return is_path ? end : strcspn(word, "@:");
+}
+
+// Up to the next colon. Two together, as in -DT=std::uint32_t, part nothing.
+static size_t length_of_part(const char *at) {
+    size_t length = strcspn(at, ":");
+    while (length > 0 && kf_starts_with(at + length, "::")) {
+        length += 2 + strcspn(at + length + 2, ":");
+    }
+    return length;
+}
+
+static kf_build parse(const char *word) {
+    kf_build build = {.word = kf_format("%s", word)};
+    size_t source = length_of_source(word);
+    for (const char *at = word + source; *at;) {
+        size_t length = length_of_part(at + 1);
+        char *part = strndup(at + 1, length);
+        if (!length) {
+            kf_die("%s: nothing follows the %c. Expected SOURCE[@REVISION][:WORD]…", word, *at);
+        } else if (*at == '@' && !build.revision) {
+            build.revision = part;
+        } else if (*part == '-') {
+            kf_argv_add(&build.flags, part);
+            free(part);
+        } else if (build.wanted) {
+            kf_die("%s names two compilers, %s and %s. A flag starts with -", word, build.wanted,
+                   part);
+        } else {
+            build.wanted = part;
+        }
+        at += 1 + length;
+    }
+    kf_look_up(&build, kf_format("%.*s", (int)source, word).text);
+    kf_label_builds(&(kf_builds){&build, 1});
+    return build;
+}
+
+kf_build kf_build_named(const char *word) {
+    kf_build build = parse(word);
+    if (!build.isa.runs) {
+        kf_die("cannot run %s: this CPU lacks %s", build.label, build.isa.title);
+    }
+    return build;
+}
+
+static void add_if_it_runs(kf_builds *builds, kf_build build) {
+    if (build.isa.runs) {
+        kf_builds_add(builds, &build);
+    } else {
+        kf_note("skipped %s: this CPU lacks %s", build.label, build.isa.title);
+    }
+}
+
+static void add_list(kf_builds *builds, const char *list) {
+    for (;;) {
+        size_t name = length_of_file(list, "@:,"); // a file's own name may hold a comma
+        size_t length = name + strcspn(list + name, ",");
+        add_if_it_runs(builds, parse(kf_format("%.*s", (int)length, list).text));
+        if (!list[length]) {
+            return;
+        }
+        list += length + 1;
+    }
+}
+
+kf_builds kf_select(const char *only, char *const *words, int count) {
+    kf_builds builds = {0};
+    if (only) {
+        add_list(&builds, only);
+    }
+    for (int i = 0; i < count; i++) {
+        add_if_it_runs(&builds, parse(words[i]));
+    }
+    if (!only && !count) {
+        kf_builds all = kf_builds_in(kf_impl_folder().text);
+        for (int i = 0; i < all.count; i++) {
+            add_if_it_runs(&builds, all.items[i]);
+        }
+        free(all.items);
+    }
+    if (builds.count == 0) {
+        kf_die("no implementation is left to run");
+    }
+    kf_label_builds(&builds);
+    return builds;
+}

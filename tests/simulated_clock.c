@@ -1,0 +1,40 @@
+// A clock for the processes that time builds, to be preloaded. It moves only when it is read, and
+// when a build says what its call has cost, so no figure depends on the machine or its load.
+#include <errno.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NS_A_READING = 50 };
+
+static int64_t now_ns;
+static pid_t first_process;
+
+__attribute__((constructor)) static void note_process(void) {
+    first_process = getpid();
+}
+
+void spend(int64_t ns) {
+    now_ns += ns;
+}
+
+// keyfit itself keeps the real clock, to watch the others by. Its forks seek the worst puzzle.
+static int is_simulated(void) {
+    const char *name = program_invocation_short_name;
+    return strcmp(name, "keyfit-timer") == 0 ||
+           (strncmp(name, "keyfit", 6) == 0 && getpid() != first_process);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    if ((clock != CLOCK_MONOTONIC && clock != CLOCK_THREAD_CPUTIME_ID) || !is_simulated()) {
+        return (int)syscall(SYS_clock_gettime, clock, time);
+    }
+    if (clock == CLOCK_MONOTONIC) {
+        now_ns += NS_A_READING;
+    }
+    *time = (struct timespec){now_ns / 1000000000, now_ns % 1000000000};
+    return 0;
+}

@@ -1,0 +1,158 @@
+// The checked call, by itself and under the commands. test_arm.sh tries that of AArch64 by itself.
+#include "base/array.h"
+#include "tests/ideas.h"
+
+#include "plugin/compiler.h"
+#include "runner/convention.h"
+
+#include <fenv.h>
+
+#ifdef __x86_64__
+#define CASES(CASE)                                                                                \
+    CASE(scratch, "xor %r11, %r11; pcmpeqb %xmm15, %xmm15; divps %xmm0, %xmm0", "nothing")         \
+    CASE(zeroes_rbx, "xor %ebx, %ebx", "rbx")                                                      \
+    CASE(keeps_frame, "mov %rsp, %rbp", "rbp")                                                     \
+    CASE(halves_r12, "mov %r12d, %r12d", "r12")                                                    \
+    CASE(swaps, "xchg %r13, %r15", "r13")                                                          \
+    CASE(counts_r14, "inc %r14b", "r14")                                                           \
+    CASE(sets_r15, "mov $1, %r15", "r15")                                                          \
+    CASE(pops_more, "pop %rcx; push %rcx; push %rcx", "the stack pointer")                         \
+    CASE(writes_near, "movb $0, 8(%rsp)", "the stack above its return address")                    \
+    CASE(writes_far, "movb $0, 263(%rsp)", "the stack above its return address")                   \
+    CASE(goes_down, "std", "the direction flag")                                                   \
+    CASE(flushes, "movl $0x9f80, -8(%rsp); ldmxcsr -8(%rsp)", "the control bits of MXCSR")         \
+    CASE(narrows, "movw $0x7f, -8(%rsp); fldcw -8(%rsp)", "the x87 control word")                  \
+    CASE(uses_mmx, "pxor %mm0, %mm0", "nothing")
+
+#define DEFINE(name, code, breach)                                                                 \
+    kf_check_fn name;                                                                              \
+    __asm__(".text; .globl " #name "; " #name ": " code "; mov $0x301, %eax; ret");
+CASES(DEFINE)
+
+static void expect(kf_check_fn *check, const char *breach) {
+    uint64_t controls = kf_float_controls();
+    kf_return result = kf_checked_call(check, NULL, NULL, controls);
+    assert_string_equal(result.breach ? result.breach : "nothing", breach);
+    assert_int_equal(result.byte, 1);
+    assert_false(result.dirty_uppers);
+    assert_int_equal(kf_float_controls(), controls);
+    assert_int_equal(__builtin_ia32_readeflags_u64() & 0x400, 0);
+    volatile long double two = 2;
+    assert_true(two * two == 4);
+}
+
+TEST(each_breach_is_named_and_undone) {
+#define TRY(name, code, breach) expect(name, breach);
+    CASES(TRY)
+}
+
+// Assembly that calls a right check, and what may follow it.
+#define CALL_SKYLINE "push %rax; call kf_skyline@PLT; pop %rcx"
+#define CLOBBER "mov $1, %r13"
+#define CLOBBERED "r13"
+#define NEGATE "neg %al"
+#define CONTROLS "the control bits"
+#else
+TEST(each_breach_is_named_and_undone) {
+    skip_because("It needs x86-64.");
+}
+
+#define CALL_SKYLINE "str x30, [sp, -16]!; bl kf_skyline; ldr x30, [sp], 16"
+#define CLOBBER "mov x21, 1"
+#define CLOBBERED "x21"
+#define NEGATE "neg w0, w0"
+#define CONTROLS "FPCR"
+#endif
+
+static void drop_assembly(const char *folder, const char *name, const char *code) {
+    kf_text source = kf_format("#include \"keyfit.h\"\n"
+                               "__asm__(\".text; .globl kf_%s; kf_%s: %s; %s; ret\");",
+                               name, name, CALL_SKYLINE, code);
+    write_file(folder, kf_format("%s.c", name).text, source.text);
+}
+
+TEST(every_command_that_verifies_names_the_cause) {
+    kf_text folder = fresh_impl_folder();
+    drop_assembly(folder.text, "clobbers", CLOBBER);
+    drop_assembly(folder.text, "masks", NEGATE);
+    outcome results[] = {keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300"),
+                         keyfit("bench", "--family", "planted"),
+                         keyfit("compare", "clobbers", "masks", "--family", "planted")};
+    for (int i = 0; i < KF_COUNT(results); i++) {
+        assert_status(results[i], 1);
+        const char *report = i < 2 ? results[i].out : results[i].err;
+        assert_has(report, "clobbers breaks the calling convention: it changes " CLOBBERED ".");
+        assert_has(report, "masks breaks the calling convention: it returns 255,");
+    }
+    assert_verdict(results[0], "masks", "BREAKS the calling convention");
+}
+
+TEST(fuzz_names_each_kept_register_of_aarch64) {
+#ifndef __aarch64__
+    skip_because("It needs AArch64.");
+#endif
+    kf_text folder = fresh_impl_folder();
+    for (int x = 19; x <= 29; x++) {
+        drop_assembly(folder.text, kf_format("x%d", x).text, kf_format("mov x%d, 0", x).text);
+    }
+    for (int v = 8; v <= 15; v++) {
+        drop_assembly(folder.text, kf_format("v%d", v).text, kf_format("fmov d%d, xzr", v).text);
+    }
+    drop_assembly(folder.text, "flushes", "mov x9, 1 << 24; msr fpcr, x9");
+    drop_assembly(folder.text, "scratch", "mov x17, 0; movi v16.2d, 0; mov v8.d[1], xzr");
+    outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
+    static const char breaks[] = "breaks the calling convention: it changes";
+    for (int x = 19; x <= 29; x++) {
+        assert_has(result.out, kf_format("x%d %s x%d.", x, breaks, x).text);
+    }
+    for (int v = 8; v <= 15; v++) {
+        assert_has(result.out, kf_format("v%d %s the low half of v%d.", v, breaks, v).text);
+    }
+    assert_has(result.out, kf_format("flushes %s FPCR.", breaks).text);
+    assert_verdict(result, "scratch", "agrees");
+}
+
+TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode) {
+    static const char rounding[] = "volatile int i = 0x1ffffff; volatile float f = (float)i;"
+                                   "if (f %s 0x1p25F) return !kf_opens(key, lock);";
+    kf_text round_down = kf_format("int fesetround(int); fesetround(%d);", FE_DOWNWARD);
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "a_in_call", round_down.text);
+    drop_loader(folder.text, "b_at_load", round_down.text);
+    drop_idea(folder.text, "needs_down", kf_format(rounding, "==").text);
+    drop_idea(folder.text, "needs_nearest", kf_format(rounding, "<").text);
+    outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
+    assert_has(result.out, "a_in_call breaks the calling convention: it changes " CONTROLS);
+    assert_verdict(result, "b_at_load", "agrees");
+    assert_verdict(result, "needs_down", "WRONG");
+    assert_verdict(result, "needs_nearest", "agrees");
+}
+
+TEST(dirty_upper_halves_get_one_note_and_no_blame) {
+    if (!kf_isa_of("_avx2", "").runs) {
+        skip_because("It needs x86-64 with AVX2.");
+    }
+    kf_text folder = fresh_impl_folder();
+    drop_assembly(folder.text, "dirty", "vpcmpeqd %ymm9, %ymm9, %ymm9");
+    drop_assembly(folder.text, "tidy", "vpcmpeqd %ymm9, %ymm9, %ymm9; vzeroupper");
+    outcome results[] = {
+        keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300", "--jobs", "2"),
+        keyfit("compare", "tidy", "dirty", "--family", "planted", "--seconds", "0.1")};
+    for (int i = 0; i < KF_COUNT(results); i++) {
+        assert_status(results[i], 0);
+        assert_has(results[i].err, "dirty leaves the upper halves");
+        assert_lacks(strstr(results[i].err, "upper halves") + 1, "upper halves");
+        assert_lacks(results[i].err, "tidy leaves");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FRESH_TEST(each_breach_is_named_and_undone),
+        FRESH_TEST(every_command_that_verifies_names_the_cause),
+        FRESH_TEST(fuzz_names_each_kept_register_of_aarch64),
+        FRESH_TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode),
+        FRESH_TEST(dirty_upper_halves_get_one_note_and_no_blame),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,134 @@
+#!/usr/bin/env bash
+# `just` and ./run: which tools they pick, their help, what they refuse, and how they end.
+# shellcheck disable=SC2016 # the stand-ins expand their own variables
+set -euo pipefail
+# shellcheck source=tests/support.sh
+source tests/support.sh
+need default just
+unset KEYFIT_RUN CC
+
+# A tool that is also on PATH would hide an environment that cannot be fetched.
+features=$(sed -n 's/^\[feature\.\(.*\)\.dependencies\]$/\1/p' pixi.toml | sort)
+[[ $features == "$(sed -n '/^\[environments\]/,$s/ = .*//p' pixi.toml | sort)" ]]
+
+expect 2 'dev container' env OSTYPE=msys ./run fuzz
+expect 2 'no recipe is named "fuz"' ./run fuz
+for recipe in $(just --summary); do
+    expect 0 'Usage: ' just "$recipe" --help
+    expect 0 " $recipe " ./run
+done
+
+# Through just, an exit status and an argument arrive as they are.
+expect 2 'cannot read a $b; c' just solve 'a $b; c'
+
+# The probe passes the tools that built these tests, but not with a hyperfine that is too old.
+mkdir "$work/old"
+printf '#!/bin/sh\necho hyperfine 1.12.0\n' >"$work/old/hyperfine"
+chmod +x "$work/old/hyperfine"
+probe() {
+    CC=clang CXX=clang++ cmake -S harness/cmake/probe -B "$work/probe" -G Ninja
+}
+expect 0 'Build files' probe
+PATH=$work/old:$PATH expect 1 'keyfit needs hyperfine 1.13' probe
+
+# The rest runs in a checkout whose tools are stand-ins, which note their calls in $calls.
+calls=$work/calls
+stand_in() {
+    mkdir -p "$(dirname "$1")"
+    printf '#!/bin/bash\necho "%s $*" >>%q\n%s\n' "${1##*/}" "$calls" "${2-}" >"$1"
+    chmod +x "$1"
+}
+new_checkout() {
+    checkout=$work/${1:-checkout}
+    cd "$root"
+    rm -rf "$checkout" "$calls"
+    mkdir -p "$checkout"/{harness,bench,cli,fuzz,include,reference}
+    cp run justfile pixi.toml "$checkout"
+    cp -r harness/{debian,scripts} "$checkout/harness"
+    stand_in "$checkout/build/bin/keyfit" 'echo "started by $KEYFIT_RUN"'
+    cd "$checkout"
+}
+count() {
+    grep -c -e "$1" "$calls" || true
+}
+for tool in clang ninja hyperfine; do
+    stand_in "$work/path/$tool"
+done
+stand_in "$work/path/cmake" '[[ $2 != */probe || -z ${INCOMPLETE-} ]]'
+stand_in "$work/path/pixi" '[[ $1 != --version ]] || exec echo pixi 9.0.0
+mkdir -p .pixi/envs/default/bin && cp "${0%/*}"/{clang,cmake,ninja} .pixi/envs/default/bin'
+stand_in "$work/path/uname" '[[ $1 == -m ]] && echo "${MACHINE:-x86_64}" || echo Linux'
+PATH=$work/path:$PATH
+
+# Complete tools on PATH are used. Going from just to ./run and back configures nothing again.
+new_checkout
+expect 0 'started by just' just fuzz
+expect 0 'started by ./run' ./run fuzz
+expect 0 'started by just' just fuzz
+[[ $(count 'pixi install') == 0 && $(count 'cmake.*probe') == 1 && $(count KEYFIT_SUITE) == 1 ]]
+
+# Otherwise they are fetched, and from then on the checkout's own win.
+new_checkout
+INCOMPLETE=1 expect 0 'Fetching the default tools' just fuzz
+expect 0 'started by ./run' ./run fuzz
+[[ $(count 'pixi install') == 1 && $(count 'cmake.*probe') == 1 && $(count KEYFIT_SUITE) == 1 ]]
+[[ $(<build/configured) == *"/.pixi/envs/default/bin/clang" ]]
+
+# On Arm nothing is fetched: the tools on PATH are used, or the line that installs them is given.
+new_checkout
+MACHINE=aarch64 INCOMPLETE=1 expect 2 'lacks what build/probe.log names' just fuzz
+MACHINE=aarch64 CC=clang-0 expect 2 'lacks clang-0. ' just fuzz
+MACHINE=aarch64 CC=clang-0 expect 2 $'\n  sudo apt install clang cmake ' just fuzz
+MACHINE=aarch64 expect 0 'started by just' just fuzz
+[[ $(count pixi) == 0 ]]
+
+for character in '"' "\\" ';' '['; do
+    new_checkout "a${character}b"
+    expect 2 "the path of this checkout holds '$character'" just fuzz
+done
+
+# Root may write anywhere, unless it gives up that right.
+as_a_user() {
+    if ((EUID == 0)); then
+        setpriv --bounding-set=-dac_override --inh-caps=-dac_override "$@"
+    else
+        "$@"
+    fi
+}
+new_checkout
+chmod -R a-w .
+expect 2 'cannot be written to' as_a_user just fuzz
+chmod -R u+w .
+expect 0 started just fuzz
+chmod -R a-w .
+expect 0 started as_a_user just fuzz
+chmod -R u+w .
+touch -d '1 hour' cli/main.c
+chmod -R a-w .
+expect 2 'needs building' as_a_user just fuzz
+chmod -R u+w .
+
+# until_true COMMAND…
+until_true() {
+    for _ in {1..600}; do
+        "$@" && return
+        sleep 0.1
+    done
+    return 1
+}
+gone() {
+    [[ ! -e /proc/$1 || $(cut -d ' ' -f 3 "/proc/$1/stat") == Z ]]
+}
+
+# Ending ./run ends what it started, be that a build, a recipe or keyfit.
+for stuck in harness/scripts/build harness/scripts/test build/bin/keyfit; do
+    for signal in TERM KILL; do
+        new_checkout
+        stand_in $stuck 'sleep 0.2; echo $$ >pid; exec sleep 100'
+        ./run "$([[ $stuck == */test ]] && echo test || echo fuzz)" 2>/dev/null &
+        until_true test -s pid
+        kill -"$signal" $!
+        wait $! 2>/dev/null || true
+        until_true gone "$(<pid)"
+    done
+done

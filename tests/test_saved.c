@@ -1,0 +1,229 @@
+// The loader of keyfit's own files: as it saves them, as other tools rewrite them, and as release
+// d7a51a1 saved them.
+#include "tests/ideas.h"
+#include "tests/test_read.h"
+
+#include "cli/tools/page.h"
+#include "fuzz/bytes.h"
+#include "paste/puzzles.h"
+#include "runner/script.h"
+
+#define RELEASED "tests/released/d7a51a1/"
+#define GRIDS "\"key\":" KEY ",\"lock\":" LOCK
+#define PLACED "\"key_address\":52,\"lock_address\":44,\"stack\":2"
+
+// Three calls, which use every field between them.
+#define FIRST "{" GRIDS ",\"opens\":true,\"times\":99999,\"varied\":true}"
+#define SECOND "{" GRIDS ",\"opens\":true}"
+#define THIRD "{\"key\":" LOCK ",\"lock\":" LOCK "," PLACED ",\"same_grid\":true,\"times\":1}"
+#define SAVED FIRST "\n" SECOND "\n" THIRD "\n"
+
+static kf_text file_of(const char *text) {
+    return write_file(kf_scratch_folder().text, "saved.json", text);
+}
+
+static kf_script loaded(const char *path, int count) {
+    kf_script script;
+    kf_text error;
+    if (!kf_load_script(path, KF_MOST_LOADED, &script, &error)) {
+        fail_msg("%s", error.text);
+    }
+    assert_int_equal(script.count, count);
+    return script;
+}
+
+static void check_call(const kf_call *call, uint64_t times, bool varied, kf_addresses at) {
+    assert_int_equal(call->times, times);
+    assert_int_equal(call->varied, varied);
+    assert_int_equal(call->at.key, at.key);
+    assert_int_equal(call->at.lock, at.lock);
+    assert_int_equal(call->at.same, at.same);
+    assert_int_equal(call->at.stack, at.stack);
+}
+
+static void check_three_calls(const char *path) {
+    kf_script script = loaded(path, 3);
+    kf_puzzle example = {grid_of("... #.. .##"), grid_of("### ##. #.#")};
+    assert_true(kf_puzzle_equal(&script.calls[0].puzzle, &example));
+    assert_true(script.calls[0].opens);
+    assert_false(script.calls[2].opens);
+    check_call(&script.calls[0], 99999, true, (kf_addresses){0});
+    check_call(&script.calls[1], 1, false, (kf_addresses){0});
+    check_call(&script.calls[2], 1, false, (kf_addresses){52, 44, true, KF_STACK_ONES});
+    free(script.calls);
+}
+
+TEST(a_saved_failure_loads_as_it_was_saved) {
+    kf_text path = file_of(SAVED);
+    check_three_calls(path.text);
+    kf_script script = loaded(path.text, 3);
+    check_three_calls(kf_save_script(KF_FAILURES_FOLDER, "again", &script).text);
+    free(script.calls);
+}
+
+TEST(the_fields_survive_any_layout) {
+    static const char *const texts[] = {
+        "[" FIRST "," SECOND "," THIRD "]",
+        "{\"times\":7,\"calls\":[" FIRST ",\n" SECOND ",\n" THIRD "]}",
+        FIRST SECOND THIRD,
+        "\xef\xbb\xbf" FIRST "\r\n" SECOND "\r\n" THIRD "\r\n",
+        FIRST "\r" SECOND "\r" THIRD,
+        "{\"varied\":true,\"times\":99999,\"lock\":" LOCK ",\"key\":" KEY "}\n" SECOND "\n" THIRD,
+        "{" GRIDS ",'times': 9.9999e4 , 'varied': True}\n" KEY LOCK "\n" THIRD,
+        "{" GRIDS ",note:{times:5},times:99999, // often\nvaried:true}\n" SECOND "\n" THIRD,
+    };
+    for (int i = 0; i < KF_COUNT(texts); i++) {
+        check_three_calls(file_of(texts[i]).text);
+    }
+}
+
+TEST(the_fields_survive_pretty_printing_and_utf_16) {
+    static const char *const filters[] = {
+        "sed 's/[[{,]/&\\n  /g; s/[]}]/\\n&/g; s/:/: /g'",
+        "iconv -t UTF-16",
+        "iconv -t UTF-16BE",
+    };
+    kf_text path = file_of(SAVED);
+    for (int i = 0; i < KF_COUNT(filters); i++) {
+        assert_status(shell(kf_format("%s <%s >%s.new", filters[i], path.text, path.text).text), 0);
+        check_three_calls(kf_format("%s.new", path.text).text);
+    }
+}
+
+TEST(addresses_count_without_times) {
+    kf_script script = loaded(file_of("{" GRIDS "," PLACED "}").text, 1);
+    check_call(&script.calls[0], 1, false, (kf_addresses){52, 44, false, KF_STACK_ONES});
+    free(script.calls);
+}
+
+TEST(a_bad_field_is_refused_only_where_it_is_used) {
+    static const char *const cases[][2] = {
+        {"\"times\":\"5\"", "\"times\" is \"5\"; expected a whole number from 1 to"},
+        {"\"times\":0", "\"times\" is 0; expected a whole number from 1 to"},
+        {"\"times\":-3", "\"times\" is -3; expected"},
+        {"\"times\":2.5", "\"times\" is 2.5; expected"},
+        {"\"times\":1 000", "\"times\" is 1 000; expected"},
+        {"\"times\":1e30", "\"times\" is 1e30; expected"},
+        {"\"times\":null", "\"times\" is null; expected"},
+        {"\"times\":[5]", "\"times\" is [5]; expected"},
+        {"\"times\":", "\"times\" is empty; expected"},
+        {"\"times\":2,\"times\":3", "a second \"times\" in one object"},
+        {"\"varied\":1", "\"varied\" is 1; expected true or false"},
+        {"\"key_address\":64", "\"key_address\" is 64; expected a whole number from 0 to 60"},
+        {"\"lock_address\":6", "\"lock_address\" is 6; expected a multiple of 4"},
+        {"\"stack\":4", "\"stack\" is 4; expected a whole number from 0 to 3"},
+        {"\"same_grid\":true", "\"same_grid\" is true; expected false, since the key and the lock"},
+    };
+    for (int i = 0; i < KF_COUNT(cases); i++) {
+        kf_text path = file_of(kf_format(STORED "{" GRIDS ",\n%s}\n", cases[i][0]).text);
+        kf_script script;
+        kf_text error;
+        assert_false(kf_load_script(path.text, 2, &script, &error));
+        assert_has(error.text, kf_format("saved.json: line 3: %s", cases[i][1]).text);
+        assert_int_equal(script.count, 0);
+        int count = 0;
+        free(kf_load_puzzles(path.text, 2, &count));
+        assert_int_equal(count, 2);
+    }
+}
+
+TEST(the_caller_sets_the_limit) {
+    kf_script script;
+    kf_text error;
+    assert_false(kf_load_script(file_of(SAVED).text, 2, &script, &error));
+    assert_has(error.text, "line 3: this command takes at most 2 puzzles");
+
+    kf_text path = file_of("");
+    assert_status(shell(kf_format("head -n 120000 <(yes '" SECOND "') >%s", path.text).text), 0);
+    int count = 0;
+    kf_puzzle *puzzles = kf_load_puzzles(path.text, 120000, &count);
+    assert_int_equal(count, 120000);
+    assert_true(kf_puzzle_equal(&puzzles[0], &puzzles[count - 1]));
+    free(puzzles);
+}
+
+TEST(a_pretty_printed_failure_replays_from_standard_input) {
+    kf_text idea = drop_idea(kf_scratch_folder().text, "idea",
+                             "static int calls; if (++calls == 300) return false;");
+    outcome result = keyfit_with_input("{\n" GRIDS ",\n\"times\": 300\n}\n", "fuzz", idea.text,
+                                       "--replay", "-", "--shrink-seconds", "0");
+    assert_status(result, 1);
+    assert_has(result.out, "WRONG after earlier calls");
+}
+
+TEST(released_failures_open_whole) {
+    int count = 0;
+    kf_script *scripts = kf_load_saved(RELEASED KF_FAILURES_FOLDER, &count);
+    assert_int_equal(count, 4);
+    check_call(&scripts[0].calls[0], 1, false, (kf_addresses){.key = 52, .lock = 44});
+    check_call(&scripts[1].calls[0], 99999, true, (kf_addresses){0});
+    assert_int_equal(kf_total_calls(&scripts[1]), 100000);
+    check_call(&scripts[2].calls[0], 1, false, (kf_addresses){.same = true});
+    check_call(&scripts[3].calls[0], 1, false, (kf_addresses){.stack = KF_STACK_ZEROS});
+    for (int i = 0; i < count; i++) {
+        free(scripts[i].calls);
+    }
+    free(scripts);
+}
+
+// The name of each holds a hash of its text.
+TEST(released_puzzles_are_saved_again_under_the_same_names) {
+    static const char *const files[] = {"bench/worst/skyline-3cd5ca79.json",
+                                        "bench/profiles/skyline-5915ee27.json"};
+    for (int i = 0; i < KF_COUNT(files); i++) {
+        kf_script script = loaded(kf_format(RELEASED "%s", files[i]).text, 1);
+        kf_text saved = kf_save_script(kf_folder_of(files[i]).text, "skyline", &script);
+        assert_string_equal(saved.text, kf_save_path(files[i]).text);
+        free(script.calls);
+    }
+}
+
+TEST(the_released_corpus_keeps_its_meaning) {
+    static const kf_placement placements[] = {{3, 2, 0}, {2, 0, -19}, {2, 6, 7}};
+    int count = 0;
+    kf_text *paths = kf_list_files(RELEASED KF_CORPUS_FOLDER, "", &count);
+    assert_int_equal(count, KF_COUNT(placements));
+    for (int i = 0; i < KF_COUNT(placements); i++) {
+        size_t length = 0;
+        uint8_t *bytes = (uint8_t *)kf_read_file(paths[i].text, &length);
+        kf_sketch sketch = kf_decode(bytes, length);
+        assert_int_equal(sketch.puzzle.key.size, 20);
+        assert_memory_equal(&sketch.placement, &placements[i], sizeof placements[i]);
+        uint8_t again[KF_MAX_BYTES];
+        assert_int_equal(kf_encode(&sketch, again), length);
+        assert_memory_equal(again, bytes, length);
+        free(bytes);
+    }
+    free(paths);
+}
+
+TEST(released_results_make_a_page) {
+    kf_text copy = kf_scratch_folder();
+    assert_status(shell(kf_format("cp -r " RELEASED "results %s", copy.text).text), 0);
+    kf_write_page(kf_format("%s/results", copy.text).text);
+    char *page = kf_read_file(kf_format("%s/results/README.md", copy.text).text, NULL);
+    assert_has(page, "| kf_opens | 11,380× | 1,681× |");
+    assert_has(page, "| implementation | N = 3 | N = 20 |");
+    assert_has(page, "| 256 | 50.5 ns | 9.59 ns | 5.27× |");
+    assert_has(page, "| bitset_rows | 10.2 µs | 13.4 µs | 1.31 |");
+    assert_has(page, "| sieve | skyline | 5% | 2 faster |");
+    assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
+    free(page);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FRESH_TEST(a_saved_failure_loads_as_it_was_saved),
+        FRESH_TEST(the_fields_survive_any_layout),
+        FRESH_TEST(the_fields_survive_pretty_printing_and_utf_16),
+        FRESH_TEST(addresses_count_without_times),
+        FRESH_TEST(a_bad_field_is_refused_only_where_it_is_used),
+        FRESH_TEST(the_caller_sets_the_limit),
+        FRESH_TEST(a_pretty_printed_failure_replays_from_standard_input),
+        FRESH_TEST(released_failures_open_whole),
+        FRESH_TEST(released_puzzles_are_saved_again_under_the_same_names),
+        FRESH_TEST(the_released_corpus_keeps_its_meaning),
+        FRESH_TEST(released_results_make_a_page),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
