@@ -88,7 +88,7 @@ static kf_bit_puzzle first_puzzle(kf_random *random) {
     return puzzle;
 }
 
-static void begin_group(kf_series *series, kf_random *random) {
+static void begin_group(kf_puzzle_series *series, kf_random *random) {
     series->puzzle = first_puzzle(random);
     series->first_holes = series->puzzle.holes;
     kf_bit_grid twin = twin_of(random, &series->puzzle.key);
@@ -110,7 +110,7 @@ static void flip_under_key(kf_random *random, kf_bit_grid *holes, int key_size, 
 }
 
 // Returns whether the lock is sure to open.
-static bool draw_lock(kf_series *series, kf_random *random) {
+static bool draw_lock(kf_puzzle_series *series, kf_random *random) {
     int m = series->key.size;
     int n = series->first_holes.size;
     kf_bit_grid *holes = &series->puzzle.holes;
@@ -139,7 +139,7 @@ static bool draw_lock(kf_series *series, kf_random *random) {
     return roll >= 60;
 }
 
-void kf_make_bulk_puzzle(kf_series *series, uint64_t number) {
+void kf_make_bulk_puzzle(kf_puzzle_series *series, uint64_t number) {
     uint64_t group = number / KF_BULK_GROUP;
     if (series->group != group + 1) {
         series->group = group + 1;

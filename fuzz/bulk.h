@@ -7,6 +7,6 @@
 // So many puzzles in a row have one key, and locks of one size.
 enum { KF_BULK_GROUP = 64 };
 
-void kf_make_bulk_puzzle(kf_series *series, uint64_t number);
+void kf_make_bulk_puzzle(kf_puzzle_series *series, uint64_t number);
 
 #endif

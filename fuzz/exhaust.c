@@ -20,7 +20,7 @@ enum { MOST_BITS = 36 };
 typedef struct {
     const kf_exhaust_options *options;
     kf_builds builds;
-    kf_pairs *parts;
+    kf_pair_range *parts;
     kf_worker *workers[KF_MAX_JOBS];
     uint64_t pairs, opened, share; // done, of which open, of this shard's
 } exhaustion;
@@ -38,7 +38,7 @@ static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
 
 // Returns whether the slot still has work.
 static bool poll_worker(exhaustion *e, int slot) {
-    kf_pairs *part = &e->parts[slot];
+    kf_pair_range *part = &e->parts[slot];
     kf_worker *worker = e->workers[slot];
     if (kf_interrupted() || e->builds.items[KF_ORACLE].verdict) {
         kf_worker_kill(worker);
@@ -152,15 +152,16 @@ int kf_exhaust(const kf_exhaust_options *options) {
 
     uint64_t shards = (uint64_t)options->shards;
     uint64_t first = (uint64_t)options->shard - 1;
-    uint64_t blocks = (UINT64_C(1) << bits) / KF_BLOCK;
-    e.share = (blocks / shards + (first < blocks % shards)) * KF_BLOCK;
-    e.parts = kf_share((size_t)options->jobs * sizeof(kf_pairs)).memory;
+    uint64_t blocks = (UINT64_C(1) << bits) / KF_PAIRS_A_BLOCK;
+    e.share = (blocks / shards + (first < blocks % shards)) * KF_PAIRS_A_BLOCK;
+    e.parts = kf_share((size_t)options->jobs * sizeof(kf_pair_range)).memory;
     for (int slot = 0; slot < options->jobs; slot++) {
-        e.parts[slot] = (kf_pairs){.key_size = options->key_size,
-                                   .lock_size = options->lock_size,
-                                   .next = (first + (uint64_t)slot * shards) * KF_BLOCK,
-                                   .stride = shards * (uint64_t)options->jobs * KF_BLOCK,
-                                   .end = blocks * KF_BLOCK};
+        e.parts[slot] =
+            (kf_pair_range){.key_size = options->key_size,
+                            .lock_size = options->lock_size,
+                            .next = (first + (uint64_t)slot * shards) * KF_PAIRS_A_BLOCK,
+                            .stride = shards * (uint64_t)options->jobs * KF_PAIRS_A_BLOCK,
+                            .end = blocks * KF_PAIRS_A_BLOCK};
         e.workers[slot] = kf_worker_new(
             &(kf_judge){options->timeout, KF_SHRINK_SECONDS, options->json ? stderr : stdout});
         for (int who = 0; who < e.builds.count; who++) {

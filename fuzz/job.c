@@ -12,7 +12,8 @@ static uint64_t number_in_run(const kf_fuzz_job *job, uint64_t number, uint64_t 
     return group * group_size + number % group_size;
 }
 
-void kf_make_puzzle(const kf_fuzz_job *job, kf_stage stage, uint64_t number, kf_series *series) {
+void kf_make_puzzle(const kf_fuzz_job *job, kf_stage stage, uint64_t number,
+                    kf_puzzle_series *series) {
     if (stage == KF_SWEEP) {
         series->seed = job->series_seed;
         kf_make_sweep_puzzle(series, number_in_run(job, number, 2));
@@ -35,7 +36,7 @@ kf_addresses kf_addresses_of(const kf_fuzz_job *job, uint64_t number) {
 kf_script kf_fuzz_history(void *context, int who) {
     const kf_fuzz_job *job = context;
     const kf_ledger *ledger = &job->ledgers[who];
-    kf_series series[KF_LIBFUZZER] = {0};
+    kf_puzzle_series series[KF_LIBFUZZER] = {0};
     kf_script script = {0};
     uint64_t first = ledger->calls > KF_LONGEST_SCRIPT ? ledger->calls - KF_LONGEST_SCRIPT : 0;
     for (uint64_t i = first; i < ledger->calls; i++) {

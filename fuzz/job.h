@@ -82,7 +82,8 @@ static inline void kf_count_up(_Atomic uint64_t *count, uint64_t amount) {
 uint64_t kf_sweep_length(const kf_fuzz_job *job);
 
 // Makes this job's puzzle of that number, in the sweep or the bulk stage.
-void kf_make_puzzle(const kf_fuzz_job *job, kf_stage stage, uint64_t number, kf_series *series);
+void kf_make_puzzle(const kf_fuzz_job *job, kf_stage stage, uint64_t number,
+                    kf_puzzle_series *series);
 
 // Where its grids lie. That changes only every KF_SAME_ADDRESSES puzzles.
 enum { KF_SAME_ADDRESSES = 64 };

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-enum { KF_BLOCK = 64, KF_ORACLE = 0 };
+enum { KF_PAIRS_A_BLOCK = 64, KF_ORACLE = 0 };
 
 typedef struct {
     _Alignas(64) int key_size, lock_size;
@@ -18,12 +18,12 @@ typedef struct {
     uint64_t first;        // the block at which this process began
     _Atomic uint64_t next; // the pair being tried; after a failure the work resumes at its block
     _Atomic uint64_t pairs, opened;
-} kf_pairs;
+} kf_pair_range;
 
 // In a worker whose plug-in KF_ORACLE is the oracle: runs until the end or the first failure.
 void kf_run_pairs(void *context);
 
-// A kf_history_fn. Its context is the kf_pairs.
+// A kf_history_fn. Its context is the kf_pair_range.
 kf_script kf_pairs_history(void *context, int who);
 
 #endif

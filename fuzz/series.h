@@ -18,10 +18,10 @@ typedef struct {
     uint64_t group; // plus one
     kf_turned_key key, twin;
     kf_bit_grid first_holes;
-} kf_series;
+} kf_puzzle_series;
 
 // The random numbers of one puzzle or group.
-static inline kf_random kf_random_for(const kf_series *series, uint64_t number) {
+static inline kf_random kf_random_for(const kf_puzzle_series *series, uint64_t number) {
     return (kf_random){kf_random_next(&(kf_random){series->seed + number})};
 }
 

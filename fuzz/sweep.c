@@ -62,7 +62,8 @@ static kf_bit_grid solid_outside(const kf_bit_grid *key, kf_sized_placement at) 
 }
 
 // Returns how many placements open the lock that this key cuts, counted up to `most`.
-static int cut_with(kf_series *series, const kf_bit_grid *key, kf_sized_placement at, int most) {
+static int cut_with(kf_puzzle_series *series, const kf_bit_grid *key, kf_sized_placement at,
+                    int most) {
     series->puzzle.key = *key;
     kf_turn_key(key, &series->key);
     series->first_holes = kf_holes_under(&series->key, at.lock_size, at.placement);
@@ -71,7 +72,7 @@ static int cut_with(kf_series *series, const kf_bit_grid *key, kf_sized_placemen
 
 // Where the key covers few cells, a random key fits elsewhere too. Where it covers only a corner
 // cell, every key does: each turn has a bump that can go there.
-static void plant(kf_series *series, kf_sized_placement at, kf_random *random) {
+static void plant(kf_puzzle_series *series, kf_sized_placement at, kf_random *random) {
     enum { FEW_CELLS = 10, SOLID_TRIES = 40, MOST_TRIES = 500 };
     int cells = covered(at, at.placement.down).count * covered(at, at.placement.right).count;
     int ideal = cells == 1 ? 4 : 1;
@@ -95,7 +96,7 @@ static void plant(kf_series *series, kf_sized_placement at, kf_random *random) {
 }
 
 // It tries a few cells for one that leaves the lock shut.
-static void spoil(kf_series *series, kf_sized_placement at, kf_random *random) {
+static void spoil(kf_puzzle_series *series, kf_sized_placement at, kf_random *random) {
     span rows = covered(at, at.placement.down);
     span columns = covered(at, at.placement.right);
     for (int tries = 0; tries < 3 && series->opens; tries++) {
@@ -107,7 +108,7 @@ static void spoil(kf_series *series, kf_sized_placement at, kf_random *random) {
     }
 }
 
-void kf_make_sweep_puzzle(kf_series *series, uint64_t number) {
+void kf_make_sweep_puzzle(kf_puzzle_series *series, uint64_t number) {
     uint64_t step = number / 2;
     kf_sized_placement at = kf_placement_at(series->seed, step);
     if (series->group != step + 1) {

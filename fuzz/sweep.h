@@ -19,6 +19,6 @@ kf_sized_placement kf_placement_at(uint64_t seed, uint64_t step);
 // Puzzle 2S is planted at the placement of step S. As far as can be, no other placement opens it,
 // so a check that skips this one says false. Puzzle 2S + 1 is the same, with a cell of the lock
 // flipped under the key.
-void kf_make_sweep_puzzle(kf_series *series, uint64_t number);
+void kf_make_sweep_puzzle(kf_puzzle_series *series, uint64_t number);
 
 #endif

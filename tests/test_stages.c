@@ -23,7 +23,7 @@ TEST(the_sweep_plants_every_placement_once_and_alone) {
         }
     }
     assert_int_equal(placements, KF_PLACEMENTS);
-    static kf_series series = {.seed = 99};
+    static kf_puzzle_series series = {.seed = 99};
     for (uint64_t step = 0; step < KF_PLACEMENTS; step++) {
         kf_sized_placement at = kf_placement_at(series.seed, step);
         kf_placement p = at.placement;
@@ -55,9 +55,10 @@ static int fits_by_the_rule(const kf_puzzle *puzzle) {
 }
 
 TEST(each_series_has_the_rules_answers_in_any_order) {
-    void (*const makers[])(kf_series *, uint64_t) = {kf_make_sweep_puzzle, kf_make_bulk_puzzle};
+    void (*const makers[])(kf_puzzle_series *, uint64_t) = {kf_make_sweep_puzzle,
+                                                            kf_make_bulk_puzzle};
     for (int stage = 0; stage < KF_COUNT(makers); stage++) {
-        kf_series series = {.seed = 5};
+        kf_puzzle_series series = {.seed = 5};
         int open = 0;
         for (uint64_t number = 0; number < 10000; number++) {
             makers[stage](&series, number);
@@ -65,7 +66,7 @@ TEST(each_series_has_the_rules_answers_in_any_order) {
             assert_null(kf_invalid(&puzzle.key, &puzzle.lock));
             assert_int_equal(series.opens, kf_reference(&puzzle.key, &puzzle.lock));
             open += series.opens;
-            kf_series fresh = {.seed = 5};
+            kf_puzzle_series fresh = {.seed = 5};
             makers[stage](&fresh, number);
             assert_memory_equal(&fresh.puzzle, &series.puzzle, sizeof fresh.puzzle);
             if (number % 101 == 0 && kf_grid_count(&puzzle.lock, KF_HOLE)) {

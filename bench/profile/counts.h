@@ -38,7 +38,7 @@ typedef struct {
 typedef enum {
     KF_BY_DEPTH, // it is the cost of a call from that depth of kf_walk
     KF_BY_PART,  // it has a part of its own, after one for the start-up
-    KF_NOT_AT_ALL,
+    KF_UNDIVIDED,
 } kf_division;
 
 // It keeps the text.

@@ -16,7 +16,7 @@ static bool same_line(const kf_instruction *a, const kf_instruction *b) {
                               : !a->file && !b->file && strcmp(a->function, b->function) == 0;
 }
 
-static void describe(kf_source_line *line) {
+static void describe(kf_counted_line *line) {
     const kf_instruction *at = line->first;
     if (!at->file) {
         snprintf(line->text, sizeof line->text, "in %s", at->function);
@@ -38,16 +38,16 @@ static void describe(kf_source_line *line) {
 }
 
 static int hottest_first(const void *a, const void *b) {
-    const kf_source_line *pair[] = {a, b};
+    const kf_counted_line *pair[] = {a, b};
     int order = (pair[0]->count < pair[1]->count) - (pair[0]->count > pair[1]->count);
     return order ? order : strcmp(pair[0]->file, pair[1]->file);
 }
 
-kf_source_line *kf_lines_of(const kf_counts *counts, int *count) {
-    kf_source_line *lines = kf_allocate((size_t)counts->code_count, sizeof *lines);
+kf_counted_line *kf_lines_of(const kf_counts *counts, int *count) {
+    kf_counted_line *lines = kf_allocate((size_t)counts->code_count, sizeof *lines);
     *count = 0;
     for (const kf_instruction *at = counts->code; at < counts->code + counts->code_count; at++) {
-        kf_source_line *line = lines;
+        kf_counted_line *line = lines;
         while (line < lines + *count && !same_line(line->first, at)) {
             line++;
         }

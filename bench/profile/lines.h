@@ -8,10 +8,10 @@ typedef struct {
     const kf_instruction *first; // names its file and line; or its function, if it has no file
     char file[256], text[100];   // as they are shown
     double count;
-} kf_source_line;
+} kf_counted_line;
 
 // Hottest first, to be freed.
-kf_source_line *kf_lines_of(const kf_counts *counts, int *count);
+kf_counted_line *kf_lines_of(const kf_counts *counts, int *count);
 
 // The path of a source file as the user knows it, though it was read from a revision.
 kf_text kf_path_in_work_tree(const kf_build *build, const char *path);

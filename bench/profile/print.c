@@ -18,7 +18,7 @@ enum { LINES_SHOWN = 12, PUZZLES_SHOWN = 3, BINS = 8, LONGEST_BAR = 30 };
 static kf_cost mean_cost(const kf_profiles *p, const kf_counts *side, int family) {
     kf_cost sum = {0};
     for (int i = 0; i < p->script.count; i++) {
-        if (kf_family_at(p, i) == family) {
+        if (kf_family_of_call(p, i) == family) {
             sum.instructions += side->puzzles[i].instructions;
             sum.branches += side->puzzles[i].branches;
             sum.mispredicted += side->puzzles[i].mispredicted;
@@ -70,11 +70,11 @@ static void print_families(const kf_profiles *p) {
 
 static void print_hottest(const kf_profiles *p, const kf_counts *side) {
     int count = 0;
-    kf_source_line *lines = kf_lines_of(side, &count);
+    kf_counted_line *lines = kf_lines_of(side, &count);
     printf("\nThe hottest lines of %s:\n\n", side->build->label);
     kf_table table = {.alignment = "rrll"};
     kf_cells(&table, "share|a puzzle|line|");
-    for (const kf_source_line *line = lines; line < lines + kf_min(count, LINES_SHOWN); line++) {
+    for (const kf_counted_line *line = lines; line < lines + kf_min(count, LINES_SHOWN); line++) {
         kf_cell(&table, "%.1f%%", 100 * line->count / side->total);
         kf_cell(&table, "%s", amount(line->count / p->script.count).text);
         kf_cell(&table, "%s", line->file);
@@ -85,7 +85,7 @@ static void print_hottest(const kf_profiles *p, const kf_counts *side) {
 }
 
 typedef struct {
-    const kf_source_line *line;
+    const kf_counted_line *line;
     double counts[2];
 } line_change;
 
@@ -100,12 +100,12 @@ static int greatest_change_first(const void *a, const void *b) {
 // Lines are matched by their text, since a copy has another name and an edit moves their numbers.
 static void print_changed_lines(const kf_profiles *p) {
     int counts[2];
-    kf_source_line *lines[] = {kf_lines_of(&p->sides[0], &counts[0]),
-                               kf_lines_of(&p->sides[1], &counts[1])};
+    kf_counted_line *lines[] = {kf_lines_of(&p->sides[0], &counts[0]),
+                                kf_lines_of(&p->sides[1], &counts[1])};
     line_change *changes = kf_allocate((size_t)counts[0] + (size_t)counts[1], sizeof *changes);
     int count = 0;
     for (int side = 1; side >= 0; side--) {
-        for (const kf_source_line *line = lines[side]; line < lines[side] + counts[side]; line++) {
+        for (const kf_counted_line *line = lines[side]; line < lines[side] + counts[side]; line++) {
             line_change *change = changes;
             while (change->line &&
                    (strcmp(change->line->text, line->text) != 0 ||
@@ -183,7 +183,7 @@ static void print_spread(const kf_profiles *p, const kf_counts *side, bool draw)
         amount(costs[count - 1]).text);
     print_histogram(costs, count);
     printf("\nIts costliest puzzle is number %d of %s.\n", kf_number_in_family(p, costliest) + 1,
-           p->families[kf_family_at(p, costliest)]);
+           p->families[kf_family_of_call(p, costliest)]);
     if (draw) {
         putchar('\n');
         kf_draw(stdout, &p->script.calls[costliest].puzzle, kf_wants_colour(stdout));
@@ -209,7 +209,7 @@ static void print_changed_puzzles(const kf_profiles *p) {
         }
         shown[most] = true;
         first = first < 0 ? most : first;
-        kf_cell(&table, "%s", p->families[kf_family_at(p, most)]);
+        kf_cell(&table, "%s", p->families[kf_family_of_call(p, most)]);
         kf_cell(&table, "%d", kf_number_in_family(p, most) + 1);
         kf_cell(&table, "%s", amount(p->sides[0].puzzles[most].instructions).text);
         kf_cell(&table, "%s", amount(p->sides[1].puzzles[most].instructions).text);
@@ -300,9 +300,9 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
                                       "puzzles", p->each));
     }
     int count = 0;
-    kf_source_line *lines = kf_lines_of(side, &count);
+    kf_counted_line *lines = kf_lines_of(side, &count);
     json_t *hottest = json_array();
-    for (const kf_source_line *line = lines; line < lines + count; line++) {
+    for (const kf_counted_line *line = lines; line < lines + count; line++) {
         if (line->first->file) {
             kf_text file = kf_path_in_work_tree(side->build, line->first->file);
             json_array_append_new(

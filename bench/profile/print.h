@@ -19,7 +19,7 @@ typedef struct {
 } kf_profiles;
 
 // Of the puzzle at that index of the script: its family, and its number in that family, from 0.
-static inline int kf_family_at(const kf_profiles *p, int index) {
+static inline int kf_family_of_call(const kf_profiles *p, int index) {
     return p->in_rounds ? index % p->family_count : index / p->each;
 }
 

@@ -46,7 +46,7 @@ static void choose_puzzles(job *j, int each) {
         streams[i] = (kf_random){1};
     }
     for (int index = 0; index < p->each * p->family_count; index++) {
-        int i = kf_family_at(p, index);
+        int i = kf_family_of_call(p, index);
         const kf_family *family = &kf_families[kf_max(options->family, i)];
         p->families[i] = options->file ? "puzzles" : family->name;
         kf_puzzle puzzle =

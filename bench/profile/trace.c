@@ -164,7 +164,7 @@ kf_counts kf_counts_of_trace(kf_build *build, const kf_trace *trace, int calls) 
     }
     free(tallies);
     fclose(out);
-    kf_counts counts = kf_read_counts(build, text, calls, KF_NOT_AT_ALL);
+    kf_counts counts = kf_read_counts(build, text, calls, KF_UNDIVIDED);
     counts.threaded = trace->threaded;
     for (int i = 0; i < calls; i++) {
         counts.puzzles[i].instructions = trace->starts[i + 1] - trace->starts[i];

@@ -81,9 +81,9 @@ static kf_text title_at_size(const char *subject, const json_t *result) {
     return kf_format("%s%s%s", subject, sizes.text[0] ? " at " : "", sizes.text);
 }
 
-static void close_chart(kf_svg *svg, kf_frame frame, const json_t *result, const char *title) {
+static void close_chart(kf_svg *svg, kf_canvas canvas, const json_t *result, const char *title) {
     kf_svg_small_print(svg, kf_provenance_of(result).text);
-    kf_svg_close(svg, frame.out, title, frame.stands_alone);
+    kf_svg_close(svg, canvas.out, title, canvas.stands_alone);
 }
 
 // A chart with a row for each build. Where there is room, a row is its label, its plot and its
@@ -108,8 +108,8 @@ static kf_text label_of(const row_chart *c, const json_t *row) {
                         : kf_row_title(c->result, row);
 }
 
-static void open_rows(row_chart *c, kf_frame frame, int values) {
-    kf_svg_open(&c->svg, frame.width);
+static void open_rows(row_chart *c, kf_canvas canvas, int values) {
+    kf_svg_open(&c->svg, canvas.width);
     kf_svg_title(&c->svg, c->title.text);
     double widest = 0;
     size_t index;
@@ -117,13 +117,13 @@ static void open_rows(row_chart *c, kf_frame frame, int values) {
     json_array_foreach(c->rows, index, row) {
         widest = fmax(widest, kf_svg_width_of(label_of(c, row).text));
     }
-    c->is_stacked = frame.width < KF_WIDE_CHART;
+    c->is_stacked = canvas.width < KF_WIDE_CHART;
     if (c->is_stacked) {
-        c->label_width = frame.width - (values ? VALUE_WIDTH : 0);
+        c->label_width = canvas.width - (values ? VALUE_WIDTH : 0);
         c->axis.from = 6;
-        c->axis.to = frame.width - 6;
+        c->axis.to = canvas.width - 6;
     } else {
-        c->axis.to = frame.width - values * VALUE_WIDTH - 6;
+        c->axis.to = canvas.width - values * VALUE_WIDTH - 6;
         c->label_width = fmin(widest + 1, c->axis.to / 2);
         c->axis.from = c->label_width + 14;
     }
@@ -173,10 +173,10 @@ static void put_tick(row_chart *c, double value, const char *label) {
                 KF_FAINT_INK, label);
 }
 
-static void close_rows(row_chart *c, kf_frame frame, const char *legend) {
+static void close_rows(row_chart *c, kf_canvas canvas, const char *legend) {
     c->svg.y += KF_LINE_HEIGHT + 8;
     kf_svg_small_print(&c->svg, legend);
-    close_chart(&c->svg, frame, c->result, c->title.text);
+    close_chart(&c->svg, canvas, c->result, c->title.text);
     json_decref(c->rows);
 }
 
@@ -229,12 +229,12 @@ static void join_rows(row_chart *c) {
             colours[0]);
 }
 
-static void draw_times(row_chart *c, kf_frame frame, const column *columns, int count) {
+static void draw_times(row_chart *c, kf_canvas canvas, const column *columns, int count) {
     c->plot_height = 16;
     for (int i = 0; i < count; i++) {
         include_times(&c->axis, c->rows, columns[i].name);
     }
-    open_rows(c, frame, count);
+    open_rows(c, canvas, count);
     if (count > 1) {
         put_column_titles(c, columns, count);
     }
@@ -251,14 +251,14 @@ static void draw_times(row_chart *c, kf_frame frame, const column *columns, int 
         put_row_of_times(c, i, columns, count);
     }
     bool is_comparison = json_object_get(c->result, "comparison");
-    close_rows(c, frame,
+    close_rows(c, canvas,
                kf_format("Log scale; left is faster. A bar is the interval%s, and a faint mark is "
                          "an uncertain one.",
                          is_comparison ? " of the ratio to A" : " at 95%")
                    .text);
 }
 
-void kf_draw_ladder(kf_frame frame, const json_t *result) {
+void kf_draw_ladder(kf_canvas canvas, const json_t *result) {
     static const column all[] = {{"geomean", DOT}, {"searched", SQUARE}, {"worst", DIAMOND}};
     column columns[KF_COUNT(all)];
     int count = 0;
@@ -270,24 +270,24 @@ void kf_draw_ladder(kf_frame frame, const json_t *result) {
     row_chart c = {.result = result,
                    .rows = kf_ranked_rows(result),
                    .title = title_at_size("Time per puzzle", result)};
-    draw_times(&c, frame, columns, count);
+    draw_times(&c, canvas, columns, count);
 }
 
-void kf_draw_family(kf_frame frame, const json_t *result, const char *family) {
+void kf_draw_family(kf_canvas canvas, const json_t *result, const char *family) {
     row_chart c = {
         .result = result, .rows = kf_ranked_rows(result), .title = title_at_size(family, result)};
     for (size_t i = 0; kf_family_at(result, i); i++) {
         include_times(&c.axis, c.rows, kf_family_at(result, i));
     }
-    draw_times(&c, frame, &(column){family, DOT}, 1);
+    draw_times(&c, canvas, &(column){family, DOT}, 1);
 }
 
-void kf_draw_trend(kf_frame frame, const json_t *result) {
+void kf_draw_trend(kf_canvas canvas, const json_t *result) {
     row_chart c = {.result = result,
                    .rows = kf_rows_by_commit(result),
                    .by_commit = true,
                    .title = title_at_size("Mean time by commit, oldest first,", result)};
-    draw_times(&c, frame, &(column){"geomean", DOT}, 1);
+    draw_times(&c, canvas, &(column){"geomean", DOT}, 1);
 }
 
 static const json_t *spread_of(const json_t *row) {
@@ -323,7 +323,7 @@ static void put_histogram(row_chart *c, size_t index) {
     fprintf(c->svg.body, "' fill='%s'/>\n", colour_of(row, index));
 }
 
-void kf_draw_spread(kf_frame frame, const json_t *result) {
+void kf_draw_spread(kf_canvas canvas, const json_t *result) {
     static const double ticks[] = {0.25, 0.5, 0.7, 1, 1.5, 2, 4};
     row_chart c = {.result = result,
                    .rows = kf_ranked_rows(result),
@@ -337,7 +337,7 @@ void kf_draw_spread(kf_frame frame, const json_t *result) {
         kf_include(&c.axis, edge_of(spread, 0));
         kf_include(&c.axis, edge_of(spread, json_array_size(json_object_get(spread, "turns"))));
     }
-    open_rows(&c, frame, 0);
+    open_rows(&c, canvas, 0);
     put_labels(&c);
     for (int i = 0; i < KF_COUNT(ticks); i++) {
         if (ticks[i] > c.axis.least && ticks[i] < c.axis.most) {
@@ -347,7 +347,7 @@ void kf_draw_spread(kf_frame frame, const json_t *result) {
     for (size_t i = 0; i < json_array_size(c.rows); i++) {
         put_histogram(&c, i);
     }
-    close_rows(&c, frame,
+    close_rows(&c, canvas,
                "A turn's time over that build's usual one for the family. Turns beyond 0.25× or 4× "
                "are counted there.");
 }
@@ -425,17 +425,17 @@ static void draw_grid(kf_svg *svg, const json_t *runs, kf_axis size, kf_axis tim
 }
 
 // The names stand at the ends of their lines, slowest first; or below, if there is no room there.
-void kf_draw_sizes(kf_frame frame, const json_t *runs) {
+void kf_draw_sizes(kf_canvas canvas, const json_t *runs) {
     static const char title[] = "Mean time per puzzle against size";
     const json_t *largest = json_array_get(runs, json_array_size(runs) - 1);
     json_t *rows = kf_ranked_rows(largest);
     size_t count = json_array_size(rows);
-    bool names_below = frame.width < KF_WIDE_CHART;
+    bool names_below = canvas.width < KF_WIDE_CHART;
     kf_svg svg;
-    kf_svg_open(&svg, frame.width);
+    kf_svg_open(&svg, canvas.width);
     kf_svg_title(&svg, title);
     kf_axis size = {kf_number_at(json_array_get(runs, 0), "size"), kf_number_at(largest, "size"),
-                    60, frame.width - (names_below ? 10 : 290)};
+                    60, canvas.width - (names_below ? 10 : 290)};
     kf_axis time = {.from = svg.y + fmax(360, KF_LINE_HEIGHT * (double)count), .to = svg.y};
     for (size_t i = 0; i < json_array_size(runs); i++) {
         include_times(&time, json_object_get(json_array_get(runs, i), "implementations"),
@@ -457,7 +457,7 @@ void kf_draw_sizes(kf_frame frame, const json_t *runs) {
         draw_line(&svg, runs, kf_string_at(row, "name"), size, time, colour);
         y = fmax(y + KF_LINE_HEIGHT, kf_place_on(time, ns));
         kf_text name =
-            kf_clipped(kf_string_at(row, "name"), kf_svg_characters_in(frame.width - x - 70));
+            kf_clipped(kf_string_at(row, "name"), kf_svg_characters_in(canvas.width - x - 70));
         put_shape(&svg, DOT, x, y, colour);
         kf_svg_text(&svg, x + 10, y, "start", KF_INK,
                     kf_format("%s, %s", name.text, kf_duration(ns).text).text);
@@ -465,7 +465,7 @@ void kf_draw_sizes(kf_frame frame, const json_t *runs) {
     svg.y = fmax(svg.y, y + KF_LINE_HEIGHT);
     kf_svg_small_print(&svg, "Log-log, so a line's slope is the power of N. At small N nearly all "
                              "sparse locks have no holes, and puzzles repeat.");
-    close_chart(&svg, frame, largest, title);
+    close_chart(&svg, canvas, largest, title);
     json_decref(rows);
 }
 
@@ -492,13 +492,13 @@ static void put_grid(kf_svg *svg, const json_t *rows, const char *name, double l
     svg->y = fmax(svg->y, top + side);
 }
 
-void kf_draw_puzzle(kf_frame frame, const json_t *puzzle) {
+void kf_draw_puzzle(kf_canvas canvas, const json_t *puzzle) {
     const json_t *lock = json_object_get(puzzle, "lock");
-    double side = (frame.width - 20) / 2;
+    double side = (canvas.width - 20) / 2;
     double cell = side / fmax((double)json_array_size(lock), 8);
     kf_svg svg;
-    kf_svg_open(&svg, frame.width);
+    kf_svg_open(&svg, canvas.width);
     put_grid(&svg, json_object_get(puzzle, "key"), "key", 0, cell);
-    put_grid(&svg, lock, "lock", frame.width - side, cell);
-    kf_svg_close(&svg, frame.out, "A key and a lock", frame.stands_alone);
+    put_grid(&svg, lock, "lock", canvas.width - side, cell);
+    kf_svg_close(&svg, canvas.out, "A key and a lock", canvas.stands_alone);
 }

@@ -13,24 +13,24 @@ typedef struct {
     FILE *out;
     double width;
     bool stands_alone; // as a file, and not within a page
-} kf_frame;
+} kf_canvas;
 
 // A mark for each mean and for the worst puzzle of each build, with its interval and its value.
-void kf_draw_ladder(kf_frame frame, const json_t *result);
+void kf_draw_ladder(kf_canvas canvas, const json_t *result);
 
 // The same for one family, on an axis that all the families share.
-void kf_draw_family(kf_frame frame, const json_t *result, const char *family);
+void kf_draw_family(kf_canvas canvas, const json_t *result, const char *family);
 
 // The means of a file's revisions, in the order of the commits.
-void kf_draw_trend(kf_frame frame, const json_t *result);
+void kf_draw_trend(kf_canvas canvas, const json_t *result);
 
 // A histogram of each build's turns.
-void kf_draw_spread(kf_frame frame, const json_t *result);
+void kf_draw_spread(kf_canvas canvas, const json_t *result);
 
 // A line for each build, through its means in `runs`, which go from the smallest size up.
-void kf_draw_sizes(kf_frame frame, const json_t *runs);
+void kf_draw_sizes(kf_canvas canvas, const json_t *runs);
 
 // The key and the lock of a build's `worst_puzzle`.
-void kf_draw_puzzle(kf_frame frame, const json_t *puzzle);
+void kf_draw_puzzle(kf_canvas canvas, const json_t *puzzle);
 
 #endif

@@ -57,12 +57,12 @@ static bool is_comparison(const json_t *result) {
 }
 
 // A wide chart would shrink to nothing on a phone. So there are two, and the style shows one.
-static void put_chart(kf_document page, void (*draw)(kf_frame, const json_t *),
+static void put_chart(kf_document page, void (*draw)(kf_canvas, const json_t *),
                       const json_t *data) {
     fputs("<div class='wide'>", page.out);
-    draw((kf_frame){page.out, KF_WIDE_CHART, false}, data);
+    draw((kf_canvas){page.out, KF_WIDE_CHART, false}, data);
     fputs("</div>\n<div class='narrow'>", page.out);
-    draw((kf_frame){page.out, KF_NARROW_CHART, false}, data);
+    draw((kf_canvas){page.out, KF_NARROW_CHART, false}, data);
     fputs("</div>\n", page.out);
 }
 
@@ -116,7 +116,7 @@ static void put_families(kf_document page, const json_t *result) {
     kf_heading(page, "Each family");
     fputs("<div class='grid'>\n", page.out);
     for (size_t i = 0; kf_family_at(result, i); i++) {
-        kf_draw_family((kf_frame){page.out, KF_NARROW_CHART, false}, result,
+        kf_draw_family((kf_canvas){page.out, KF_NARROW_CHART, false}, result,
                        kf_family_at(result, i));
     }
     fputs("</div>\n", page.out);
@@ -146,7 +146,7 @@ static void put_worst_puzzle(kf_document page, const json_t *row, const json_t *
     fputs("<figure>", page.out);
     kf_paragraph(page, "%s: %s", kf_string_at(row, "name"),
                  kf_time_text(kf_row_cell(row, "worst")).text);
-    kf_draw_puzzle((kf_frame){page.out, PUZZLE_WIDTH, false}, puzzle);
+    kf_draw_puzzle((kf_canvas){page.out, PUZZLE_WIDTH, false}, puzzle);
     fputs("<details><summary>as text</summary><code>{\"key\":", page.out);
     put_grid_as_text(page.out, json_object_get(puzzle, "key"));
     fputs(",\"lock\":", page.out);

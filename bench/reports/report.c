@@ -18,9 +18,9 @@
 #define OPENING "# Timings\n\nWritten by `keyfit "
 
 static void write_chart(const char *folder, const char *name,
-                        void (*draw)(kf_frame, const json_t *), const json_t *data) {
+                        void (*draw)(kf_canvas, const json_t *), const json_t *data) {
     kf_draft draft = kf_draft_open(kf_format("%s/%s", folder, name).text);
-    draw((kf_frame){draft.stream, KF_WIDE_CHART, true}, data);
+    draw((kf_canvas){draft.stream, KF_WIDE_CHART, true}, data);
     kf_draft_commit(&draft);
 }
 

@@ -134,7 +134,7 @@ static bool choose_own_input(kf_random *random, kf_sketch *sketch) {
     }
     int roll = kf_below(random, 100);
     if (roll < BULK_PERCENT) {
-        static kf_series series;
+        static kf_puzzle_series series;
         kf_make_puzzle(job, KF_BULK, kf_random_next(random) >> 32, &series);
         *sketch = (kf_sketch){.puzzle = kf_cells_of(&series.puzzle)};
         return true;

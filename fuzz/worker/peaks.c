@@ -25,7 +25,7 @@ typedef struct {
 // A fault at the end of a long list may show in only one of the two answers, so a counter has a
 // peak for each: those of counter C are at 2C and 2C + 1.
 typedef struct {
-    const kf_profile *profile;
+    const kf_branch_profile *profile;
     const uint64_t *counters;
     int count;
     uint64_t *before; // the counters, after the last call

@@ -22,7 +22,7 @@ static const double QUICK_SECONDS_A_PUZZLE = 15e-6;
 
 // One build's way through one stage, in this process.
 typedef struct {
-    kf_series series;
+    kf_puzzle_series series;
     double credit, spent; // in seconds
     uint64_t played;
 } progress;
@@ -45,14 +45,14 @@ static bool is_in_play(int build) {
     return !kf_own_pulse->retired[kf_timed_of(build)] && !kf_own_pulse->stop;
 }
 
-static void hold_to_reference(const kf_series *series) {
+static void hold_to_reference(const kf_puzzle_series *series) {
     kf_puzzle puzzle = kf_cells_of(&series->puzzle);
     kf_hold_to_reference(&puzzle, series->opens);
 }
 
 // Plays the build's next puzzles, up to that number.
 static void play(kf_fuzz_job *job, int build, kf_stage stage, uint64_t end) {
-    kf_series *series = &progresses[build][stage].series;
+    kf_puzzle_series *series = &progresses[build][stage].series;
     uint64_t first = reached(job, build, stage);
     kf_grids grids = {0};
     for (uint64_t number = first; number < end && is_in_play(build); number++) {

@@ -30,14 +30,14 @@ static kf_frame_kind kind_ahead(const kf_nest *nest) {
         return opener == '[' && kf_is_opener(kf_peek(source, at)) ? KF_LIST : KF_REMARK;
     }
     if (kf_peek(source, at) == '}') { // an object only where a puzzle would stand
-        return is_in_list(nest) || starts_outer_line(nest) ? KF_OBJECT : KF_BLOCK;
+        return is_in_list(nest) || starts_outer_line(nest) ? KF_JSON_OBJECT : KF_BLOCK;
     }
     size_t end = past_name(source, at);
     size_t colon = kf_past_blanks(source, end);
     bool is_field = end > at && kf_peek(source, colon) == ':' &&
                     kf_peek(source, colon + 1) != ':' &&
                     !kf_is_word(kf_span_ahead(source, at, end), "public private protected default");
-    return is_field ? KF_OBJECT : KF_BLOCK;
+    return is_field ? KF_JSON_OBJECT : KF_BLOCK;
 }
 
 static bool is_ignored(const kf_nest *nest) {
@@ -47,10 +47,10 @@ static bool is_ignored(const kf_nest *nest) {
 static void push(kf_nest *nest, kf_frame_kind kind, bool ignored) {
     kf_pairs *pairs = nest->pairs;
     kf_source *source = pairs->source;
-    if (kind == KF_OBJECT && !nest->objects) {
+    if (kind == KF_JSON_OBJECT && !nest->objects) {
         kf_end_pair(pairs);
         pairs->after_drawing = pairs->lock_first = pairs->lock_first_once = false;
-    } else if (kind == KF_OBJECT && pairs->settled) {
+    } else if (kind == KF_JSON_OBJECT && pairs->settled) {
         kf_release_pair(pairs);
     }
     if (nest->depth == KF_MOST_DEPTH) {
@@ -58,13 +58,13 @@ static void push(kf_nest *nest, kf_frame_kind kind, bool ignored) {
                   KF_MOST_DEPTH + 1, KF_MOST_DEPTH);
         return;
     }
-    if (kind == KF_OBJECT) {
+    if (kind == KF_JSON_OBJECT) {
         nest->objects++;
         pairs->label = (kf_label){0};
     }
     // A "{" that starts a line may be an object that was cut short.
     bool must_close =
-        kind == KF_OBJECT || kind == KF_LIST || (kind == KF_BLOCK && starts_outer_line(nest));
+        kind == KF_JSON_OBJECT || kind == KF_LIST || (kind == KF_BLOCK && starts_outer_line(nest));
     nest->frames[nest->depth++] = (kf_frame){.kind = kind,
                                              .opener = kf_peek(source, 0),
                                              .line = source->line,
@@ -126,14 +126,14 @@ void kf_close_bracket(kf_nest *nest) {
     const kf_frame *frame = &nest->frames[nest->depth];
     long grids_inside = pairs->grids - frame->grids_before;
     // A puzzle that starts in such brackets must end in them.
-    bool encloses_puzzles = frame->kind == KF_OBJECT || frame->kind == KF_CALL ||
+    bool encloses_puzzles = frame->kind == KF_JSON_OBJECT || frame->kind == KF_CALL ||
                             (frame->kind == KF_LIST && !pairs->held[0].label.firm);
     if (grids_inside && encloses_puzzles && pairs->count == 1) {
         kf_end_pair(pairs);
     } else if (grids_inside >= 2 && (encloses_puzzles || !nest->objects)) {
         kf_settle_pair(pairs);
     }
-    if (frame->kind == KF_OBJECT) {
+    if (frame->kind == KF_JSON_OBJECT) {
         nest->objects--;
         end_object(nest, frame);
     }

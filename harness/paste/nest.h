@@ -7,7 +7,7 @@
 enum { KF_MOST_DEPTH = 64 };
 
 // A remark is a bracket that may be a title's, and so may never close.
-typedef enum { KF_REMARK, KF_BLOCK, KF_CALL, KF_LIST, KF_OBJECT } kf_frame_kind;
+typedef enum { KF_REMARK, KF_BLOCK, KF_CALL, KF_LIST, KF_JSON_OBJECT } kf_frame_kind;
 
 typedef struct {
     kf_frame_kind kind;

@@ -17,7 +17,7 @@ typedef enum {
     KF_NOTHING_SEEN,
     KF_ASCII_SO_FAR, // it is not UTF-16, and nothing yet tells UTF-8 from CP949
     KF_CHOSEN,       // `decoder` is open
-} kf_stage;
+} kf_encoding_stage;
 
 typedef struct {
     int fd;
@@ -25,7 +25,7 @@ typedef struct {
     bool ended, failed;
     char error[320];
 
-    kf_stage stage;
+    kf_encoding_stage stage;
     kf_decoder decoder;
     bool after_return, in_escape;
     int run_beyond_ascii;  // how many such characters have come in a row, up to 2

@@ -11,5 +11,6 @@ int __llvm_profile_write_buffer(char *buffer);
 int __llvm_profile_runtime;
 // NOLINTEND(bugprone-reserved-identifier)
 
-const kf_profile keyfit_profile = {__llvm_profile_begin_counters, __llvm_profile_end_counters,
-                                   __llvm_profile_get_size_for_buffer, __llvm_profile_write_buffer};
+const kf_branch_profile keyfit_profile = {
+    __llvm_profile_begin_counters, __llvm_profile_end_counters, __llvm_profile_get_size_for_buffer,
+    __llvm_profile_write_buffer};

@@ -9,7 +9,7 @@ typedef struct {
     const uint64_t *(*end_of_counters)(void);
     uint64_t (*size)(void);     // of the raw profile that llvm-profdata reads
     int (*write)(char *buffer); // that profile; 0 if all went well
-} kf_profile;
+} kf_branch_profile;
 
 #define KF_PROFILE_SYMBOL "keyfit_profile"
 
