@@ -12,7 +12,7 @@ static inline int kf_parse_family(const char *name) {
     if (family < 0) {
         kf_text known = {0};
         for (int i = 0; i < KF_FAMILIES; i++) {
-            kf_append(&known, "%s%s", i ? ", " : "", kf_families[i].name);
+            kf_add_to_list(&known, kf_families[i].name);
         }
         kf_die("no family is named \"%s\". Known: %s", name, known.text);
     }

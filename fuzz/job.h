@@ -72,12 +72,6 @@ typedef struct {
     kf_ledger ledgers[];                     // for each plug-in
 } kf_fuzz_job;
 
-// Only the worker writes a count, so it needs no locked instruction.
-static inline void kf_count_up(_Atomic uint64_t *count, uint64_t amount) {
-    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
-}
-
 // How many of the sweep's puzzles are this job's.
 uint64_t kf_sweep_length(const kf_fuzz_job *job);
 

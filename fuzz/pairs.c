@@ -44,11 +44,6 @@ kf_script kf_pairs_history(void *context, int who) {
     return script;
 }
 
-static void add(_Atomic uint64_t *counter, uint64_t amount) {
-    uint64_t value = atomic_load_explicit(counter, memory_order_relaxed);
-    atomic_store_explicit(counter, value + amount, memory_order_relaxed);
-}
-
 // The oracle may be the one that is wrong, so the reference decides.
 static _Noreturn void record_disagreement(kf_grids grids, int who, bool answer) {
     bool opens = kf_reference(grids.key, grids.lock);
@@ -84,8 +79,8 @@ static void run_block(kf_pair_range *part, int count, uint64_t number) {
     }
     atomic_store_explicit(&part->next, number - KF_PAIRS_A_BLOCK + part->stride,
                           memory_order_relaxed);
-    add(&part->pairs, KF_PAIRS_A_BLOCK);
-    add(&part->opened, opened);
+    kf_count_up(&part->pairs, KF_PAIRS_A_BLOCK);
+    kf_count_up(&part->opened, opened);
 }
 
 void kf_run_pairs(void *context) {

@@ -3,6 +3,7 @@
 #include "bench/profile/steps.h"
 
 #include "base/files.h"
+#include "bench/timer/cores.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -52,10 +53,8 @@ static registers registers_of(pid_t thread) {
 
 // Each step wakes us and then the thread, which is several times quicker on one processor.
 static void attach(stepping *s) {
-    cpu_set_t here;
-    CPU_ZERO(&here);
-    CPU_SET((size_t)kf_max(sched_getcpu(), 0), &here);
-    sched_setaffinity(0, sizeof here, &here);
+    int here = kf_max(sched_getcpu(), 0);
+    kf_pin(0, here);
     DIR *threads = opendir(kf_format("/proc/%d/task", s->driver.pid).text);
     if (!threads) {
         kf_die("cannot list the threads to step through in /proc: %s", strerror(errno));
@@ -71,7 +70,7 @@ static void attach(stepping *s) {
                    s->driver.build->label, strerror(errno));
         }
         ask(PTRACE_INTERRUPT, thread, 0, 0);
-        sched_setaffinity(thread, sizeof here, &here);
+        kf_pin(thread, here);
     }
     closedir(threads);
 }

@@ -250,11 +250,10 @@ static void draw_times(row_chart *c, kf_canvas canvas, const column *columns, in
     for (size_t i = 0; i < json_array_size(c->rows); i++) {
         put_row_of_times(c, i, columns, count);
     }
-    bool is_comparison = json_object_get(c->result, "comparison");
     close_rows(c, canvas,
                kf_format("Log scale; left is faster. A bar is the interval%s, and a faint mark is "
                          "an uncertain one.",
-                         is_comparison ? " of the ratio to A" : " at 95%")
+                         kf_is_comparison(c->result) ? " of the ratio to A" : " at 95%")
                    .text);
 }
 

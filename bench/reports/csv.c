@@ -46,7 +46,7 @@ static const column columns[] = {
 };
 
 static bool is_for(const column *c, const json_t *run) {
-    return c->command != (json_object_get(run, "comparison") ? BENCH : COMPARE);
+    return c->command != (kf_is_comparison(run) ? BENCH : COMPARE);
 }
 
 static void add_value(kf_table *table, const json_t *value) {

@@ -52,10 +52,6 @@ static const char HEAD[] =
 
 enum { PUZZLE_WIDTH = 270 };
 
-static bool is_comparison(const json_t *result) {
-    return json_object_get(result, "comparison");
-}
-
 // A wide chart would shrink to nothing on a phone. So there are two, and the style shows one.
 static void put_chart(kf_document page, void (*draw)(kf_canvas, const json_t *),
                       const json_t *data) {
@@ -84,7 +80,7 @@ static void put_verdict(kf_document page, const json_t *result) {
         return;
     }
     fputs("<div class='verdict'>\n", page.out);
-    if (is_comparison(result)) {
+    if (kf_is_comparison(result)) {
         kf_print_compare_verdicts(page, result);
     } else {
         kf_print_outcome(page, result);
@@ -93,7 +89,7 @@ static void put_verdict(kf_document page, const json_t *result) {
 }
 
 static void put_ranking_table(kf_document page, const json_t *result) {
-    if (is_comparison(result)) {
+    if (kf_is_comparison(result)) {
         kf_print_compare_ranking(page, result);
         kf_print_compare_notes(page, result);
     } else {
@@ -190,7 +186,7 @@ void kf_write_html(const char *folder, const json_t *result, const json_t *runs)
     kf_draft draft = kf_draft_open(kf_format("%s/index.html", folder).text);
     kf_document page = {draft.stream, KF_HTML};
     kf_text sizes = kf_sizes_of(result);
-    kf_text title = kf_format("keyfit %s, %s%s", is_comparison(result) ? "compare" : "bench",
+    kf_text title = kf_format("keyfit %s, %s%s", kf_is_comparison(result) ? "compare" : "bench",
                               sizes.text[0] ? "at " : "on a file of puzzles", sizes.text);
     fprintf(page.out, KF_HTML_OPENING "%s<title>%s</title>\n<h1>%s</h1>\n", HEAD, title.text,
             title.text);

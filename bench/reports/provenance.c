@@ -74,10 +74,6 @@ kf_text kf_sizes_of(const json_t *result) {
     return n > 0 ? kf_format("%g×%g", n, n) : kf_format("%s", "");
 }
 
-void kf_add_to_list(kf_text *list, const char *item) {
-    kf_append(list, "%s%s", list->text[0] ? ", " : "", item);
-}
-
 // The different values that the builds have in that field. Early releases recorded only one, in the
 // result itself.
 static kf_text values_of(const json_t *result, const char *field, const char *separator) {

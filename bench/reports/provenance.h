@@ -22,9 +22,6 @@ json_t *kf_json_of_build(const kf_measurement *m, int who);
 // The rest read such objects. "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.
 kf_text kf_sizes_of(const json_t *result);
 
-// Adds the item, after a comma if it is not the first.
-void kf_add_to_list(kf_text *list, const char *item);
-
 // The CPU, each compiler, flag and commit among the rows, and the date.
 kf_text kf_provenance_of(const json_t *result);
 

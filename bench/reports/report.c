@@ -8,6 +8,7 @@
 #include "bench/reports/html.h"
 #include "bench/reports/provenance.h"
 #include "bench/reports/tables.h"
+#include "bench/reports/timings.h"
 #include "keyfit.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static void write_chart(const char *folder, const char *name,
 void kf_report_timings(FILE *page, const char *folder, const json_t *result) {
     write_chart(folder, "ladder.svg", kf_draw_ladder, result);
     fputs("## Time per puzzle\n\n![Time per puzzle, on a log scale](ladder.svg)\n\n", page);
-    if (json_object_get(result, "comparison")) {
+    if (kf_is_comparison(result)) {
         kf_print_comparison((kf_document){page, KF_MARKDOWN}, result);
     } else {
         kf_print_all_tables((kf_document){page, KF_MARKDOWN}, result);

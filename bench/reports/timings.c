@@ -91,6 +91,10 @@ json_t *kf_timings_of_comparison(json_t *results) {
     return timings;
 }
 
+bool kf_is_comparison(const json_t *result) {
+    return json_object_get(result, "comparison");
+}
+
 static const json_t *row_where(const json_t *result, const char *field, const char *value) {
     size_t index;
     const json_t *row;

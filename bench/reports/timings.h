@@ -12,6 +12,7 @@
 // The lines of `compare --json` for one size, in that shape; to be released. They are kept as its
 // `comparison`. A time's interval is that of its ratio to A, which is its `over_a`. A's have none.
 json_t *kf_timings_of_comparison(json_t *results);
+bool kf_is_comparison(const json_t *result);
 
 // The row of that name, or NULL.
 const json_t *kf_row_named(const json_t *result, const char *name);

@@ -77,11 +77,15 @@ kf_core_choice kf_choose_cores(const char *devices, const cpu_set_t *allowed) {
     return choice;
 }
 
-static double crowding_of(int core) {
+void kf_pin(pid_t thread, int core) {
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)core, &one);
-    sched_setaffinity(0, sizeof one, &one);
+    sched_setaffinity(thread, sizeof one, &one);
+}
+
+static double crowding_of(int core) {
+    kf_pin(0, core);
     double readings[9];
     for (int i = 0; i < KF_COUNT(readings); i++) {
         readings[i] = kf_read_yardstick();

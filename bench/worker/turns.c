@@ -1,5 +1,6 @@
 #include "bench/worker/turns.h"
 
+#include "bench/timer/cores.h"
 #include "bench/timer/yardstick.h"
 #include "runner/call.h"
 
@@ -17,10 +18,7 @@ static long most_pages;
 // to use the others, as a build with threads needs to, but the scheduler has no reason to move
 // them.
 static void pass_and_wait(int seat, sem_t *semaphore) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)table->core, &one);
-    sched_setaffinity(0, sizeof one, &one);
+    kf_pin(0, table->core);
     if (seat != KF_NOBODY) {
         sem_post(&table->tokens[seat]);
     }

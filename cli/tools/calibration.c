@@ -47,7 +47,7 @@ static kf_text tally_of(const json_t *runs) {
             count += strcmp(kf_string_at(json_array_get(runs, run), "verdict"), verdicts[i]) == 0;
         }
         if (count) {
-            kf_append(&tally, "%s%d %s", tally.text[0] ? ", " : "", count, verdicts[i]);
+            kf_add_to_list(&tally, kf_format("%d %s", count, verdicts[i]).text);
         }
     }
     return tally;

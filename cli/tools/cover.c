@@ -18,8 +18,8 @@ static void add_row(kf_table *table, const kf_campaign *campaign, int index) {
     }
     kf_text missed = {0};
     for (int i = 0; i < coverage.missed_count; i++) {
-        kf_append(&missed, "%s%s:%d", i ? ", " : "", coverage.missed[i].file,
-                  coverage.missed[i].line);
+        const kf_missed_branch *branch = &coverage.missed[i];
+        kf_add_to_list(&missed, kf_format("%s:%d", branch->file, branch->line).text);
     }
     kf_cell(table, "%s", build->label);
     kf_cell(table, "%d of %d", coverage.taken, coverage.branches);

@@ -91,7 +91,7 @@ static void print_exhausted(FILE *out, const json_t *runs) {
         for (void *at = json_object_iter(verdicts); at; at = json_object_iter_next(verdicts, at)) {
             const char *name = json_object_iter_key(at);
             if (strcmp(kf_string_at(verdicts, name), "agrees") == 0) {
-                kf_append(&agree, "%s%s", agree.text[0] ? ", " : "", name);
+                kf_add_to_list(&agree, name);
             }
         }
         kf_cell(&table, "%g, %g", kf_number_at(run, "m"), kf_number_at(run, "n"));

@@ -26,6 +26,10 @@ void kf_append(kf_text *to, const char *format, ...) {
     va_end(arguments);
 }
 
+void kf_add_to_list(kf_text *list, const char *item) {
+    kf_append(list, "%s%s", list->text[0] ? ", " : "", item);
+}
+
 kf_word kf_commas(uint64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);

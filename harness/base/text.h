@@ -18,6 +18,9 @@ KF_PRINTF(1) kf_text kf_format(const char *format, ...);
 // Adds to the end; what does not fit is dropped.
 KF_PRINTF(2) void kf_append(kf_text *to, const char *format, ...);
 
+// Adds the item, after a comma if it is not the first.
+void kf_add_to_list(kf_text *list, const char *item);
+
 kf_word kf_commas(uint64_t count);       // 1,234,567
 kf_word kf_duration(double nanoseconds); // 57.0 ns, 1.23 ms
 kf_word kf_times(double ratio);          // 0.52×, 11.4×, 1,400×

@@ -158,7 +158,7 @@ static void die_of_failures(const task *tasks, int count) {
     const kf_build *named = NULL;
     for (const task *t = tasks; t < tasks + count; t++) {
         if (t->failed && t->build != named) {
-            kf_append(&failed, "%s%s", named ? ", " : "", t->build->word.text);
+            kf_add_to_list(&failed, t->build->word.text);
             named = t->build;
         }
     }

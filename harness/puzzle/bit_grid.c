@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static kf_bit_grid cells_equal_to(const kf_grid *grid, uint8_t cell) {
+kf_bit_grid kf_bits_equal_to(const kf_grid *grid, uint8_t cell) {
     kf_bit_grid bits = {.size = grid->size};
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
@@ -13,8 +13,8 @@ static kf_bit_grid cells_equal_to(const kf_grid *grid, uint8_t cell) {
 }
 
 kf_bit_puzzle kf_bits_of(const kf_puzzle *puzzle) {
-    return (kf_bit_puzzle){cells_equal_to(&puzzle->key, KF_BUMP),
-                           cells_equal_to(&puzzle->lock, KF_HOLE)};
+    return (kf_bit_puzzle){kf_bits_equal_to(&puzzle->key, KF_BUMP),
+                           kf_bits_equal_to(&puzzle->lock, KF_HOLE)};
 }
 
 // A table, with bit B of the index as byte B.

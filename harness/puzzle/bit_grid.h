@@ -21,6 +21,9 @@ static inline uint32_t kf_row_mask(int size) {
     return (UINT32_C(1) << size) - 1;
 }
 
+// A bit for each cell that holds `cell`.
+kf_bit_grid kf_bits_equal_to(const kf_grid *grid, uint8_t cell);
+
 kf_bit_puzzle kf_bits_of(const kf_puzzle *puzzle);
 kf_puzzle kf_cells_of(const kf_bit_puzzle *bits);
 

@@ -17,6 +17,14 @@ uint8_t *kf_random_cell(kf_random *random, kf_grid *grid) {
     return &grid->cell[index / grid->size][index % grid->size];
 }
 
+kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size) {
+    kf_placement placement;
+    placement.turn = kf_below(random, 4);
+    placement.down = kf_between(random, 1 - key_size, lock_size - 1);
+    placement.right = kf_between(random, 1 - key_size, lock_size - 1);
+    return placement;
+}
+
 static kf_puzzle uniform(kf_random *random, int key_size, int lock_size) {
     kf_grid key = kf_random_grid(random, key_size, 500);
     return (kf_puzzle){key, kf_random_grid(random, lock_size, 500)};
@@ -24,10 +32,7 @@ static kf_puzzle uniform(kf_random *random, int key_size, int lock_size) {
 
 static kf_puzzle planted(kf_random *random, int key_size, int lock_size) {
     kf_grid key = kf_random_grid(random, key_size, 500);
-    kf_placement placement;
-    placement.turn = kf_below(random, 4);
-    placement.down = kf_between(random, 1 - key_size, lock_size - 1);
-    placement.right = kf_between(random, 1 - key_size, lock_size - 1);
+    kf_placement placement = kf_random_placement(random, key_size, lock_size);
     return (kf_puzzle){key, kf_cut(&key, lock_size, placement)};
 }
 

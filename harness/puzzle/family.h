@@ -24,4 +24,7 @@ kf_grid kf_random_grid(kf_random *random, int size, int permille);
 // One cell of the grid, each as likely as the next.
 uint8_t *kf_random_cell(kf_random *random, kf_grid *grid);
 
+// One at which the key covers some of the lock, each as likely as the next.
+kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size);
+
 #endif

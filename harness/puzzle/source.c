@@ -34,10 +34,7 @@ static kf_bit_puzzle uniform(kf_random *random, int key_size, int lock_size) {
 
 static kf_bit_puzzle planted(kf_random *random, int key_size, int lock_size) {
     kf_bit_grid key = kf_random_bits(random, key_size, 500);
-    kf_placement placement;
-    placement.turn = kf_below(random, 4);
-    placement.down = kf_between(random, 1 - key_size, lock_size - 1);
-    placement.right = kf_between(random, 1 - key_size, lock_size - 1);
+    kf_placement placement = kf_random_placement(random, key_size, lock_size);
     return (kf_bit_puzzle){key, kf_bits_placed(&key, lock_size, placement)};
 }
 

@@ -47,4 +47,10 @@ static inline bool kf_is_in_call(uint32_t beats) {
     return beats % 2 == 1;
 }
 
+// Only the worker writes a count, so it needs no locked instruction.
+static inline void kf_count_up(_Atomic uint64_t *count, uint64_t amount) {
+    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
 #endif

@@ -17,8 +17,7 @@ kf_area kf_overlap_on_key(const kf_sketch *sketch) {
                      overlap.right - at.right};
 }
 
-kf_area kf_hole_box(const kf_sketch *sketch) {
-    const kf_grid *lock = &sketch->puzzle.lock;
+kf_area kf_box_of_holes(const kf_grid *lock) {
     kf_area box = {lock->size, lock->size, 0, 0};
     for (int row = 0; row < lock->size; row++) {
         for (int column = 0; column < lock->size; column++) {
@@ -28,6 +27,11 @@ kf_area kf_hole_box(const kf_sketch *sketch) {
             }
         }
     }
+    return box;
+}
+
+kf_area kf_hole_box(const kf_sketch *sketch) {
+    kf_area box = kf_box_of_holes(&sketch->puzzle.lock);
     return box.bottom ? box : kf_overlap(sketch);
 }
 

@@ -21,7 +21,10 @@ kf_area kf_overlap(const kf_sketch *sketch);
 // The same part, in the turned key's cells.
 kf_area kf_overlap_on_key(const kf_sketch *sketch);
 
-// The bounding box of the holes, or the overlap if there are none.
+// The bounding box of the holes. If there are none, it is empty and its `bottom` is 0.
+kf_area kf_box_of_holes(const kf_grid *lock);
+
+// The same, or the overlap if there are none.
 kf_area kf_hole_box(const kf_sketch *sketch);
 
 // Cuts the lock again, so that the placement opens it.

@@ -1,25 +1,12 @@
 #include "solutions/hints/model.h"
 
+#include "puzzle/bit_grid.h"
+#include "search/sketch.h"
+
 #include <limits.h>
 #include <string.h>
 
 enum { ZONES = 5 };
-
-// Bit c of a row is column c.
-typedef struct {
-    int size;
-    uint32_t row[KF_MAX_SIZE];
-} bit_grid;
-
-static bit_grid cells_of(const kf_grid *grid, uint8_t cell) {
-    bit_grid bits = {.size = grid->size};
-    for (int row = 0; row < grid->size; row++) {
-        for (int column = 0; column < grid->size; column++) {
-            bits.row[row] |= (uint32_t)(grid->cell[row][column] == cell) << column;
-        }
-    }
-    return bits;
-}
 
 static uint32_t low_bits(int count) {
     return (1U << ((unsigned)count % 32)) - 1;
@@ -29,19 +16,6 @@ static uint32_t slid(uint32_t bits, int right) {
     return right < 0 ? bits >> -right : bits << right;
 }
 
-kf_hole_box kf_box_of_holes(const kf_grid *lock) {
-    kf_hole_box box = {lock->size, lock->size, 0, 0};
-    for (int row = 0; row < lock->size; row++) {
-        for (int column = 0; column < lock->size; column++) {
-            if (lock->cell[row][column] == KF_HOLE) {
-                box = (kf_hole_box){kf_min(box.top, row), kf_min(box.left, column), row + 1,
-                                    kf_max(box.right, column + 1)};
-            }
-        }
-    }
-    return box;
-}
-
 // What some rows of the lock show about one placement.
 typedef struct {
     uint32_t objections[KF_PLACEMENT_TESTS]; // a test accepts the placement if it has none
@@ -49,7 +23,7 @@ typedef struct {
     int surplus;                             // of bumps that lie on the lock, over its holes
 } findings;
 
-static void judge_row(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int row,
+static void judge_row(const kf_bit_grid *bumps, const kf_bit_grid *holes, kf_area box, int row,
                       int down, int right, findings *seen) {
     uint32_t *objections = seen->objections;
     int m = bumps->size;
@@ -110,7 +84,7 @@ static int zone_of(int slide, int key_size, int lock_size) {
 }
 
 // Adds the zones in which each test accepts the key, at one orientation and one slide down.
-static void slide_across(const bit_grid *bumps, const bit_grid *holes, kf_hole_box box, int way,
+static void slide_across(const kf_bit_grid *bumps, const kf_bit_grid *holes, kf_area box, int way,
                          int down, kf_fits *fits) {
     int m = bumps->size;
     int n = holes->size;
@@ -138,13 +112,13 @@ static void slide_across(const bit_grid *bumps, const bit_grid *holes, kf_hole_b
 }
 
 void kf_find_fits(const kf_puzzle *puzzle, kf_fits *fits) {
-    bit_grid holes = cells_of(&puzzle->lock, KF_HOLE);
-    kf_hole_box box = kf_box_of_holes(&puzzle->lock);
+    kf_bit_grid holes = kf_bits_equal_to(&puzzle->lock, KF_HOLE);
+    kf_area box = kf_box_of_holes(&puzzle->lock);
     kf_grid mirrored = kf_grid_mirrored(&puzzle->key);
     memset(fits, 0, sizeof *fits);
     for (int way = 0; way < KF_ORIENTATIONS; way++) {
         kf_grid turned = kf_grid_turned(way < 4 ? &puzzle->key : &mirrored, way % 4);
-        bit_grid bumps = cells_of(&turned, KF_BUMP);
+        kf_bit_grid bumps = kf_bits_equal_to(&turned, KF_BUMP);
         for (int down = 1 - bumps.size; down < holes.size; down++) {
             slide_across(&bumps, &holes, box, way, down, fits);
         }

@@ -59,11 +59,4 @@ bool kf_model_opens(const kf_model *model, const kf_fits *fits);
 // The simplest model that comes closest to these answers.
 kf_model kf_closest_model(const kf_fits *const *fits, const bool *answers, int count);
 
-// The bounding box of a lock's holes. Bottom and right lie just outside it.
-typedef struct {
-    int top, left, bottom, right;
-} kf_hole_box;
-
-kf_hole_box kf_box_of_holes(const kf_grid *lock);
-
 #endif

@@ -1,6 +1,7 @@
 #include "solutions/hints/traits.h"
 
 #include "base/array.h"
+#include "search/sketch.h"
 
 #include <math.h>
 
@@ -38,12 +39,12 @@ static bool empty_key(const kf_observation *seen) {
 }
 
 static bool oblong_holes(const kf_observation *seen) {
-    kf_hole_box box = kf_box_of_holes(&seen->puzzle.lock);
+    kf_area box = kf_box_of_holes(&seen->puzzle.lock);
     return box.bottom - box.top != box.right - box.left;
 }
 
 static bool holes_span_key(const kf_observation *seen) {
-    kf_hole_box box = kf_box_of_holes(&seen->puzzle.lock);
+    kf_area box = kf_box_of_holes(&seen->puzzle.lock);
     return kf_min(box.bottom - box.top, box.right - box.left) == seen->puzzle.key.size;
 }
 

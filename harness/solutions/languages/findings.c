@@ -22,7 +22,7 @@ static bool is_input_global(const char *name, const char *main_code, const char 
 
 static void add_name(kf_text *names, const char *name) {
     if (!kf_match_end("\\b@\\b", name, names->text)) {
-        kf_append(names, "%s%s", names->text[0] ? ", " : "", name);
+        kf_add_to_list(names, name);
     }
 }
 
