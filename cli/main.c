@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include <stdlib.h>
+
 int main(int argc, char **argv) {
     static const kf_command *const commands[] = {
         &kf_fuzz_command,
@@ -14,6 +16,8 @@ int main(int argc, char **argv) {
         &kf_gen_command,
         NULL,
     };
+    // Or the symbolizers and valgrind that keyfit starts would ask those servers, and wait.
+    unsetenv("DEBUGINFOD_URLS");
     return kf_dispatch("keyfit fuzzes and times solutions of the Lock and Key puzzle.", commands,
                        argc, argv);
 }

@@ -34,6 +34,15 @@ static bool find_tool(const kf_build *build, const char *name, kf_text *path) {
            kf_find_program(name, path);
 }
 
+// The first line of a tool's complaint, less the file that it names: that differs for each build.
+static kf_text cause_in(const char *output) {
+    kf_text line = {0};
+    kf_append(&line, "%.*s", (int)strcspn(output, "\n"), output);
+    const char *path = strrchr(line.text, '/');
+    const char *after = path ? strstr(path, ": ") : NULL;
+    return after ? kf_format("%s", after + strlen(": ")) : line;
+}
+
 // What the tool printed, to be freed; or NULL, with the reason. The arguments are freed.
 static char *run_tool(const kf_build *build, const char *name, kf_argv arguments,
                       kf_coverage *coverage) {
@@ -44,8 +53,9 @@ static char *run_tool(const kf_build *build, const char *name, kf_argv arguments
         kf_argv_add(&argv, path.text);
         kf_argv_extend(&argv, &arguments);
         if (kf_run_capturing(&argv, &output) != 0) {
-            snprintf(coverage->why_none, sizeof coverage->why_none, "%s failed: %.*s", name,
-                     (int)strcspn(output, "\n"), output);
+            snprintf(coverage->why_none, sizeof coverage->why_none,
+                     "%s failed on the counts of %s: %s", name, build->compiler.version,
+                     cause_in(output).text);
             free(output);
             output = NULL;
         }

@@ -11,6 +11,22 @@ unset KEYFIT_RUN CC
 features=$(sed -n 's/^\[feature\.\(.*\)\.dependencies\]$/\1/p' pixi.toml | sort)
 [[ $features == "$(sed -n '/^\[environments\]/,$s/ = .*//p' pixi.toml | sort)" ]]
 
+# With no lock file, a tool stays as it is only if its version is exact.
+expect 1 '' grep -v '^[a-z0-9_-]* = "==[0-9.]*"' <(sed -n '/dependencies\]$/,/^$/p' pixi.toml | grep ' = ')
+
+# A clone by Git for Windows has the same bytes as any other.
+if git rev-parse --git-dir >/dev/null 2>&1; then
+    for crlf in true false; do
+        git -c core.autocrlf=$crlf checkout-index --all --prefix="$work/crlf-$crlf/"
+    done
+    diff -rq "$work/crlf-true" "$work/crlf-false"
+fi
+
+# The dev container's user is the image's, and is not root.
+user=$(sed -n 's/^USER //p' .devcontainer/Dockerfile)
+[[ -n $user && $user != root ]]
+grep -q "\"remoteUser\": \"$user\"" .devcontainer/devcontainer.json
+
 expect 2 'dev container' env OSTYPE=msys ./run fuzz
 expect 2 'no recipe is named "fuz"' ./run fuz
 for recipe in $(just --summary); do
@@ -30,6 +46,16 @@ probe() {
 }
 expect 0 'Build files' probe
 PATH=$work/old:$PATH expect 1 'keyfit needs hyperfine 1.13' probe
+
+# keyfit takes the C++ driver that its build was configured with, whatever that is named.
+mkdir -p "$work/built/bin"
+cp build/bin/keyfit "$work/built/bin"
+touch "$work/built/CMakeCache.txt"
+printf '%s\n' "$root" "$work/clang-19" "$work/clang++-19" >"$work/built/checkout.txt"
+printf '#!/bin/sh\ntouch "$0.ran"; exec clang++ "$@"\n' >"$work/clang++-19"
+chmod +x "$work/clang++-19"
+expect 0 pass "$work/built/bin/keyfit" check --seconds 0.01 tests/solutions/right.cpp
+[[ -f $work/clang++-19.ran ]]
 
 # The rest runs in a checkout whose tools are stand-ins, which note their calls in $calls.
 calls=$work/calls
@@ -54,7 +80,8 @@ count() {
 for tool in clang ninja hyperfine; do
     stand_in "$work/path/$tool"
 done
-stand_in "$work/path/cmake" '[[ $2 != */probe || -z ${INCOMPLETE-} ]]'
+stand_in "$work/path/cmake" "echo \"CXX=\$CXX\" >>${calls@Q}"'
+[[ $2 != */probe || -z ${INCOMPLETE-} ]]'
 stand_in "$work/path/pixi" '[[ $1 != --version ]] || exec echo pixi 9.0.0
 mkdir -p .pixi/envs/default/bin && cp "${0%/*}"/{clang,cmake,ninja} .pixi/envs/default/bin'
 stand_in "$work/path/uname" '[[ $1 == -m ]] && echo "${MACHINE:-x86_64}" || echo Linux'
@@ -73,6 +100,32 @@ INCOMPLETE=1 expect 0 'Fetching the default tools' just fuzz
 expect 0 'started by ./run' ./run fuzz
 [[ $(count 'pixi install') == 1 && $(count 'cmake.*probe') == 1 && $(count KEYFIT_SUITE) == 1 ]]
 [[ $(<build/configured) == *"/.pixi/envs/default/bin/clang" ]]
+
+# The C++ driver lies beside $CC, and has its version.
+for pair in clang-19:clang++-19 "$work/clang/bin/clang:$work/clang/bin/clang++"; do
+    new_checkout
+    stand_in "$work/path/clang-19"
+    stand_in "$work/clang/bin/clang"
+    CC=${pair%:*} expect 0 started just fuzz
+    [[ $(grep '^CXX=' "$calls" | sort -u) == "CXX=${pair#*:}" ]]
+done
+
+# A stock machine has no pixi, no curl and perhaps a conda that does not work.
+mkdir "$work/stock"
+for tool in awk bash cat chmod cp df dirname flock head mkdir readlink rm sort uname; do
+    ln -s "$(command -v $tool)" "$work/stock"
+done
+fetch_on_stock() {
+    new_checkout
+    PATH=$work/stock expect "$1" "$2" harness/scripts/fetch-env default
+}
+fetch_on_stock 2 'needs curl or wget'
+stand_in "$work/stock/wget" "echo 'mkdir -p \"\$PIXI_HOME/bin\"; cp $work/path/* \"\$PIXI_HOME/bin\"'"
+fetch_on_stock 0 'Fetching the default tools'
+for status in 127 0; do
+    stand_in "$work/stock/conda" "exit $status"
+    fetch_on_stock 0 'conda did not install it'
+done
 
 # On Arm nothing is fetched: the tools on PATH are used, or the line that installs them is given.
 new_checkout

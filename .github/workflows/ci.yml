@@ -30,7 +30,8 @@ jobs:
           persist-credentials: false
       - name: Start the dev container
         run: |
-          docker build --tag keyfit --file .devcontainer/Dockerfile harness/debian
+          docker build --tag keyfit --build-arg USER_ID="$(id -u)" \
+            --file .devcontainer/Dockerfile harness/debian
           docker run --detach --init --name keyfit --cap-add SYS_PTRACE \
             --volume "$PWD:/keyfit" --workdir /keyfit keyfit sleep infinity
       - run: docker exec keyfit just test
@@ -39,7 +40,8 @@ jobs:
         run: docker exec keyfit just bench --markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
   # The checkout is the pull request merged into its base, so the base is its first parent. The
-  # report appears on the run's summary page.
+  # report appears on the run's summary page. The job fails if the pull request is slower (exit
+  # status 1), and also if it seems so but the runner is too noisy to be sure (2).
   speed:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
@@ -53,4 +55,4 @@ jobs:
         shell: bash # with pipefail, so that tee hides no failure
         run: |
           ./run compare "kf_opens@$(git rev-parse --short HEAD^1)" kf_opens \
-            --fail-if-slower --markdown | tee -a "$GITHUB_STEP_SUMMARY"
+            --fail-if-slower --seconds 120 --markdown | tee -a "$GITHUB_STEP_SUMMARY"

@@ -82,4 +82,5 @@ kf_program(counted keyfit-counted libexec/keyfit
   bench/profile/worker/main.c bench/profile/worker/traps.c)
 target_link_libraries(counted PRIVATE kf_runner)
 
-file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt" "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n")
+file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt"
+  "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n${CMAKE_CXX_COMPILER}\n")

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 typedef struct {
-    kf_text prefix, source, compiler;
+    kf_text prefix, source, compiler, cxx_compiler;
     bool in_checkout;
 } places;
 
@@ -24,14 +24,16 @@ static const places *found(void) {
         kf_die("cannot find the running program: /proc/self/exe: %s", strerror(errno));
     }
     where.prefix = kf_folder_of(kf_folder_of(self.text).text);
-    // Only a build folder has this file. Its lines are the checkout and the compiler.
+    // Only a build folder has this file. Its lines are the checkout and its two compilers.
     char *marker = kf_read_file(kf_format("%s/checkout.txt", where.prefix.text).text, NULL);
     char *rest = marker;
     const char *source = strsep(&rest, "\n");
+    const char *compiler = strsep(&rest, "\n");
     where.in_checkout = rest && kf_exists(kf_format("%s/CMakeCache.txt", where.prefix.text).text);
     if (where.in_checkout) {
         where.source = kf_format("%s", source);
-        where.compiler = kf_format("%s", strsep(&rest, "\n"));
+        where.compiler = kf_format("%s", compiler);
+        where.cxx_compiler = kf_format("%s", strsep(&rest, "\n"));
     } else {
         where.source = kf_format("%s/share/keyfit", where.prefix.text);
     }
@@ -102,4 +104,8 @@ kf_text kf_save_path(const char *relative) {
 
 const char *kf_checkout_compiler(void) {
     return kf_in_checkout() ? found()->compiler.text : NULL;
+}
+
+const char *kf_checkout_cxx_compiler(void) {
+    return kf_in_checkout() ? found()->cxx_compiler.text : NULL;
 }

@@ -27,7 +27,8 @@ kf_text kf_scratch_folder(void);
 // else under the checkout, else under the user's cache folder.
 kf_text kf_save_path(const char *relative);
 
-// The C compiler that built a checkout; NULL once installed.
+// The compilers that built a checkout; NULL once installed.
 const char *kf_checkout_compiler(void);
+const char *kf_checkout_cxx_compiler(void);
 
 #endif

@@ -79,12 +79,11 @@ const kf_program_compiler *kf_find_program_compiler(kf_language_kind language) {
     if (best->language) {
         return best;
     }
-    const char *own = kf_checkout_compiler();
-    const char *wish = getenv(dialects[language].variable);
-    kf_text ours = kf_format("%s%s", own ? own : "", own && language == KF_CXX ? "++" : "");
-    kf_text users = kf_format("%s", wish ? wish : "");
+    const char *own = language == KF_CXX ? kf_checkout_cxx_compiler() : kf_checkout_compiler();
     const char *const *names = dialects[language].compilers;
-    const char *const candidates[] = {ours.text, users.text, names[0], names[1], names[2]};
+    const char *wish = getenv(dialects[language].variable);
+    kf_text users = kf_format("%s", wish ? wish : "");
+    const char *const candidates[] = {own ? own : "", users.text, names[0], names[1], names[2]};
     for (int i = 0; !best->sanitises && i < KF_COUNT(candidates); i++) {
         kf_program_compiler found = {.language = language};
         kf_text path;

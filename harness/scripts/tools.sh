@@ -25,11 +25,18 @@ apt_line() {
 
 # The clang that builds keyfit. $CC may name another on PATH.
 c_compiler() {
-    if ! has_own_tools && [[ ${CC-} == *clang* ]]; then
+    if ! has_own_tools && [[ $(basename -- "${CC-}") == *clang* ]]; then
         echo "$CC"
     else
         echo clang
     fi
+}
+
+# Its C++ driver: clang++-19 for clang-19, and /opt/clang/bin/clang++ for /opt/clang/bin/clang.
+cxx_compiler() {
+    local compiler
+    compiler=$(c_compiler)
+    echo "${compiler%clang*}clang++${compiler##*clang}"
 }
 
 can_write_in() {
