@@ -134,6 +134,40 @@ TEST(solve_keeps_prints_out_of_its_answers) {
     assert_has(result.err, "noise");
 }
 
+TEST(a_closed_or_full_stream_is_named_as_the_cause) {
+    static const char *const lines[][2] = {
+        {"fuzz skyline --runs 100 >&-", "standard output: it is closed"},
+        {"solve tests/cases.jsonl >&-", "standard output: it is closed"},
+        {"solve <&-", "standard input: it is closed"},
+        {"fuzz skyline --replay - <&-", "standard input: it is closed"},
+        {"bench skyline --family sparse --size 4 --brief --processes 2 "
+         "--report \"$KEYFIT_SAVE_DIR\" >/dev/full",
+         "standard output: No space left on device"},
+    };
+    for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
+        outcome result = shell(kf_format("\"$KEYFIT\" %s", lines[i][0]).text);
+        assert_status(result, 2);
+        assert_has(result.err, lines[i][1]);
+    }
+    outcome result = shell("\"$KEYFIT\" fuzz skyline --runs 100 <&- 2>&-");
+    assert_status(result, 0);
+    assert_verdict(result, "skyline", "agrees");
+}
+
+TEST(too_many_builds_are_refused_with_the_limit) {
+    static const char *const lines[][2] = {
+        {"fuzz skyline:-DX={1..257}", "at most 256"},
+        {"compare skyline:-DX={1..257}", "at most 256"},
+        {"bench skyline:-DX={1..256}", "at most 255"},
+        {"fuzz --only \"$(echo impl/skyline.c:-DX={1..257} | tr ' ' ,)\"", "at most 256"},
+    };
+    for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
+        outcome result = shell(kf_format("\"$KEYFIT\" %s", lines[i][0]).text);
+        assert_status(result, 2);
+        assert_has(result.err, lines[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_command_has_help_and_refuses_a_mistyped_flag),
@@ -145,6 +179,8 @@ int main(void) {
         FRESH_TEST(a_dropped_file_is_found_rebuilt_and_forgotten),
         FRESH_TEST(a_file_that_cannot_be_used_says_why),
         FRESH_TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),
+        FRESH_TEST(a_closed_or_full_stream_is_named_as_the_cause),
+        FRESH_TEST(too_many_builds_are_refused_with_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -14,6 +15,8 @@
 static volatile sig_atomic_t interrupted;
 static bool bar_is_shown;
 static bool any_failure;
+static bool any_undone;
+static int flush_error; // of the first flush that failed
 
 void kf_make_printable(char *text, bool keep_lines) {
     for (unsigned char *at = (unsigned char *)text; *at; at++) {
@@ -32,7 +35,7 @@ static void say(const char *format, va_list arguments) {
         kf_make_printable(text, true);
     }
     kf_progress_clear();
-    fflush(NULL);
+    kf_flush_all();
     fprintf(stderr, "keyfit: %s\n", made ? text : "out of memory");
     free(made ? text : NULL);
 }
@@ -42,6 +45,14 @@ void kf_note(const char *format, ...) {
     va_start(arguments, format);
     say(format, arguments);
     va_end(arguments);
+}
+
+void kf_note_undone(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    any_undone = true;
 }
 
 void kf_die(const char *format, ...) {
@@ -68,13 +79,37 @@ void *kf_reallocate(void *memory, size_t count, size_t size) {
     return moved;
 }
 
+void kf_hold_standard_files(void) {
+    if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {
+        kf_die("cannot write to standard output: it is closed");
+    }
+    // open takes the lowest free number.
+    int file = STDIN_FILENO;
+    while (file >= 0 && file <= STDERR_FILENO) {
+        file = open("/dev/null", O_WRONLY);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+}
+
+bool kf_input_is_closed(void) {
+    return (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_WRONLY;
+}
+
+void kf_flush_all(void) {
+    if (fflush(NULL) != 0 && !flush_error) {
+        flush_error = errno;
+    }
+}
+
 void kf_flush_output(void) {
     kf_flush_to(stdout);
 }
 
 void kf_flush_to(FILE *output) {
     if (fflush(output) != 0 || ferror(output)) {
-        kf_die("cannot write to standard output: %s", strerror(errno));
+        kf_die("cannot write to standard output: %s", strerror(flush_error ? flush_error : errno));
     }
 }
 
@@ -155,7 +190,10 @@ int kf_exit_status(bool wrong) {
     if (wrong) {
         return KF_EXIT_WRONG;
     }
-    return interrupted ? KF_EXIT_INTERRUPTED : KF_EXIT_OK;
+    if (interrupted) {
+        return KF_EXIT_INTERRUPTED;
+    }
+    return any_undone ? KF_EXIT_UNABLE : KF_EXIT_OK;
 }
 
 void kf_remember_failure(void) {
@@ -171,6 +209,16 @@ double kf_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double kf_watched_time(void) {
+    static const double LONGEST_STEP = 0.05;
+    static double last;
+    static double watched;
+    double now = kf_now();
+    watched += fmin(now - last, LONGEST_STEP);
+    last = now;
+    return watched;
 }
 
 void kf_sleep(double seconds) {

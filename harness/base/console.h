@@ -23,9 +23,20 @@ void kf_make_printable(char *text, bool keep_lines);
 KF_PRINTF(1) void kf_note(const char *format, ...);
 KF_PRINTF(1) _Noreturn void kf_die(const char *format, ...);
 
+// A note that a part of the job was not done. The command goes on, but can no longer exit with 0.
+KF_PRINTF(1) void kf_note_undone(const char *format, ...);
+
 // Zeroed, and never NULL.
 void *kf_allocate(size_t count, size_t size);
 void *kf_reallocate(void *memory, size_t count, size_t size);
+
+// Dies if standard output is closed. A closed standard input or error gets a stand-in, so that no
+// file which is opened later takes its number.
+void kf_hold_standard_files(void);
+bool kf_input_is_closed(void);
+
+// Flushes every stream. If that fails, the cause is kept for kf_flush_output to give.
+void kf_flush_all(void);
 
 // Flushes standard output, and dies if any of it could not be written.
 void kf_flush_output(void);
@@ -42,7 +53,8 @@ void kf_progress_clear(void);
 void kf_catch_interrupts(void);
 bool kf_interrupted(void);
 
-// KF_EXIT_WRONG if `wrong`, else KF_EXIT_INTERRUPTED after Ctrl-C, else KF_EXIT_OK.
+// The first that applies: KF_EXIT_WRONG if `wrong`, KF_EXIT_INTERRUPTED after Ctrl-C,
+// KF_EXIT_UNABLE after kf_note_undone, and KF_EXIT_OK.
 int kf_exit_status(bool wrong);
 
 // Stops at once after Ctrl-C. The status is KF_EXIT_WRONG if a failure has been remembered.
@@ -51,6 +63,11 @@ _Noreturn void kf_exit_interrupted(void);
 
 // Seconds on a clock that never goes back.
 double kf_now(void);
+
+// The same, but it stands still while this process does, as after Ctrl-Z: of a gap between two
+// readings, at most 50 ms counts. So it serves only those who read it more often than that.
+double kf_watched_time(void);
+
 void kf_sleep(double seconds);
 
 #endif

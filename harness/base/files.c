@@ -143,13 +143,25 @@ static kf_draft open_draft(const char *path) {
     return draft;
 }
 
-static bool commit_draft(kf_draft *draft) {
+static bool close_draft(kf_draft *draft) {
     bool failed = ferror(draft->stream);
     failed |= fclose(draft->stream) != 0;
-    if (failed || rename(draft->temporary.text, draft->path.text) != 0) {
-        int error = errno;
-        unlink(draft->temporary.text);
-        errno = error;
+    return !failed;
+}
+
+static bool publish_draft(const kf_draft *draft) {
+    return rename(draft->temporary.text, draft->path.text) == 0;
+}
+
+static void discard_draft(const kf_draft *draft) {
+    int error = errno;
+    unlink(draft->temporary.text);
+    errno = error;
+}
+
+static bool commit_draft(kf_draft *draft) {
+    if (!close_draft(draft) || !publish_draft(draft)) {
+        discard_draft(draft);
         return false;
     }
     return true;
@@ -175,4 +187,36 @@ bool kf_write_file(const char *path, const void *bytes, size_t length) {
         fwrite(bytes, 1, length, draft.stream);
     }
     return draft.stream && commit_draft(&draft);
+}
+
+static _Noreturn void abandon(const kf_drafts *drafts, const kf_draft *failed) {
+    for (int i = 0; i < drafts->count; i++) {
+        discard_draft(&drafts->items[i]);
+    }
+    kf_die("cannot write %s: %s", failed->path.text, strerror(errno));
+}
+
+FILE *kf_drafts_add(kf_drafts *drafts, const char *name) {
+    drafts->items = kf_reallocate(drafts->items, (size_t)drafts->count + 1, sizeof(kf_draft));
+    kf_draft *draft = &drafts->items[drafts->count++];
+    *draft = open_draft(kf_format("%s/%s", drafts->folder, name).text);
+    if (!draft->stream) {
+        abandon(drafts, draft);
+    }
+    return draft->stream;
+}
+
+void kf_drafts_commit(kf_drafts *drafts) {
+    kf_draft *end = drafts->items + drafts->count;
+    for (kf_draft *draft = drafts->items; draft < end; draft++) {
+        if (!close_draft(draft)) {
+            abandon(drafts, draft);
+        }
+    }
+    for (const kf_draft *draft = drafts->items; draft < end; draft++) {
+        if (!publish_draft(draft)) {
+            abandon(drafts, draft);
+        }
+    }
+    free(drafts->items);
 }

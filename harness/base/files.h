@@ -41,4 +41,14 @@ void kf_draft_commit(kf_draft *draft);
 // The same in one step. False, with errno set, if it cannot be written.
 bool kf_write_file(const char *path, const void *bytes, size_t length);
 
+// Files that appear in one folder together. If any cannot be written, none is, and keyfit dies.
+typedef struct {
+    const char *folder; // set by the caller, with all else zero
+    kf_draft *items;
+    int count;
+} kf_drafts;
+
+FILE *kf_drafts_add(kf_drafts *drafts, const char *name);
+void kf_drafts_commit(kf_drafts *drafts);
+
 #endif

@@ -31,7 +31,7 @@ static bool read_report(const char *path, kf_wall_time *time) {
 
 static bool time_runs(const char *hyperfine, const char *line, int runs, kf_wall_time *time) {
     int file = kf_memory_file();
-    kf_text report = kf_format("/proc/%d/fd/%d", (int)getpid(), file);
+    kf_text report = kf_memory_file_path(file);
     kf_argv argv = {0};
     kf_argv_add(&argv, hyperfine);
     kf_argv_split(&argv, kf_format("-N --style none --runs %d --export-json", runs).text);
@@ -42,7 +42,7 @@ static bool time_runs(const char *hyperfine, const char *line, int runs, kf_wall
     bool timed = kf_run(&argv, output) == 0 && read_report(report.text, time);
     if (!timed && !kf_interrupted()) {
         char *said = kf_memory_file_text(output);
-        kf_note("hyperfine could not time %s\n%s", line, said);
+        kf_note_undone("hyperfine could not time %s\n%s", line, said);
         free(said);
     }
     close(output);

@@ -9,7 +9,7 @@ typedef struct {
 } kf_wall_time;
 
 // Times one command with `hyperfine -N`, for about `seconds`. False, after a note that says why, if
-// hyperfine is missing or the command fails.
+// hyperfine is missing or fails. A failure leaves the job undone.
 bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time);
 
 #endif

@@ -128,7 +128,8 @@ int kf_parse_options(const kf_command *command, const kf_option *options, int ar
         given |= bit;
     }
     if (operands > command->most) {
-        kf_die("unexpected argument \"%s\". Usage: %s", argv[command->most], usage(command).text);
+        kf_die("unexpected argument \"%s\": %s takes at most %d besides its options. Usage: %s",
+               argv[command->most], command->name, command->most, usage(command).text);
     }
     if (operands < command->fewest) {
         kf_die("%s expects %s. For example: %s %s", command->name, command->operands, program,
@@ -153,6 +154,7 @@ static void list_commands(FILE *out, const char *about, const kf_command *const 
 
 int kf_dispatch(const char *about, const kf_command *const *commands, int argc, char **argv) {
     program = program_invocation_short_name;
+    kf_hold_standard_files();
     if (argc < 2) {
         list_commands(stderr, about, commands);
         return KF_EXIT_UNABLE;

@@ -75,7 +75,7 @@ bool kf_find_program(const char *name, kf_text *path) {
 }
 
 pid_t kf_fork(int output) {
-    fflush(NULL);
+    kf_flush_all();
     signal(SIGCHLD, SIG_DFL); // if it is ignored, a child leaves no exit status
     pid_t parent = getpid();
     pid_t child = fork();
@@ -166,6 +166,10 @@ int kf_memory_file(void) {
         kf_die("cannot create a file in memory: %s", strerror(errno));
     }
     return file;
+}
+
+kf_text kf_memory_file_path(int file) {
+    return kf_format("/proc/%d/fd/%d", (int)getpid(), file);
 }
 
 char *kf_memory_file_text(int file) {

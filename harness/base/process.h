@@ -61,6 +61,7 @@ kf_text kf_first_line(const kf_argv *argv);
 // An unnamed file in memory, to collect a child's output; and all that it holds, to be freed.
 int kf_memory_file(void);
 char *kf_memory_file_text(int file);
+kf_text kf_memory_file_path(int file); // by which a child can open it
 
 // Zeroed memory that other processes can map too.
 typedef struct {

@@ -10,6 +10,10 @@ static bool open_input(const char *path, kf_input *input, kf_text *error) {
     if (path && strcmp(path, "-") != 0) {
         *input = (kf_input){.name = path, .fd = open(path, O_RDONLY | O_CLOEXEC)};
     }
+    if (input->fd == STDIN_FILENO && kf_input_is_closed()) {
+        kf_append(error, "cannot read standard input: it is closed");
+        return false;
+    }
     if (input->fd < 0) {
         kf_append(error, "cannot read %s: %s", input->name, strerror(errno));
         return false;

@@ -48,7 +48,8 @@ int kf_builds_add(kf_builds *builds, const kf_build *build) {
         }
     }
     if (builds->count == KF_MAX_BUILDS) {
-        kf_die("more than %d builds: choose some with --only", KF_MAX_BUILDS);
+        kf_die("too many builds: a run holds at most %d, with any read floor or oracle",
+               KF_MAX_BUILDS);
     }
     builds->items = kf_reallocate(builds->items, (size_t)builds->count + 1, sizeof *build);
     builds->items[builds->count] = *build;

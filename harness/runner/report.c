@@ -188,5 +188,5 @@ void kf_report(const kf_failure *failure, const char *saved, const kf_judge *jud
     if (*saved) {
         print_replay(out, failure, saved, judge->timeout);
     }
-    fflush(out);
+    kf_flush_all();
 }
