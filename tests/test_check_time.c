@@ -87,6 +87,23 @@ TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
     assert_has(found.json, "\"hints\":[\"large_only\"]");
 }
 
+// This one is on the real clock. keyfit is stopped in the middle of one call, for longer than the
+// limit.
+TEST(a_pause_of_keyfits_own_is_no_calls_time) {
+    kf_text once = saved("once", kf_format("%s", ""));
+    kf_text lines = kf_format("    if len(lock) == 20 and os.path.exists('%s'):\n"
+                              "        os.remove('%s'); os.kill(os.getppid(), signal.SIGSTOP)\n"
+                              "        time.sleep(6); os.kill(os.getppid(), signal.SIGCONT)",
+                              once.text, once.text);
+    kf_text path = saved("a.py", between("import os, signal, time\n", python_with(lines.text), ""));
+    outcome result =
+        keyfit("check", "--json", "--strict", "--seconds", "0.05", "--timeout", "5", path.text);
+    json_t *report = report_of(result, 0, "pass");
+    assert_false(kf_exists(once.text));
+    assert_true(json_real_value(json_object_get(report, "slowest")) < 5);
+    json_decref(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pace_is_predicted_from_smaller_sizes_and_ignores_one_stall),
@@ -96,6 +113,7 @@ int main(void) {
         cmocka_unit_test(a_hang_on_every_puzzle_is_shown_on_the_smallest),
         cmocka_unit_test(a_slow_solution_that_packs_a_row_into_16_bits_is_caught),
         cmocka_unit_test(a_slow_solution_meets_the_large_puzzles_that_show_its_fault),
+        cmocka_unit_test(a_pause_of_keyfits_own_is_no_calls_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

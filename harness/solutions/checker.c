@@ -11,6 +11,9 @@
 // A call that is cut off is put down to slowness if it was expected to take this much of its limit.
 #define EXPLAINED_SHARE (1.0 / 3)
 
+// keyfit was stopped, if it missed this much of a call.
+#define PAUSE_SECONDS 0.5
+
 // On a simulated clock: what a new process is taken to cost, and how long one is really waited for.
 #define SIMULATED_START_SECONDS 0.05
 #define PATIENCE_SECONDS 120.0
@@ -135,6 +138,10 @@ void kf_checker_end(kf_checker *checker, kf_check_verdict verdict, const kf_puzz
     }
 }
 
+static double seconds_unwatched(void) {
+    return kf_now() - kf_watched_time();
+}
+
 kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
                                 const kf_puzzle *puzzle, double limit, kf_reply *reply) {
     static const kf_check_verdict verdicts[] = {
@@ -159,7 +166,13 @@ kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
     }
     int size = puzzle->lock.size;
     kf_reply_kind right = kf_reference(&puzzle->key, &puzzle->lock) ? KF_SAID_TRUE : KF_SAID_FALSE;
+    double missed = seconds_unwatched();
     *reply = ask_builds(checker, servers, puzzle, fmin(limit, left), right);
+    // The solution runs on while keyfit is stopped, so such a call's time is unknown.
+    if (reply->kind == right && !checker->options->simulated_seconds &&
+        seconds_unwatched() - missed > PAUSE_SECONDS) {
+        *reply = ask_builds(checker, servers, puzzle, fmin(limit, left), right);
+    }
     bool passes = reply->kind == right || kf_is_tolerated(puzzle, reply);
     kf_check_verdict verdict = passes ? KF_CHECK_PASS : verdicts[reply->kind];
     if (reply->while_loading || verdict == KF_CHECK_ERROR || verdict == KF_CHECK_INTERRUPTED) {

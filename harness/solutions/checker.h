@@ -64,7 +64,7 @@ void kf_checker_stop(kf_checker *checker, kf_isolation isolation);
 
 // Every stage keeps its budget by this clock, which tests can simulate.
 static inline double kf_checker_now(const kf_checker *checker) {
-    return checker->options->simulated_seconds ? checker->simulated_now : kf_now();
+    return checker->options->simulated_seconds ? checker->simulated_now : kf_watched_time();
 }
 
 // One call, timed by that clock.

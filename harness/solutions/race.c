@@ -95,7 +95,7 @@ static void dry_run(race *r, racer *who, int from, int to) {
         who->batch_seconds += reply.seconds;
         bool opens = kf_reference(&r->batch[i].key, &r->batch[i].lock);
         if (reply.kind == KF_USED_TIME && who->slow) {
-            withdraw(r, who, KF_EXIT_OK, "it is too slow at 20×20");
+            withdraw(r, who, KF_EXIT_UNABLE, "it is too slow at 20×20");
         } else if (reply.kind != (opens ? KF_SAID_TRUE : KF_SAID_FALSE)) {
             kf_server_stop(&server);
             // A second check starts from this puzzle. It passes if kept state was the cause.

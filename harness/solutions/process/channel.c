@@ -79,7 +79,7 @@ kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool sta
         }
     }
     channel->puzzles_reader = theirs[PUZZLES];
-    channel->next_memory_check = kf_now() + 0.05;
+    channel->next_memory_check = kf_watched_time() + 0.05;
     return channel;
 }
 
@@ -198,7 +198,7 @@ static bool poll_pipes(kf_channel *channel) {
 
 kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line) {
     while (!take_line(channel, false, line)) {
-        double now = kf_now();
+        double now = kf_watched_time();
         if (kf_interrupted()) {
             return KF_GOT_INTERRUPT;
         }
@@ -209,7 +209,7 @@ kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *
             if (kf_group_memory(channel->leader) >> 20 >= KF_SOLUTION_MEMORY_MB) {
                 return KF_GOT_MEMORY;
             }
-            channel->next_memory_check = kf_now() + 0.05;
+            channel->next_memory_check = kf_watched_time() + 0.05;
         }
         bool answered = poll_pipes(channel);
         if (!answered && has_ended(channel) && !read_answers(channel)) {

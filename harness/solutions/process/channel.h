@@ -27,7 +27,7 @@ int kf_channel_close(kf_channel *channel);
 // Begins a call: the count of output starts again. With `last`, the input ends after this text.
 void kf_channel_send(kf_channel *channel, const char *text, bool last);
 
-// Waits for the next line, until kf_now reaches the deadline.
+// Waits for the next line, until kf_watched_time reaches the deadline.
 kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line);
 
 // The end of what this call has written to standard error.

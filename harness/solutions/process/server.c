@@ -147,10 +147,10 @@ static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
 
 // Waits for the driver's first line. A sanitizer that fails to start may say so without end.
 static kf_channel_event await_runtime(kf_server *server, kf_text *line) {
-    double deadline = kf_now() + server->load_limit;
+    double deadline = kf_watched_time() + server->load_limit;
     kf_channel_event event = KF_GOT_TIMEOUT;
-    while (event == KF_GOT_TIMEOUT && kf_now() < deadline) {
-        event = kf_channel_read(server->channel, kf_now() + 0.1, line);
+    while (event == KF_GOT_TIMEOUT && kf_watched_time() < deadline) {
+        event = kf_channel_read(server->channel, kf_watched_time() + 0.1, line);
         if (event != KF_GOT_LINE && strstr(kf_channel_errors(server->channel), "DEADLYSIGNAL")) {
             return KF_GOT_END;
         }
@@ -212,18 +212,18 @@ static bool parse_greeting(const char *line, kf_greeting *greeting) {
 
 // False, with the reply filled in, if it does not get ready.
 static bool start_driver(kf_server *server, kf_reply *reply) {
-    double start = kf_now();
+    double start = kf_watched_time();
     kf_text line;
     if (!start_runtime(server, &line, reply)) {
         return false;
     }
     kf_greeting greeting = {.findings = server->solution->findings};
     kf_channel_event event = KF_GOT_LINE;
-    double deadline = kf_now() + server->load_limit;
+    double deadline = kf_watched_time() + server->load_limit;
     while (event == KF_GOT_LINE && parse_greeting(line.text, &greeting)) {
         event = kf_channel_read(server->channel, deadline, &line);
     }
-    server->load_seconds = kf_now() - start;
+    server->load_seconds = kf_watched_time() - start;
     if (server->greeting) {
         *server->greeting = greeting;
     }
@@ -252,7 +252,7 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_grid_offse
         *strchr(line.text, '\n') = '\0';
         kf_append(&line, " %d %d %d\n", offsets.key_offset, offsets.lock_offset, offsets.one_grid);
     }
-    double start = kf_now();
+    double start = kf_watched_time();
     kf_channel_send(server->channel, line.text, is_last && solution->is_command);
     char ignored[80] = "";
     kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
@@ -260,7 +260,7 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_grid_offse
         snprintf(ignored, sizeof ignored, "%.79s", line.text);
         event = kf_channel_read(server->channel, start + limit, &line);
     }
-    reply.seconds = kf_now() - start;
+    reply.seconds = kf_watched_time() - start;
     if (event != KF_GOT_LINE) {
         describe_silence(server, event, limit, &reply);
         if (*ignored) {
