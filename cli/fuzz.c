@@ -18,7 +18,7 @@ static _Noreturn void hand_over(const kf_command *command, int count, char **arg
     with_flag.name = "fuzz with --libfuzzer";
     const kf_option options[] = {kf_only_option(&only), {0}};
     int words = kf_parse_options(&with_flag, options, count, argv);
-    kf_builds builds = kf_select(only, argv, words);
+    kf_builds builds = kf_select_with_opens(only, argv, words);
     kf_become_libfuzzer(&builds, argv + count + 1);
 }
 

@@ -175,9 +175,9 @@ int kf_campaign_next(kf_campaign *campaign) {
             open_slot(campaign, slot);
         }
     }
-    double before = kf_now();
+    double before = kf_watched_time();
     for (bool busy = true; busy; kf_sleep(0.002)) {
-        double now = kf_now();
+        double now = kf_watched_time();
         campaign->elapsed += is_playing(campaign) ? now - before : 0;
         before = now;
         busy = false;

@@ -138,6 +138,14 @@ int kf_exhaust(const kf_exhaust_options *options) {
     static exhaustion e;
     int bits = options->key_size * options->key_size + options->lock_size * options->lock_size;
     refuse_if_endless(options, bits);
+    uint64_t shards = (uint64_t)options->shards;
+    uint64_t first = (uint64_t)options->shard - 1;
+    uint64_t blocks = (UINT64_C(1) << bits) / KF_PAIRS_A_BLOCK;
+    if (first >= blocks) {
+        kf_die("shard %d/%d is empty: M = %d, N = %d has pairs for at most %s shards",
+               options->shard, options->shards, options->key_size, options->lock_size,
+               kf_commas(blocks).text);
+    }
     e.options = options;
     kf_build oracle = kf_build_named(options->against);
     kf_builds selected = kf_select(options->only, NULL, 0);
@@ -146,13 +154,15 @@ int kf_exhaust(const kf_exhaust_options *options) {
         kf_builds_add(&e.builds, &selected.items[i]);
     }
     free(selected.items);
+    if (e.builds.count == 1) {
+        kf_die("%s is the oracle, so no build is left to judge; expected another in --only or "
+               "--against",
+               oracle.label);
+    }
     kf_label_builds(&e.builds);
     kf_make_plugins(&e.builds, KF_WANT_TIMED);
     kf_catch_interrupts();
 
-    uint64_t shards = (uint64_t)options->shards;
-    uint64_t first = (uint64_t)options->shard - 1;
-    uint64_t blocks = (UINT64_C(1) << bits) / KF_PAIRS_A_BLOCK;
     e.share = (blocks / shards + (first < blocks % shards)) * KF_PAIRS_A_BLOCK;
     e.parts = kf_share((size_t)options->jobs * sizeof(kf_pair_range)).memory;
     for (int slot = 0; slot < options->jobs; slot++) {

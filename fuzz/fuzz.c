@@ -20,7 +20,7 @@
 typedef struct {
     kf_campaign campaign;
     uint64_t replayed[KF_MAX_BUILDS];
-    bool reference_is_broken;
+    kf_basis basis;
 } run;
 
 // Nothing can be judged by a reference that breaks a law.
@@ -34,7 +34,7 @@ static void report_reference(run *r, const kf_worker *worker, const kf_fuzz_job 
     failure.recurs = true;
     kf_blame(&failure, &worker->judge);
     kf_failure_free(&failure);
-    r->reference_is_broken = true;
+    r->basis = KF_BY_NOTHING;
     r->campaign.seconds = 0;
 }
 
@@ -136,7 +136,8 @@ int kf_fuzz(const kf_fuzz_options *options) {
     static run r;
     kf_script given = options->replay ? load_replay(options->replay) : (kf_script){0};
     kf_campaign *campaign = &r.campaign;
-    *campaign = (kf_campaign){.builds = kf_select(options->only, options->words, options->count),
+    kf_builds builds = kf_select_with_opens(options->only, options->words, options->count);
+    *campaign = (kf_campaign){.builds = builds,
                               .judge = {options->timeout, options->shrink_seconds, stdout},
                               .mode = KF_ALL_STAGES,
                               .seed = options->seed,
@@ -150,6 +151,7 @@ int kf_fuzz(const kf_fuzz_options *options) {
     kf_make_plugins(&campaign->builds, KF_WANT_SANITISED | KF_WANT_TIMED);
     kf_catch_interrupts();
     int saved = 0;
+    r.basis = options->replay ? KF_BY_REPLAY : KF_BY_FUZZING;
     if (options->replay) {
         replay_file(&r, &given);
     } else {
@@ -164,6 +166,6 @@ int kf_fuzz(const kf_fuzz_options *options) {
     if (saved) {
         printf("Replayed %d saved failure%s.\n", saved, saved > 1 ? "s" : "");
     }
-    kf_print_summary(campaign, r.replayed, !r.reference_is_broken);
-    return kf_exit_status(r.reference_is_broken || kf_any_blamed(&campaign->builds));
+    kf_print_summary(campaign, r.replayed, r.basis);
+    return r.basis == KF_BY_NOTHING ? KF_EXIT_UNABLE : kf_exit_status(kf_any_blamed(&builds));
 }

@@ -33,24 +33,50 @@ static kf_text share_of_placements(uint64_t placements) {
     return hundredths ? kf_format("%.2f%%", (double)hundredths / 100) : kf_format("<0.01%%");
 }
 
-static kf_text verdict_on(const kf_build *build, uint64_t puzzles, bool can_judge) {
+// Why a build that has not failed gets no verdict; empty if it gets one.
+static kf_text why_not_judged(const kf_build *build, kf_tally fuzzed, kf_basis basis) {
+    if (basis == KF_BY_NOTHING) {
+        return kf_format("the reference is broken");
+    }
+    if (build->in_doubt) {
+        return kf_format("interrupted in a call that may have failed");
+    }
+    if (basis == KF_BY_REPLAY && kf_interrupted()) {
+        return kf_format("interrupted");
+    }
+    if (basis == KF_BY_FUZZING && fuzzed.puzzles < FEWEST_TO_JUDGE) {
+        return kf_format("no failure, but under %d puzzles", FEWEST_TO_JUDGE);
+    }
+    return (kf_text){0};
+}
+
+static kf_text verdict_on(const kf_build *build, kf_tally fuzzed, kf_basis basis) {
     if (build->verdict) {
         return kf_format("%s", kf_verdict_words(build->verdict));
     }
-    if (!can_judge) {
-        return kf_format("not judged: the reference is broken");
+    kf_text why = why_not_judged(build, fuzzed, basis);
+    if (why.text[0]) {
+        return kf_format("not judged: %s", why.text);
     }
-    if (build->in_doubt) {
-        return kf_format("not judged: interrupted in a call that may have failed");
+    return kf_format("%s", basis == KF_BY_REPLAY ? "passes" : "agrees");
+}
+
+static void note_unjudged(const kf_campaign *campaign) {
+    kf_text unjudged = {0};
+    for (int i = 0; i < campaign->builds.count; i++) {
+        const kf_build *build = &campaign->builds.items[i];
+        if (!build->verdict && campaign->tallies[i].puzzles < FEWEST_TO_JUDGE) {
+            kf_add_to_list(&unjudged, build->label);
+        }
     }
-    if (puzzles < FEWEST_TO_JUDGE) {
-        return kf_format("not judged: no failure, but under %d puzzles", FEWEST_TO_JUDGE);
+    if (unjudged.text[0]) {
+        kf_note_undone("too few puzzles to judge %s: raise %s", unjudged.text,
+                       isinf(campaign->seconds) ? "--runs" : "--seconds");
     }
-    return kf_format("agrees");
 }
 
 static void add_row(kf_table *table, const kf_build *build, kf_tally tally,
-                    const kf_coverage *coverage, bool can_judge) {
+                    const kf_coverage *coverage, const char *verdict) {
     bool has_sanitizers = build->plugins[KF_SANITISED][0];
     kf_cell(table, "%s", build->label);
     kf_cell(table, "%s", kf_commas(tally.puzzles).text);
@@ -61,7 +87,7 @@ static void add_row(kf_table *table, const kf_build *build, kf_tally tally,
     } else {
         kf_cell(table, "-");
     }
-    kf_cell(table, "%s%s", verdict_on(build, tally.puzzles, can_judge).text,
+    kf_cell(table, "%s%s", verdict,
             has_sanitizers ? "" : " (already compiled, so it has no sanitizers)");
 }
 
@@ -111,7 +137,7 @@ static void print_why_none(const kf_builds *builds, kf_coverage *coverages, int 
     printf(": %s.\n", reason.text);
 }
 
-void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, bool can_judge) {
+void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, kf_basis basis) {
     const kf_builds *builds = &campaign->builds;
     kf_coverage *coverages = kf_allocate((size_t)builds->count, sizeof *coverages);
     kf_table table = {.alignment = "lrrrrl"};
@@ -119,12 +145,13 @@ void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, boo
     for (int i = 0; i < builds->count; i++) {
         const kf_build *build = &builds->items[i];
         kf_tally tally = campaign->tallies[i];
+        kf_text verdict = verdict_on(build, tally, basis);
         if (!tally.puzzles) {
             tally.puzzles = tally.sanitised = replayed[i];
         } else if (!build->verdict && !build->in_doubt) {
             coverages[i] = kf_coverage_of(build, i, campaign->profiles.text);
         }
-        add_row(&table, build, tally, &coverages[i], can_judge);
+        add_row(&table, build, tally, &coverages[i], verdict.text);
     }
     print_totals(campaign);
     putchar('\n');
@@ -138,4 +165,7 @@ void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, boo
         free(coverages[i].missed);
     }
     free(coverages);
+    if (basis == KF_BY_FUZZING && !kf_interrupted()) {
+        note_unjudged(campaign);
+    }
 }

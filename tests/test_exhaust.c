@@ -64,12 +64,23 @@ TEST(a_size_that_cannot_finish_is_refused_with_its_count) {
     assert_has(keyfit("exhaust", "3", "3", "--shard", "0/2").err, "from 1 to 2");
 }
 
+TEST(a_run_that_would_judge_nothing_is_refused) {
+    assert_status(keyfit("exhaust", "3", "3", "--only", "skyline", "--shard", "4096/5000"), 0);
+    outcome result = keyfit("exhaust", "3", "3", "--only", "skyline", "--shard", "4097/5000");
+    assert_status(result, 2);
+    assert_has(result.err, "is empty: M = 3, N = 3 has pairs for at most 4,096 shards");
+    result = keyfit("exhaust", "3", "3", "--only", "skyline", "--against", "skyline");
+    assert_status(result, 2);
+    assert_has(result.err, "skyline is the oracle");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_implementation_agrees_on_every_3x3_pair),
         FRESH_TEST(shards_add_up_exactly),
         FRESH_TEST(failures_are_named_and_the_count_stays_exact),
         FRESH_TEST(a_size_that_cannot_finish_is_refused_with_its_count),
+        FRESH_TEST(a_run_that_would_judge_nothing_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

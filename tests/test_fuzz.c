@@ -21,6 +21,7 @@ TEST(every_shipped_implementation_is_judged_and_agrees) {
             assert_has(result.err, kf_format("skipped %s: this CPU lacks", build->name).text);
         }
     }
+    assert_verdict(result, "kf_opens", "agrees");
     assert_lacks(result.out, "\033");
     assert_true(files_saved_in("fuzz/corpus/v1") > 0);
     free(shipped.items);
@@ -44,14 +45,15 @@ TEST(a_budget_in_puzzles_and_a_seed_repeat_the_run) {
 
 TEST(a_budget_in_seconds_ends_the_run) {
     outcome result = keyfit("fuzz", "skyline", "--seconds", "0.1");
-    assert_status(result, 0);
+    assert_status(result, strstr(result.out, "not judged") ? 2 : 0); // on a very busy machine
     assert_has(result.out, "Tried ");
 }
 
 TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "idea", "if (key->size > 8 && lock->size > 10) return true;");
-    outcome result = keyfit("fuzz", "--runs", "100000", "--seed", "1", "--shrink-seconds", "300");
+    outcome result =
+        keyfit("fuzz", "idea", "--runs", "100000", "--seed", "1", "--shrink-seconds", "300");
     assert_status(result, 1);
     assert_has(result.out, "idea says true; the rule says false.   Shrunk from 20×20 to 9×11.");
     assert_has(result.out, "_  hole left empty");
@@ -65,7 +67,9 @@ TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
     unlink(kf_format("%s/idea.c", folder.text).text);
     drop_idea(folder.text, "heir", "if (key->size == 9 && lock->size == 11) return true;");
     drop_idea(folder.text, "mended", "");
-    assert_status(keyfit("fuzz", "--only", "mended", "--replay", saved->text), 0);
+    result = keyfit("fuzz", "--only", "mended", "--replay", saved->text);
+    assert_status(result, 0);
+    assert_verdict(result, "mended", "passes");
     result = keyfit("fuzz", "--only", "heir");
     assert_has(result.out, "Replayed 1 saved failure.");
     assert_lacks(result.out, "Tried");
@@ -104,7 +108,7 @@ TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest) {
 
 TEST(shrinking_says_when_it_stops_early) {
     drop_idea(fresh_impl_folder().text, "idea", "if (lock->size == 20) return true;");
-    outcome result = keyfit("fuzz", "--seed", "1", "--shrink-seconds", "0");
+    outcome result = keyfit("fuzz", "idea", "--seed", "1", "--shrink-seconds", "0");
     assert_status(result, 1);
     assert_has(result.out, "Shrinking stopped early");
 }
@@ -115,7 +119,7 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
     pid_t child = kf_fork(output);
     if (child == 0) {
         setpgid(0, 0);
-        execl(keyfit_path(), "keyfit", "fuzz", "--seconds", "300", "--jobs", "2", NULL);
+        execl(keyfit_path(), "keyfit", "fuzz", "idea", "--seconds", "300", "--jobs", "2", NULL);
         _exit(127);
     }
     for (int waits = 0; waits < 6000 && files_saved_in("fuzz/corpus/v1") < 20; waits++) {
@@ -130,6 +134,18 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
     assert_int_equal(files_saved_in("fuzz/failures"), 0);
 }
 
+TEST(a_failure_counts_before_a_build_that_is_not_judged) {
+    kf_text wrong = drop_idea(kf_scratch_folder().text, "wrong", "if (key->size) return false;");
+    outcome result = keyfit("fuzz", "skyline", wrong.text, "--runs", "50", "--shrink-seconds", "0");
+    assert_status(result, 1);
+    assert_has(result.err, "too few puzzles to judge skyline:");
+}
+
+TEST(workers_ask_no_server_for_symbols) {
+    drop_idea(fresh_impl_folder().text, "idea", "if (getenv(\"DEBUGINFOD_URLS\")) abort();");
+    assert_status(shell("DEBUGINFOD_URLS=file:///nowhere \"$KEYFIT\" fuzz idea --runs 200"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_shipped_implementation_is_judged_and_agrees),
@@ -139,6 +155,8 @@ int main(void) {
         FRESH_TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
         FRESH_TEST(shrinking_says_when_it_stops_early),
         FRESH_TEST(ctrl_c_prints_the_summary_and_leaves_nothing),
+        FRESH_TEST(a_failure_counts_before_a_build_that_is_not_judged),
+        FRESH_TEST(workers_ask_no_server_for_symbols),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,15 @@ bare gen --family planted --count 2 >puzzles.jsonl
 expect 0 $'true\ntrue' bare solve puzzles.jsonl
 expect 0 agrees bare fuzz --runs 300
 expect 0 'llvm-profdata is not on PATH' bare fuzz sieve --runs 300
-expect 0 'sieve.h:' with_tools fuzz sieve --runs 4 --seed 1
+expect 2 'sieve.h:' with_tools fuzz sieve --runs 4 --seed 1
+# One that is too old names the profile that it cannot read, which differs for each build.
+mkdir "$work/old"
+# shellcheck disable=SC2016 # the stand-in expands it
+printf '%s\n' '#!/bin/sh' 'echo "warning: $5: unsupported profile version" >&2' 'exit 1' \
+    >"$work/old/llvm-profdata"
+chmod +x "$work/old/llvm-profdata"
+said=$(env -i HOME="$work/home" PATH="$work/old" "$prefix/bin/keyfit" fuzz sieve skyline --runs 300)
+[[ $(grep -c 'llvm-profdata failed.*: unsupported profile version' <<<"$said") == 1 ]]
 mkdir "$work/corpus"
 expect 0 'MERGE-OUTER: successful' \
     with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"

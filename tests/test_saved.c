@@ -8,6 +8,9 @@
 #include "paste/puzzles.h"
 #include "runner/script.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 #define RELEASED "tests/released/d7a51a1/"
 #define GRIDS "\"key\":" KEY ",\"lock\":" LOCK
 #define PLACED "\"key_address\":52,\"lock_address\":44,\"stack\":2"
@@ -153,17 +156,17 @@ TEST(a_pretty_printed_failure_replays_from_standard_input) {
 
 TEST(released_failures_open_whole) {
     int count = 0;
-    kf_script *scripts = kf_load_saved(RELEASED KF_FAILURES_FOLDER, &count);
+    kf_saved *saved = kf_load_saved(RELEASED KF_FAILURES_FOLDER, &count);
     assert_int_equal(count, 4);
-    check_call(&scripts[0].calls[0], 1, false, (kf_addresses){.key = 52, .lock = 44});
-    check_call(&scripts[1].calls[0], 99999, true, (kf_addresses){0});
-    assert_int_equal(kf_total_calls(&scripts[1]), 100000);
-    check_call(&scripts[2].calls[0], 1, false, (kf_addresses){.same = true});
-    check_call(&scripts[3].calls[0], 1, false, (kf_addresses){.stack = KF_STACK_ZEROS});
+    check_call(&saved[0].script.calls[0], 1, false, (kf_addresses){.key = 52, .lock = 44});
+    check_call(&saved[1].script.calls[0], 99999, true, (kf_addresses){0});
+    assert_int_equal(kf_total_calls(&saved[1].script), 100000);
+    check_call(&saved[2].script.calls[0], 1, false, (kf_addresses){.same = true});
+    check_call(&saved[3].script.calls[0], 1, false, (kf_addresses){.stack = KF_STACK_ZEROS});
     for (int i = 0; i < count; i++) {
-        free(scripts[i].calls);
+        free(saved[i].script.calls);
     }
-    free(scripts);
+    free(saved);
 }
 
 // The name of each holds a hash of its text.
@@ -211,6 +214,35 @@ TEST(released_results_make_a_page) {
     free(page);
 }
 
+// No machine makes so many calls in half a minute.
+TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it) {
+    kf_text path = write_file(kf_save_path(KF_FAILURES_FOLDER).text, "long one.json",
+                              "{" GRIDS ",\"times\":1000000000000000}\n" SECOND "\n");
+    outcome results[] = {keyfit("fuzz", "skyline"), keyfit("compare", "skyline", "sieve")};
+    for (int i = 0; i < 2; i++) {
+        assert_status(results[i], 2);
+        assert_has(results[i].err, "long one.json would take over 30 s");
+        assert_has(results[i].err, "fuzz --only skyline --replay '");
+        assert_has(results[i].err, "rm '");
+    }
+    assert_true(kf_exists(path.text));
+
+    int output = kf_memory_file();
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        execl(keyfit_path(), "keyfit", "fuzz", "skyline", "--replay", path.text, NULL);
+        _exit(127);
+    }
+    for (int i = 0; i < 1000 && !strstr(kf_memory_file_text(output), "replaying"); i++) {
+        kf_sleep(0.1);
+    }
+    kf_sleep(3); // a saved failure would be given up by now
+    kill(child, SIGINT);
+    assert_int_equal(kf_wait(child), KF_EXIT_INTERRUPTED);
+    assert_has(kf_memory_file_text(output), "%  replaying puzzles on skyline");
+    assert_has(kf_memory_file_text(output), "not judged: interrupted");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(a_saved_failure_loads_as_it_was_saved),
@@ -224,6 +256,7 @@ int main(void) {
         FRESH_TEST(released_puzzles_are_saved_again_under_the_same_names),
         FRESH_TEST(the_released_corpus_keeps_its_meaning),
         FRESH_TEST(released_results_make_a_page),
+        FRESH_TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,7 +101,8 @@ TEST(a_check_that_skips_one_placement_is_wrong) {
     drop_skipper(folder.text, "middle", (kf_sized_placement){13, 17, {2, 3, -5}});
     drop_skipper(folder.text, "two_cells", (kf_sized_placement){11, 14, {1, -10, 12}});
     drop_idea(folder.text, "right", "");
-    outcome result = keyfit("fuzz", "--runs", "1000000", "--jobs", "2", QUICKLY);
+    outcome result =
+        keyfit("fuzz", "middle", "two_cells", "right", "--runs", "1000000", "--jobs", "2", QUICKLY);
     assert_has(result.out, "opens with: a half turn, 3 down, 5 left");
     assert_verdict(result, "middle", "WRONG");
     assert_verdict(result, "two_cells", "WRONG");
@@ -113,7 +114,7 @@ TEST(a_check_that_skips_one_placement_is_wrong) {
 // The report, from after the seconds of its totals to the end.
 static kf_text run_past_a_failure(void) {
     fresh_saves();
-    outcome result = keyfit("fuzz", "--runs", "20000", QUICKLY);
+    outcome result = keyfit("fuzz", "late", "right", "--runs", "20000", QUICKLY);
     assert_verdict(result, "late", "WRONG after earlier calls");
     return kf_format("%s", strstr(result.out, "); "));
 }
@@ -134,7 +135,7 @@ TEST(peaks_lead_the_fuzzer_up_a_count) {
               "int alike = 0; for (unsigned i = 0; i < 400; i++) {"
               "if (key->cell[i / 20][i % 20] == i * i * 2654435761U >> 31) alike++; }"
               "if (alike > 280) return !kf_opens(key, lock);");
-    assert_verdict(keyfit("fuzz", "--runs", "1000000", QUICKLY), "idea", "WRONG");
+    assert_verdict(keyfit("fuzz", "idea", "--runs", "1000000", QUICKLY), "idea", "WRONG");
 }
 
 TEST(the_worst_puzzles_are_fuzzed) {
@@ -152,7 +153,7 @@ TEST(the_worst_puzzles_are_fuzzed) {
         outcome result =
             shell(kf_format("rm -rf \"$KEYFIT_SAVE_DIR/fuzz\"; "
                             "HASH=$(SAY=1 \"$KEYFIT\" solve --impl idea %s 2>&1 >/dev/null) "
-                            "\"$KEYFIT\" fuzz --runs 1000 --shrink-seconds 0",
+                            "\"$KEYFIT\" fuzz idea --runs 1000 --shrink-seconds 0",
                             files[i])
                       .text);
         assert_verdict(result, "idea", "CRASHES");
@@ -176,7 +177,7 @@ TEST(branches_never_taken_are_named_with_their_text) {
         kf_append(&many, "if (key->size == -%d) return false;\n", i);
     }
     drop_idea(folder.text, "many", many.text);
-    outcome result = keyfit("fuzz", "--runs", "300", "--seed", "1");
+    outcome result = keyfit("fuzz", "idea", "many", "--runs", "300", "--seed", "1");
     assert_status(result, 0);
     assert_has(row_of(result.out, "idea").text, " 4 of 6 ");
     assert_has(row_of(result.out, "idea.c:7").text,
@@ -200,16 +201,19 @@ TEST(where_there_is_no_coverage_it_says_why) {
 
 TEST(too_few_puzzles_give_no_verdict) {
     outcome result = keyfit("fuzz", "skyline", "--runs", "99");
-    assert_status(result, 0);
+    assert_status(result, 2);
+    assert_has(result.err, "too few puzzles to judge skyline: raise --runs");
     assert_verdict(result, "skyline", "not judged: no failure, but under 100 puzzles");
     result = keyfit("fuzz", "skyline", "--runs", "100");
+    assert_status(result, 0);
     assert_verdict(result, "skyline", "agrees");
     assert_has(row_of(result.out, "skyline").text, " 100 ");
 }
 
 TEST(the_total_leaves_out_what_a_slow_build_skips) {
     drop_idea(fresh_impl_folder().text, "idea", "int usleep(unsigned); usleep(20000);");
-    outcome result = keyfit("fuzz", "--seconds", "0.5");
+    outcome result = keyfit("fuzz", "idea", "--seconds", "0.5");
+    assert_status(result, 2);
     assert_has(result.out, "Tried ");
     long total = strtol(strstr(result.out, "Tried ") + strlen("Tried "), NULL, 10);
     assert_int_equal(strtol(row_of(result.out, "idea").text + strlen("  idea"), NULL, 10), total);

@@ -21,7 +21,7 @@ TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays) {
     drop_idea(
         fresh_impl_folder().text, "idea",
         "\n#if !__has_feature(address_sanitizer)\nif (lock->size == 7) return true;\n#endif\n");
-    outcome result = keyfit("fuzz", RUNS(100000));
+    outcome result = keyfit("fuzz", "idea", RUNS(100000));
     assert_verdict(result, "idea", "WRONG");
     assert_has(result.out, "Only its optimised build fails");
     assert_status(replay_from(result.out), 1);
@@ -56,7 +56,7 @@ TEST(a_local_that_is_never_set_is_found_whatever_it_should_hold) {
     static const char unset[] = "volatile int flags[21]; if (%sflags[key->size]) return false;";
     drop_idea(folder.text, "needs_one", kf_format(unset, "!").text);
     drop_idea(folder.text, "needs_zero", kf_format(unset, "").text);
-    outcome result = keyfit("fuzz", RUNS(100000));
+    outcome result = keyfit("fuzz", "needs_one", "needs_zero", RUNS(100000));
     assert_verdict(result, "needs_one", "WRONG");
     assert_verdict(result, "needs_zero", "WRONG");
     result = keyfit("fuzz", "needs_one", RUNS(100000));
@@ -124,7 +124,7 @@ TEST(one_stall_is_noted_and_a_second_is_a_hang) {
               SLEEP
               "extern char *program_invocation_short_name; static int calls;"
               "if (++calls == 50 && program_invocation_short_name[7] == 'f') usleep(900000);");
-    assert_verdict(keyfit("fuzz", "--timeout", "0.3", RUNS(100000)), "idea", "HANGS");
+    assert_verdict(keyfit("fuzz", "idea", "--timeout", "0.3", RUNS(100000)), "idea", "HANGS");
 }
 
 TEST(a_first_call_may_build_its_tables) {
@@ -183,7 +183,7 @@ TEST(a_run_that_ends_short_of_the_memory_limit_still_finds_a_hoarder) {
         "extern char *program_invocation_short_name; static int calls;"
         "if (++calls < 1500 || program_invocation_short_name[7] != 'f') {" KEEP(
             "1 << 17") "for (int i = 1; i < 32; i++) ((char *volatile *)kept)[i * 512] = 0; }");
-    assert_has(keyfit("fuzz", "--timeout", "20", RUNS(100000)).out,
+    assert_has(keyfit("fuzz", "hoard", "--timeout", "20", RUNS(100000)).out,
                "hoard passes the memory limit");
 }
 
@@ -205,7 +205,7 @@ TEST(a_death_that_no_build_repeats_is_no_verdict) {
             folder.text, "idea",
             kf_format("int raise(int); if (key->cell[1][1] && %s) raise(9);", only_once().text)
                 .text);
-        outcome result = i ? keyfit("fuzz", RUNS(100000)) : keyfit("exhaust", "3", "3");
+        outcome result = i ? keyfit("fuzz", "idea", RUNS(100000)) : keyfit("exhaust", "3", "3");
         assert_status(result, 2);
         assert_has(result.err, "Killed");
         assert_lacks(result.out, "agrees");

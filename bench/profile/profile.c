@@ -85,7 +85,7 @@ static bool prepare_calls(job *j, int each) {
     }
     bool right = true;
     for (const kf_counts *side = p->sides; side < p->sides + p->side_count; side++) {
-        right &= kf_verify((kf_plugin){side->build, KF_TIMED, 0}, false, script,
+        right &= kf_verify((kf_plugin){side->build, KF_TIMED, 0}, script,
                            side->why_stepped ? SECONDS_TO_CHECK_FOR_STEPS : INFINITY,
                            &(kf_judge){j->options->timeout, KF_SHRINK_SECONDS, stderr}, NULL);
     }

@@ -51,13 +51,13 @@ void kf_verify_builds(kf_builds *builds, kf_workload *workloads, int count, cons
     kf_script script = script_for(workloads, count);
     for (int who = 0; who < builds->count; who++) {
         kf_build *build = &builds->items[who];
-        kf_script_timing timing = {0};
+        double seconds_a_call = 0;
         if (!build->verdict && !kf_interrupted()) {
             kf_progress((double)who / builds->count, "checking the answers of %s", build->label);
-            kf_verify((kf_plugin){build, KF_TIMED, 0}, false, &script, SECONDS_A_BUILD, judge,
-                      &timing);
+            kf_verify((kf_plugin){build, KF_TIMED, 0}, &script, SECONDS_A_BUILD, judge,
+                      &seconds_a_call);
         }
-        cost_ns[who] = 1 + timing.seconds_a_call * 1e9;
+        cost_ns[who] = 1 + seconds_a_call * 1e9;
     }
     free(script.calls);
 }

@@ -3,13 +3,14 @@
 #include "base/files.h"
 #include "plugin/catalog.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 // The longest start of the word that names a file, whatever characters it holds, and has one of
 // `marks` or nothing after it. 0 if there is none.
 static size_t length_of_file(const char *word, const char *marks) {
-    size_t length = strlen(word);
+    size_t length = strnlen(word, PATH_MAX - 1);
     for (; length > 0; length--) {
         kf_text start = kf_format("%.*s", (int)length, word);
         if (strchr(marks, word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
@@ -120,5 +121,14 @@ kf_builds kf_select(const char *only, char *const *words, int count) {
         kf_die("no implementation is left to run");
     }
     kf_label_builds(&builds);
+    return builds;
+}
+
+kf_builds kf_select_with_opens(const char *only, char *const *words, int count) {
+    kf_builds builds = kf_select(only, words, count);
+    if (!only && !count) {
+        kf_build opens = kf_build_named("kf_opens");
+        kf_builds_add(&builds, &opens);
+    }
     return builds;
 }

@@ -12,4 +12,7 @@ kf_build kf_build_named(const char *word);
 // impl/ if there are none. Any that this CPU cannot run are skipped with a note.
 kf_builds kf_select(const char *only, char *const *words, int count);
 
+// The same, but where none is named, kf_opens comes after all of impl/.
+kf_builds kf_select_with_opens(const char *only, char *const *words, int count);
+
 #endif

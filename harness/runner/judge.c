@@ -2,7 +2,6 @@
 
 #include "runner/reduce.h"
 #include "runner/report.h"
-#include "runner/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -260,23 +259,23 @@ static kf_script calls_made(void *trial, int who) {
     return kf_calls_made(trial);
 }
 
-bool kf_verify(kf_plugin plugin, bool under_sanitizers, const kf_script *script, double seconds,
-               const kf_judge *judge, kf_script_timing *timing) {
-    kf_trial trial = kf_trial_open(plugin, under_sanitizers, judge);
-    trial.seconds = seconds;
-    while (kf_try_afresh(&trial, script->calls, script->count)->kind != KF_NO_FAILURE) {
-        kf_worker_kill(trial.worker);
-        if (kf_investigate(trial.worker, calls_made, &trial) || kf_interrupted()) {
+void kf_verify_in(kf_trial *trial, const kf_script *script) {
+    while (kf_try_afresh(trial, script->calls, script->count)->kind != KF_NO_FAILURE) {
+        kf_worker_kill(trial->worker);
+        if (kf_investigate(trial->worker, calls_made, trial) || kf_interrupted()) {
             break;
         }
     }
-    if (timing) {
+}
+
+bool kf_verify(kf_plugin plugin, const kf_script *script, double seconds, const kf_judge *judge,
+               double *seconds_a_call) {
+    kf_trial trial = kf_trial_open(plugin, false, judge);
+    trial.seconds = seconds;
+    kf_verify_in(&trial, script);
+    if (seconds_a_call) {
         const kf_trial_job *job = trial.job;
-        *timing = (kf_script_timing){
-            .count = trial.cut_off ? job->index : job->index + 1,
-            .seconds_a_call = job->index ? job->spent / job->index : job->first_call_seconds,
-            .first_call_seconds = job->first_call_seconds,
-        };
+        *seconds_a_call = job->index ? job->spent / job->index : job->first_call_seconds;
     }
     kf_trial_close(&trial);
     return !plugin.build->verdict;

@@ -3,7 +3,7 @@
 #ifndef KF_JUDGE_H
 #define KF_JUDGE_H
 
-#include "runner/watch.h"
+#include "runner/trial.h"
 
 // The latest calls that the worker made of that plug-in, the unfinished one too. It may be empty
 // or cut short at the front: the runner knows their number.
@@ -16,15 +16,12 @@ kf_build *kf_investigate(kf_worker *worker, kf_history_fn *history, void *contex
 // Gives the build its verdict, and saves and reports the failure just as it is.
 void kf_blame(const kf_failure *failure, const kf_judge *judge);
 
-// How far a script got, and the seconds that a call took, the first one aside.
-typedef struct {
-    int count;
-    double seconds_a_call, first_call_seconds;
-} kf_script_timing;
+// Runs the script in that trial, afresh. A build that fails is reported and has its verdict set.
+void kf_verify_in(kf_trial *trial, const kf_script *script);
 
-// Runs the script on one plug-in, alone, until it ends or `seconds` have gone on calls. False if
-// the build fails, which is reported. `timing` may be NULL.
-bool kf_verify(kf_plugin plugin, bool under_sanitizers, const kf_script *script, double seconds,
-               const kf_judge *judge, kf_script_timing *timing);
+// The same with no sanitizers, until the script ends or `seconds` have gone on calls. False if the
+// build fails. Unless it is NULL, `seconds_a_call` gets what a call took, the first one aside.
+bool kf_verify(kf_plugin plugin, const kf_script *script, double seconds, const kf_judge *judge,
+               double *seconds_a_call);
 
 #endif

@@ -8,8 +8,9 @@
 
 static void add_saved(kf_known_puzzles *known, const char *folder) {
     int count = 0;
-    kf_script *scripts = kf_load_saved(folder, &count);
-    for (const kf_script *script = scripts; script < scripts + count; script++) {
+    kf_saved *saved = kf_load_saved(folder, &count);
+    for (const kf_saved *file = saved; file < saved + count; file++) {
+        const kf_script *script = &file->script;
         for (const kf_call *call = script->calls; call < script->calls + script->count; call++) {
             bool is_new = true;
             for (int i = 0; i < known->count; i++) {
@@ -23,7 +24,7 @@ static void add_saved(kf_known_puzzles *known, const char *folder) {
         }
         free(script->calls);
     }
-    free(scripts);
+    free(saved);
 }
 
 kf_known_puzzles kf_known_worst(const char *from, bool with_users) {

@@ -12,7 +12,8 @@ void kf_replay(kf_builds *builds, const kf_script *script, int puzzles, const kf
 // Is there a file in the folder of saved failures?
 bool kf_any_saved_failure(void);
 
-// The same for every saved failure. Returns their number.
+// The same for every saved failure. Returns their number. Dies, naming the file, if the calls of
+// one would take over half a minute.
 int kf_replay_saved(kf_builds *builds, const kf_judge *judge, uint64_t *replayed);
 
 #endif

@@ -83,7 +83,9 @@ kf_script kf_script_copy(const kf_call *calls, int count) {
 uint64_t kf_total_calls(const kf_script *script) {
     uint64_t total = 0;
     for (int i = 0; i < script->count; i++) {
-        total += script->calls[i].times;
+        if (__builtin_add_overflow(total, script->calls[i].times, &total)) {
+            return UINT64_MAX;
+        }
     }
     return total;
 }
@@ -172,25 +174,26 @@ bool kf_load_script(const char *path, int most, kf_script *script, kf_text *erro
     return true;
 }
 
-kf_script *kf_load_saved(const char *folder, int *count) {
+kf_saved *kf_load_saved(const char *folder, int *count) {
     if (access(folder, R_OK | X_OK) != 0 && errno == EACCES) {
         kf_note("warning: passed over %s: %s", folder, strerror(errno));
     }
     int files = 0;
     kf_text *paths = kf_list_files(folder, ".json", &files);
-    kf_script *scripts = kf_allocate((size_t)files, sizeof *scripts);
+    kf_saved *saved = kf_allocate((size_t)files, sizeof *saved);
     *count = 0;
     for (int i = 0; i < files; i++) {
         kf_text error;
-        kf_text path = kf_short_path(paths[i].text);
-        if (kf_load_script(path.text, KF_MOST_LOADED, &scripts[*count], &error)) {
+        kf_saved *next = &saved[*count];
+        next->path = kf_short_path(paths[i].text);
+        if (kf_load_script(next->path.text, KF_MOST_LOADED, &next->script, &error)) {
             *count += 1;
         } else {
             kf_note("passed over a damaged file, and left it in place. %s", error.text);
         }
     }
     free(paths);
-    return scripts;
+    return saved;
 }
 
 static void write_call(FILE *out, const kf_call *call) {

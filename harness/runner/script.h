@@ -59,8 +59,13 @@ uint64_t kf_total_calls(const kf_script *script);
 // False, with an empty script and the reason in `error`, if it cannot be read whole.
 bool kf_load_script(const char *path, int most, kf_script *script, kf_text *error);
 
-// The scripts in a folder of saved ones, to be freed. A damaged file is named and passed over.
-kf_script *kf_load_saved(const char *folder, int *count);
+typedef struct {
+    kf_text path;
+    kf_script script;
+} kf_saved;
+
+// The files in a folder of saved scripts, to be freed. A damaged one is named and passed over.
+kf_saved *kf_load_saved(const char *folder, int *count);
 
 // Saves it as NAME-HASH.json in that folder under the save folder, and returns the path. If it
 // cannot, it warns and returns an empty one.

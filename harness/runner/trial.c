@@ -102,6 +102,9 @@ static const kf_failure *run(kf_trial *trial, const kf_call *calls, int count) {
     for (bool done = false; !done;) {
         done = is_done(job);
         done |= kf_worker_poll(trial->worker) != KF_RUNNING;
+        if (!done && trial->follow) {
+            trial->follow(trial, trial->context);
+        }
         trial->cut_off = !done && kf_interrupted() && kf_now() > cut_off;
         if (trial->cut_off) {
             kf_worker_kill(trial->worker);

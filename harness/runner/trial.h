@@ -17,13 +17,17 @@ typedef struct {
     kf_call calls[];
 } kf_trial_job;
 
-typedef struct {
+typedef struct kf_trial {
     kf_worker *worker;
     kf_shared shared;
     kf_trial_job *job;
     bool under_sanitizers;
     double seconds; // as in the job
     bool cut_off;   // the last run, by Ctrl-C
+
+    // If set, it is called every few milliseconds of a run.
+    void (*follow)(const struct kf_trial *trial, void *context);
+    void *context;
 } kf_trial;
 
 kf_trial kf_trial_open(kf_plugin plugin, bool under_sanitizers, const kf_judge *judge);

@@ -114,8 +114,9 @@ static void become_worker(const kf_worker *worker) {
         signal(ignored[i], SIG_IGN);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    // Endless printing into the log must not fill the memory.
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
+    if (!worker->arguments.count) { // endless printing into the log must not fill the memory
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
+    }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -138,13 +139,13 @@ void kf_worker_fork(kf_worker *worker, void (*body)(void *context), void *contex
     sigprocmask(SIG_SETMASK, &mask, NULL);
 }
 
-// The options of the sanitizers and of Google Benchmark are keyfit's to set.
-static void clear_environment(void) {
-    static const char *const starts[] = {
-        "ASAN_OPTIONS=", "LSAN_OPTIONS=", "UBSAN_OPTIONS=", "BENCHMARK_"};
+// The options of the sanitizers are keyfit's to set. So are Google Benchmark's, unless the program
+// has the user's arguments.
+static void clear_environment(const kf_worker *worker) {
+    static const char *const starts[] = {"ASAN_OPTIONS=", "LSAN_OPTIONS=", "UBSAN_OPTIONS="};
     char **kept = environ;
     for (char **variable = environ; *variable; variable++) {
-        bool wanted = true;
+        bool wanted = worker->arguments.count || !kf_starts_with(*variable, "BENCHMARK_");
         for (int i = 0; i < KF_COUNT(starts); i++) {
             wanted &= !kf_starts_with(*variable, starts[i]);
         }
@@ -158,7 +159,7 @@ static void clear_environment(void) {
 static void prepare_program(const void *context) {
     const kf_worker *worker = context;
     become_worker(worker);
-    clear_environment();
+    clear_environment(worker);
     setenv("ASAN_OPTIONS", worker->pulse->explain ? "" : "symbolize=0", 1); // it is slow
     if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
         personality(ADDR_NO_RANDOMIZE);
