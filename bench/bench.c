@@ -288,7 +288,6 @@ static void time_and_report(kf_session *session, const kf_bench_options *options
         kf_print_csv(stdout, runs);
     }
     if (options->output.report) {
-        fflush(stdout);
         kf_write_report(options->output.report, "bench", runs);
     }
     json_decref(runs);
@@ -301,6 +300,7 @@ int kf_bench(kf_bench_options *options) {
     bool hands_over = options->library_flags.count > 0;
     kf_plan plan = {options->workload, options->timeout, .latency = options->latency};
     if (!hands_over) {
+        kf_note_library_variables();
         kf_build floor = kf_build_named("read_floor");
         kf_builds_add(&options->builds, &floor);
         kf_label_builds(&options->builds);

@@ -56,10 +56,13 @@ static int overall_ratios(const comparison *c, const kf_measurement *m, kf_figur
     return fastest;
 }
 
+static bool seems_slower(const comparison *c, kf_figure ratio) {
+    return verdict_on(c, ratio) == KF_UNSURE && ratio.estimate.value > 1 + c->options->margin;
+}
+
 static bool a_family_may_lose(const comparison *c, const kf_measurement *m, int who) {
     for (int stream = 0; stream < m->workload->count; stream++) {
-        kf_figure ratio = against_a(c, m, who, 1U << stream);
-        if (verdict_on(c, ratio) == KF_UNSURE && ratio.estimate.value > 1 + c->options->margin) {
+        if (seems_slower(c, against_a(c, m, who, 1U << stream))) {
             return true;
         }
     }
@@ -231,18 +234,11 @@ static json_t *results_of(const comparison *c, const kf_measurement *m, double s
     return results;
 }
 
-// Returns whether any build is slower than A, overall or where a search is needed.
-static bool report(const comparison *c, const kf_measurement *m) {
+static void report(const comparison *c, const kf_measurement *m) {
     const kf_output *output = &c->options->output;
     json_t *results = results_of(c, m, kf_now() - c->began);
-    bool slower = false;
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
-        slower |= kf_has_verdict(result, "slower") ||
-                  kf_has_verdict(json_object_get(result, "searched"), "slower");
-        if (output->json) {
-            kf_print_json_line(result, 6);
-        }
+    for (size_t i = 0; output->json && i < json_array_size(results); i++) {
+        kf_print_json_line(json_array_get(results, i), 6);
     }
     json_t *run = kf_timings_of_comparison(results);
     if (!output->json && !output->csv) {
@@ -251,10 +247,30 @@ static bool report(const comparison *c, const kf_measurement *m) {
     }
     json_array_append_new(c->runs, run);
     json_decref(results);
+}
+
+// For --fail-if-slower: is the build slower than A, overall or where a search is needed? One that
+// is not shown to be, but cannot be let through either, leaves the job undone.
+static bool fails_gate(const comparison *c, const kf_measurement *m, int who) {
+    const char *a = c->builds.items[0].label;
+    const char *b = c->builds.items[who].label;
+    unsigned streams = kf_searched_streams(m->workload);
+    kf_figure overall = against_a(c, m, who, KF_ALL_PAIRS);
+    kf_figure searched = streams ? against_a(c, m, who, streams) : overall;
+    bool slower = verdict_on(c, overall) == KF_SLOWER || verdict_on(c, searched) == KF_SLOWER;
+    if (slower && m->file_limit) {
+        kf_note("%s is slower than %s on the part of the file that was timed", b, a);
+    } else if (m->file_limit) {
+        kf_note_undone("--fail-if-slower cannot pass %s on a part of the file: raise --seconds", b);
+    } else if (!slower && (seems_slower(c, overall) || seems_slower(c, searched))) {
+        kf_note_undone("--fail-if-slower cannot pass %s, which seems slower than %s, though not "
+                       "surely: raise --seconds",
+                       b, a);
+    }
     return slower;
 }
 
-// Each size may take its share of the time that is left.
+// Each size may take its share of the time that is left. Returns whether a build fails the gate.
 static bool compare_sizes(comparison *c, kf_session *session) {
     bool slower = false;
     double seconds_left = c->options->seconds;
@@ -265,7 +281,10 @@ static bool compare_sizes(comparison *c, kf_session *session) {
         sample(c, m, seconds);
         seconds_left -= kf_now() - c->began;
         if (!kf_any_blamed(&c->builds)) {
-            slower |= report(c, m);
+            report(c, m);
+            for (int who = 1; c->options->fail_if_slower && who < c->builds.count; who++) {
+                slower |= fails_gate(c, m, who);
+            }
         }
         kf_measurement_close(m);
     }
@@ -295,10 +314,9 @@ int kf_compare(const kf_compare_options *options) {
         kf_print_csv(stdout, c.runs);
     }
     if (output->report && !kf_any_blamed(&c.builds)) {
-        fflush(stdout);
         kf_write_report(output->report, "compare", c.runs);
     }
-    bool failed = kf_any_blamed(&c.builds) || (slower && options->fail_if_slower);
+    bool failed = kf_any_blamed(&c.builds) || slower;
     kf_session_close(session);
     json_decref(c.runs);
     free(c.builds.items);

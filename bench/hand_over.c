@@ -1,6 +1,14 @@
 #include "bench/hand_over.h"
 
+#include "base/files.h"
 #include "bench/timer/seat.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define OUT_FLAG "--benchmark_out="
 
 // The library decides how many calls there are, so a build may need the whole of a stream.
 static kf_job_series series_of(kf_session *session, int who, kf_workload *workload, int stream) {
@@ -25,12 +33,95 @@ static void add_build(kf_seat *seat, kf_session *session, int who) {
     }
 }
 
-// On a bad flag the library calls exit, with a status of 0 or 1.
-static bool library_gave_up(const kf_pulse *pulse) {
-    return pulse->seen.beats == 0 && pulse->seen.failure.kind == KF_CRASHES;
+// The file that the user wants written, or NULL. As in the library, the last flag wins.
+static const char *out_path(const kf_argv *flags) {
+    const char *path = getenv("BENCHMARK_OUT");
+    for (int i = 0; i < flags->count; i++) {
+        if (kf_starts_with(flags->words[i], OUT_FLAG)) {
+            path = flags->words[i] + strlen(OUT_FLAG);
+        }
+    }
+    return path && *path ? path : NULL;
+}
+
+static void refuse_if_unwritable(const char *path) {
+    kf_text target = kf_exists(path) ? kf_format("%s", path) : kf_folder_of(path);
+    if (access(target.text, W_OK) != 0) {
+        kf_die("cannot write %s: %s", path, strerror(errno));
+    }
+}
+
+// A file is replaced whole, and a link to it stays one. A device or a pipe is written to.
+static bool save(const char *path, const char *text) {
+    kf_text real;
+    if (realpath(path, real.text) && kf_is_file(real.text)) {
+        return kf_write_file(real.text, text, strlen(text));
+    }
+    if (!kf_exists(path)) {
+        return kf_write_file(path, text, strlen(text));
+    }
+    FILE *stream = fopen(path, "we");
+    if (!stream) {
+        return false;
+    }
+    bool written = fputs(text, stream) >= 0;
+    return fclose(stream) == 0 && written;
+}
+
+// Waits for the worker, and meanwhile prints what it adds to that file.
+static kf_worker_state relay(kf_worker *worker, int report) {
+    kf_worker_state state = KF_RUNNING;
+    while (state == KF_RUNNING) {
+        kf_sleep(0.005);
+        if (kf_interrupted()) {
+            kf_worker_kill(worker);
+            kf_exit_interrupted();
+        }
+        state = kf_worker_poll(worker);
+        char bytes[4096];
+        for (ssize_t count; (count = read(report, bytes, sizeof bytes)) > 0;) {
+            fwrite(bytes, 1, (size_t)count, stdout);
+            kf_flush_output();
+        }
+    }
+    return state;
+}
+
+// The library ignores a failed write, and empties its file before it looks at the filter. So it
+// writes both of its reports into memory, and keyfit passes them on.
+static void run_library(kf_seat *seat, const kf_builds *builds, const char *path) {
+    int report = kf_memory_file();
+    int out = kf_memory_file();
+    snprintf(seat->job->report, sizeof seat->job->report, "%.60s",
+             kf_memory_file_path(report).text);
+    kf_argv_add(&seat->worker->arguments,
+                kf_format(OUT_FLAG "%s", kf_memory_file_path(out).text).text);
+    kf_progress_clear();
+    kf_start_seat(seat);
+    bool finished = relay(seat->worker, report) == KF_FINISHED;
+    char *written = kf_memory_file_text(out);
+    bool only_listed = finished && !*written;
+    if (seat->worker->pulse->seen.beats == 0 && !only_listed) { // its own status may be 0
+        kf_die("Google Benchmark ran nothing with these flags");
+    }
+    if (!finished) {
+        kf_investigate_seat(seat);
+        if (!kf_any_blamed(builds)) {
+            kf_die("Google Benchmark's run was cut short");
+        }
+    } else if (path && !only_listed && !save(path, written)) {
+        kf_die("cannot write %s: %s", path, strerror(errno));
+    }
+    free(written);
+    close(out);
+    close(report);
 }
 
 void kf_hand_over(kf_session *session, const kf_argv *flags) {
+    const char *path = out_path(flags);
+    if (path) {
+        refuse_if_unwritable(path);
+    }
     const kf_builds *builds = session->builds;
     int pool = session->workloads->pool;
     kf_shared table = kf_share_with_children(kf_table_size(pool));
@@ -38,25 +129,26 @@ void kf_hand_over(kf_session *session, const kf_argv *flags) {
                                 builds->count * session->count * KF_FAMILIES, 0);
     seat.job->count = 0;
     seat.job->latency = session->plan.latency;
-    seat.worker->arguments = *flags;
+    kf_argv_extend(&seat.worker->arguments, flags);
     for (int who = 0; who < builds->count; who++) {
         if (!builds->items[who].verdict) {
             add_build(&seat, session, who);
         }
     }
     if (seat.job->count > 0) {
-        kf_progress_clear();
-        kf_start_seat(&seat);
-        if (kf_worker_await(seat.worker) == KF_FAILED) {
-            if (library_gave_up(seat.worker->pulse)) {
-                kf_die("Google Benchmark ran nothing with these flags");
-            }
-            kf_investigate_seat(&seat);
-            if (!kf_any_blamed(builds)) {
-                kf_die("Google Benchmark's run was cut short");
-            }
-        }
+        run_library(&seat, builds, path);
     }
+    kf_argv_free(&seat.worker->arguments);
     kf_close_seat(&seat);
     kf_unshare(&table);
+}
+
+void kf_note_library_variables(void) {
+    for (char **variable = environ; *variable; variable++) {
+        if (kf_starts_with(*variable, "BENCHMARK_")) {
+            kf_note("%.*s is set, but is not used: Google Benchmark's variables count only beside "
+                    "one of its flags, such as --benchmark_filter=all",
+                    (int)strcspn(*variable, "="), *variable);
+        }
+    }
 }

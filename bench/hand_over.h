@@ -5,7 +5,11 @@
 #include "bench/timer/measure.h"
 
 // Runs one keyfit-timer over all the session's builds that are right, with these flags and the
-// library's own output. Dies if the library refuses them, or runs nothing.
+// library's own output. Dies if the library refuses them or runs nothing, or if its output cannot
+// be written. The file of --benchmark_out is replaced only by that of a whole run.
 void kf_hand_over(kf_session *session, const kf_argv *flags);
+
+// For a run that is not handed over: names each of the library's variables that is set.
+void kf_note_library_variables(void);
 
 #endif

@@ -91,7 +91,7 @@ static bool run_freely(void) {
     for (kf_job_series *series = job->series; series < job->series + job->count; series++) {
         kf_benchmark_register(series->name, time_calls, series, 0, 0);
     }
-    return kf_benchmark_run(NULL) > 0;
+    return kf_benchmark_run_into(job->report);
 }
 
 int main(int argc, char **argv) {

@@ -1,10 +1,11 @@
 #include "bench/ratio.h"
 
 kf_speed_verdict kf_verdict_on(kf_estimate ratio, double margin) {
-    if (ratio.low >= 1 - margin && ratio.high <= 1 + margin) {
+    double lowest = 1 / (1 + margin);
+    if (ratio.low >= lowest && ratio.high <= 1 + margin) {
         return KF_TIE;
     }
-    if (ratio.high < 1 - margin) {
+    if (ratio.high < lowest) {
         return KF_FASTER;
     }
     return ratio.low > 1 + margin ? KF_SLOWER : KF_UNSURE;

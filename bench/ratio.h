@@ -11,7 +11,7 @@
 
 typedef enum { KF_UNSURE, KF_TIE, KF_FASTER, KF_SLOWER } kf_speed_verdict;
 
-// On B, from the ratio of its time to A's.
+// On B, from the ratio of its time to A's. The inverse ratio gives the opposite verdict.
 kf_speed_verdict kf_verdict_on(kf_estimate ratio, double margin);
 
 // Bonferroni's rule: with this confidence in each, that many intervals all hold, 19 times in 20.

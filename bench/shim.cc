@@ -2,6 +2,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <fstream>
+#include <unistd.h>
 #include <vector>
 
 struct kf_benchmark_state {
@@ -45,12 +47,22 @@ void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *co
     }
 }
 
-int kf_benchmark_run(kf_reporter_fn *reporter) {
+void kf_benchmark_run(kf_reporter_fn *reporter) {
     Reporter ours;
     ours.report = reporter;
-    size_t count = benchmark::RunSpecifiedBenchmarks(reporter ? &ours : nullptr);
+    benchmark::RunSpecifiedBenchmarks(&ours);
     benchmark::Shutdown();
-    return static_cast<int>(count);
+}
+
+bool kf_benchmark_run_into(const char *path) {
+    std::ofstream report(path);
+    // It is made first, since it takes its colours from whether standard output is a terminal.
+    const auto &display = benchmark::CreateDefaultDisplayReporter();
+    display->SetOutputStream(&report);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    size_t count = benchmark::RunSpecifiedBenchmarks(&*display);
+    benchmark::Shutdown();
+    return count > 0 && report.flush();
 }
 
 int64_t kf_benchmark_max_iterations(const kf_benchmark_state *state) {

@@ -22,8 +22,11 @@ bool kf_benchmark_initialize(int argc, char **argv);
 void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context,
                            int64_t iterations, int repetitions);
 
-// Returns how many benchmarks ran. With no `reporter`, the library prints its own report.
-int kf_benchmark_run(kf_reporter_fn *reporter);
+void kf_benchmark_run(kf_reporter_fn *reporter);
+
+// Runs with the library's own report, which goes to that file. Whatever else is printed goes to
+// standard error. False if no benchmark matches the filter, or the file cannot be written.
+bool kf_benchmark_run_into(const char *path);
 
 int64_t kf_benchmark_max_iterations(const kf_benchmark_state *state);
 bool kf_benchmark_keep_running_batch(kf_benchmark_state *state, int64_t iterations);

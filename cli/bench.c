@@ -164,11 +164,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
     }
     refuse_two_formats(output);
     bench.workload = choose_workload(workload);
-    bench.builds = kf_select(only, argv, operands);
-    if (!only && !operands) {
-        kf_build opens = kf_build_named("kf_opens");
-        kf_builds_add(&bench.builds, &opens);
-    }
+    bench.builds = kf_select_with_opens(only, argv, operands);
     int status = kf_bench(&bench);
     kf_argv_free(&bench.library_flags);
     free(bench.builds.items);
@@ -189,7 +185,7 @@ static int run_compare(const kf_command *command, int argc, char **argv) {
          .low = 0, .high = 90},
         {"--seconds", "S", "give up as unsure after timing this long (default: 30)",
          .number = &compare.seconds, .low = 0.1, .high = 1e6},
-        {"--fail-if-slower", NULL, "exit 1 if any build is slower than A, overall or searched",
+        {"--fail-if-slower", NULL, "exit 1 if a build is slower than A, and 2 if it seems so",
          .flag = &compare.fail_if_slower},
         latency_option(&compare.latency),
         kf_timeout_option(&compare.timeout),

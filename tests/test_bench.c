@@ -20,6 +20,7 @@ TEST(the_full_tables_have_a_time_for_every_family_and_mean) {
     unsetenv("BENCHMARK_FORMAT");
     unsetenv("BENCHMARK_FILTER");
     assert_status(result, 0);
+    assert_has(result.err, "BENCHMARK_FILTER is set, but is not used");
     assert_has(result.out, "Compiler: clang");
     assert_has(row_of(result.out, "implementation").text, "late_hole");
     assert_cells(row_of(result.out, "naive_padding"), "s ±", 6 + 3);
@@ -226,6 +227,37 @@ TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own) {
     }
 }
 
+// Each of its processes is 100 ns slower than the one before, so one more moves the mean by 50.
+TEST(every_process_that_is_counted_moves_the_figure) {
+    kf_text folder = kf_scratch_folder();
+    kf_text path = drop_spender(
+        "ages", kf_format("static long age; if (!age) { FILE *log = fopen(\"%s/log\", \"a\");"
+                          "fputc(0, log); age = ftell(log); fclose(log); }"
+                          "spend(8000 + 100 * age);",
+                          folder.text)
+                    .text);
+    double ns[2];
+    for (int i = 0; i < 2; i++) {
+        write_file(folder.text, "log", "");
+        outcome result = keyfit("bench", path.text, "--family", "planted", "--brief", "--json",
+                                "--processes", i ? "5" : "4");
+        assert_status(result, 0);
+        const json_t *line = at(lines_of(result), "0");
+        assert_int_equal((int)number(line, "processes"), 4 + i);
+        ns[i] = number(kf_row_named(line, "ages"), "geomean.ns");
+    }
+    assert_double_equal(ns[1] - ns[0], 50, 5);
+}
+
+TEST(a_hyperfine_that_fails_leaves_the_job_undone) {
+    setenv("FOLDER", kf_scratch_folder().text, 1);
+    outcome result = shell("ln -s /bin/false \"$FOLDER/hyperfine\" && PATH=$FOLDER:$PATH "
+                           "\"$KEYFIT\" bench skyline --family sparse --size 4 --processes 2");
+    assert_status(result, 2);
+    assert_has(result.err, "hyperfine could not time");
+    assert_has(result.out, "Time per puzzle");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(the_full_tables_have_a_time_for_every_family_and_mean),
@@ -240,6 +272,8 @@ int main(void) {
         FRESH_TEST(the_users_own_puzzles_are_timed),
         FRESH_TEST(hyperfine_times_the_bytes_that_were_verified),
         FRESH_TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own),
+        SIMULATED_TEST(every_process_that_is_counted_moves_the_figure),
+        FRESH_TEST(a_hyperfine_that_fails_leaves_the_job_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -270,9 +270,20 @@ TEST(a_file_is_timed_whole_or_gets_no_verdict) {
 
     outcome result = keyfit("compare", steady(4000).text, steady(46000).text, "--puzzles",
                             file.text, "--seconds", "0.5", "--fail-if-slower");
-    assert_status(result, 0);
+    assert_status(result, 1);
+    assert_has(result.err, "on the part of the file that was timed");
     assert_has(result.out, "No verdict: --seconds gave time for only 5,00");
     assert_has(result.out, "of the file's 20,000 puzzles.");
+
+    // The rest of the file might have been slower.
+    result = keyfit("compare", steady(46000).text, steady(4000).text, "--puzzles", file.text,
+                    "--seconds", "0.5", "--fail-if-slower", "--json");
+    assert_status(result, 2);
+    assert_has(result.err, "raise --seconds");
+    assert_string_equal(string(lines_of(result), "0.verdict"), "unsure");
+    line = first_line(keyfit("compare", steady(4000).text, steady(46000).text, "--puzzles",
+                             file.text, "--seconds", "0.5", "--json"));
+    assert_string_equal(string(line, "verdict"), "unsure");
 }
 
 TEST(a_wrong_side_leaves_no_verdict) {
@@ -298,6 +309,31 @@ TEST(a_saved_failure_is_replayed_before_timing) {
     assert_has(result.err, "overflows crashes: undefined behaviour");
 }
 
+TEST(the_margin_is_the_same_both_ways) {
+    outcome result =
+        keyfit("compare", steady(4000).text, steady(7600).text, "--margin", "50", PLANTED);
+    assert_has(row_of(result.out, "overall").text, "slower");
+    result = keyfit("compare", steady(7600).text, steady(4000).text, "--margin", "50", PLANTED);
+    assert_has(row_of(result.out, "overall").text, "faster");
+}
+
+// Both ratios lie so near the margin that their intervals must cross it.
+TEST(the_gate_does_not_pass_a_build_that_seems_slower) {
+    static const int cases[][2] = {{6020, 2}, {5980, 0}};
+    for (int i = 0; i < 2; i++) {
+        outcome result = keyfit("compare", steady(4000).text, steady(cases[i][0]).text, "--margin",
+                                "50", "--seconds", "0.1", "--json", "--fail-if-slower", PLANTED);
+        assert_status(result, cases[i][1]);
+        assert_string_equal(string(lines_of(result), "0.verdict"), "unsure");
+    }
+    assert_status(keyfit("compare", steady(4000).text, steady(6020).text, "--margin", "50",
+                         "--seconds", "0.1", PLANTED),
+                  0);
+    assert_status(keyfit("compare", steady(4000).text, steady(6020).text, steady(12000).text,
+                         "--margin", "50", "--seconds", "0.1", "--fail-if-slower", PLANTED),
+                  1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIMULATED_TEST(the_slower_side_is_called_slower_whichever_comes_first),
@@ -314,6 +350,8 @@ int main(void) {
         SIMULATED_TEST(a_file_is_timed_whole_or_gets_no_verdict),
         FRESH_TEST(a_wrong_side_leaves_no_verdict),
         FRESH_TEST(a_saved_failure_is_replayed_before_timing),
+        SIMULATED_TEST(the_margin_is_the_same_both_ways),
+        SIMULATED_TEST(the_gate_does_not_pass_a_build_that_seems_slower),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,18 +14,42 @@ expect 0 $'sieve/planted/5\nsieve/late_hole/5\nsieve/planted/9' \
     "${bench[@]}" sieve --size 5,9 --benchmark_list_tests
 
 # The library exits with 0 on some of these.
-for flag in filter=nothing format=nonsense nonsense=1 out=/nowhere/x.json; do
-    expect 2 'Google Benchmark ran nothing' "${bench[@]}" sieve "--benchmark_$flag"
+earlier=$(cksum <"$work/x.json")
+for flag in filter=nothing 'filter=(' format=nonsense nonsense=1 repetitions=0; do
+    expect 2 'Google Benchmark ran nothing' "${bench[@]}" sieve "--benchmark_$flag" \
+        --benchmark_out="$work/x.json"
 done
+BENCHMARK_TIME_UNIT=nonsense expect 2 'Google Benchmark ran nothing' "${bench[@]}" sieve
+expect 0 sieve/planted/20 "${bench[@]}" sieve --benchmark_list_tests --benchmark_out="$work/x.json"
 expect 2 'expected it without --json' "${bench[@]}" sieve --json
+
+# What cannot be written is an error.
+expect 2 'No such file' "${bench[@]}" sieve --benchmark_out="$work/absent/x.json"
+expect 2 '/dev/full: No space left' "${bench[@]}" sieve --benchmark_out=/dev/full
+expect 2 'standard output: No space left' bash -c '"$@" >/dev/full' _ "${bench[@]}" sieve
+
+# What a build prints stays out of the JSON, and the library's variables count.
+printf '%s\n' '#include "keyfit.h"' '#include <stdio.h>' \
+    '__attribute__((constructor)) static void greet(void) { puts("tables built"); }' \
+    'bool kf_chatty(const kf_grid *key, const kf_grid *lock) { return kf_opens(key, lock); }' \
+    >"$work/chatty.c"
+touch "$work/linked.json"
+ln -s linked.json "$work/link"
+BENCHMARK_OUT=$work/link "${bench[@]}" "$work/chatty.c" --benchmark_format=json \
+    >"$work/printed.json" 2>"$work/said"
+grep -q 'tables built' "$work/said"
+for file in printed linked; do
+    expect 0 chatty/late_hole/20 python3 -m json.tool "$work/$file.json"
+done
 
 # A wrong build gets no time, even if only the timed loop finds that out.
 for calls in 0 9000; do
     printf '%s\n' '#include "keyfit.h"' 'bool kf_tires(const kf_grid *key, const kf_grid *lock) {' \
         "static int calls; return ++calls <= $calls && kf_opens(key, lock); }" >"$work/tires.c"
     KEYFIT_SAVE_DIR=$work/$calls expect 1 'tires says false' "${bench[@]}" "$work/tires.c" \
-        --benchmark_repetitions=9
+        --benchmark_repetitions=9 --benchmark_out="$work/x.json"
 done
+[[ $(cksum <"$work/x.json") == "$earlier" ]] # only a whole run replaces it
 
 # Where conda-forge and Debian put it.
 for compare in "${CMAKE_PREFIX_PATH-}/share/googlebenchmark/tools/compare.py" /usr/share/benchmark/compare.py; do

@@ -8,6 +8,10 @@
 #include "bench/reports/summary.h"
 #include "bench/reports/tables.h"
 
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #define LONG_LABEL "my_idea@HEAD~3:gcc:-DBLOCK=16"
 
 static const char *const families[] = {"uniform",  "planted",   "near_miss", "sparse",
@@ -254,6 +258,38 @@ TEST(a_report_removes_only_its_own_files) {
     assert_string_equal(kf_read_file(own.text, NULL), "my own");
 }
 
+// A limit on the size of files stands for a disk that fills. It stops index.html, the largest.
+TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
+    static const char listing[] = "cd \"$FOLDER\" && ls -A | xargs cksum";
+    kf_text folder = kf_scratch_folder();
+    setenv("FOLDER", folder.text, 1);
+    json_t *small = result_with(names, 2, 1);
+    json_object_set_new(small, "size", json_integer(5));
+    kf_write_report(folder.text, "bench", json_pack("[o, o]", result_with(names, 2, 1), small));
+    const char *before = shell(listing).out;
+    assert_has(before, "sizes.svg");
+
+    json_t *later = json_pack("[o]", result_with(names, 3, 1));
+    kf_text elsewhere = kf_scratch_folder();
+    kf_write_report(elsewhere.text, "bench", later);
+    size_t length = 0;
+    free(kf_read_file(kf_format("%s/index.html", elsewhere.text).text, &length));
+    const rlim_t limits[] = {500, length - 1};
+    for (int i = 0; i < KF_COUNT(limits); i++) {
+        int output = kf_memory_file();
+        pid_t child = kf_fork(output);
+        if (child == 0) {
+            signal(SIGXFSZ, SIG_IGN);
+            setrlimit(RLIMIT_FSIZE, &(struct rlimit){limits[i], limits[i]});
+            kf_write_report(folder.text, "bench", later);
+            _exit(0);
+        }
+        assert_int_equal(kf_wait(child), KF_EXIT_UNABLE);
+        assert_has(kf_memory_file_text(output), "File too large");
+        assert_string_equal(shell(listing).out, before);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_of_impl_and_two_more_fit_one_screen),
@@ -266,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_users_text_is_never_a_formula),
         cmocka_unit_test(a_users_text_stays_text_in_every_file_of_a_report),
         FRESH_TEST(a_report_removes_only_its_own_files),
+        FRESH_TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# keyfit among other processes: the manual's lines for GNU parallel, and closed pipes.
+# keyfit among other processes: the manual's lines for GNU parallel and git bisect, and closed pipes.
 set -euo pipefail
 # shellcheck source=tests/support.sh
 source tests/support.sh
@@ -22,6 +22,15 @@ for line in "${lines[@]}"; do
     KEYFIT_IMPL_DIR=$work/wrong bash -c "$line" _ "$keyfit" >"$work/said" 2>&1 || status=$?
     ((status > 0))
     grep -q 'skyline says true' "$work/said"
+done
+
+# bisect skips a commit on which the gate exits 2.
+recipe=$(sed -n '/^git bisect run /{s///p;q}' docs/optimising.md)
+mkdir "$work/bin"
+for pair in 0:0 1:1 2:125; do
+    printf '#!/bin/sh\nexit %s\n' "${pair%:*}" >"$work/bin/just"
+    chmod +x "$work/bin/just"
+    PATH=$work/bin:$PATH expect "${pair#*:}" '' bash -c "$recipe"
 done
 
 # A program of our own gives the scratch folders a place that no other test uses.

@@ -136,6 +136,8 @@ TEST(a_verdict_needs_the_whole_interval) {
     assert_int_equal(kf_verdict_on((kf_estimate){1.08, 1.04, 1.12}, 0.05), KF_UNSURE);
     assert_int_equal(kf_verdict_on((kf_estimate){1.08, 1.06, 1.10}, 0.05), KF_SLOWER);
     assert_int_equal(kf_verdict_on((kf_estimate){0.90, 0.86, 0.94}, 0.05), KF_FASTER);
+    assert_int_equal(kf_verdict_on((kf_estimate){0.951, 0.9505, 0.952}, 0.05), KF_FASTER);
+    assert_int_equal(kf_verdict_on((kf_estimate){0.96, 0.951, 0.97}, 0.05), KF_UNSURE);
 }
 
 // A made-up machine, on which A takes 100 ns a puzzle and B 150 when both are left alone.

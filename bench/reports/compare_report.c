@@ -183,17 +183,20 @@ void kf_print_compare_notes(kf_document document, const json_t *run) {
     kf_print_caveats(document, run);
 }
 
-// "faster by 0.2% to 1.4%", or empty if the interval holds 1.
+// "faster by 0.2% to 1.4%", or empty if the interval holds 1. Like the margin, it is the longer
+// time over the shorter, whichever side has which.
 static kf_text known_difference(const json_t *ratio) {
-    double low = 100 * (kf_number_at(ratio, "low") - 1);
-    double high = 100 * (kf_number_at(ratio, "high") - 1);
-    if (low <= 0 && high >= 0) {
+    double low = kf_number_at(ratio, "low");
+    double high = kf_number_at(ratio, "high");
+    if (low <= 1 && high >= 1) {
         return kf_format("%s", "");
     }
-    double least = fmin(fabs(low), fabs(high));
+    bool slower = low > 1;
+    double least = 100 * ((slower ? low : 1 / high) - 1);
+    double most = 100 * ((slower ? high : 1 / low) - 1);
     int digits = least < 0.05 ? 2 : 1;
-    return kf_format("%s by %.*f%% to %.*f%%", low > 0 ? "slower" : "faster", digits, least, digits,
-                     fmax(fabs(low), fabs(high)));
+    return kf_format("%s by %.*f%% to %.*f%%", slower ? "slower" : "faster", digits, least, digits,
+                     most);
 }
 
 // `result` is the overall ratio, or that of the searched families.
@@ -220,9 +223,9 @@ static kf_text verdict_sentence(const page *p, int side, const json_t *result) {
     if (known.text[0]) {
         kf_append(&unsure, "against %s, %s is %s", a, b, known.text);
     } else {
-        kf_append(&unsure, "%s takes %+.1f%% to %+.1f%% of time over %s", b,
-                  100 * (kf_number_at(result, "low") - 1), 100 * (kf_number_at(result, "high") - 1),
-                  a);
+        kf_append(&unsure, "against %s, %s is between %.1f%% faster and %.1f%% slower", a, b,
+                  100 * (1 / kf_number_at(result, "low") - 1),
+                  100 * (kf_number_at(result, "high") - 1));
     }
     kf_append(&unsure, ", which crosses the %g%% margin.", margin);
     return unsure;
@@ -230,8 +233,9 @@ static kf_text verdict_sentence(const page *p, int side, const json_t *result) {
 
 // The ratio is beyond the margin in that direction, and its interval leaves no doubt of the sign.
 static bool goes(const json_t *ratio, bool slower, double margin) {
-    return slower ? kf_number_at(ratio, "low") > 1 && kf_number_at(ratio, "ratio") > 1 + margin
-                  : kf_number_at(ratio, "high") < 1 && kf_number_at(ratio, "ratio") < 1 - margin;
+    double value = kf_number_at(ratio, "ratio");
+    return slower ? kf_number_at(ratio, "low") > 1 && value > 1 + margin
+                  : kf_number_at(ratio, "high") < 1 && 1 / value > 1 + margin;
 }
 
 static void add_exception(kf_text *list, const char *name, const json_t *ratio, bool slower) {

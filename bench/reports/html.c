@@ -1,6 +1,5 @@
 #include "bench/reports/html.h"
 
-#include "base/files.h"
 #include "base/json.h"
 #include "bench/reports/charts.h"
 #include "bench/reports/compare_report.h"
@@ -182,9 +181,8 @@ static void put_sizes(kf_document page, const json_t *runs) {
     }
 }
 
-void kf_write_html(const char *folder, const json_t *result, const json_t *runs) {
-    kf_draft draft = kf_draft_open(kf_format("%s/index.html", folder).text);
-    kf_document page = {draft.stream, KF_HTML};
+void kf_print_html(FILE *out, const json_t *result, const json_t *runs) {
+    kf_document page = {out, KF_HTML};
     kf_text sizes = kf_sizes_of(result);
     kf_text title = kf_format("keyfit %s, %s%s", kf_is_comparison(result) ? "compare" : "bench",
                               sizes.text[0] ? "at " : "on a file of puzzles", sizes.text);
@@ -213,5 +211,4 @@ void kf_write_html(const char *folder, const json_t *result, const json_t *runs)
         kf_print_builds(page, result);
     }
     fputs("</html>\n", page.out);
-    kf_draft_commit(&draft);
 }

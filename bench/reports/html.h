@@ -8,6 +8,6 @@
 #define KF_HTML_OPENING "<!DOCTYPE html>\n<!-- Written by keyfit, which may replace it. -->\n"
 
 // Shows `result` in full. `runs` has the timings of each size, the smallest first.
-void kf_write_html(const char *folder, const json_t *result, const json_t *runs);
+void kf_print_html(FILE *out, const json_t *result, const json_t *runs);
 
 #endif

@@ -18,15 +18,8 @@
 
 #define OPENING "# Timings\n\nWritten by `keyfit "
 
-static void write_chart(const char *folder, const char *name,
-                        void (*draw)(kf_canvas, const json_t *), const json_t *data) {
-    kf_draft draft = kf_draft_open(kf_format("%s/%s", folder, name).text);
-    draw((kf_canvas){draft.stream, KF_WIDE_CHART, true}, data);
-    kf_draft_commit(&draft);
-}
-
-void kf_report_timings(FILE *page, const char *folder, const json_t *result) {
-    write_chart(folder, "ladder.svg", kf_draw_ladder, result);
+void kf_report_timings(FILE *page, kf_drafts *files, const json_t *result) {
+    kf_draw_ladder((kf_canvas){kf_drafts_add(files, "ladder.svg"), KF_WIDE_CHART, true}, result);
     fputs("## Time per puzzle\n\n![Time per puzzle, on a log scale](ladder.svg)\n\n", page);
     if (kf_is_comparison(result)) {
         kf_print_comparison((kf_document){page, KF_MARKDOWN}, result);
@@ -54,11 +47,11 @@ void kf_report_machine(FILE *page, const json_t *runs) {
     kf_paragraph((kf_document){page, KF_MARKDOWN}, "%s", text.text);
 }
 
-void kf_report_sizes(FILE *page, const char *folder, const json_t *runs) {
+void kf_report_sizes(FILE *page, kf_drafts *files, const json_t *runs) {
     if (json_array_size(runs) < 2) {
         return;
     }
-    write_chart(folder, "sizes.svg", kf_draw_sizes, runs);
+    kf_draw_sizes((kf_canvas){kf_drafts_add(files, "sizes.svg"), KF_WIDE_CHART, true}, runs);
     fputs("## Time against size\n\n![Mean time per puzzle against size](sizes.svg)\n\n"
           "The geometric mean of the families, with the sizes timed in turn. At small N nearly all "
           "`sparse` locks have no holes, which any check sees at once, and a family has so few "
@@ -103,12 +96,17 @@ void kf_claim_report_folder(const char *folder, const char *command) {
     }
 }
 
-// These are the files that the new report may lack.
-static void remove_earlier_files(const char *folder) {
-    static const char *const names[] = {"bench.json", "compare.json", "sizes.svg"};
-    for (int i = 0; i < KF_COUNT(names); i++) {
-        if (is_of_a_report(folder, names[i])) {
-            unlink(kf_format("%s/%s", folder, names[i]).text);
+// The files of an earlier report that the new one lacks go only once that is in place.
+static void replace_report(kf_drafts *files) {
+    static const char *const optional[] = {"bench.json", "compare.json", "sizes.svg"};
+    bool was_ours[KF_COUNT(optional)];
+    for (int i = 0; i < KF_COUNT(optional); i++) {
+        was_ours[i] = is_of_a_report(files->folder, optional[i]);
+    }
+    kf_drafts_commit(files);
+    for (int i = 0; i < KF_COUNT(optional); i++) {
+        if (was_ours[i] && !is_of_a_report(files->folder, optional[i])) {
+            unlink(kf_format("%s/%s", files->folder, optional[i]).text);
         }
     }
 }
@@ -133,38 +131,35 @@ static void put_line(FILE *out, const json_t *result, int digits) {
 }
 
 // The lines that --json prints.
-static void write_data(const char *path, const json_t *runs) {
-    kf_draft data = kf_draft_open(path);
+static void put_data(FILE *out, const json_t *runs) {
     size_t index;
     const json_t *run;
     json_array_foreach(runs, index, run) {
         const json_t *comparison = json_object_get(run, "comparison");
         if (!comparison) {
-            put_line(data.stream, run, 5);
+            put_line(out, run, 5);
         }
         for (size_t i = 0; i < json_array_size(comparison); i++) {
-            put_line(data.stream, json_array_get(comparison, i), 6);
+            put_line(out, json_array_get(comparison, i), 6);
         }
     }
-    kf_draft_commit(&data);
 }
 
 void kf_write_report(const char *folder, const char *command, const json_t *runs) {
     kf_claim_report_folder(folder, command); // a file may have come while the builds were timed
-    remove_earlier_files(folder);
     json_t *by_size = sorted_by_size(runs);
     const json_t *largest = json_array_get(by_size, json_array_size(by_size) - 1);
-    write_data(kf_format("%s/%s.json", folder, command).text, by_size);
-
-    kf_draft page = kf_draft_open(kf_format("%s/README.md", folder).text);
-    fprintf(page.stream,
+    kf_drafts files = {.folder = folder};
+    FILE *page = kf_drafts_add(&files, "README.md");
+    fprintf(page,
             OPENING
             "%s --report`, from [%s.json](%s.json). [index.html](index.html) shows more.\n\n",
             command, command, command);
-    kf_report_timings(page.stream, folder, largest);
-    kf_report_sizes(page.stream, folder, by_size);
-    kf_draft_commit(&page);
-    kf_write_html(folder, largest, by_size);
-    kf_note("the report is %s/index.html, and in Markdown %s", folder, page.path.text);
+    kf_report_timings(page, &files, largest);
+    kf_report_sizes(page, &files, by_size);
+    kf_print_html(kf_drafts_add(&files, "index.html"), largest, by_size);
+    put_data(kf_drafts_add(&files, kf_format("%s.json", command).text), by_size);
+    replace_report(&files);
+    kf_note("the report is %s/index.html, and in Markdown %s/README.md", folder, folder);
     json_decref(by_size);
 }

@@ -32,11 +32,13 @@ typedef struct {
     bool quiet[KF_MOST_ROUNDS], heavy[KF_MOST_ROUNDS];
 } rounds_seen;
 
-// The processes of a group make the same calls. A last one that stands alone has nothing to be
-// checked against, and does not count.
-static int processes_of(const kf_timer *timer) {
-    bool last_is_alone = timer->processes > 1 && timer->processes % KF_GROUP == 1;
-    return last_is_alone ? timer->processes - 1 : timer->processes;
+// The process after the last of that one's group.
+static int end_of_group(const kf_timer *timer, int process) {
+    int end = process + 1;
+    while (end < timer->processes && kf_group_of(timer, end) == kf_group_of(timer, process)) {
+        end++;
+    }
+    return end;
 }
 
 static rounds_seen rounds_of(const kf_timer *timer, int series, int process, double quiet_limit) {
@@ -50,11 +52,12 @@ static rounds_seen rounds_of(const kf_timer *timer, int series, int process, dou
     }
     seen.rounds = timer->series[series].rounds;
     const kf_turn_record *own = kf_timer_records(timer, series, process);
-    int first = process / KF_GROUP * KF_GROUP;
+    int first = kf_group_of(timer, process) * KF_GROUP;
+    int end = end_of_group(timer, process);
     double sorted[KF_MOST_ROUNDS];
     for (int round = 0; round < seen.rounds; round++) {
         double least = own[round].ns;
-        for (int other = first; other < kf_min(first + KF_GROUP, timer->processes); other++) {
+        for (int other = first; other < end; other++) {
             least = fmin(least, kf_timer_records(timer, series, other)[round].ns);
         }
         seen.least[round] = sorted[round] = least;
@@ -146,8 +149,8 @@ static int count_of(const sample *samples, int first, int end) {
 
 static sample *samples_of(const kf_timer *timer, int over, int under, bool only_quiet) {
     double limit = kf_quiet_limit(&timer->crowding);
-    sample *samples = kf_allocate((size_t)processes_of(timer), sizeof *samples);
-    for (int process = 0; process < processes_of(timer); process++) {
+    sample *samples = kf_allocate((size_t)timer->processes, sizeof *samples);
+    for (int process = 0; process < timer->processes; process++) {
         rounds_seen sides[] = {rounds_of(timer, over, process, limit),
                                rounds_of(timer, under, process, limit)};
         samples[process] =
@@ -167,11 +170,11 @@ typedef struct {
 } mean;
 
 // The processes of a group share their rounds, so a group counts as one draw of those.
-static double variance_of_rounds(const sample *samples, int processes) {
-    int count = count_of(samples, 0, processes);
+static double variance_of_rounds(const kf_timer *timer, const sample *samples) {
+    int count = count_of(samples, 0, timer->processes);
     double variance = 0;
-    for (int first = 0; first < processes; first += KF_GROUP) {
-        int end = kf_min(first + KF_GROUP, processes);
+    for (int first = 0, end = 0; first < timer->processes; first = end) {
+        end = end_of_group(timer, first);
         int members = count_of(samples, first, end);
         for (int process = first; process < end; process++) {
             variance += samples[process].variance * members / count / count;
@@ -184,7 +187,7 @@ static double variance_of_rounds(const sample *samples, int processes) {
 static void add_pair(mean *total, const kf_timer *timer, int over, int under, double weight,
                      bool prefer_quiet) {
     enum { ENOUGH_QUIET = 3 };
-    int processes = processes_of(timer);
+    int processes = timer->processes;
     sample *samples = samples_of(timer, over, under, prefer_quiet);
     bool enough = count_of(samples, 0, processes) >= kf_min(processes, ENOUGH_QUIET);
     if (!enough) {
@@ -203,7 +206,7 @@ static void add_pair(mean *total, const kf_timer *timer, int over, int under, do
     double logarithm = log(sums.over / sums.under);
     total->logarithm += weight * logarithm;
     total->squares += weight * logarithm * logarithm;
-    total->variance_of_rounds += weight * weight * variance_of_rounds(samples, processes);
+    total->variance_of_rounds += weight * weight * variance_of_rounds(timer, samples);
     total->processes = kf_min(total->processes, count_of(samples, 0, processes));
     total->is_crowded |= !prefer_quiet || !enough;
     free(samples);
@@ -238,7 +241,7 @@ static int pairs_in(kf_series_pairs pairs, unsigned chosen) {
 // `pairs.under` is NULL for a time.
 static raw_figure figure_of(const kf_timer *timer, kf_series_pairs pairs, unsigned chosen,
                             double confidence, bool prefer_quiet) {
-    int processes = processes_of(timer);
+    int processes = timer->processes;
     mean total = {.errors = kf_allocate((size_t)processes, sizeof(double)), .processes = processes};
     for (int i = 0; i < pairs.count; i++) {
         if (chosen >> i & 1) {

@@ -71,6 +71,7 @@ typedef struct {
     int table_file, pool;
     bool latency;     // each call waits for the answer of the last
     bool takes_turns; // or else the library's flags decide what runs
+    char report[64];  // the path to which the library then writes its report
     int seat;
 
     // From the worker.

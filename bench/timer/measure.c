@@ -118,8 +118,15 @@ void kf_measurement_close(kf_measurement *m) {
     free(m);
 }
 
+static bool last_set_is_alone(const kf_timer *timer) {
+    int last = timer->processes - 1;
+    return last > 0 && kf_group_of(timer, last) != kf_group_of(timer, last - 1);
+}
+
 void kf_measure_once(kf_measurement *m) {
-    kf_timer_run(&m->timer);
+    do {
+        kf_timer_run(&m->timer);
+    } while (last_set_is_alone(&m->timer));
     if (m->timer.processes == KF_FEWEST_PROCESSES && !m->file_limit &&
         m->restarts < MOST_RESTARTS && kf_settle_longer(m)) {
         m->restarts++;
@@ -153,6 +160,7 @@ static bool needs_another_process(const kf_measurement *m, double seconds_so_far
 }
 
 void kf_measure(kf_measurement *m, int processes) {
+    m->timer.groups = processes / KF_GROUP + (processes % KF_GROUP > 1); // one left over joins in
     double began = kf_now();
     while (processes ? m->timer.processes < processes
                      : needs_another_process(m, kf_now() - began)) {

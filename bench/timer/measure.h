@@ -34,7 +34,8 @@ void kf_session_close(kf_session *session);
 kf_measurement *kf_measurement_open(kf_session *session, int workload, double seconds);
 void kf_measurement_close(kf_measurement *m);
 
-// Runs one more set. If the first two show that a build had not settled, the count starts again.
+// Runs one more set, or two where it begins a group: one alone has nothing to be checked against.
+// If the first two show that a build had not settled, the count starts again.
 enum { KF_FEWEST_PROCESSES = 2 };
 void kf_measure_once(kf_measurement *m);
 

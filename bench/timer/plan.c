@@ -178,7 +178,7 @@ int64_t kf_calls_timed(const kf_measurement *m, int who, int stream) {
 
 int kf_puzzles_met(const kf_measurement *m, int who, int stream) {
     const kf_series *series = &m->timer.series[m->entries[who].series[stream]];
-    int groups = series->is_whole ? 1 : divided_up(m->timer.processes, KF_GROUP);
+    int groups = series->is_whole ? 1 : kf_group_of(&m->timer, m->timer.processes - 1) + 1;
     const kf_stream *s = series->stream;
     int distinct = (s->list_length ? s->list_length : s->count) - s->repeated;
     return (int)fmin((double)(groups * kf_calls_timed(m, who, stream)), distinct);

@@ -30,26 +30,30 @@ int kf_timer_add_block(kf_timer *timer, const kf_series *series, int count) {
     return first;
 }
 
-int kf_calls_in(const kf_series *series, int process) {
+int kf_group_of(const kf_timer *timer, int process) {
+    return timer->groups ? kf_min(process / KF_GROUP, timer->groups - 1) : process / KF_GROUP;
+}
+
+int kf_calls_in(const kf_series *series, int group) {
     static const double GOLDEN = 0.6180339887; // its multiples spread evenly over 0 to 1
-    int group = process / KF_GROUP;
     return series->settles ? (int)(series->calls * (1 + fmod(group * GOLDEN, 1))) : series->calls;
 }
 
 // Each group goes on through the stream from where the one before it stopped.
 static kf_job_series job_series_of(const kf_timer *timer, const kf_series *s) {
+    int group = kf_group_of(timer, timer->processes);
     kf_job_series series = {.kind = s->kind,
                             .batch = s->batch,
                             .warm_calls = s->warm_calls,
                             .long_warm_calls = s->long_warm_calls,
-                            .calls = kf_calls_in(s, timer->processes),
+                            .calls = kf_calls_in(s, group),
                             .turns = s->rounds};
     snprintf(series.name, sizeof series.name, "%s/%s/%d", timer->builds->items[s->who].label,
              s->stream->name, timer->size);
     int64_t calls = (int64_t)series.calls * s->rounds;
     int64_t offset = s->offset;
     if (!s->settles && !s->is_whole) {
-        offset += timer->processes / KF_GROUP * calls;
+        offset += group * calls;
     }
     series.timed = kf_cursor_in(s->stream, offset, calls);
     int64_t untimed = kf_untimed_calls(s->warm_calls, s->batch, series.calls) * s->rounds;
@@ -189,7 +193,7 @@ static double cost_of_a_pause(const set *s, int who) {
 static void keep_series(const set *s, int index, kf_turn_record *records) {
     static const double LEAST_NS = 0.1;
     const kf_series *series = &s->timer->series[index];
-    int calls = kf_calls_in(series, s->timer->processes);
+    int calls = kf_calls_in(series, kf_group_of(s->timer, s->timer->processes));
     int batches = (calls + series->batch - 1) / series->batch;
     double pauses_ns = batches * cost_of_a_pause(s, series->who);
     for (int round = 0; round < series->rounds; round++) {

@@ -44,6 +44,7 @@ typedef struct {
     int size, pool; // the first only names the benchmarks
     bool latency;
     bool in_order; // the series of a block take their turns as listed, and not at random
+    int groups;    // if not 0, any sets beyond that many groups join the last
 
     kf_series *series;
     int series_count, block_count;
@@ -67,9 +68,11 @@ void kf_timer_run(kf_timer *timer);
 // A series' rounds in one process.
 const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process);
 
-// The calls in one of its turns there. Groups settle for different lengths, so that work which a
-// build does on every so many calls falls at other places in each.
-int kf_calls_in(const kf_series *series, int process);
+int kf_group_of(const kf_timer *timer, int process);
+
+// The calls in one of its turns in that group. Groups settle for different lengths, so that work
+// which a build does on every so many calls falls at other places in each.
+int kf_calls_in(const kf_series *series, int group);
 
 // Forgets the series and their records.
 void kf_timer_clear(kf_timer *timer);

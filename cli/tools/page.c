@@ -133,29 +133,30 @@ void kf_write_page(const char *results) {
     if (json_array_size(bench) != 1) {
         kf_die("%s/bench.json holds %zu results; expected one", results, json_array_size(bench));
     }
-    refresh_readme(kf_format("%s/../README.md", results).text, json_array_get(bench, 0));
 
-    kf_draft page = kf_draft_open(kf_format("%s/README.md", results).text);
+    kf_drafts pages = {.folder = results};
+    FILE *page = kf_drafts_add(&pages, "README.md");
     fputs("# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
           "measures. [index.html](index.html) shows the timings with more charts. See also the "
           "[method](../docs/method.md), the "
           "[ladder of ideas](../docs/ladder.md), the fuzzer's [scorecard](scorecard.md) and its "
           "[coverage](coverage.md).\n\n",
-          page.stream);
-    kf_report_timings(page.stream, results, json_array_get(bench, 0));
-    kf_report_sizes(page.stream, results, sizes);
-    print_pools(page.stream, pools);
-    kf_report_machine(page.stream, pools);
+          page);
+    kf_report_timings(page, &pages, json_array_get(bench, 0));
+    kf_report_sizes(page, &pages, sizes);
+    print_pools(page, pools);
+    kf_report_machine(page, pools);
     if (compilers) {
-        print_compilers(page.stream, compilers);
-        kf_report_machine(page.stream, compilers);
+        print_compilers(page, compilers);
+        kf_report_machine(page, compilers);
     }
-    kf_print_calibration(page.stream, calibration);
-    fputc('\n', page.stream);
-    kf_report_machine(page.stream, calibration);
-    print_exhausted(page.stream, exhausted);
-    kf_draft_commit(&page);
-    kf_write_html(results, json_array_get(bench, 0), sizes);
+    kf_print_calibration(page, calibration);
+    fputc('\n', page);
+    kf_report_machine(page, calibration);
+    print_exhausted(page, exhausted);
+    kf_print_html(kf_drafts_add(&pages, "index.html"), json_array_get(bench, 0), sizes);
+    kf_drafts_commit(&pages);
+    refresh_readme(kf_format("%s/../README.md", results).text, json_array_get(bench, 0));
     json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers};
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
         json_decref(files[i]);
