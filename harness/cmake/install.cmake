@@ -15,7 +15,7 @@ install(DIRECTORY results/worst DESTINATION share/keyfit/results OPTIONAL)
 install(FILES harness/puzzle/invalid.c DESTINATION share/keyfit/harness/puzzle)
 install(FILES harness/plugin/padding.h DESTINATION share/keyfit/harness/plugin)
 install(DIRECTORY harness/plugin/linked DESTINATION share/keyfit/harness/plugin)
-install(FILES LICENSE README.md README.ko.md DESTINATION share/doc/keyfit OPTIONAL)
+install(FILES CHANGELOG.md LICENSE README.md README.ko.md DESTINATION share/doc/keyfit OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/keyfit)
 
 # conda-forge's clang writes its own folder into every search path, and CMake's INSTALL_RPATH would
