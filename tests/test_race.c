@@ -2,6 +2,7 @@
 #include "tests/solution_files.h"
 
 #include "base/hyperfine.h"
+#include "solutions/race.h"
 
 #define race(...) keyfit("race", "--seconds", "0.05", "--timing", "0.05", __VA_ARGS__)
 
@@ -40,6 +41,28 @@ TEST(nothing_is_timed_if_nothing_passes) {
     assert_has(result.out, "nothing was timed");
 }
 
+static double a_hundred_times_as_long(const kf_puzzle *puzzle) {
+    return 100 * usual_seconds(puzzle);
+}
+
+// The check, on the simulated clock, passes it as slow and never waits for it at 20×20.
+TEST(a_solution_too_slow_to_time_leaves_the_job_undone) {
+    kf_text path =
+        saved("a.py", python_with("    if len(lock) == 20: import time; time.sleep(1000)"));
+    int output = kf_memory_file();
+    pid_t child = kf_fork(output);
+    if (child == 0) {
+        kf_check_options options = {
+            .seconds = 0.05, .timeout = 1, .seed = 1, .simulated_seconds = a_hundred_times_as_long};
+        exit(kf_race((char *[]){path.text}, 1, &options, 0.05));
+    }
+    assert_int_equal(kf_wait(child), KF_EXIT_UNABLE);
+    char *said = kf_memory_file_text(output);
+    assert_has(said, "a.py is not timed: it is too slow");
+    free(said);
+    close(output);
+}
+
 TEST(a_missing_hyperfine_is_named) {
     outcome result = run_program(
         NULL, (const char *const[]){"env", "PATH=/no/such", keyfit_path(), "race", "a.py", NULL});
@@ -66,6 +89,7 @@ int main(void) {
         cmocka_unit_test(files_that_pass_are_timed_beside_kf_opens),
         cmocka_unit_test(a_solution_that_keeps_state_is_timed_in_isolation),
         cmocka_unit_test(nothing_is_timed_if_nothing_passes),
+        cmocka_unit_test(a_solution_too_slow_to_time_leaves_the_job_undone),
         cmocka_unit_test(a_missing_hyperfine_is_named),
         cmocka_unit_test(hyperfine_gets_words_as_arguments),
     };
