@@ -72,12 +72,7 @@ static bool save(const char *path, const char *text) {
 static kf_worker_state relay(kf_worker *worker, int report) {
     kf_worker_state state = KF_RUNNING;
     while (state == KF_RUNNING) {
-        kf_sleep(0.005);
-        if (kf_interrupted()) {
-            kf_worker_kill(worker);
-            kf_exit_interrupted();
-        }
-        state = kf_worker_poll(worker);
+        state = kf_worker_await_briefly(worker);
         char bytes[4096];
         for (ssize_t count; (count = read(report, bytes, sizeof bytes)) > 0;) {
             fwrite(bytes, 1, (size_t)count, stdout);

@@ -367,14 +367,22 @@ kf_worker_state kf_worker_poll(kf_worker *worker) {
     return KF_RUNNING;
 }
 
-kf_worker_state kf_worker_await(kf_worker *worker) {
-    kf_worker_state state;
-    while ((state = kf_worker_poll(worker)) == KF_RUNNING) {
+kf_worker_state kf_worker_await_briefly(kf_worker *worker) {
+    kf_worker_state state = kf_worker_poll(worker);
+    if (state == KF_RUNNING) {
         if (kf_interrupted()) {
             kf_worker_kill(worker);
             kf_exit_interrupted();
         }
         kf_sleep(0.005);
+    }
+    return state;
+}
+
+kf_worker_state kf_worker_await(kf_worker *worker) {
+    kf_worker_state state = KF_RUNNING;
+    while (state == KF_RUNNING) {
+        state = kf_worker_await_briefly(worker);
     }
     return state;
 }

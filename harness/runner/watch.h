@@ -58,6 +58,7 @@ kf_worker_state kf_worker_poll(kf_worker *worker);
 
 // Polls until it ends. On Ctrl-C it ends the worker, and exits.
 kf_worker_state kf_worker_await(kf_worker *worker);
+kf_worker_state kf_worker_await_briefly(kf_worker *worker); // for a few milliseconds at most
 
 void kf_worker_kill(kf_worker *worker);
 
