@@ -65,7 +65,7 @@ static void note_unjudged(const kf_campaign *campaign) {
     kf_text unjudged = {0};
     for (int i = 0; i < campaign->builds.count; i++) {
         const kf_build *build = &campaign->builds.items[i];
-        if (!build->verdict && campaign->tallies[i].puzzles < FEWEST_TO_JUDGE) {
+        if (!build->verdict && why_not_judged(build, campaign->tallies[i], KF_BY_FUZZING).text[0]) {
             kf_add_to_list(&unjudged, build->label);
         }
     }
