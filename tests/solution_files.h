@@ -19,6 +19,19 @@ static inline double usual_seconds(const kf_puzzle *puzzle) {
     return 0.002 + 0.03 * pow(puzzle->lock.size / 20.0, 4);
 }
 
+typedef struct {
+    double (*seconds)(const kf_puzzle *);
+    int count;
+    const char **words;
+} clocked_check;
+
+static inline int run_clocked_check(const void *context) {
+    const clocked_check *wanted = context;
+    kf_check_options options = KF_CHECK_DEFAULTS;
+    options.simulated_seconds = wanted->seconds;
+    return kf_run_check(options, wanted->count, (char **)wanted->words);
+}
+
 // Runs `keyfit check` in a child, on a simulated clock. What it finds then depends on the seed and
 // on `seconds`, and not on the machine. A test of real time runs the program, with `keyfit`.
 static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const char **words) {
@@ -30,21 +43,7 @@ static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const
             kf_find_program_compiler(language);
         }
     }
-    int out = kf_memory_file();
-    int err = kf_memory_file();
-    pid_t child = kf_fork(out);
-    if (child == 0) {
-        dup2(err, STDERR_FILENO);
-        kf_check_options options = KF_CHECK_DEFAULTS;
-        options.simulated_seconds = seconds;
-        exit(kf_run_check(options, count, (char **)words));
-    }
-    outcome result = {.status = kf_wait(child)};
-    result.out = kf_memory_file_text(out);
-    result.err = kf_memory_file_text(err);
-    close(out);
-    close(err);
-    return result;
+    return run_in_child(NULL, run_clocked_check, &(clocked_check){seconds, count, words});
 }
 
 #define check_taking(seconds, ...) check_on_clock(seconds, (const char *[]){__VA_ARGS__, NULL})

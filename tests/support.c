@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-outcome run_program(const char *input, const char *const *words) {
+outcome run_in_child(const char *input, int (*body)(const void *context), const void *context) {
     int in = kf_memory_file();
     int out = kf_memory_file();
     int err = kf_memory_file();
@@ -16,8 +16,7 @@ outcome run_program(const char *input, const char *const *words) {
     if (child == 0) {
         dup2(in, STDIN_FILENO);
         dup2(err, STDERR_FILENO);
-        execvp(words[0], (char *const *)words);
-        _exit(127);
+        exit(body(context));
     }
     outcome result = {.status = kf_wait(child)};
     result.out = kf_memory_file_text(out);
@@ -26,6 +25,16 @@ outcome run_program(const char *input, const char *const *words) {
     close(out);
     close(err);
     return result;
+}
+
+static int execute(const void *context) {
+    char *const *words = (char *const *)context;
+    execvp(words[0], words);
+    _exit(127);
+}
+
+outcome run_program(const char *input, const char *const *words) {
+    return run_in_child(input, execute, (const void *)words);
 }
 
 kf_text fresh_saves(void) {

@@ -31,6 +31,9 @@ typedef struct {
 // Runs a program. `input` is its standard input, or NULL for none; `words` end with NULL.
 outcome run_program(const char *input, const char *const *words);
 
+// The same for a function, which returns the exit status.
+outcome run_in_child(const char *input, int (*body)(const void *context), const void *context);
+
 // The path of the keyfit under test. What it saves goes to the folder that fresh_saves last made.
 const char *keyfit_path(void);
 kf_text fresh_saves(void);

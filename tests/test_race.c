@@ -45,22 +45,19 @@ static double a_hundred_times_as_long(const kf_puzzle *puzzle) {
     return 100 * usual_seconds(puzzle);
 }
 
+static int race_as_slow(const void *path) {
+    kf_check_options options = {
+        .seconds = 0.05, .timeout = 1, .seed = 1, .simulated_seconds = a_hundred_times_as_long};
+    return kf_race((char *[]){(char *)path}, 1, &options, 0.05);
+}
+
 // The check, on the simulated clock, passes it as slow and never waits for it at 20×20.
 TEST(a_solution_too_slow_to_time_leaves_the_job_undone) {
     kf_text path =
         saved("a.py", python_with("    if len(lock) == 20: import time; time.sleep(1000)"));
-    int output = kf_memory_file();
-    pid_t child = kf_fork(output);
-    if (child == 0) {
-        kf_check_options options = {
-            .seconds = 0.05, .timeout = 1, .seed = 1, .simulated_seconds = a_hundred_times_as_long};
-        exit(kf_race((char *[]){path.text}, 1, &options, 0.05));
-    }
-    assert_int_equal(kf_wait(child), KF_EXIT_UNABLE);
-    char *said = kf_memory_file_text(output);
-    assert_has(said, "a.py is not timed: it is too slow");
-    free(said);
-    close(output);
+    outcome result = run_in_child(NULL, race_as_slow, path.text);
+    assert_status(result, KF_EXIT_UNABLE);
+    assert_has(result.err, "a.py is not timed: it is too slow");
 }
 
 TEST(a_missing_hyperfine_is_named) {

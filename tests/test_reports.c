@@ -258,6 +258,20 @@ TEST(a_report_removes_only_its_own_files) {
     assert_string_equal(kf_read_file(own.text, NULL), "my own");
 }
 
+typedef struct {
+    const char *folder;
+    const json_t *runs;
+    rlim_t bytes; // of one file
+} limited_report;
+
+static int write_limited_report(const void *context) {
+    const limited_report *report = context;
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){report->bytes, report->bytes});
+    kf_write_report(report->folder, "bench", report->runs);
+    return KF_EXIT_OK;
+}
+
 // A limit on the size of files stands for a disk that fills. It stops index.html, the largest.
 TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     static const char listing[] = "cd \"$FOLDER\" && ls -A | xargs cksum";
@@ -276,16 +290,10 @@ TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     free(kf_read_file(kf_format("%s/index.html", elsewhere.text).text, &length));
     const rlim_t limits[] = {500, length - 1};
     for (int i = 0; i < KF_COUNT(limits); i++) {
-        int output = kf_memory_file();
-        pid_t child = kf_fork(output);
-        if (child == 0) {
-            signal(SIGXFSZ, SIG_IGN);
-            setrlimit(RLIMIT_FSIZE, &(struct rlimit){limits[i], limits[i]});
-            kf_write_report(folder.text, "bench", later);
-            _exit(0);
-        }
-        assert_int_equal(kf_wait(child), KF_EXIT_UNABLE);
-        assert_has(kf_memory_file_text(output), "File too large");
+        limited_report report = {folder.text, later, limits[i]};
+        outcome result = run_in_child(NULL, write_limited_report, &report);
+        assert_status(result, KF_EXIT_UNABLE);
+        assert_has(result.err, "File too large");
         assert_string_equal(shell(listing).out, before);
     }
 }
