@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "bench/timer/seat.h"
+#include "plugin/compiled.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,9 +22,7 @@ static kf_job_series series_of(kf_session *session, int who, kf_workload *worklo
     return series;
 }
 
-static void add_build(kf_seat *seat, kf_session *session, int who) {
-    int plugin =
-        kf_worker_add(seat->worker, (kf_plugin){&session->builds->items[who], KF_TIMED, 0});
+static void add_series(kf_seat *seat, kf_session *session, int who, int plugin) {
     for (kf_workload *w = session->workloads; w < session->workloads + session->count; w++) {
         for (int stream = 0; stream < w->count; stream++) {
             kf_job_series *series = &seat->job->series[seat->job->count++];
@@ -96,7 +95,7 @@ static void run_library(kf_seat *seat, const kf_builds *builds, const char *path
     bool finished = relay(seat->worker, report) == KF_FINISHED;
     char *written = kf_memory_file_text(out);
     bool only_listed = finished && !*written;
-    if (seat->worker->pulse->seen.beats == 0 && !only_listed) { // its own status may be 0
+    if (seat->job->batches == 0 && !only_listed) { // its own status may be 0
         kf_die("Google Benchmark ran nothing with these flags");
     }
     if (!finished) {
@@ -118,22 +117,31 @@ void kf_hand_over(kf_session *session, const kf_argv *flags) {
         refuse_if_unwritable(path);
     }
     const kf_builds *builds = session->builds;
+    kf_refuse_unless_they_share(builds, KF_TIMER_PROGRAM);
     int pool = session->workloads->pool;
     kf_shared table = kf_share_with_children(kf_table_size(pool));
-    kf_seat seat = kf_open_seat(&session->judge, &table, pool,
-                                builds->count * session->count * KF_FAMILIES, 0);
-    seat.job->count = 0;
-    seat.job->latency = session->plan.latency;
-    kf_argv_extend(&seat.worker->arguments, flags);
+    kf_seat seat = {0};
     for (int who = 0; who < builds->count; who++) {
-        if (!builds->items[who].verdict) {
-            add_build(&seat, session, who);
+        kf_plugin plugin = {&builds->items[who], KF_TIMED, 0};
+        if (plugin.build->verdict) {
+            continue;
+        }
+        if (seat.worker) {
+            add_series(&seat, session, who, kf_worker_add(seat.worker, plugin));
+        } else {
+            seat = kf_open_seat(plugin, &session->judge, &table, pool,
+                                builds->count * session->count * KF_FAMILIES, 0);
+            seat.job->count = 0;
+            add_series(&seat, session, who, 0);
         }
     }
-    if (seat.job->count > 0) {
+    if (seat.worker) {
+        seat.job->latency = session->plan.latency;
+        seat.worker->loads_late = !kf_can_preload_all(builds);
+        kf_argv_extend(&seat.worker->arguments, flags);
         run_library(&seat, builds, path);
+        kf_argv_free(&seat.worker->arguments);
     }
-    kf_argv_free(&seat.worker->arguments);
     kf_close_seat(&seat);
     kf_unshare(&table);
 }

@@ -4,9 +4,11 @@
 #include "bench/shim.h"
 #include "bench/worker/pool.h"
 #include "bench/worker/turns.h"
-#include "runner/call.h"
+#include "runner/worker.h"
 
-#include <dlfcn.h>
+#include <string.h>
+
+KF_BEFORE_LOADING(kf_start_worker);
 
 static kf_timer_job *job;
 
@@ -62,12 +64,12 @@ static void record(int benchmark, int repetition, double real_seconds, double cp
 }
 
 static void ask_what_it_picks(void) {
-    void *plugin = dlopen(kf_own_pulse->files[0].path.text, RTLD_NOW | RTLD_NOLOAD);
+    const kf_held_plugin *plugin = kf_own_pulse->plugins;
     union {
         void *object;
         const char *(*function)(void);
-    } name = {plugin ? dlsym(plugin, "kf_opens_name") : NULL};
-    if (name.object && dlsym(plugin, "kf_opens") == dlsym(plugin, kf_own_pulse->files[0].entry)) {
+    } name = {kf_symbol_in(plugin->path.text, "kf_opens_name")};
+    if (name.object && strcmp(plugin->entry, "kf_opens") == 0) {
         kf_enter(0);
         snprintf(job->picked, sizeof job->picked, "%s", name.function());
         kf_leave(0, 0);
@@ -79,9 +81,6 @@ static void run_in_turns(void) {
         kf_benchmark_register(series->name, take_turn, series, series->calls, series->turns);
     }
     kf_await_token(job);
-    double before = kf_now();
-    kf_load(0);
-    job->load_ns = 1e9 * (kf_now() - before);
     kf_benchmark_run(record);
     ask_what_it_picks();
     kf_leave_table(job);
@@ -95,9 +94,8 @@ static bool run_freely(void) {
 }
 
 int main(int argc, char **argv) {
-    job = kf_attach();
+    job = kf_ready();
     kf_open_pool(job);
-    kf_ready();
     if (!kf_benchmark_initialize(argc, argv)) {
         return KF_EXIT_UNABLE;
     }

@@ -2,8 +2,8 @@
 
 #include "base/process.h"
 #include "cli/shared_options.h"
-#include "fuzz/campaign.h"
 #include "fuzz/exhaust.h"
+#include "runner/pool.h"
 
 #include <string.h>
 
@@ -23,8 +23,8 @@ static int run(const kf_command *command, int argc, char **argv) {
     const kf_option options[] = {
         kf_only_option(&exhaust.only),
         {"--against", "NAME", "the oracle (default: reference)", .text = &exhaust.against},
-        {"--jobs", "J", "processes to run (default: one a core)", .integer = &exhaust.jobs,
-         .low = 1, .high = KF_MAX_JOBS},
+        {"--jobs", "J", "cores to run on (default: all)", .integer = &exhaust.jobs, .low = 1,
+         .high = KF_MAX_JOBS},
         {"--shard", "I/K", "run only part I of K; I counts from 1", .text = &shard},
         kf_timeout_option(&exhaust.timeout),
         kf_json_option(&exhaust.json),

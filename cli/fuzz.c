@@ -31,8 +31,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     bool libfuzzer = false; // for the help: that word never gets this far
     kf_random fresh = {(uint64_t)time(NULL) << 22 | (uint64_t)getpid()};
     kf_fuzz_options fuzz = {.shrink_seconds = KF_SHRINK_SECONDS,
-                            .seed = (uint64_t)kf_below(&fresh, 1000000),
-                            .jobs = 1};
+                            .seed = (uint64_t)kf_below(&fresh, 1000000)};
     const kf_option options[] = {
         kf_only_option(&fuzz.only),
         {"--seconds", "S", "how long to fuzz (default: 30)", .number = &fuzz.seconds, .low = 0.1,
@@ -41,8 +40,8 @@ static int run(const kf_command *command, int argc, char **argv) {
          .integer = &fuzz.runs, .low = 1, .high = INT32_MAX},
         {"--seed", "N", "where the random puzzles start (default: a new one each run)",
          .count = &fuzz.seed},
-        {"--jobs", "J", "processes to fuzz in (default: 1)", .integer = &fuzz.jobs, .low = 1,
-         .high = KF_MAX_JOBS},
+        {"--jobs", "J", "cores to fuzz on (default: all; with --runs, 1)", .integer = &fuzz.jobs,
+         .low = 1, .high = KF_MAX_JOBS},
         {"--replay", "FILE", "run this file's puzzles, or libFuzzer's crash, instead of fuzzing",
          .text = &fuzz.replay},
         kf_timeout_option(&fuzz.timeout),
@@ -61,6 +60,9 @@ static int run(const kf_command *command, int argc, char **argv) {
         fuzz.seconds = INFINITY;
     } else if (fuzz.seconds == 0) {
         fuzz.seconds = 30;
+    }
+    if (!fuzz.jobs) {
+        fuzz.jobs = fuzz.runs ? 1 : kf_min(kf_cores(), KF_MAX_JOBS);
     }
     return kf_fuzz(&fuzz);
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "base/cleanup.h"
 #include "cli/shared_options.h"
 #include "puzzle/draw.h"
 #include "reference/reference.h"
@@ -22,9 +23,12 @@ static int run(const kf_command *command, int argc, char **argv) {
         kf_timeout_option(&timeout),
         {0},
     };
+    g_auto(kf_argv) again = {0};
+    kf_argv_split(&again, "keyfit solve");
+    kf_argv_extend(&again, &(kf_argv){argv, argc});
     int operands = kf_parse_options(command, options, argc, argv);
+    answers = kf_guard(name, timeout, &again);
     kf_input input = kf_input_open(operands ? argv[0] : NULL);
-    answers = kf_guard(name, timeout);
     kf_reader_converse(input.reader, flush_answers);
     bool colour = kf_wants_colour(answers);
     kf_record record;

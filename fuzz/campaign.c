@@ -1,204 +1,162 @@
 #include "fuzz/campaign.h"
 
+#include "fuzz/sweep.h"
 #include "runner/known.h"
-#include "runner/trial.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 
-// In multiples of the time spent making and judging puzzles. Fast implementations never use theirs
-// up. The files that the user is working on split a much larger one, however slow they are, and the
-// others then make do with less.
-static const float ALLOWANCE = 0.4F;
-static const float ALLOWANCE_BESIDE_NEW = 0.12F;
-static const float ALLOWANCE_FOR_NEW = 6;
-
-static time_t modified(const kf_build *build) {
-    struct stat status = {0};
-    stat(build->source.text, &status);
-    return status.st_mtime;
-}
-
-// New files are those given by their path, those written well after the oldest, and those of a
-// short list, which the user must have picked.
-static void share_time(const kf_campaign *campaign, kf_fuzz_job *job) {
-    const kf_builds *builds = &campaign->builds;
-    time_t oldest = modified(&builds->items[0]);
-    for (int i = 1; i < builds->count; i++) {
-        time_t time = modified(&builds->items[i]);
-        oldest = time < oldest ? time : oldest;
-    }
-    bool is_new[KF_MAX_BUILDS] = {0};
-    int new_count = 0;
-    for (int i = 0; i < builds->count; i++) {
-        const kf_build *build = &builds->items[i];
-        is_new[i] = builds->count <= 2 || build->by_path || modified(build) > oldest + 1;
-        new_count += is_new[i] && !build->verdict;
-    }
-    for (int i = 0; i < builds->count; i++) {
-        float allowance = ALLOWANCE;
-        if (new_count) {
-            allowance =
-                is_new[i] ? ALLOWANCE + ALLOWANCE_FOR_NEW / (float)new_count : ALLOWANCE_BESIDE_NEW;
-        }
-        job->allowance[i] = isinf(campaign->seconds) ? INFINITY : allowance;
-    }
-}
-
-// The files are read once, for the first job.
-static void give_worst_puzzles(const kf_campaign *campaign, kf_fuzz_job *job) {
-    const kf_fuzz_job *first = campaign->shared[0].memory;
-    if (job != first) {
-        job->worst_count = first->worst_count;
-        memcpy(job->worst, first->worst, sizeof job->worst);
-        return;
-    }
-    kf_known_puzzles known = kf_known_worst(NULL, campaign->for_user);
-    job->worst_count = kf_min(known.count, KF_MOST_WORST);
-    for (int i = 0; i < job->worst_count; i++) {
-        job->worst[i] = (kf_sketch){known.puzzles[i], kf_closest(&known.puzzles[i])};
+void kf_plan_worst_puzzles(kf_fuzz_plan *plan, bool with_users) {
+    kf_known_puzzles known = kf_known_worst(NULL, with_users);
+    plan->worst_count = kf_min(known.count, KF_MOST_WORST);
+    for (int i = 0; i < plan->worst_count; i++) {
+        plan->worst[i] = (kf_sketch){known.puzzles[i], kf_closest(&known.puzzles[i])};
     }
     free(known.puzzles);
 }
 
-static void open_slot(kf_campaign *campaign, int slot) {
-    kf_worker *worker = campaign->workers[slot] = kf_worker_new(&campaign->judge);
-    worker->pulse->check_leaks = kf_can_check_leaks();
-    for (int i = 0; i < campaign->builds.count; i++) {
-        kf_build *build = &campaign->builds.items[i];
-        kf_worker_add(worker, (kf_plugin){build, KF_SANITISED, 0}); // kf_sanitised_of(i)
-        kf_worker_add(worker, (kf_plugin){build, KF_TIMED, 0});     // kf_timed_of(i)
-    }
-    memset(worker->pulse->watch_growth, campaign->for_user, sizeof worker->pulse->watch_growth);
-    campaign->shared[slot] =
-        kf_share(sizeof(kf_fuzz_job) + (size_t)worker->pulse->count * sizeof(kf_ledger));
-    kf_fuzz_job *job = campaign->shared[slot].memory;
-    job->mode = campaign->mode;
-    job->series_seed = kf_random_next(&(kf_random){~campaign->seed});
-    job->slot = slot;
-    job->slots = campaign->jobs;
-    job->most_puzzles = campaign->most_puzzles / (uint64_t)campaign->jobs;
-    if ((uint64_t)slot < campaign->most_puzzles % (uint64_t)campaign->jobs) {
-        job->most_puzzles++;
-    }
-    job->corpus = campaign->corpus;
-    job->read_only_corpus = campaign->read_only_corpus;
-    job->count = campaign->builds.count;
-    give_worst_puzzles(campaign, job);
+static kf_fuzz_job *job_of(const kf_campaign *campaign, int index) {
+    return campaign->jobs[index].memory;
 }
 
-static void start_worker(kf_campaign *campaign, int slot) {
-    kf_fuzz_job *job = campaign->shared[slot].memory;
-    kf_random seeds = {campaign->seed};
-    seeds.state = kf_random_next(&seeds) + campaign->workers_started++;
-    job->seed = (uint32_t)kf_random_next(&seeds);
-    job->playing = false;
-    for (int who = 0; who < campaign->workers[slot]->pulse->count; who++) {
-        job->ledgers[who].calls = 0;
+static void open_job(kf_campaign *campaign, int index) {
+    campaign->jobs[index] = kf_share(sizeof(kf_fuzz_job));
+    kf_fuzz_job *job = job_of(campaign, index);
+    job->plan = *campaign->plan;
+    job->index = index;
+    job->turn = KF_SANITISED;
+    for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+        sem_init(&job->wake[flavour], 1, 0);
+        campaign->workers[index][flavour] =
+            kf_worker_new((kf_plugin){campaign->build, flavour, 0}, &campaign->judge);
     }
-    if (campaign->profiles.text[0]) {
-        job->profiles =
-            kf_format("%s/%" PRIu64, campaign->profiles.text, campaign->workers_started);
-    }
-    share_time(campaign, job);
-    kf_worker_start(campaign->workers[slot], "keyfit-fuzzer", &campaign->shared[slot], true);
 }
 
-static void add_to_tally(kf_tally *tally, const kf_fuzz_job *job, int build) {
-    const kf_ledger *timed = &job->ledgers[kf_timed_of(build)];
-    uint64_t sanitised = job->ledgers[kf_sanitised_of(build)].puzzles[KF_LIBFUZZER];
-    uint64_t rounds = timed->puzzles[KF_LIBFUZZER];
-    rounds = rounds > sanitised ? rounds : sanitised; // the sanitised one may have failed first
-    tally->puzzles += rounds + timed->puzzles[KF_SWEEP] + timed->puzzles[KF_BULK];
-    tally->sanitised += sanitised;
-    tally->placements += timed->puzzles[KF_SWEEP] / 2;
-}
-
-static void add_up(kf_campaign *campaign) {
-    campaign->puzzles = campaign->opened = 0;
-    memset(campaign->tallies, 0, sizeof campaign->tallies);
-    for (int slot = 0; slot < campaign->jobs; slot++) {
-        const kf_fuzz_job *job = campaign->shared[slot].memory;
-        for (int build = 0; build < job->count; build++) {
-            add_to_tally(&campaign->tallies[build], job, build);
+static void start_worker(kf_campaign *campaign, int index, kf_flavour flavour) {
+    kf_fuzz_job *job = job_of(campaign, index);
+    if (flavour == KF_SANITISED) {
+        kf_random seeds = {job->plan.seed};
+        seeds.state = kf_random_next(&seeds) + campaign->starts++;
+        job->seed = (uint32_t)kf_random_next(&seeds);
+        if (campaign->profiles.text[0]) {
+            job->profile =
+                kf_format("%s/%" PRIu64 ".profraw", campaign->profiles.text, campaign->starts);
         }
-        for (int stage = 0; stage < KF_STAGES; stage++) {
-            campaign->puzzles += job->puzzles[stage];
-        }
-        campaign->opened += job->opened;
     }
-}
-
-static bool should_stop(const kf_campaign *campaign) {
-    bool any_left = false;
-    for (int i = 0; i < campaign->builds.count; i++) {
-        any_left |= !campaign->builds.items[i].verdict;
-    }
-    return !any_left || campaign->elapsed >= campaign->seconds || kf_interrupted();
+    kf_worker_start(campaign->workers[index][flavour], KF_FUZZ_TASK, &campaign->jobs[index]);
 }
 
 // Workers are asked to stop, not killed, so that each looks for leaks and none leaves half a file
 // in the corpus. One that is inside a call is writing none, and Ctrl-C does not wait for it.
-static kf_worker_state poll_worker(kf_campaign *campaign, int slot) {
-    kf_worker *worker = campaign->workers[slot];
-    const kf_fuzz_job *job = campaign->shared[slot].memory;
-    if (!worker->pid && (should_stop(campaign) || job->is_spent)) {
+static kf_worker_state poll_worker(kf_campaign *campaign, int index, kf_flavour flavour) {
+    kf_worker *worker = campaign->workers[index][flavour];
+    if (campaign->has_finished[index][flavour]) {
         return KF_FINISHED;
     }
     if (!worker->pid) {
-        start_worker(campaign, slot);
+        start_worker(campaign, index, flavour);
     }
-    worker->pulse->stop = should_stop(campaign);
+    worker->pulse->stop = campaign->is_stopping;
+    kf_worker_state state = kf_worker_poll(worker);
+    campaign->has_finished[index][flavour] = state == KF_FINISHED;
     if (kf_interrupted() && kf_is_in_call(worker->beats) && worker->seconds_in_call > 0.1) {
-        worker->plugins[worker->who].build->in_doubt = true;
-        kf_worker_kill(worker);
-        return KF_FINISHED;
+        campaign->build->in_doubt = true;
     }
-    return kf_worker_poll(worker);
+    return state;
 }
 
-static bool is_playing(const kf_campaign *campaign) {
-    for (int slot = 0; slot < campaign->jobs; slot++) {
-        const kf_fuzz_job *job = campaign->shared[slot].memory;
-        if (campaign->workers[slot]->pid && job->playing && !campaign->workers[slot]->setting_up) {
-            return true;
-        }
+static void add_up(kf_campaign *campaign) {
+    kf_tally tally = {.seconds = campaign->tally.seconds};
+    for (int index = 0; index < campaign->plan->jobs; index++) {
+        const kf_fuzz_job *job = job_of(campaign, index);
+        tally.puzzles += kf_puzzles_played(job);
+        tally.opened += job->opened;
+        tally.sanitised += job->sanitised;
+        tally.placements += job->puzzles[KF_SWEEP] / 2;
     }
-    return false;
+    campaign->tally = tally;
 }
 
-int kf_campaign_next(kf_campaign *campaign) {
-    for (int slot = 0; slot < campaign->jobs; slot++) {
-        if (!campaign->workers[slot]) {
-            open_slot(campaign, slot);
+static bool is_time_up(const kf_campaign *campaign) {
+    kf_tally tally = campaign->tally;
+    double swept = (double)tally.placements / (double)KF_PLACEMENTS;
+    return tally.seconds >= campaign->seconds &&
+           (swept == 1 || tally.seconds >= swept * campaign->most_seconds);
+}
+
+static bool is_playing(const kf_campaign *campaign, int index) {
+    const kf_fuzz_job *job = job_of(campaign, index);
+    const kf_worker *worker = campaign->workers[index][job->turn];
+    return job->sanitised > 0 && worker->pulse->seen.ready && !worker->setting_up;
+}
+
+static void pause_all(const kf_campaign *campaign, bool paused) {
+    for (int index = 0; index < campaign->plan->jobs; index++) {
+        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+            kf_worker_pause(campaign->workers[index][flavour], paused);
         }
     }
+}
+
+kf_worker *kf_campaign_run(kf_campaign *campaign) {
+    for (int index = 0; index < campaign->plan->jobs && !campaign->starts; index++) {
+        open_job(campaign, index);
+    }
+    pause_all(campaign, false);
     double before = kf_watched_time();
-    for (bool busy = true; busy; kf_sleep(0.002)) {
-        double now = kf_watched_time();
-        campaign->elapsed += is_playing(campaign) ? now - before : 0;
-        before = now;
+    for (bool busy = true; busy && !campaign->build->in_doubt; kf_pool_wait()) {
         busy = false;
-        for (int slot = 0; slot < campaign->jobs; slot++) {
-            kf_worker_state state = poll_worker(campaign, slot);
-            add_up(campaign);
-            if (state == KF_FAILED) {
-                return slot;
+        bool playing = false;
+        for (int index = 0; index < campaign->plan->jobs; index++) {
+            for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+                kf_worker_state state = poll_worker(campaign, index, flavour);
+                if (state == KF_FAILED) {
+                    campaign->failed_job = index;
+                    pause_all(campaign, true);
+                    add_up(campaign);
+                    return campaign->workers[index][flavour];
+                }
+                busy |= state == KF_RUNNING;
             }
-            busy |= state == KF_RUNNING;
+            playing |= is_playing(campaign, index);
         }
-        if (campaign->for_user) {
-            double done = fmax(campaign->elapsed / campaign->seconds,
-                               (double)campaign->puzzles / (double)campaign->most_puzzles);
-            kf_progress(done, "%s puzzles in %.0f s", kf_commas(campaign->puzzles).text,
-                        campaign->elapsed);
+        add_up(campaign);
+        double share = campaign->follow ? campaign->follow(campaign, campaign->context) : 1;
+        double now = kf_watched_time();
+        campaign->tally.seconds += playing ? share * (now - before) : 0;
+        before = now;
+        campaign->is_stopping |= is_time_up(campaign) || kf_interrupted();
+    }
+    return NULL;
+}
+
+kf_script kf_campaign_history(const kf_campaign *campaign, const kf_worker *failed) {
+    kf_call_log *log = &job_of(campaign, campaign->failed_job)->logs[failed->plugins->flavour];
+    uint64_t first = log->first;
+    if (!failed->pulse->seen.ready) { // the log is still its predecessor's
+        first = log->count;
+    } else if (log->count - first > KF_CALLS_LOGGED) {
+        first = log->count - KF_CALLS_LOGGED;
+    }
+    kf_script script = {0};
+    for (uint64_t number = first; number < log->count; number++) {
+        const kf_logged_call *logged = kf_logged(log, number);
+        kf_script_add(&script, (kf_call){kf_cells_of(&logged->puzzle), logged->at, logged->opens,
+                                         .times = logged->times});
+    }
+    return script;
+}
+
+uint64_t kf_campaign_position(const kf_campaign *campaign, const kf_worker *failed) {
+    const kf_fuzz_job *job = job_of(campaign, campaign->failed_job);
+    return failed->plugins->flavour == KF_TIMED ? job->puzzles[KF_LIBFUZZER] : job->sanitised;
+}
+
+void kf_campaign_end(kf_campaign *campaign) {
+    for (int index = 0; index < campaign->plan->jobs && campaign->starts; index++) {
+        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+            kf_worker_free(campaign->workers[index][flavour]);
         }
+        kf_unshare(&campaign->jobs[index]);
     }
-    for (int slot = 0; slot < campaign->jobs; slot++) {
-        kf_worker_free(campaign->workers[slot]);
-        kf_unshare(&campaign->shared[slot]);
-    }
-    return -1;
 }

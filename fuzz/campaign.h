@@ -1,45 +1,55 @@
-// Keeping fuzzing workers running over a set of builds.
+// Fuzzing one build, in all the jobs of a run at once.
 #ifndef KF_CAMPAIGN_H
 #define KF_CAMPAIGN_H
 
 #include "fuzz/job.h"
-#include "runner/watch.h"
-
-enum { KF_MAX_JOBS = 256 };
+#include "runner/pool.h"
 
 // What one build has been through.
 typedef struct {
-    uint64_t puzzles;    // in either flavour
-    uint64_t sanitised;  // of those
+    uint64_t puzzles; // in either flavour
+    uint64_t opened, sanitised;
     uint64_t placements; // of the sweep, each with its near miss
+    double seconds;
 } kf_tally;
 
-typedef struct {
-    // Set by the caller.
-    kf_builds builds;
+typedef struct kf_campaign {
+    // Set by the caller, with all else zero.
+    kf_build *build;
+    const kf_fuzz_plan *plan;
     kf_judge judge;
-    kf_fuzz_mode mode;
-    uint64_t seed;
-    uint64_t most_puzzles; // over all the workers
-    double seconds;        // if infinite, no build skips a puzzle
-    bool for_user; // it shows progress, follows up growing memory, and uses saved worst puzzles
-    int jobs;
-    kf_text corpus, read_only_corpus; // empty for none
-    kf_text profiles;                 // a folder for the counts of branches; empty for none
+    double seconds;      // it may be infinite
+    double most_seconds; // it goes on until the sweep is whole, if that will take no longer
+    kf_text profiles;    // a folder for the counts of branches; empty for none
 
-    // Totals so far. Time between calls of kf_campaign_next is not counted, nor is starting
-    // workers, so that one implementation's failure does not cost the others their puzzles.
-    uint64_t puzzles, opened; // that at least one build has met
-    kf_tally tallies[KF_MAX_BUILDS];
-    double elapsed;
+    // If set, it is called every few milliseconds. It returns the share of the machine that the
+    // campaign has, at which its clock then runs.
+    double (*follow)(const struct kf_campaign *campaign, void *context);
+    void *context;
 
-    kf_shared shared[KF_MAX_JOBS];
-    kf_worker *workers[KF_MAX_JOBS];
-    uint64_t workers_started;
+    // Starting workers, building tables and looking into a failure do not count as time.
+    kf_tally tally;
+
+    kf_shared jobs[KF_MAX_JOBS];
+    kf_worker *workers[KF_MAX_JOBS][KF_FLAVOURS];
+    bool has_finished[KF_MAX_JOBS][KF_FLAVOURS];
+    uint64_t starts; // of libFuzzer
+    int failed_job;
+    bool is_stopping;
 } kf_campaign;
 
-// Fuzzes until a worker fails, and returns its slot. Returns -1, with its workers gone, once the
-// time is up, every build has a verdict, or the user interrupts.
-int kf_campaign_next(kf_campaign *campaign);
+// Gives the plan the worst puzzles in results/worst/ and, if asked for, the user's own.
+void kf_plan_worst_puzzles(kf_fuzz_plan *plan, bool with_users);
+
+// Fuzzes until a worker fails, and returns that one, with the others paused; a further call goes on
+// from there. Returns NULL once the budget is spent, or the user interrupts.
+kf_worker *kf_campaign_run(kf_campaign *campaign);
+
+// Of the worker that has failed: its latest calls, to be freed; and how many of libFuzzer's puzzles
+// it had got to.
+kf_script kf_campaign_history(const kf_campaign *campaign, const kf_worker *failed);
+uint64_t kf_campaign_position(const kf_campaign *campaign, const kf_worker *failed);
+
+void kf_campaign_end(kf_campaign *campaign);
 
 #endif

@@ -4,26 +4,25 @@
 //   /path/overflow.c:
 //      28|  1.20M|    if (count == CAP) return false;
 //     |  Branch (28:21): [True: 0, False: 1.20M]
+//      29|  1.20M|    BAIL(hash == 0);
+//     |  |    3|  1.20M|#define BAIL(c) if (c) return true
+//     |  |  |  Branch (3:21): [True: 9, False: 1.20M]
 #include "fuzz/coverage.h"
 
 #include "base/files.h"
 #include "plugin/counting.h"
 #include "plugin/places.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
-// One condition in the source. A macro or a template has one for all its uses.
+// One condition in the code. Each use of a macro or a template has its own.
 typedef struct {
     kf_missed_branch branch;
-    int column;
-    bool is_in_header;
+    bool is_in_header, is_in_macro;
+    const char *listed; // its place and counts
 } condition;
-
-typedef struct {
-    condition *items;
-    int count;
-} conditions;
 
 // The one beside the compiler reads that version's profiles.
 static bool find_tool(const kf_build *build, const char *name, kf_text *path) {
@@ -81,8 +80,8 @@ static char *listing_of(const kf_build *build, const kf_text *profiles, int coun
     }
     free(output);
     kf_argv show = {0};
-    kf_argv_split(&show,
-                  "show --show-branches=count --show-instantiations=false --use-color=false");
+    kf_argv_split(&show, "show --show-branches=count --show-expansions --show-instantiations=false "
+                         "--use-color=false");
     kf_argv_add(
         &show,
         kf_format("--path-equivalence=" KF_RECORDED_ROOT ",%s", kf_source_path("").text).text);
@@ -91,67 +90,78 @@ static char *listing_of(const kf_build *build, const kf_text *profiles, int coun
     return run_tool(build, "llvm-cov", show, coverage);
 }
 
-// A line of source is "NUMBER|COUNT|TEXT". NULL for any other line.
-static const char *source_in(const char *line) {
-    const char *number = line + strspn(line, " ");
-    size_t digits = strspn(number, "0123456789");
-    const char *bar = digits && number[digits] == '|' ? strchr(number + digits + 1, '|') : NULL;
-    return bar ? bar + 1 + strspn(bar + 1, " \t") : NULL;
-}
-
-// `here` has the file and the text. `listed` is what follows "Branch (".
-static void add_condition(conditions *all, condition here, const char *listed) {
-    char *rest = NULL;
-    here.branch.line = (int)strtol(listed, &rest, 10);
-    here.column = (int)strtol(rest + 1, NULL, 10);
-    here.branch.never_true = strstr(listed, "True: 0,") != NULL;
-    here.branch.never_false = strstr(listed, "False: 0]") != NULL;
-    // A constant is no choice, and a build that fails an assertion has its verdict already.
-    if (strstr(listed, "Folded") || kf_starts_with(here.branch.text, "assert(")) {
-        return;
+// Takes the number and the text of a line of source, "NUMBER|COUNT|TEXT". False for any other line.
+static bool read_source_line(const char *line, kf_missed_branch *branch) {
+    char *end = NULL;
+    long number = strtol(line, &end, 10);
+    const char *bar = end != line && *end == '|' ? strchr(end + 1, '|') : NULL;
+    if (bar) {
+        branch->line = (int)number;
+        g_strlcpy(branch->text, bar + 1 + strspn(bar + 1, " \t"), sizeof branch->text);
+        branch->text[strcspn(branch->text, "\r")] = '\0';
+        kf_make_printable(branch->text, false);
     }
-    for (condition *known = all->items; known < all->items + all->count; known++) {
-        if (known->branch.line == here.branch.line && known->column == here.column &&
-            strcmp(known->branch.file, here.branch.file) == 0) {
-            known->branch.never_true &= here.branch.never_true;
-            known->branch.never_false &= here.branch.never_false;
-            return;
-        }
-    }
-    all->items = kf_reallocate(all->items, (size_t)all->count + 1, sizeof here);
-    all->items[all->count++] = here;
+    return bar;
 }
 
 // With only one file, the listing does not name it.
-static conditions read_listing(char *listing, const char *own_file) {
-    static const char mark[] = "  |  Branch (";
-    conditions all = {0};
+static GArray *read_listing(char *listing, const char *own_file) {
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(condition));
     condition here = {0};
-    snprintf(here.branch.file, sizeof here.branch.file, "%s", own_file);
+    g_strlcpy(here.branch.file, own_file, sizeof here.branch.file);
     for (char *rest = listing; rest;) {
         char *line = strsep(&rest, "\n");
-        if (source_in(line)) {
-            snprintf(here.branch.text, sizeof here.branch.text, "%s", source_in(line));
-            here.branch.text[strcspn(here.branch.text, "\r")] = '\0';
-            kf_make_printable(here.branch.text, false);
-        } else if (kf_starts_with(line, mark)) {
-            add_condition(&all, here, line + strlen(mark));
-        } else if (*line == '/' && kf_ends_with(line, ":")) {
+        size_t indent = strspn(line, " |");
+        if (read_source_line(line, &here.branch)) {
+            continue;
+        }
+        if (g_str_has_prefix(line + indent, "Branch (")) {
+            here.listed = line + indent;
+            here.is_in_macro = indent > strlen("  |  ");
+            here.branch.never_true = strstr(here.listed, "True: 0,") != NULL;
+            here.branch.never_false = strstr(here.listed, "False: 0]") != NULL;
+            g_array_append_val(all, here);
+        } else if (*line == '/' && g_str_has_suffix(line, ":")) {
             line[strlen(line) - 1] = '\0';
-            snprintf(here.branch.file, sizeof here.branch.file, "%s", kf_base_name(line));
+            g_strlcpy(here.branch.file, kf_base_name(line), sizeof here.branch.file);
             here.is_in_header = strcmp(here.branch.file, own_file) != 0;
         }
     }
     return all;
 }
 
+// From version 20 on, llvm-cov lists the branches of each use under the macro's definition too.
+static void drop_copies_under_definitions(GArray *all) {
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        if (g_array_index(all, condition, i).is_in_macro) {
+            g_ptr_array_add(uses, (gpointer)g_array_index(all, condition, i).listed);
+        }
+    }
+    for (guint i = all->len; i-- > 0;) {
+        const condition *c = &g_array_index(all, condition, i);
+        guint use = 0;
+        if (!c->is_in_macro &&
+            g_ptr_array_find_with_equal_func(uses, c->listed, g_str_equal, &use)) {
+            g_ptr_array_remove_index_fast(uses, use);
+            g_array_remove_index(all, i);
+        }
+    }
+}
+
+// A constant is no choice, and a build that fails an assertion has its verdict already.
+static bool is_a_choice(const condition *c) {
+    return !strstr(c->listed, "Folded") && !g_str_has_prefix(c->branch.text, "assert(");
+}
+
 // What was never reached in a header is most likely there for some other file. If it is not, the
 // branch that leads to it is missed as well.
-static void count_branches(const conditions *all, bool of_reached, kf_coverage *coverage) {
-    for (const condition *c = all->items; c < all->items + all->count; c++) {
+static void count_branches(const GArray *all, bool of_reached, kf_coverage *coverage) {
+    for (guint i = 0; i < all->len; i++) {
+        const condition *c = &g_array_index(all, condition, i);
         int missed = c->branch.never_true + c->branch.never_false;
         bool is_reached = missed < 2;
-        if (is_reached != of_reached || (!is_reached && c->is_in_header)) {
+        if (!is_a_choice(c) || is_reached != of_reached || (!is_reached && c->is_in_header)) {
             continue;
         }
         coverage->branches += 2;
@@ -169,13 +179,13 @@ static const char *why_no_profile(const kf_build *build) {
     if (build->compiler.major > 0 && !build->compiler.is_clang) {
         return "only clang counts branches for llvm-cov";
     }
-    return "it left no counts, which takes clang's profile run-time and no -fprofile flag";
+    return "it left no counts, which takes clang's profile run-time";
 }
 
-kf_coverage kf_coverage_of(const kf_build *build, int index, const char *folder) {
+kf_coverage kf_coverage_of(const kf_build *build, const char *folder) {
     kf_coverage coverage = {0};
     int count = 0;
-    kf_text *profiles = kf_list_files(folder, kf_format(KF_PROFILE_ENDING, index).text, &count);
+    kf_text *profiles = kf_list_files(folder, ".profraw", &count);
     char *listing = NULL;
     if (count) {
         listing =
@@ -184,11 +194,11 @@ kf_coverage kf_coverage_of(const kf_build *build, int index, const char *folder)
         snprintf(coverage.why_none, sizeof coverage.why_none, "%s", why_no_profile(build));
     }
     if (listing) {
-        conditions all = read_listing(listing, kf_base_name(build->source.text));
-        coverage.missed = kf_allocate((size_t)all.count, sizeof *coverage.missed);
-        count_branches(&all, true, &coverage);
-        count_branches(&all, false, &coverage);
-        free(all.items);
+        g_autoptr(GArray) all = read_listing(listing, kf_base_name(build->source.text));
+        drop_copies_under_definitions(all);
+        coverage.missed = kf_allocate(all->len, sizeof *coverage.missed);
+        count_branches(all, true, &coverage);
+        count_branches(all, false, &coverage);
     }
     free(listing);
     free(profiles);

@@ -5,9 +5,6 @@
 
 #include "plugin/build.h"
 
-// How the name of a profile ends, with the build's number in its campaign.
-#define KF_PROFILE_ENDING ".%d.profraw"
-
 typedef struct {
     char file[256]; // without its folder
     int line;
@@ -22,7 +19,7 @@ typedef struct {
     char why_none[400]; // empty, unless there is no coverage to be had
 } kf_coverage;
 
-// From the profiles of build number `index` in that folder.
-kf_coverage kf_coverage_of(const kf_build *build, int index, const char *folder);
+// From the profiles in that folder.
+kf_coverage kf_coverage_of(const kf_build *build, const char *folder);
 
 #endif

@@ -2,13 +2,14 @@
 
 #include "base/encoding.h"
 #include "base/table.h"
-#include "fuzz/campaign.h"
 #include "fuzz/pairs.h"
 #include "plugin/plugin.h"
 #include "plugin/record.h"
 #include "plugin/select.h"
+#include "reference/reference.h"
 #include "runner/judge.h"
 
+#include <glib.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -17,11 +18,21 @@
 // 2^36 pairs take the fastest check about an hour a core; the next size up has 2^41.
 enum { MOST_BITS = 36 };
 
+enum { ORACLE = 0 }; // among the builds
+
+typedef struct {
+    kf_shared shared;
+    kf_pairs_job *pairs;
+    uint64_t blocks; // in all
+    int turn;        // the build that is at the batch
+    kf_worker *workers[KF_MAX_BUILDS];
+    uint64_t first_pair[KF_MAX_BUILDS]; // of each one's present process
+} job;
+
 typedef struct {
     const kf_exhaust_options *options;
     kf_builds builds;
-    kf_pair_range *parts;
-    kf_worker *workers[KF_MAX_JOBS];
+    job jobs[KF_MAX_JOBS];
     uint64_t pairs, opened, share; // done, of which open, of this shard's
 } exhaustion;
 
@@ -36,36 +47,132 @@ static void refuse_if_endless(const kf_exhaust_options *options, int bits) {
            options->key_size, options->lock_size, bits, count.text, MOST_BITS);
 }
 
-// Returns whether the slot still has work.
-static bool poll_worker(exhaustion *e, int slot) {
-    kf_pair_range *part = &e->parts[slot];
-    kf_worker *worker = e->workers[slot];
-    if (kf_interrupted() || e->builds.items[KF_ORACLE].verdict) {
-        kf_worker_kill(worker);
-        return false;
+// The latest calls of that build's process, up to the pair that was tried last.
+static kf_script history_of(const job *j, int who) {
+    enum { KEPT = 1 << 15 };
+    uint64_t end = j->workers[who]->pulse->seen.ready ? j->pairs->pair + 1 : 0;
+    kf_script script = {0};
+    for (uint64_t i = MAX(j->first_pair[who], end - MIN(end, KEPT)); i < end; i++) {
+        kf_call call = kf_pair_at(j->pairs, i);
+        call.opens = kf_reference(&call.puzzle.key, &call.puzzle.lock);
+        kf_script_add(&script, call);
     }
-    if (!worker->pid && part->next < part->end) {
-        kf_worker_fork(worker, kf_run_pairs, part);
-    } else if (worker->pid && kf_worker_poll(worker) == KF_FAILED) {
-        kf_investigate(worker, kf_pairs_history, part);
-    }
-    return worker->pid || part->next < part->end;
+    return script;
 }
 
-static void run_workers(exhaustion *e) {
+static void pause_all(const exhaustion *e, bool paused) {
+    for (const job *j = e->jobs; j < e->jobs + e->options->jobs; j++) {
+        if (j->turn < e->builds.count) {
+            kf_worker_pause(j->workers[j->turn], paused);
+        }
+    }
+}
+
+// A wrong answer of the oracle's is seen by the build that disputes it, and is handed back.
+static void investigate(const exhaustion *e, const job *j) {
+    int who = j->pairs->oracle_is_wrong ? ORACLE : j->turn;
+    kf_pulse *pulse = j->workers[who]->pulse;
+    if (who != j->turn) {
+        pulse->seen.failure = j->workers[j->turn]->pulse->seen.failure;
+        pulse->plugins->calls = j->pairs->pair + 1 - j->first_pair[who];
+    }
+    pause_all(e, true);
+    kf_investigate(j->workers[who], history_of(j, who));
+    pause_all(e, false);
+}
+
+// With no blocks left, the batch is empty, and the worker ends.
+static void begin_turn(job *j) {
+    kf_worker *worker = j->workers[j->turn];
+    j->pairs->is_oracles_turn = j->turn == ORACLE;
+    if (!worker->pid) {
+        j->first_pair[j->turn] = j->pairs->from * KF_PAIRS_A_BLOCK;
+        kf_worker_start(worker, KF_PAIRS_TASK, &j->shared);
+    }
+    (j->pairs->from < j->blocks ? kf_worker_request : kf_worker_dismiss)(worker);
+}
+
+static void begin_batch(job *j, uint64_t from) {
+    j->pairs->from = from;
+    j->pairs->to = MIN(from + KF_BLOCKS_A_BATCH, j->blocks);
+    j->turn = ORACLE;
+    begin_turn(j);
+}
+
+static void end_turn(exhaustion *e, job *j) {
+    do {
+        j->turn++;
+    } while (j->turn < e->builds.count && e->builds.items[j->turn].verdict);
+    const kf_pairs_job *pairs = j->pairs;
+    if (j->turn < e->builds.count) {
+        begin_turn(j);
+    } else if (pairs->from < j->blocks) {
+        for (uint64_t block = 0; block < pairs->to - pairs->from; block++) {
+            e->pairs += KF_PAIRS_A_BLOCK;
+            e->opened += (uint64_t)__builtin_popcountll(pairs->answers[block]);
+        }
+        begin_batch(j, pairs->to);
+    }
+}
+
+// Returns whether the job still has work.
+static bool poll_job(exhaustion *e, job *j) {
+    if (j->turn == e->builds.count || kf_interrupted() || e->builds.items[ORACLE].verdict) {
+        return false;
+    }
+    kf_worker *worker = j->workers[j->turn];
+    const kf_build *build = &e->builds.items[j->turn];
+    kf_worker_state state = build->verdict ? KF_FAILED : kf_worker_poll(worker);
+    if (state == KF_FAILED && !build->verdict) {
+        investigate(e, j);
+    }
+    if (state == KF_FAILED) {
+        kf_worker_kill(worker);
+    }
+    if (state == KF_FAILED && !build->verdict) {
+        begin_turn(j);
+    } else if (state != KF_RUNNING) {
+        end_turn(e, j);
+    }
+    return true;
+}
+
+static void open_job(exhaustion *e, int index, uint64_t all_blocks) {
+    const kf_exhaust_options *options = e->options;
+    job *j = &e->jobs[index];
+    j->shared = kf_share(sizeof(kf_pairs_job));
+    kf_pairs_job *pairs = j->pairs = j->shared.memory;
+    pairs->key_size = options->key_size;
+    pairs->lock_size = options->lock_size;
+    pairs->first_block = (uint64_t)options->shard - 1 + (uint64_t)index * (uint64_t)options->shards;
+    pairs->stride = (uint64_t)options->shards * (uint64_t)options->jobs;
+    j->blocks = all_blocks / pairs->stride + (pairs->first_block < all_blocks % pairs->stride);
+    e->share += j->blocks * KF_PAIRS_A_BLOCK;
+    kf_judge judge = {options->timeout, KF_SHRINK_SECONDS, options->json ? stderr : stdout};
+    for (int who = 0; who < e->builds.count; who++) {
+        j->workers[who] = kf_worker_new((kf_plugin){&e->builds.items[who], KF_TIMED, 0}, &judge);
+    }
+}
+
+static void run_jobs(exhaustion *e) {
+    for (int index = 0; index < e->options->jobs; index++) {
+        begin_batch(&e->jobs[index], 0);
+    }
     double began = kf_now();
-    for (bool busy = true; busy; kf_sleep(0.005)) {
+    for (bool busy = true; busy; kf_pool_wait()) {
         busy = false;
-        e->pairs = e->opened = 0;
-        for (int slot = 0; slot < e->options->jobs; slot++) {
-            busy |= poll_worker(e, slot);
-            e->pairs += e->parts[slot].pairs;
-            e->opened += e->parts[slot].opened;
+        for (job *j = e->jobs; j < e->jobs + e->options->jobs; j++) {
+            busy |= poll_job(e, j);
         }
         double done = (double)e->pairs / (double)e->share;
         if (done > 0) {
             kf_progress(done, "%s pairs; %.0f s left", kf_commas(e->pairs).text,
                         (kf_now() - began) * (1 - done) / done);
+        }
+    }
+    for (job *j = e->jobs; j < e->jobs + e->options->jobs; j++) {
+        for (int who = 0; who < e->builds.count; who++) {
+            kf_worker_free(j->workers[who]);
         }
     }
     kf_progress_clear();
@@ -76,10 +183,10 @@ static const char *verdict_of(const exhaustion *e, int who) {
     if (build->verdict) {
         return kf_verdict_words(build->verdict);
     }
-    if (build->in_doubt) {
+    if (build->in_doubt || (who != ORACLE && e->pairs == 0)) {
         return "not judged";
     }
-    if (who == KF_ORACLE) {
+    if (who == ORACLE) {
         return "oracle";
     }
     return e->pairs < e->share ? "agrees so far" : "agrees";
@@ -92,7 +199,7 @@ static void print_json(const exhaustion *e) {
         json_object_set_new(verdicts, kf_as_utf8(e->builds.items[who].label).text,
                             json_string(verdict_of(e, who)));
     }
-    const kf_build *oracle = &e->builds.items[KF_ORACLE];
+    const kf_build *oracle = &e->builds.items[ORACLE];
     bool has_namesake = false;
     json_t *records = json_array();
     for (const kf_build *build = e->builds.items; build < e->builds.items + e->builds.count;
@@ -119,10 +226,10 @@ static void print_summary(const exhaustion *e) {
         printf(", shard %d/%d", options->shard, options->shards);
     }
     printf(": %s pairs, %s open, by %s.\n", kf_commas(e->pairs).text, kf_commas(e->opened).text,
-           e->builds.items[KF_ORACLE].label);
+           e->builds.items[ORACLE].label);
     if (e->pairs < e->share) {
         printf("Stopped short of its %s pairs: %s.\n", kf_commas(e->share).text,
-               e->builds.items[KF_ORACLE].verdict ? "the oracle failed" : "interrupted");
+               e->builds.items[ORACLE].verdict ? "the oracle failed" : "interrupted");
     }
     kf_table table = {.alignment = "ll"};
     kf_cells(&table, "implementation|verdict");
@@ -138,10 +245,8 @@ int kf_exhaust(const kf_exhaust_options *options) {
     static exhaustion e;
     int bits = options->key_size * options->key_size + options->lock_size * options->lock_size;
     refuse_if_endless(options, bits);
-    uint64_t shards = (uint64_t)options->shards;
-    uint64_t first = (uint64_t)options->shard - 1;
     uint64_t blocks = (UINT64_C(1) << bits) / KF_PAIRS_A_BLOCK;
-    if (first >= blocks) {
+    if ((uint64_t)options->shard > blocks) {
         kf_die("shard %d/%d is empty: M = %d, N = %d has pairs for at most %s shards",
                options->shard, options->shards, options->key_size, options->lock_size,
                kf_commas(blocks).text);
@@ -160,25 +265,13 @@ int kf_exhaust(const kf_exhaust_options *options) {
                oracle.label);
     }
     kf_label_builds(&e.builds);
-    kf_make_plugins(&e.builds, KF_WANT_TIMED);
+    kf_make_plugins(&e.builds, 0);
     kf_catch_interrupts();
 
-    e.share = (blocks / shards + (first < blocks % shards)) * KF_PAIRS_A_BLOCK;
-    e.parts = kf_share((size_t)options->jobs * sizeof(kf_pair_range)).memory;
-    for (int slot = 0; slot < options->jobs; slot++) {
-        e.parts[slot] =
-            (kf_pair_range){.key_size = options->key_size,
-                            .lock_size = options->lock_size,
-                            .next = (first + (uint64_t)slot * shards) * KF_PAIRS_A_BLOCK,
-                            .stride = shards * (uint64_t)options->jobs * KF_PAIRS_A_BLOCK,
-                            .end = blocks * KF_PAIRS_A_BLOCK};
-        e.workers[slot] = kf_worker_new(
-            &(kf_judge){options->timeout, KF_SHRINK_SECONDS, options->json ? stderr : stdout});
-        for (int who = 0; who < e.builds.count; who++) {
-            kf_worker_add(e.workers[slot], (kf_plugin){&e.builds.items[who], KF_TIMED, 0});
-        }
+    for (int index = 0; index < options->jobs; index++) {
+        open_job(&e, index, blocks);
     }
-    run_workers(&e);
+    run_jobs(&e);
     (options->json ? print_json : print_summary)(&e);
     return kf_exit_status(kf_any_blamed(&e.builds));
 }

@@ -1,89 +1,96 @@
-// The memory that keyfit shares with one fuzzing worker, and with those that take over from it.
+// A job is two workers that take turns, so that together they keep one core busy:
+//
+//   sanitised   libFuzzer's puzzles ──┐                                    ┌── libFuzzer's …
+//   plain                             └── the same, then its own stages ───┘
+//
+// This is the memory that they share with each other and with keyfit. Nothing in it depends on the
+// clock, so a seed fixes every call, and a budget only says where the calls end.
 #ifndef KF_FUZZ_JOB_H
 #define KF_FUZZ_JOB_H
 
 #include "fuzz/bytes.h"
-#include "fuzz/series.h"
+#include "puzzle/bit_grid.h"
 #include "runner/pulse.h"
 
+#define KF_FUZZ_TASK "fuzz"
+
 typedef enum {
-    KF_ALL_STAGES, // the next, in turns with the sweep and the bulk stage
+    KF_ALL_STAGES, // the next, and the plain worker's own stages too
     KF_STRUCTURED, // libFuzzer with our mutator, and shapes and peaks as feedback
     KF_UNIFORM,    // no libFuzzer: random sizes, and each cell a coin toss
     KF_RAW_BYTES,  // libFuzzer with its own mutators, and coverage alone as feedback
 } kf_fuzz_mode;
 
-typedef enum { KF_SWEEP, KF_BULK, KF_LIBFUZZER, KF_STAGES } kf_stage;
+typedef enum { KF_LIBFUZZER, KF_SWEEP, KF_BULK, KF_STAGES } kf_stage;
 
-// Build number B has the worker's plug-ins 2B, the sanitised one, and 2B + 1, the timed one.
-static inline int kf_sanitised_of(int build) {
-    return 2 * build;
-}
+// libFuzzer's puzzles in one turn, once the rounds have grown. plain/stages.c has the schedule.
+enum { KF_FULL_ROUND = 256 };
 
-static inline int kf_timed_of(int build) {
-    return 2 * build + 1;
-}
-
-static inline int kf_build_of(int who) {
-    return who / 2;
-}
-
-// A puzzle of libFuzzer's stage. Those of the other two can be made again from their numbers.
 typedef struct {
-    uint8_t bytes[KF_MAX_BYTES];
-    kf_addresses at;
+    kf_bit_puzzle puzzle;
     bool opens;
-} kf_past_round;
+    bool is_notable; // one of libFuzzer's that is worth a call at every address
+    kf_addresses at;
+    uint32_t times;
+} kf_logged_call;
 
-// What one plug-in has been asked.
+// A worker writes each call down before it makes it, since a fault may need the earlier ones.
+enum { KF_CALLS_LOGGED = 1 << 15 };
 typedef struct {
-    _Atomic uint64_t puzzles[KF_STAGES];
+    uint64_t first; // of its present process
+    uint64_t count;
+    kf_logged_call latest[KF_CALLS_LOGGED]; // a ring
+} kf_call_log;
 
-    // The latest calls of the present process, in a ring: a fault may need earlier calls. Each is
-    // its number in its stage, times KF_STAGES, plus the stage.
-    uint64_t calls;
-    uint64_t history[KF_LONGEST_SCRIPT];
-} kf_ledger;
+static inline kf_logged_call *kf_logged(kf_call_log *log, uint64_t number) {
+    return &log->latest[number % KF_CALLS_LOGGED];
+}
 
 enum { KF_MOST_WORST = 256 };
 
+// What is the same for every build and job of a run.
 typedef struct {
-    // From keyfit.
     kf_fuzz_mode mode;
-    uint32_t seed;        // libFuzzer's: a new one for each process
-    uint64_t series_seed; // one for the whole run
-    int slot, slots;      // of the jobs that share the run, this one takes every `slots`-th group
-    uint64_t most_puzzles;
+    uint64_t seed;
+    uint64_t most_puzzles; // for each build, over all its jobs
+    int jobs;
     kf_text corpus, read_only_corpus; // empty for none
-    kf_text profiles;                 // how the paths of its profiles begin; empty for none
-    int count;                        // of builds
-    // A build may take this multiple of the time spent making and judging libFuzzer's puzzles. If
-    // it is infinite there is no skipping, so a seed fixes the whole run.
-    float allowance[KF_MAX_BUILDS];
     int worst_count;
     kf_sketch worst[KF_MOST_WORST];
+} kf_fuzz_plan;
 
-    // From the worker. It ends at the first failure.
-    _Atomic uint64_t puzzles[KF_STAGES], opened; // that at least one build has met
-    _Atomic bool past_corpus; // so a worker that takes over need not put it to anyone again
-    _Atomic bool playing;     // this worker has started on its puzzles
-    _Atomic bool is_spent;    // every build has had the whole budget
-    kf_past_round rounds[KF_LONGEST_SCRIPT]; // a ring
-    kf_ledger ledgers[];                     // for each plug-in
+typedef struct {
+    // From keyfit.
+    kf_fuzz_plan plan;
+    int index;       // among the jobs
+    uint32_t seed;   // libFuzzer's: a new one for each process
+    kf_text profile; // where the counts of branches go; empty for nowhere
+
+    // Whose turn it is, by flavour. A worker that takes over from a failed one goes on from here.
+    _Atomic int turn;
+    sem_t wake[KF_FLAVOURS];
+    _Atomic bool is_last_round;
+    uint64_t rounds, next_long_runs;
+
+    _Atomic uint64_t sanitised;          // puzzles
+    _Atomic uint64_t puzzles[KF_STAGES]; // of the plain worker
+    _Atomic uint64_t opened;
+    uint64_t moved; // libFuzzer's puzzles that have been looked at for further addresses
+    kf_call_log logs[KF_FLAVOURS];
 } kf_fuzz_job;
 
-// How many of the sweep's puzzles are this job's.
-uint64_t kf_sweep_length(const kf_fuzz_job *job);
+// All that its build has met in this job, in either worker; and how many more it may meet.
+uint64_t kf_puzzles_played(const kf_fuzz_job *job);
+uint64_t kf_puzzles_left(const kf_fuzz_job *job);
 
-// Makes this job's puzzle of that number, in the sweep or the bulk stage.
-void kf_make_puzzle(const kf_fuzz_job *job, kf_stage stage, uint64_t number,
-                    kf_puzzle_series *series);
+// The seed of the sweep, the bulk stage and the long runs, which the jobs share out.
+uint64_t kf_series_seed(const kf_fuzz_job *job);
 
-// Where its grids lie. That changes only every KF_SAME_ADDRESSES puzzles.
-enum { KF_SAME_ADDRESSES = 64 };
-kf_addresses kf_addresses_of(const kf_fuzz_job *job, uint64_t number);
+// The rest is for the workers.
+void kf_await_turn(kf_fuzz_job *job, kf_flavour own);
+void kf_pass_turn(kf_fuzz_job *job, kf_flavour to);
 
-// A kf_history_fn. Its context is the job.
-kf_script kf_fuzz_history(void *context, int who);
+// Ends the run, with no verdict, unless the reference too gives the puzzle that answer.
+void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens);
 
 #endif

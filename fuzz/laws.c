@@ -22,9 +22,6 @@ const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool ope
     if (!opens && kf_misfits(&sketch->puzzle, sketch->placement) == 0) {
         return "says false of a lock that was cut by its key";
     }
-    if (symmetry >= KF_SYMMETRIES) {
-        return NULL;
-    }
     kf_grid key = symmetries[symmetry].key(&sketch->puzzle.key);
     kf_grid lock = symmetries[symmetry].lock(&sketch->puzzle.lock);
     return oracle(&key, &lock) == opens ? NULL : symmetries[symmetry].broken;

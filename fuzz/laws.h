@@ -7,7 +7,7 @@
 enum { KF_SYMMETRIES = 4 };
 
 // The law that `opens`, the oracle's answer to the sketch, breaks; or NULL. A planted puzzle must
-// always open. If `symmetry` is below KF_SYMMETRIES, the oracle is also asked about that image.
+// always open. The oracle is also asked about its image under that one of the KF_SYMMETRIES.
 const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool opens, int symmetry);
 
 #endif

@@ -6,8 +6,6 @@
 #include <string.h>
 
 enum {
-    // Fresh puzzles find most faults soonest; mutation reaches what coverage has shown to be near.
-    FRESH_PERCENT = 60,
     // A disturbed puzzle often opens all the same, so with this about half of all puzzles open.
     PLANTED_PERCENT = 25,
     // libFuzzer asks for a crossing as often as for a mutation, and picks again when it gets none.
@@ -22,10 +20,11 @@ size_t kf_encode_within(const kf_sketch *sketch, uint8_t *data, size_t max_size)
     return size;
 }
 
-size_t kf_mutate_bytes(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+size_t kf_mutate_bytes(uint8_t *data, size_t size, size_t max_size, unsigned seed,
+                       int fresh_percent) {
     kf_random random = {seed};
     kf_sketch sketch;
-    if (kf_percent(&random, FRESH_PERCENT)) {
+    if (kf_percent(&random, fresh_percent)) {
         sketch = kf_generate(&random);
     } else {
         sketch = kf_decode(data, size);

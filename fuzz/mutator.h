@@ -5,8 +5,13 @@
 
 #include "fuzz/bytes.h"
 
-// These have the arguments of LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver.
-size_t kf_mutate_bytes(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+// So many puzzles in a hundred owe nothing to the input. Fresh ones find most faults soonest, but
+// after a few thousand, a mutation of the corpus finds about twice as many of those that are left.
+enum { KF_FRESH_PERCENT = 60, KF_LATE_FRESH_PERCENT = 25 };
+
+// These begin with the arguments of LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver.
+size_t kf_mutate_bytes(uint8_t *data, size_t size, size_t max_size, unsigned seed,
+                       int fresh_percent);
 size_t kf_cross_bytes(const uint8_t *data, size_t size, const uint8_t *other_data,
                       size_t other_size, uint8_t *out, size_t max_size, unsigned seed);
 

@@ -1,8 +1,11 @@
-// One worker's part of an exhaustive run.
+// One job's part of an exhaustive run.
 //
 // Pairs are numbered: the low M² bits are the key's bumps and the rest the lock's, in Gray code,
 // so that each pair differs from the last by one cell. They are dealt out in blocks, in turn, which
-// gives every shard and worker a like mix of quick and slow puzzles.
+// gives every shard and job a like mix of quick and slow puzzles.
+//
+// A job has a worker for each build. They go through a batch of its blocks one after another: the
+// oracle first, which leaves its answers for the others.
 #ifndef KF_PAIRS_H
 #define KF_PAIRS_H
 
@@ -10,20 +13,27 @@
 
 #include <stdatomic.h>
 
-enum { KF_PAIRS_A_BLOCK = 64, KF_ORACLE = 0 };
+#define KF_PAIRS_TASK "pairs"
 
+enum { KF_PAIRS_A_BLOCK = 64, KF_BLOCKS_A_BATCH = 1024 };
+
+// Within a job, blocks and pairs are counted from its own first.
 typedef struct {
-    _Alignas(64) int key_size, lock_size;
-    uint64_t end, stride;  // in pairs; the stride is from one of its blocks to the next
-    uint64_t first;        // the block at which this process began
-    _Atomic uint64_t next; // the pair being tried; after a failure the work resumes at its block
-    _Atomic uint64_t pairs, opened;
-} kf_pair_range;
+    int key_size, lock_size;
+    uint64_t first_block, stride; // among all blocks: its first, and from one of its to the next
+    uint64_t from, to;            // the blocks of the batch
+    bool is_oracles_turn;
 
-// In a worker whose plug-in KF_ORACLE is the oracle: runs until the end or the first failure.
-void kf_run_pairs(void *context);
+    // From the worker.
+    _Atomic uint64_t pair; // that is being tried
+    bool oracle_is_wrong;  // on that pair
+    uint64_t answers[KF_BLOCKS_A_BATCH];
+} kf_pairs_job;
 
-// A kf_history_fn. Its context is the kf_pair_range.
-kf_script kf_pairs_history(void *context, int who);
+// The job's pair with that index. Its answer is left out.
+kf_call kf_pair_at(const kf_pairs_job *job, uint64_t index);
+
+// In a worker: goes through the batch, up to the first failure. Its context is the job.
+void kf_try_batch(void *context);
 
 #endif

@@ -11,13 +11,20 @@
 
 enum { FEWEST_TO_JUDGE = 100, MOST_BRANCHES_SHOWN = 5 };
 
-static void print_totals(const kf_campaign *campaign) {
-    if (campaign->puzzles) {
-        double seconds = fmax(campaign->elapsed, 0.001);
+// The builds meet the same sweep and bulk stage, so their puzzles are not added up.
+static void print_totals(const kf_outcome *outcomes, int count, uint64_t seed) {
+    kf_tally most = {0};
+    double seconds = 0;
+    for (const kf_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
+        most = outcome->tally.puzzles > most.puzzles ? outcome->tally : most;
+        seconds += outcome->tally.seconds;
+    }
+    if (most.puzzles) {
+        seconds = fmax(seconds, 0.001);
         printf("Tried %s puzzles in %.1f s (%s a second, seed %" PRIu64 "); %.0f%% opened.\n",
-               kf_commas(campaign->puzzles).text, seconds,
-               kf_commas((uint64_t)((double)campaign->puzzles / seconds)).text, campaign->seed,
-               100.0 * (double)campaign->opened / (double)campaign->puzzles);
+               kf_commas(most.puzzles).text, seconds,
+               kf_commas((uint64_t)((double)most.puzzles / seconds)).text, seed,
+               100.0 * (double)most.opened / (double)most.puzzles);
     }
     if (kf_interrupted()) {
         puts("Interrupted: these are the verdicts so far.");
@@ -41,7 +48,7 @@ static kf_text why_not_judged(const kf_build *build, kf_tally fuzzed, kf_basis b
     if (build->in_doubt) {
         return kf_format("interrupted in a call that may have failed");
     }
-    if (basis == KF_BY_REPLAY && kf_interrupted()) {
+    if (kf_interrupted() && !fuzzed.puzzles) {
         return kf_format("interrupted");
     }
     if (basis == KF_BY_FUZZING && fuzzed.puzzles < FEWEST_TO_JUDGE) {
@@ -61,23 +68,23 @@ static kf_text verdict_on(const kf_build *build, kf_tally fuzzed, kf_basis basis
     return kf_format("%s", basis == KF_BY_REPLAY ? "passes" : "agrees");
 }
 
-static void note_unjudged(const kf_campaign *campaign) {
+static void note_unjudged(const kf_builds *builds, const kf_outcome *outcomes, bool by_runs) {
     kf_text unjudged = {0};
-    for (int i = 0; i < campaign->builds.count; i++) {
-        const kf_build *build = &campaign->builds.items[i];
-        if (!build->verdict && why_not_judged(build, campaign->tallies[i], KF_BY_FUZZING).text[0]) {
+    for (int i = 0; i < builds->count; i++) {
+        const kf_build *build = &builds->items[i];
+        if (!build->verdict && why_not_judged(build, outcomes[i].tally, KF_BY_FUZZING).text[0]) {
             kf_add_to_list(&unjudged, build->label);
         }
     }
     if (unjudged.text[0]) {
         kf_note_undone("too few puzzles to judge %s: raise %s", unjudged.text,
-                       isinf(campaign->seconds) ? "--runs" : "--seconds");
+                       by_runs ? "--runs" : "--seconds");
     }
 }
 
 static void add_row(kf_table *table, const kf_build *build, kf_tally tally,
                     const kf_coverage *coverage, const char *verdict) {
-    bool has_sanitizers = build->plugins[KF_SANITISED][0];
+    bool has_sanitizers = kf_is_source(build->language);
     kf_cell(table, "%s", build->label);
     kf_cell(table, "%s", kf_commas(tally.puzzles).text);
     kf_cell(table, "%s", kf_commas(has_sanitizers ? tally.sanitised : 0).text);
@@ -137,23 +144,23 @@ static void print_why_none(const kf_builds *builds, kf_coverage *coverages, int 
     printf(": %s.\n", reason.text);
 }
 
-void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, kf_basis basis) {
-    const kf_builds *builds = &campaign->builds;
+void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_basis basis,
+                      const kf_fuzz_plan *plan) {
     kf_coverage *coverages = kf_allocate((size_t)builds->count, sizeof *coverages);
     kf_table table = {.alignment = "lrrrrl"};
     kf_cells(&table, "implementation|puzzles|sanitised|placements|branches|verdict");
     for (int i = 0; i < builds->count; i++) {
         const kf_build *build = &builds->items[i];
-        kf_tally tally = campaign->tallies[i];
+        kf_tally tally = outcomes[i].tally;
         kf_text verdict = verdict_on(build, tally, basis);
         if (!tally.puzzles) {
-            tally.puzzles = tally.sanitised = replayed[i];
+            tally.puzzles = tally.sanitised = outcomes[i].replayed;
         } else if (!build->verdict && !build->in_doubt) {
-            coverages[i] = kf_coverage_of(build, i, campaign->profiles.text);
+            coverages[i] = kf_coverage_of(build, outcomes[i].profiles.text);
         }
         add_row(&table, build, tally, &coverages[i], verdict.text);
     }
-    print_totals(campaign);
+    print_totals(outcomes, builds->count, plan->seed);
     putchar('\n');
     kf_table_print(&table, stdout, false);
     for (int i = 0; i < builds->count; i++) {
@@ -166,6 +173,6 @@ void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, kf_
     }
     free(coverages);
     if (basis == KF_BY_FUZZING && !kf_interrupted()) {
-        note_unjudged(campaign);
+        note_unjudged(builds, outcomes, plan->most_puzzles != UINT64_MAX);
     }
 }

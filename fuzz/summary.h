@@ -11,8 +11,15 @@ typedef enum {
     KF_BY_NOTHING, // the reference is broken
 } kf_basis;
 
-// `replayed` has the stored puzzles that each build got through. A build that was fuzzed too little
-// to be judged leaves the job undone.
-void kf_print_summary(const kf_campaign *campaign, const uint64_t *replayed, kf_basis basis);
+typedef struct {
+    uint64_t replayed; // stored puzzles that it got through
+    kf_tally tally;
+    kf_text profiles; // the folder with its counts of branches
+} kf_outcome;
+
+// There is an outcome for each build. One that was fuzzed too little to be judged leaves the job
+// undone.
+void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_basis basis,
+                      const kf_fuzz_plan *plan);
 
 #endif

@@ -1,15 +1,15 @@
-// The checks that target.c compares with the reference.
+// What target.c leaves to the program that it is linked into.
 #ifndef KF_TARGET_H
 #define KF_TARGET_H
 
-#include "puzzle/grid.h"
+#include "search/sketch.h"
 
-typedef struct {
-    const char *name;
-    kf_check_fn *check;
-} kf_named_check;
+// Ends the process unless every build gives the rule's answer.
+void kf_put_to_builds(const kf_sketch *sketch);
 
-// It ends with a zeroed entry.
-extern kf_named_check kf_checks[];
+// It may write an input in the mutator's place. Returns its size, or 0.
+size_t kf_own_input(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+
+bool kf_may_cross(void);
 
 #endif

@@ -43,12 +43,14 @@ static inline outcome replay_from(const char *report) {
         kf_format("\"$KEYFIT\"%.*s --shrink-seconds 0", (int)strcspn(words, "\n"), words).text);
 }
 
-// A check that runs `statements`, and then answers rightly.
+// A check that runs `statements`, and then answers rightly. kf_opens would bring three files of
+// intrinsics, which each command has to preprocess.
 static inline kf_text drop_idea(const char *folder, const char *name, const char *statements) {
     kf_text source = kf_format("// The idea of %s.\n#include \"keyfit.h\"\n"
                                "#include <stdio.h>\n#include <stdlib.h>\n"
+                               "bool kf_skyline(const kf_grid *, const kf_grid *); "
                                "bool kf_%s(const kf_grid *key, const kf_grid *lock) {\n"
-                               "    %s\n    return kf_opens(key, lock);\n}\n",
+                               "    %s\n    return kf_skyline(key, lock);\n}\n",
                                name, name, statements);
     return write_file(folder, kf_format("%s.c", name).text, source.text);
 }
@@ -56,7 +58,7 @@ static inline kf_text drop_idea(const char *folder, const char *name, const char
 // A right check whose constructor runs `statements`.
 static inline kf_text drop_loader(const char *folder, const char *name, const char *statements) {
     return drop_idea(folder, name,
-                     kf_format("return kf_opens(key, lock); }\n"
+                     kf_format("return kf_skyline(key, lock); }\n"
                                "__attribute__((constructor)) static void load(void) { %s }\n"
                                "bool rest(const kf_grid *key, const kf_grid *lock) {",
                                statements)

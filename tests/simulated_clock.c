@@ -1,8 +1,8 @@
 // A clock for the processes that time builds, to be preloaded. It moves only when it is read, and
 // when a build says what its call has cost, so no figure depends on the machine or its load.
-#include <errno.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,21 +10,17 @@
 enum { NS_A_READING = 50 };
 
 static int64_t now_ns;
-static pid_t first_process;
-
-__attribute__((constructor)) static void note_process(void) {
-    first_process = getpid();
-}
 
 void spend(int64_t ns) {
     now_ns += ns;
 }
 
-// keyfit itself keeps the real clock, to watch the others by. Its forks seek the worst puzzle.
+// keyfit itself keeps the real clock, to watch the others by. A worker reads it before the C
+// library knows the program's name.
 static int is_simulated(void) {
-    const char *name = program_invocation_short_name;
-    return strcmp(name, "keyfit-timer") == 0 ||
-           (strncmp(name, "keyfit", 6) == 0 && getpid() != first_process);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives a path's address so
+    const char *path = (const char *)getauxval(AT_EXECFN);
+    return strstr(path, "/keyfit-timer") || strstr(path, "/keyfit-plain");
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved

@@ -4,9 +4,9 @@
 
 #include "impl/dispatch/cpu.h"
 #include "plugin/build.h"
+#include "plugin/load.h"
 #include "plugin/plugin.h"
 #include "plugin/select.h"
-#include "runner/call.h"
 
 #include <unistd.h>
 
@@ -84,9 +84,10 @@ TEST(a_revision_has_its_own_headers_and_callees) {
 
 TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
     setenv("SOURCE", kf_source_path("").text, 1);
-    assert_status(shell("cp -r \"$SOURCE\"/include ."), 0);
+    assert_status(shell("mkdir moved && cp -r \"$SOURCE\"/include moved/again"), 0);
+    write_file("moved/again", "only_here.h", "");
     answer_with("impl/dispatch", "opens", "bool kf_sieve" SIGNATURE ";", "kf_sieve(key, lock)");
-    answer_with("impl", "sieve", "", "false");
+    answer_with("impl", "sieve", "#include \"only_here.h\"", "false");
     answer_with("impl", "idea", "", "kf_opens(key, lock)");
     assert_status(shell("git init -q && " COMMIT), 0);
     assert_answer("impl/idea.c", "true");
@@ -341,7 +342,7 @@ TEST(a_folder_of_profiles_is_read_afresh) {
 
 // A compiler that counts its compilations of idea.c.
 static int compilations(void) {
-    return (int)strtol(shell("grep -c 'idea[.]c' calls").out, NULL, 10);
+    return (int)strtol(shell("grep -c 'idea[.]c -o' calls").out, NULL, 10);
 }
 
 TEST(the_cache_follows_all_that_the_compiler_would_read) {
@@ -380,11 +381,95 @@ TEST(a_file_that_the_assembler_reads_is_followed_too) {
 TEST(a_file_saved_during_its_build_is_built_again) {
     write_file(".", "saving",
                "#!/bin/sh\nclang \"$@\" || exit\n"
-               "case $* in *idea.c*) sed -i s/false/true/ idea.c; esac\n");
+               "case $* in *idea.c\\ -o*) sed -i s/false/true/ idea.c; esac\n");
     assert_status(shell("chmod +x saving"), 0);
     answer_with(".", "idea", "", "false");
     assert_answer("idea.c:./saving", "false");
     assert_answer("idea.c:./saving", "true");
+}
+
+// The object is that of the later text, so it must not be kept under the key of the earlier.
+TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted) {
+    write_file(".", "saving",
+               "#!/bin/sh\ncase $* in *idea.c\\ -o*) rm once && echo true >answer.h; esac\n"
+               "exec clang \"$@\"\n");
+    assert_status(shell("chmod +x saving && touch once && echo false >answer.h"), 0);
+    answer_with(".", "idea", "", "\n#include \"answer.h\"\n");
+    assert_answer("idea.c:./saving", "true");
+    write_file(".", "answer.h", "false\n");
+    assert_answer("idea.c:./saving", "false");
+}
+
+// Both stand-ins give the same macros and the same preprocessed text.
+TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code) {
+    write_file(".", "wrapper",
+               "#!/bin/bash\n. ./release\n[[ $1 != -v ]] || echo \"clang version $release\" >&2\n"
+               "[[ $* != *idea.c\\ -o* ]] || set -- \"$@\" -DA=$answer\nexec clang \"$@\"\n");
+    assert_status(shell("chmod +x wrapper"), 0);
+    answer_with(".", "idea", "", "A");
+    kf_sleep(0.02);
+    write_file(".", "release", "release=1 answer=true");
+    assert_answer("idea.c:./wrapper", "true");
+    write_file(".", "release", "release=1 answer=false");
+    assert_answer("idea.c:./wrapper", "true"); // so the cache does serve it
+    write_file(".", "release", "release=2 answer=false");
+    assert_answer("idea.c:./wrapper", "false");
+}
+
+TEST(macros_reach_callees_but_not_kf_opens) {
+    answer_with(".", "knob", "", "BATCH > 0 && kf_opens(key, lock)");
+    assert_answer("knob.c:-DBATCH=8", "true");
+
+    // Under this macro, each shipped file says false of a lock that opens.
+    static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};
+    setenv("SOURCE", kf_source_path("").text, 1);
+    assert_status(shell("cp -r \"$SOURCE\"/include . && mkdir impl && "
+                        "cp -r \"$SOURCE\"/impl/dispatch impl"),
+                  0);
+    for (int i = 0; i < KF_COUNT(shipped); i++) {
+        answer_with("impl", shipped[i], "#ifndef OFF\n#define OFF 0\n#endif", "!OFF");
+    }
+    kf_text picked = kf_format("kf_%s", kf_opens_name());
+    answer_with("impl", "both", kf_format("bool %s" SIGNATURE ";", picked.text).text,
+                kf_format("!%s(key, lock) && kf_opens(key, lock)", picked.text).text);
+    assert_status(shell("git init -q && " COMMIT), 0);
+    assert_answer("impl/both.c@HEAD:-DOFF", "true");
+    assert_answer("impl/dispatch/opens.c@HEAD", "true");
+    assert_answer("impl/dispatch/opens.c@HEAD:-DOFF", "false");
+}
+
+// Each compiler complains if it finds no profile, or one that does not fit.
+TEST(a_profile_is_found_again_and_used) {
+    static const char *const trips[][3] = {
+        {"gcc:-fprofile-generate", "true", "gcc:-fprofile-use:-Werror=missing-profile"},
+        {"gcc:-fprofile-generate=data", "test -d data",
+         "gcc:-fprofile-use=data:-Werror=missing-profile"},
+        {"-fprofile-generate=raw", "llvm-profdata merge -o merged raw",
+         "-fprofile-use=merged:-Werror=profile-instr-unprofiled:-Werror=backend-plugin"},
+    };
+    for (int i = 0; i < KF_COUNT(trips); i++) {
+        kf_text name = kf_format("trip_%d", i);
+        answer_with(".", name.text, "bool kf_sieve" SIGNATURE ";",
+                    "key->size > 2 && kf_sieve(key, lock)");
+        kf_text use = kf_format("%s.c:%s", name.text, trips[i][2]);
+        if (i < 2) {
+            assert_has(refusal_of(use.text).err, "missing-profile");
+        }
+        kf_text generate = kf_format("%s.c:%s", name.text, trips[i][0]);
+        assert_status(keyfit("fuzz", generate.text, "--runs", "2000"), 0);
+        assert_status(shell(trips[i][1]), 0);
+        assert_status(keyfit("fuzz", use.text, "--runs", "200"), 0);
+
+        kf_build builds[] = {
+            kf_build_named(use.text),
+            kf_build_named(kf_format("%s.c%s", name.text, i < 2 ? ":gcc" : "").text)};
+        kf_make_plugins(&(kf_builds){builds, 2}, 0);
+        setenv("WITH", builds[0].plugins[KF_TIMED][0], 1);
+        setenv("WITHOUT", builds[1].plugins[KF_TIMED][0], 1);
+        assert_status(shell("code() { llvm-objdump -d \"$1\" | tail -n +3; }; "
+                            "cmp -s <(code \"$WITH\") <(code \"$WITHOUT\")"),
+                      1);
+    }
 }
 
 TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
@@ -430,6 +515,12 @@ int main(void) {
         cmocka_unit_test_setup(the_cache_follows_all_that_the_compiler_would_read, in_a_new_folder),
         cmocka_unit_test_setup(a_file_that_the_assembler_reads_is_followed_too, in_a_new_folder),
         cmocka_unit_test_setup(a_file_saved_during_its_build_is_built_again, in_a_new_folder),
+        cmocka_unit_test_setup(a_header_saved_between_the_key_and_the_compiler_is_not_trusted,
+                               in_a_new_folder),
+        cmocka_unit_test_setup(a_wrapper_that_starts_to_run_another_compiler_gets_its_code,
+                               in_a_new_folder),
+        cmocka_unit_test_setup(macros_reach_callees_but_not_kf_opens, in_a_new_folder),
+        cmocka_unit_test_setup(a_profile_is_found_again_and_used, in_a_new_folder),
         cmocka_unit_test_setup(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned,
                                in_a_new_folder),
     };

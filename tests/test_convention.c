@@ -8,6 +8,7 @@
 #include <fenv.h>
 
 #ifdef __x86_64__
+#define X87 "the x87 stack, as MMX code does without emms"
 #define CASES(CASE)                                                                                \
     CASE(scratch, "xor %r11, %r11; pcmpeqb %xmm15, %xmm15; divps %xmm0, %xmm0", "nothing")         \
     CASE(zeroes_rbx, "xor %ebx, %ebx", "rbx")                                                      \
@@ -22,7 +23,11 @@
     CASE(goes_down, "std", "the direction flag")                                                   \
     CASE(flushes, "movl $0x9f80, -8(%rsp); ldmxcsr -8(%rsp)", "the control bits of MXCSR")         \
     CASE(narrows, "movw $0x7f, -8(%rsp); fldcw -8(%rsp)", "the x87 control word")                  \
-    CASE(uses_mmx, "pxor %mm0, %mm0", "nothing")
+    CASE(ends_mmx, "pxor %mm0, %mm0; emms", "nothing")                                             \
+    CASE(frees_x87, "fld1; ffree %st(0)", "nothing")                                               \
+    CASE(uses_mmx, "pxor %mm0, %mm0", X87)                                                         \
+    CASE(leaves_x87, "fld1", X87)                                                                  \
+    CASE(hides_x87, "fld1; fincstp", X87)
 
 #define DEFINE(name, code, breach)                                                                 \
     kf_check_fn name;                                                                              \
@@ -31,7 +36,7 @@ CASES(DEFINE)
 
 static void expect(kf_check_fn *check, const char *breach) {
     uint64_t controls = kf_float_controls();
-    kf_return result = kf_checked_call(check, NULL, NULL, controls);
+    kf_return result = kf_checked_call(check, NULL, NULL);
     assert_string_equal(result.breach ? result.breach : "nothing", breach);
     assert_int_equal(result.byte, 1);
     assert_false(result.dirty_uppers);
@@ -114,7 +119,7 @@ TEST(fuzz_names_each_kept_register_of_aarch64) {
 
 TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode) {
     static const char rounding[] = "volatile int i = 0x1ffffff; volatile float f = (float)i;"
-                                   "if (f %s 0x1p25F) return !kf_opens(key, lock);";
+                                   "if (f %s 0x1p25F) return !kf_skyline(key, lock);";
     kf_text round_down = kf_format("int fesetround(int); fesetround(%d);", FE_DOWNWARD);
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "a_in_call", round_down.text);

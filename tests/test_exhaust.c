@@ -31,10 +31,11 @@ TEST(failures_are_named_and_the_count_stays_exact) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "crashes", "if (key->cell[1][1] && lock->cell[2][0]) abort();");
     drop_idea(folder.text, "counts",
-              "static int calls; if (++calls == 3000) return !kf_opens(key, lock);");
-    drop_idea(folder.text, "pads",
-              "bool opens = kf_opens(key, lock); if (lock->cell[1][2]) ((kf_grid *)lock)->size = 1 "
-              "<< 20; return opens;");
+              "static int calls; if (++calls == 3000) return !kf_skyline(key, lock);");
+    drop_idea(
+        folder.text, "pads",
+        "bool opens = kf_skyline(key, lock); if (lock->cell[1][2]) ((kf_grid *)lock)->size = 1 "
+        "<< 20; return opens;");
     drop_idea(folder.text, "right", "");
     drop_idea(folder.text, "writes", "if (lock->cell[2][1]) ((kf_grid *)key)->cell[2][2] = 1;");
     drop_idea(folder.text, "wrong", "if (key->cell[0][0] && lock->cell[2][2]) return false;");

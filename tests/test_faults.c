@@ -14,7 +14,7 @@ static kf_builds faults;
 
 static int build_faults(__attribute__((unused)) void **state) {
     faults = kf_builds_in("fuzz/faults");
-    kf_make_plugins(&faults, KF_WANT_SANITISED | KF_WANT_TIMED);
+    kf_make_plugins(&faults, KF_WANT_SANITISED);
     return faults.count < 30;
 }
 
@@ -25,7 +25,7 @@ TEST(each_fault_fails_on_its_stored_puzzle) {
         assert_true(kf_load_script(kf_format("fuzz/faults/%s.json", fault->name).text,
                                    KF_MOST_LOADED, &script, &error));
         kf_trial trial =
-            kf_trial_open((kf_plugin){fault, KF_SANITISED, 0}, true, &(kf_judge){.timeout = 1});
+            kf_trial_open((kf_plugin){fault, KF_SANITISED, 0}, &(kf_judge){.timeout = 1});
         bool fails = kf_try_afresh(&trial, script.calls, script.count)->kind != KF_NO_FAILURE &&
                      trial.job->index == script.count - 1;
         kf_trial_close(&trial);
@@ -40,6 +40,27 @@ TEST(the_fuzzer_catches_each_fault) {
     for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
         if (!kf_puzzles_to_catch(fault, KF_STRUCTURED, 1, 300000)) {
             fail_msg("%s was not caught", fault->name);
+        }
+    }
+}
+
+// The sanitised flavour of each is a right check, so it neither fails nor leads libFuzzer on.
+TEST(each_fault_is_caught_in_the_timed_flavour_alone) {
+    kf_text folder = kf_scratch_folder();
+    kf_text right = {0};
+    kf_append(&right, "#include \"keyfit.h\"\nbool kf_skyline(const kf_grid *, const kf_grid *);\n"
+                      "#define A(n) bool kf_##n(const kf_grid *k, const kf_grid *l) "
+                      "{ return kf_skyline(k, l); }\nA(right)");
+    for (int i = 0; i < faults.count; i++) {
+        kf_append(&right, " A(%s)", faults.items[i].name);
+    }
+    kf_build stand_in = kf_build_named(write_file(folder.text, "right.c", right.text).text);
+    kf_make_plugins(&(kf_builds){&stand_in, 1}, KF_WANT_SANITISED);
+    for (int i = 0; i < faults.count; i++) {
+        kf_build fault = faults.items[i];
+        fault.plugins[KF_SANITISED][0] = stand_in.plugins[KF_SANITISED][0];
+        if (!kf_puzzles_to_catch(&fault, KF_ALL_STAGES, 1, 5000000)) {
+            fail_msg("%s was not caught", fault.name);
         }
     }
 }
@@ -59,7 +80,7 @@ TEST(each_blind_fault_fails_on_its_stored_puzzle) {
 
 TEST(a_right_check_is_caught_by_nothing) {
     kf_build right = kf_build_named("skyline");
-    kf_make_plugins(&(kf_builds){&right, 1}, KF_WANT_SANITISED | KF_WANT_TIMED);
+    kf_make_plugins(&(kf_builds){&right, 1}, KF_WANT_SANITISED);
     static const kf_fuzz_mode modes[] = {KF_STRUCTURED, KF_UNIFORM, KF_RAW_BYTES};
     for (int i = 0; i < KF_COUNT(modes); i++) {
         assert_int_equal(kf_puzzles_to_catch(&right, modes[i], 1, 3000), 0);
@@ -68,7 +89,7 @@ TEST(a_right_check_is_caught_by_nothing) {
 
 TEST(a_seed_repeats_its_run) {
     kf_build fault = kf_build_named("fuzz/faults/candidate_cap.c");
-    kf_make_plugins(&(kf_builds){&fault, 1}, KF_WANT_SANITISED | KF_WANT_TIMED);
+    kf_make_plugins(&(kf_builds){&fault, 1}, KF_WANT_SANITISED);
     uint64_t first = kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000);
     assert_int_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 5, 100000), first);
     assert_int_not_equal(kf_puzzles_to_catch(&fault, KF_STRUCTURED, 6, 100000), first);
@@ -78,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_fails_on_its_stored_puzzle),
         cmocka_unit_test(the_fuzzer_catches_each_fault),
+        cmocka_unit_test(each_fault_is_caught_in_the_timed_flavour_alone),
         cmocka_unit_test(each_blind_fault_fails_on_its_stored_puzzle),
         cmocka_unit_test(a_right_check_is_caught_by_nothing),
         cmocka_unit_test(a_seed_repeats_its_run),

@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 TEST(every_shipped_implementation_is_judged_and_agrees) {
@@ -24,6 +26,20 @@ TEST(every_shipped_implementation_is_judged_and_agrees) {
     assert_verdict(result, "kf_opens", "agrees");
     assert_lacks(result.out, "\033");
     assert_true(files_saved_in("fuzz/corpus/v1") > 0);
+    free(shipped.items);
+}
+
+// The two that are left out would take many seconds each.
+TEST(every_fast_implementation_agrees_on_the_whole_sweep) {
+    kf_builds shipped = kf_builds_in("impl");
+    for (const kf_build *build = shipped.items; build < shipped.items + shipped.count; build++) {
+        if (build->isa.runs && !strstr("naive_padding hole_counting", build->name)) {
+            fresh_saves();
+            outcome result = keyfit("fuzz", build->name, "--runs", "950000", "--seed", "1");
+            assert_verdict(result, build->name, "agrees");
+            assert_has(row_of(result.out, build->name).text, " 100% ");
+        }
+    }
     free(shipped.items);
 }
 
@@ -122,7 +138,7 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
         execl(keyfit_path(), "keyfit", "fuzz", "idea", "--seconds", "300", "--jobs", "2", NULL);
         _exit(127);
     }
-    for (int waits = 0; waits < 6000 && files_saved_in("fuzz/corpus/v1") < 20; waits++) {
+    for (int waits = 0; waits < 6000 && files_saved_in("fuzz/corpus/v1") < 300; waits++) {
         kf_sleep(0.01);
     }
     kill(-child, SIGINT);
@@ -132,6 +148,35 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
     assert_has(text, "Interrupted");
     assert_has(row_of(text, "idea").text, "agrees");
     assert_int_equal(files_saved_in("fuzz/failures"), 0);
+}
+
+TEST(no_worker_outlives_keyfit) {
+    drop_idea(fresh_impl_folder().text, "idea", "");
+    static const char *const modes[][3] = {{"--seconds", "300", NULL},
+                                           {"--libfuzzer", "-fork=2", "-max_total_time=300"}};
+    prctl(PR_SET_CHILD_SUBREAPER, 1); // so that the orphans come here
+    setenv("TMPDIR", kf_scratch_folder().text, 1);
+    for (int i = 0; i < 2; i++) {
+        int output = kf_memory_file();
+        pid_t child = kf_fork(output);
+        if (child == 0) {
+            execl(keyfit_path(), "keyfit", "fuzz", "idea", modes[i][0], modes[i][1], modes[i][2],
+                  NULL);
+            _exit(127);
+        }
+        while (!strstr(kf_memory_file_text(output), i ? "job: 1" : "fuzzing idea")) {
+            assert_int_equal(waitpid(child, NULL, WNOHANG), 0);
+            kf_sleep(0.05);
+        }
+        kill(child, SIGKILL);
+        int ended = 0;
+        while (wait(NULL) > 0) { // one that lived on would make the test time out
+            ended++;
+        }
+        assert_true(ended > 1);
+    }
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    unsetenv("TMPDIR");
 }
 
 TEST(a_failure_counts_before_a_build_that_is_not_judged) {
@@ -149,12 +194,14 @@ TEST(workers_ask_no_server_for_symbols) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_shipped_implementation_is_judged_and_agrees),
+        FRESH_TEST(every_fast_implementation_agrees_on_the_whole_sweep),
         FRESH_TEST(a_budget_in_puzzles_and_a_seed_repeat_the_run),
         FRESH_TEST(a_budget_in_seconds_ends_the_run),
         FRESH_TEST(a_failure_is_shrunk_drawn_saved_and_replayed),
         FRESH_TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
         FRESH_TEST(shrinking_says_when_it_stops_early),
         FRESH_TEST(ctrl_c_prints_the_summary_and_leaves_nothing),
+        FRESH_TEST(no_worker_outlives_keyfit),
         FRESH_TEST(a_failure_counts_before_a_build_that_is_not_judged),
         FRESH_TEST(workers_ask_no_server_for_symbols),
     };

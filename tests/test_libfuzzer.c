@@ -47,6 +47,37 @@ TEST(a_crash_file_is_run_minimised_and_replayed) {
     assert_has(in_folder(": >timeout-0 && fuzz --replay timeout-0").out, "Replayed 1 puzzle.");
 }
 
+TEST(it_has_the_traps_of_fuzz) {
+    static const char *const ideas[][2] = {
+        {"volatile uint8_t *at = (uint8_t *)lock->cell; *at ^= 1, *at ^= 1;", "writes to the lock"},
+        {"(void)((volatile const char *)lock)[404];", "outside the lock's grid"},
+        {"if ((uintptr_t)key % 64 == 52) return true;", "says true"},
+        {"if (key == lock) return true;", "says true"},
+        {"int fesetround(int); fesetround(0x400) && fesetround(0x400000);", "calling convention"},
+        {"static void *volatile p; p = malloc(8); (void)p;", "detected memory leaks"},
+    };
+    start_in_a_folder();
+    for (int i = 0; i < KF_COUNT(ideas); i++) {
+        drop_idea(getenv("KEYFIT_IMPL_DIR"), "idea", ideas[i][0]);
+        outcome result = in_folder("rm -f ./*-*; fuzz idea --libfuzzer -seed=1 -runs=20000");
+        assert_int_not_equal(result.status, 0);
+        assert_has(result.err, ideas[i][1]);
+        assert_has(in_folder("fuzz idea --libfuzzer ./*-*").err, ideas[i][1]);
+    }
+}
+
+TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise) {
+    start_in_a_folder();
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "hangs", "for (volatile int i = lock->size; i == 5;) {}");
+    drop_idea(folder.text, "hoards",
+              "if (lock->size == 5) { void *volatile p = malloc(3UL << 30); free(p); }");
+    assert_status(in_folder("KEYFIT_SETUP_SECONDS=0 fuzz hangs --libfuzzer -fork=1"), 70);
+    assert_status(in_folder("fuzz hoards --libfuzzer -fork=1"), 71);
+    outcome result = in_folder("fuzz hoards --libfuzzer -fork=1 -ignore_ooms=1 -runs=300");
+    assert_has(result.err, "iterations, wrapping up");
+}
+
 TEST(the_clang_line_of_the_docs_builds_the_target) {
     setenv("FOLDER", kf_scratch_folder().text, 1);
     outcome result = shell("line=$(sed -n '/^clang /,/[^\\\\]$/p' docs/fuzzing.md) && "
@@ -74,11 +105,11 @@ TEST(the_same_seed_gives_the_same_mutation) {
 
         memcpy(one, bytes, size);
         memcpy(other, bytes, size);
-        length = kf_mutate_bytes(one, size, room, seed);
-        assert_int_equal(kf_mutate_bytes(other, size, room, seed), length);
+        length = kf_mutate_bytes(one, size, room, seed, KF_FRESH_PERCENT);
+        assert_int_equal(kf_mutate_bytes(other, size, room, seed, KF_FRESH_PERCENT), length);
         assert_memory_equal(one, other, sizeof one);
         assert_true(length > 0 && length <= room);
-        kf_mutate_bytes(memcpy(other, bytes, size), size, room, seed + 1);
+        kf_mutate_bytes(memcpy(other, bytes, size), size, room, seed + 1, KF_FRESH_PERCENT);
         changes += memcmp(one, other, length) != 0;
     }
     assert_true(changes > 450 && crossings > 0);
@@ -88,6 +119,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(libfuzzers_own_flags_work),
         FRESH_TEST(a_crash_file_is_run_minimised_and_replayed),
+        FRESH_TEST(it_has_the_traps_of_fuzz),
+        FRESH_TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise),
         FRESH_TEST(the_clang_line_of_the_docs_builds_the_target),
         FRESH_TEST(the_same_seed_gives_the_same_mutation),
     };

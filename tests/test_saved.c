@@ -41,7 +41,7 @@ static void check_call(const kf_call *call, uint64_t times, bool varied, kf_addr
     assert_int_equal(call->at.key, at.key);
     assert_int_equal(call->at.lock, at.lock);
     assert_int_equal(call->at.same, at.same);
-    assert_int_equal(call->at.stack, at.stack);
+    assert_int_equal(call->at.filling, at.filling);
 }
 
 static void check_three_calls(const char *path) {
@@ -52,7 +52,7 @@ static void check_three_calls(const char *path) {
     assert_false(script.calls[2].opens);
     check_call(&script.calls[0], 99999, true, (kf_addresses){0});
     check_call(&script.calls[1], 1, false, (kf_addresses){0});
-    check_call(&script.calls[2], 1, false, (kf_addresses){52, 44, true, KF_STACK_ONES});
+    check_call(&script.calls[2], 1, false, (kf_addresses){52, 44, true, KF_ONES});
     free(script.calls);
 }
 
@@ -95,7 +95,7 @@ TEST(the_fields_survive_pretty_printing_and_utf_16) {
 
 TEST(addresses_count_without_times) {
     kf_script script = loaded(file_of("{" GRIDS "," PLACED "}").text, 1);
-    check_call(&script.calls[0], 1, false, (kf_addresses){52, 44, false, KF_STACK_ONES});
+    check_call(&script.calls[0], 1, false, (kf_addresses){52, 44, false, KF_ONES});
     free(script.calls);
 }
 
@@ -162,7 +162,7 @@ TEST(released_failures_open_whole) {
     check_call(&saved[1].script.calls[0], 99999, true, (kf_addresses){0});
     assert_int_equal(kf_total_calls(&saved[1].script), 100000);
     check_call(&saved[2].script.calls[0], 1, false, (kf_addresses){.same = true});
-    check_call(&saved[3].script.calls[0], 1, false, (kf_addresses){.stack = KF_STACK_ZEROS});
+    check_call(&saved[3].script.calls[0], 1, false, (kf_addresses){.filling = KF_ZEROS});
     for (int i = 0; i < count; i++) {
         free(saved[i].script.calls);
     }

@@ -87,14 +87,14 @@ static bool reads_one_cell(const kf_grid *key, const kf_grid *lock) {
 
 TEST(each_law_can_be_broken) {
     kf_sketch example = {{grid_of("... #.. .##"), grid_of("### ##. #.#")}, {1, 1, 1}};
-    assert_has(kf_broken_law(never_turns, &example, false, KF_SYMMETRIES), "cut by its key");
+    assert_has(kf_broken_law(never_turns, &example, false, 0), "cut by its key");
     example.placement.turn = 0;
     assert_has(kf_broken_law(never_turns, &example, false, 0), "the key is turned");
     kf_sketch lopsided = {{example.puzzle.key, grid_of(".#.. .... .... ....")}, {0}};
     assert_has(kf_broken_law(reads_one_cell, &lopsided, true, 1), "both grids are turned");
     assert_has(kf_broken_law(reads_one_cell, &lopsided, true, 2), "mirrored");
     assert_has(kf_broken_law(reads_one_cell, &lopsided, true, 3), "transposed");
-    for (int symmetry = 0; symmetry <= KF_SYMMETRIES; symmetry++) {
+    for (int symmetry = 0; symmetry < KF_SYMMETRIES; symmetry++) {
         assert_null(kf_broken_law(kf_reference, &example, true, symmetry));
     }
 }

@@ -122,7 +122,7 @@ static kf_text run_past_a_failure(void) {
 TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree) {
     kf_text folder = fresh_impl_folder();
     drop_idea(folder.text, "late",
-              "static int calls; if (++calls == 9000) return !kf_opens(key, lock);");
+              "static int calls; if (++calls == 9000) return !kf_skyline(key, lock);");
     drop_idea(folder.text, "right", "");
     kf_text first = run_past_a_failure();
     assert_string_equal(run_past_a_failure().text, first.text);
@@ -134,7 +134,7 @@ TEST(peaks_lead_the_fuzzer_up_a_count) {
     drop_idea(fresh_impl_folder().text, "idea",
               "int alike = 0; for (unsigned i = 0; i < 400; i++) {"
               "if (key->cell[i / 20][i % 20] == i * i * 2654435761U >> 31) alike++; }"
-              "if (alike > 280) return !kf_opens(key, lock);");
+              "if (alike > 280) return !kf_skyline(key, lock);");
     assert_verdict(keyfit("fuzz", "idea", "--runs", "1000000", QUICKLY), "idea", "WRONG");
 }
 
@@ -158,6 +158,48 @@ TEST(the_worst_puzzles_are_fuzzed) {
                       .text);
         assert_verdict(result, "idea", "CRASHES");
     }
+}
+
+#define STAMPS_CELLS                                                                               \
+    "static %s epoch, stamp[20][20]; %s; kf_grid copy = {.size = key->size};"                      \
+    "for (int i = 0; i < key->size * key->size; i++) { int r = i / key->size, c = i %% key->size;" \
+    "if (key->cell[r][c]) stamp[r][c] = epoch; copy.cell[r][c] = stamp[r][c] == epoch; }"          \
+    "key = &copy;"
+
+// It takes a large puzzle for one that it has already tried in this call.
+#define STAMPS_PUZZLES                                                                             \
+    "static %s epoch, tried[1 << 20]; %s; unsigned hash = 0;"                                      \
+    "for (int i = 0; lock->size > 8 && i < 400; i++) hash = hash * 5 + key->cell[i / 20][i %% 20]" \
+    " + 2U * lock->cell[i / 20][i %% 20];"                                                         \
+    "if (hash && tried[hash %% 1048573] == epoch) return false; tried[hash %% 1048573] = epoch;"
+
+TEST(counters_that_wrap_are_caught) {
+    static const char skips_0[] = "if (!++epoch) epoch = 1";
+    kf_text folder = fresh_impl_folder();
+    drop_idea(folder.text, "cells", kf_format(STAMPS_CELLS, "uint16_t", "epoch++").text);
+    drop_idea(folder.text, "cells_skip", kf_format(STAMPS_CELLS, "uint16_t", skips_0).text);
+    drop_idea(folder.text, "cells_short", kf_format(STAMPS_CELLS, "uint8_t", skips_0).text);
+    drop_idea(folder.text, "puzzles", kf_format(STAMPS_PUZZLES, "uint16_t", skips_0).text);
+    drop_idea(folder.text, "wide", kf_format(STAMPS_CELLS, "uint64_t", "epoch++").text);
+    static const char *const wrong[] = {"cells", "cells_skip", "cells_short", "puzzles"};
+    for (int i = 0; i < KF_COUNT(wrong); i++) {
+        fresh_saves();
+        outcome result = keyfit("fuzz", wrong[i], "--runs", "100000", QUICKLY);
+        assert_verdict(result, wrong[i], "WRONG after earlier calls");
+        assert_status(replay_from(result.out), 1);
+    }
+    assert_status(keyfit("fuzz", "wide", "--runs", "100000", QUICKLY), 0);
+}
+
+TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address) {
+    drop_idea(
+        fresh_impl_folder().text, "idea",
+        "\n#if !__has_feature(address_sanitizer)\n"
+        "if (lock->size == 19 && !__builtin_memcmp(key->cell, \"\\1\\0\\1\\1\\0\\1\\1\\1\", 9) &&"
+        "key->size == 9 && (uintptr_t)lock % 64 == 36) abort();\n#endif\n");
+    static const uint8_t bytes[] = {19 - 3, 9 - 3, 0, 0, 0, 0xed};
+    write_bytes(kf_save_path("fuzz/corpus/v1").text, "one", bytes, sizeof bytes);
+    assert_verdict(keyfit("fuzz", "idea", "--runs", "100", QUICKLY), "idea", "CRASHES");
 }
 
 TEST(branches_never_taken_are_named_with_their_text) {
@@ -188,15 +230,36 @@ TEST(branches_never_taken_are_named_with_their_text) {
     assert_has(result.out, "== -5) return false;\n  and 3 more\n");
 }
 
+// From version 20 on, llvm-cov lists the branches of a macro twice; before that, only on request.
+TEST(each_use_of_a_macro_has_its_own_branches) {
+    write_file(fresh_impl_folder().text, "idea.c",
+               "#include \"keyfit.h\"\n#define BAIL(c) do { if (c) return kf_skyline(key, lock); } "
+               "while (0)\n#define BOTH(n) BAIL(key->size == n); BAIL(lock->size == n + 12)\n"
+               "bool kf_skyline(const kf_grid *, const kf_grid *);\n"
+               "bool kf_idea(const kf_grid *key, const kf_grid *lock) {\n"
+               "    BAIL(key->size > 20);\n    BAIL(key->size > 15);\n    BOTH(9);\n"
+               "    return kf_skyline(key, lock);\n}\n");
+    bool has_old_clang = shell("command -v clang-14 llvm-cov-14").status == 0;
+    for (int old = 0; old <= has_old_clang; old++) {
+        const char *word = old ? "idea:clang-14" : "idea";
+        outcome result = keyfit("fuzz", word, "--runs", "1000", "--seed", "1");
+        if (old && strstr(result.out, "No coverage")) {
+            continue; // it lacks its profile run-time
+        }
+        assert_has(row_of(result.out, word).text, " 6 of 8 ");
+        assert_has(row_of(result.out, "idea.c:6").text, "never true  BAIL(key->size > 20);");
+        assert_has(row_of(result.out, "idea.c:8").text, "never true  BOTH(9);");
+    }
+}
+
 TEST(where_there_is_no_coverage_it_says_why) {
     setenv("FOLDER", kf_scratch_folder().text, 1);
     drop_idea(getenv("FOLDER"), "part", "");
     outcome result = shell("clang -Iinclude -fPIC -c \"$FOLDER/part.c\" -o \"$FOLDER/part.o\" && "
-                           "\"$KEYFIT\" fuzz \"$FOLDER/part.o\" skyline:-fno-profile-instr-use "
-                           "--runs 300");
+                           "\"$KEYFIT\" fuzz \"$FOLDER/part.o\" skyline:gcc --runs 300");
     assert_status(result, 0);
     assert_has(result.out, "No coverage is to be had for part: it is already compiled.");
-    assert_has(result.out, "no -fprofile flag");
+    assert_has(result.out, "skyline:gcc: only clang counts branches");
 }
 
 TEST(too_few_puzzles_give_no_verdict) {
@@ -228,6 +291,9 @@ int main(void) {
         FRESH_TEST(peaks_lead_the_fuzzer_up_a_count),
         FRESH_TEST(the_worst_puzzles_are_fuzzed),
         FRESH_TEST(branches_never_taken_are_named_with_their_text),
+        FRESH_TEST(each_use_of_a_macro_has_its_own_branches),
+        FRESH_TEST(counters_that_wrap_are_caught),
+        FRESH_TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address),
         FRESH_TEST(where_there_is_no_coverage_it_says_why),
         FRESH_TEST(too_few_puzzles_give_no_verdict),
         FRESH_TEST(the_total_leaves_out_what_a_slow_build_skips),

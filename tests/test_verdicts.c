@@ -1,4 +1,4 @@
-// No verdict is false: what a build does alone is its fault, and nothing else is.
+// No verdict is false: what a build does is its fault, and nothing else is.
 #include "base/array.h"
 #include "tests/ideas.h"
 
@@ -77,7 +77,7 @@ TEST(a_failure_that_needs_many_different_puzzles_is_confirmed) {
 
 TEST(faults_in_constructors_and_destructors_are_the_builds_own) {
     kf_text folder = fresh_impl_folder();
-    drop_loader(folder.text, "at_load", "static void *volatile p; p = malloc(8); p = 0; (void)p;");
+    drop_loader(folder.text, "at_load", "char *volatile p = malloc(8); p[8] = 0;");
     drop_loader(folder.text, "at_exit", "atexit(abort);");
     drop_idea(folder.text, "tidy", "void *volatile p = malloc(8); free(p);");
     outcome result = keyfit("fuzz", RUNS(300));
@@ -119,11 +119,10 @@ TEST(one_stall_is_noted_and_a_second_is_a_hang) {
         assert_verdict(result, "idea", "agrees");
         assert_has(result.err, "idea once took over 0.5 s");
     }
-    // It hangs only beside libFuzzer, where no retry runs.
+    // It hangs only once libFuzzer has printed something, and no retry runs that.
     drop_idea(folder.text, "idea",
-              SLEEP
-              "extern char *program_invocation_short_name; static int calls;"
-              "if (++calls == 50 && program_invocation_short_name[7] == 'f') usleep(900000);");
+              SLEEP "long lseek(int, long, int); static int calls;"
+                    "if (++calls == 50 && lseek(2, 0, SEEK_END) > 0) usleep(900000);");
     assert_verdict(keyfit("fuzz", "idea", "--timeout", "0.3", RUNS(100000)), "idea", "HANGS");
 }
 
@@ -177,13 +176,11 @@ TEST(the_memory_limit_is_named_and_charged_to_the_hoarder) {
 
 TEST(a_run_that_ends_short_of_the_memory_limit_still_finds_a_hoarder) {
     kf_text folder = fresh_impl_folder();
-    // Beside libFuzzer it stops at 400 MB, as if the time were up.
+    // So short a run takes a few thousand calls, and about 500 MB.
     drop_idea(
         folder.text, "hoard",
-        "extern char *program_invocation_short_name; static int calls;"
-        "if (++calls < 1500 || program_invocation_short_name[7] != 'f') {" KEEP(
-            "1 << 17") "for (int i = 1; i < 32; i++) ((char *volatile *)kept)[i * 512] = 0; }");
-    assert_has(keyfit("fuzz", "hoard", "--timeout", "20", RUNS(100000)).out,
+        KEEP("1 << 17") "for (int i = 1; i < 32; i++) ((char *volatile *)kept)[i * 512] = 0;");
+    assert_has(keyfit("fuzz", "hoard", "--timeout", "20", RUNS(300)).out,
                "hoard passes the memory limit");
 }
 
@@ -253,7 +250,7 @@ static outcome fuzz_with_a_start_of(const char *statements) {
         kf_format(
             "#include <stdio.h>\n#include <string.h>\nextern char *program_invocation_short_name;\n"
             "__attribute__((constructor)) void start(void) {\n"
-            "if (!strcmp(program_invocation_short_name, \"keyfit-fuzzer\")) { %s } }",
+            "if (!strcmp(program_invocation_short_name, \"keyfit-sanitised\")) { %s } }",
             statements)
             .text);
     setenv("SOURCE", source.text, 1);
@@ -291,7 +288,7 @@ TEST(what_the_first_release_stored_opens_and_a_damaged_file_is_passed_over) {
     assert_status(shell("cp -r tests/released/. \"$KEYFIT_SAVE_DIR\""), 0);
     kf_text damaged = write_file(kf_save_path("fuzz/failures").text, "cut.json", "{\"key\":[[0,");
     kf_text aligned = drop_idea(kf_scratch_folder().text, "aligned",
-                                "if ((uintptr_t)lock % 8) return !kf_opens(key, lock);");
+                                "if ((uintptr_t)lock % 8) return !kf_skyline(key, lock);");
     outcome result =
         keyfit("fuzz", "fuzz/faults/stale_key_cache.c", "fuzz/faults/three_turns.c", RUNS(100000));
     assert_has(result.out, "Replayed 3 saved failures.");

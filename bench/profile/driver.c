@@ -1,5 +1,6 @@
 #include "bench/profile/driver.h"
 
+#include "plugin/load.h"
 #include "plugin/places.h"
 
 #include <errno.h>
@@ -22,11 +23,13 @@ static int input_of(const kf_script *script) {
 
 // The environment, the folder and the layout of memory are the same in every run, since code may
 // take another path at another address.
-static void prepare(const void *out_path) {
+static void prepare(const void *context) {
+    const kf_driver *driver = context;
     clearenv();
-    if (out_path) {
-        setenv("OUT", out_path, 1);
+    if (driver->out_path) {
+        setenv("OUT", driver->out_path, 1);
     }
+    kf_preload(driver->build->plugins[KF_TIMED][0]);
     personality(ADDR_NO_RANDOMIZE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
@@ -47,7 +50,7 @@ void kf_start_driver(kf_driver *driver) {
         .files = {{input, STDIN_FILENO}, {driver->task_file, KF_TASK_FILE}},
         .file_count = driver->task_file ? 2 : 1,
         .prepare = prepare,
-        .context = driver->out_path,
+        .context = driver,
     });
     close(input);
     kf_argv_free(&argv);

@@ -270,7 +270,7 @@ int kf_profile(const kf_profile_options *options) {
         p->sides[i].build = &sides[i];
     }
     kf_label_builds(&builds);
-    kf_make_plugins(&builds, KF_WANT_TIMED);
+    kf_make_plugins(&builds, 0);
     kf_catch_interrupts();
     bool right = count_sides(&j);
     kf_progress_clear();

@@ -1,264 +1,32 @@
 #include "bench/timer/climb.h"
 
-#include "base/array.h"
-#include "puzzle/family.h"
-#include "puzzle/oracle.h"
-#include "runner/call.h"
 #include "runner/judge.h"
-#include "search/generate.h"
-#include "search/mutate.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-// Several climbers keep the search off the nearest hill; fewer and fewer go on as time runs out.
-enum { CLIMBERS = 12, STEPS_A_VISIT = 24 };
-static const double SHARE_FOR_SCOUTING = 0.2;
-static const double CLEAR_GAIN = 1.02;
-
-// Four turns of the key, four of the lock, and both mirrored: none changes the answer.
-enum { SYMMETRIES = 4 * 4 * 2 };
-enum { CALLS_REMEMBERED = 256 };
-
-typedef struct {
-    kf_sketch sketch;
-    double cost; // seconds
-} climber;
-
-// Shared with the worker.
-typedef struct {
-    const kf_known_puzzles *known;
-    kf_climb_options options;
-    kf_check_fn *check;
-    kf_random random;
-    kf_finalists finalists;
-    kf_call latest[CALLS_REMEMBERED]; // a ring
-    uint64_t measurements;
-} search_state;
-
-// The seconds of one call, from a run of them that takes some microseconds.
-static double measure(search_state *search, const kf_puzzle *puzzle, bool opens, double guess) {
-    int calls = (int)fmin(ceil(8e-6 / guess), 256);
-    search->latest[search->measurements++ % CALLS_REMEMBERED] =
-        (kf_call){.puzzle = *puzzle, .opens = opens, .times = (uint64_t)calls};
-    kf_puzzle copy = *puzzle;
-    bool wrong = false;
-    kf_enter(0);
-    double before = kf_now();
-    for (int i = 0; i < calls; i++) {
-        wrong |= search->check(&copy.key, &copy.lock) != opens;
-    }
-    double seconds = kf_now() - before;
-    kf_leave(0, (uint64_t)calls);
-    if (wrong) {
-        kf_record_answer(!opens);
-        _exit(KF_EXIT_WRONG);
-    }
-    return fmax(seconds, 1e-9) / calls;
-}
-
-// The least of a few measurements, since noise only ever adds. The first is of one call, which a
-// coarse clock may not see, so for a fast build it only sizes the others.
-static double cost_of(search_state *search, const kf_puzzle *puzzle) {
-    kf_bit_puzzle bits = kf_bits_of(puzzle);
-    bool opens = kf_quick_answer(&bits);
-    double guess = measure(search, puzzle, opens, 1);
-    if (guess > 50e-6) {
-        return guess;
-    }
-    guess = fmax(guess, 100e-9);
-    double cost = measure(search, puzzle, opens, guess);
-    return fmin(cost, measure(search, puzzle, opens, guess));
-}
-
-static int slowest_first(const void *a, const void *b) {
-    double difference = ((const climber *)b)->cost - ((const climber *)a)->cost;
-    return (difference > 0) - (difference < 0);
-}
-
-// The machine's speed drifts, so costs can be compared only if they are taken side by side.
-static void time_side_by_side(search_state *search, climber *climbers, int count, int passes) {
-    double end = kf_now() + 0.02 * passes;
-    for (int pass = 0; pass < passes && (pass < 2 || kf_now() < end); pass++) {
-        for (climber *next = climbers; next < climbers + count; next++) {
-            next->cost = fmin(pass ? next->cost : INFINITY, cost_of(search, &next->sketch.puzzle));
-        }
-    }
-}
-
-static void rank(search_state *search, climber *climbers, int count, int passes) {
-    time_side_by_side(search, climbers, count, passes);
-    qsort(climbers, (size_t)count, sizeof *climbers, slowest_first);
-}
-
-static bool is_allowed(const search_state *search, const kf_puzzle *puzzle) {
-    return puzzle->key.size <= search->options.key_size &&
-           puzzle->lock.size <= search->options.lock_size;
-}
-
-// The climber moves to the sketch if that is no faster.
-static bool challenge(search_state *search, climber *holder, const kf_sketch *sketch) {
-    if (!is_allowed(search, &sketch->puzzle) ||
-        cost_of(search, &sketch->puzzle) < 0.97 * holder->cost) {
-        return false;
-    }
-    climber pair[] = {*holder, {.sketch = *sketch}};
-    time_side_by_side(search, pair, 2, 3);
-    bool moves = pair[1].cost >= pair[0].cost;
-    *holder = pair[moves];
-    return moves;
-}
-
-static void offer(search_state *search, climber climbers[CLIMBERS], const kf_sketch *sketch) {
-    if (challenge(search, &climbers[CLIMBERS - 1], sketch)) {
-        qsort(climbers, CLIMBERS, sizeof *climbers, slowest_first);
-    }
-}
-
-static kf_sketch slowest_symmetry(search_state *search, const kf_puzzle *puzzle) {
-    climber forms[SYMMETRIES] = {0};
-    for (int i = 0; i < SYMMETRIES; i++) {
-        kf_puzzle form = {kf_grid_turned(&puzzle->key, i), kf_grid_turned(&puzzle->lock, i / 4)};
-        forms[i].sketch.puzzle = i < SYMMETRIES / 2 ? form
-                                                    : (kf_puzzle){kf_grid_mirrored(&form.key),
-                                                                  kf_grid_mirrored(&form.lock)};
-    }
-    rank(search, forms, SYMMETRIES, 3);
-    return forms[0].sketch;
-}
-
-static kf_sketch neighbour_of(kf_random *random, kf_sketch sketch) {
-    int roll = kf_below(random, 100);
-    if (roll < 6) {
-        kf_mutate(random, &sketch, false);
-    } else if (roll < 12) {
-        int down = kf_between(random, -1, 1);
-        kf_grid *lock = &sketch.puzzle.lock;
-        *lock = kf_grid_moved(lock, lock->size, down, kf_between(random, -1, 1), KF_BUMP);
-    } else {
-        do {
-            *kf_random_cell(random, roll < 70 ? &sketch.puzzle.key : &sketch.puzzle.lock) ^= 1;
-        } while (kf_percent(random, 30));
-    }
-    return sketch;
-}
-
-static void add_finalist(kf_finalists *finalists, const climber *next) {
-    for (int i = 0; i < finalists->count; i++) {
-        if (kf_puzzle_equal(&finalists->puzzles[i], &next->sketch.puzzle)) {
-            return;
-        }
-    }
-    finalists->puzzles[finalists->count] = next->sketch.puzzle;
-    finalists->cost_ns[finalists->count++] = next->cost * 1e9;
-}
-
-static void choose_seeds(search_state *search, climber seeds[CLIMBERS], const climber *known,
-                         int count) {
-    const kf_climb_options *options = &search->options;
-    for (int i = 0; i < CLIMBERS; i++) {
-        seeds[i].sketch = kf_generate_sized(&search->random, options->key_size, options->lock_size);
-    }
-    rank(search, seeds, CLIMBERS, 1);
-    // The slowest come first, and a long file of them must leave time to climb.
-    double symmetries_end = kf_now() + fmax(SHARE_FOR_SCOUTING * options->seconds, 0.05);
-    for (int i = 0; i < count && (i < options->most_known || kf_now() < symmetries_end); i++) {
-        kf_sketch sketch = slowest_symmetry(search, &known[i].sketch.puzzle);
-        offer(search, seeds, &sketch);
-    }
-    for (double end = kf_now() + SHARE_FOR_SCOUTING * options->seconds; kf_now() < end;) {
-        kf_sketch sketch =
-            kf_percent(&search->random, 50)
-                ? kf_generate(&search->random)
-                : kf_generate_sized(&search->random, options->key_size, options->lock_size);
-        offer(search, seeds, &sketch);
-    }
-}
-
-// Noise can carry a climber downhill, so the seeds stay in the running to the end.
-static void climb(search_state *search, const climber *known, int count) {
-    static climber all[2 * CLIMBERS];
-    climber *seeds = all + CLIMBERS;
-    choose_seeds(search, seeds, known, count);
-    for (int i = 0; i < CLIMBERS; i++) {
-        all[i] = seeds[i];
-    }
-    climber earlier_leader = all[0];
-    double seconds = (1 - SHARE_FOR_SCOUTING) * search->options.seconds;
-    for (double end = kf_now() + seconds; kf_now() < end;) {
-        double left = (end - kf_now()) / seconds;
-        int going = 1 + (int)(left * left * (CLIMBERS - 1));
-        rank(search, all, going, 2);
-        if (left > 1.0 / 3) {
-            earlier_leader = all[0];
-        }
-        for (int step = 0; step < going * STEPS_A_VISIT && kf_now() < end; step++) {
-            climber *next = &all[step / STEPS_A_VISIT];
-            kf_sketch sketch = neighbour_of(&search->random, next->sketch);
-            challenge(search, next, &sketch);
-        }
-    }
-    rank(search, all, KF_COUNT(all), 10);
-    climber leaders[] = {earlier_leader, all[0]};
-    time_side_by_side(search, leaders, 2, 20);
-    search->finalists.still_climbing = leaders[1].cost > CLEAR_GAIN * leaders[0].cost;
-    for (int i = 0; i < KF_FOUND_FINALISTS; i++) {
-        add_finalist(&search->finalists, &all[i]);
-    }
-}
-
-static void search_in_worker(void *context) {
-    search_state *search = context;
-    search->check = kf_load(0);
-    search->random.state = search->options.seed;
-    climber *known = kf_allocate((size_t)search->known->count + 1, sizeof *known);
-    int count = 0;
-    for (int i = 0; i < search->known->count; i++) {
-        known[count].sketch.puzzle = search->known->puzzles[i];
-        if (is_allowed(search, &search->known->puzzles[i])) {
-            count++;
-        }
-    }
-    if (search->options.keeps_first) {
-        time_side_by_side(search, known, 1, 10);
-        add_finalist(&search->finalists, known);
-    }
-    rank(search, known, count, 10);
-    for (int i = 0; i < count && search->finalists.count < search->options.most_known; i++) {
-        add_finalist(&search->finalists, &known[i]);
-    }
-    if (search->options.seconds > 0) {
-        climb(search, known, count);
-    }
-    free(known);
-}
-
-static kf_script history_of(void *context, int who) {
-    (void)who;
-    const search_state *search = context;
+static kf_script history_of(const kf_climb_job *search) {
     kf_script script = {0};
     uint64_t end = search->measurements;
-    for (uint64_t i = end > CALLS_REMEMBERED ? end - CALLS_REMEMBERED : 0; i < end; i++) {
-        kf_script_add(&script, search->latest[i % CALLS_REMEMBERED]);
+    for (uint64_t i = end > KF_CALLS_REMEMBERED ? end - KF_CALLS_REMEMBERED : 0; i < end; i++) {
+        kf_script_add(&script, search->latest[i % KF_CALLS_REMEMBERED]);
     }
     return script;
 }
 
 kf_finalists kf_climb(kf_build *build, const kf_known_puzzles *known,
                       const kf_climb_options *options, const kf_judge *judge) {
-    kf_shared shared = kf_share(sizeof(search_state));
-    search_state *search = shared.memory;
-    kf_worker *worker = kf_worker_new(judge);
-    kf_worker_add(worker, (kf_plugin){build, KF_TIMED, 0});
+    kf_shared shared = kf_share(sizeof(kf_climb_job) + (size_t)known->count * sizeof(kf_puzzle));
+    kf_climb_job *search = shared.memory;
+    kf_worker *worker = kf_worker_new((kf_plugin){build, KF_TIMED, 0}, judge);
     bool finished = false;
     while (!finished && !build->verdict && !kf_interrupted()) {
-        *search = (search_state){.known = known, .options = *options};
-        kf_worker_fork(worker, search_in_worker, search);
+        *search = (kf_climb_job){*options, .known_count = known->count};
+        for (int i = 0; i < known->count; i++) {
+            search->known[i] = known->puzzles[i];
+        }
+        kf_worker_start(worker, KF_CLIMB_TASK, &shared);
         finished = kf_worker_await(worker) == KF_FINISHED;
         if (!finished) {
             kf_progress_clear();
-            kf_investigate(worker, history_of, search);
+            kf_investigate(worker, history_of(search));
         }
     }
     kf_finalists finalists = finished ? search->finalists : (kf_finalists){0};

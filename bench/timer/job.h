@@ -75,7 +75,6 @@ typedef struct {
     int seat;
 
     // From the worker.
-    double load_ns;
     char picked[64]; // what kf_opens_name says, in a build of kf_opens
     uint64_t batches;
     kf_batch history[KF_BATCHES_KEPT]; // a ring

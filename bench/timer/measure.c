@@ -7,7 +7,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum { MOST_RESTARTS = 3, USUAL_PROCESSES = 4 * KF_GROUP, MOST_PROCESSES = 12 * KF_GROUP };
 
@@ -16,21 +15,11 @@ enum { MOST_RESTARTS = 3, USUAL_PROCESSES = 4 * KF_GROUP, MOST_PROCESSES = 12 * 
 static const double USUAL_SECONDS = 10;
 static const double MOST_SECONDS = 30;
 
-// Each build has a process, and that a few files.
-static void allow_many_files(void) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max < 8192 ? files.rlim_max : 8192;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
-
 kf_session *kf_session_open(kf_builds *builds, const kf_plan *plan) {
     kf_session *session = kf_allocate(1, sizeof *session);
     session->plan = *plan;
     session->builds = builds;
     session->judge = (kf_judge){.timeout = plan->timeout, .shrink_seconds = 5, .out = stderr};
-    allow_many_files();
     session->workloads = kf_make_workloads(&plan->workload, &session->count);
     kf_verify_builds(builds, session->workloads, session->count, &session->judge, session->cost_ns);
     if (plan->climb.most_known) {

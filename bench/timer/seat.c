@@ -2,9 +2,10 @@
 
 #include "runner/judge.h"
 
-kf_seat kf_open_seat(const kf_judge *judge, const kf_shared *table, int pool, int series,
-                     int turns) {
-    kf_seat seat = {.worker = kf_worker_new(judge)};
+kf_seat kf_open_seat(kf_plugin plugin, const kf_judge *judge, const kf_shared *table, int pool,
+                     int series, int turns) {
+    kf_seat seat = {.worker = kf_worker_new(plugin, judge)};
+    seat.worker->program = KF_TIMER_PROGRAM;
     seat.worker->slack = judge->timeout; // a batch holds many calls, of which few are slow
     seat.shared = kf_share(sizeof(kf_timer_job) + (size_t)series * sizeof(kf_job_series) +
                            (size_t)turns * sizeof(kf_turn));
@@ -16,7 +17,7 @@ kf_seat kf_open_seat(const kf_judge *judge, const kf_shared *table, int pool, in
 }
 
 void kf_start_seat(kf_seat *seat) {
-    kf_worker_start(seat->worker, "keyfit-timer", &seat->shared, false);
+    kf_worker_start(seat->worker, "time", &seat->shared);
 }
 
 void kf_close_seat(kf_seat *seat) {
@@ -39,8 +40,7 @@ static void add_batch(kf_script *script, const kf_batch *batch) {
     }
 }
 
-static kf_script history_of(void *context, int who) {
-    const kf_timer_job *job = context;
+static kf_script history_of(const kf_timer_job *job, int who) {
     uint64_t first = job->batches;
     for (int calls = 0;
          first > 0 && job->batches - first < KF_BATCHES_KEPT && calls < KF_LONGEST_SCRIPT;) {
@@ -57,7 +57,7 @@ static kf_script history_of(void *context, int who) {
 }
 
 void kf_investigate_seat(kf_seat *seat) {
-    kf_investigate(seat->worker, history_of, seat->job);
+    kf_investigate(seat->worker, history_of(seat->job, seat->worker->pulse->seen.who));
 }
 
 kf_cursor kf_cursor_in(kf_stream *stream, int64_t offset, int64_t calls) {

@@ -4,7 +4,9 @@
 
 #include "bench/timer/job.h"
 #include "bench/timer/stream.h"
-#include "runner/watch.h"
+#include "runner/pool.h"
+
+#define KF_TIMER_PROGRAM "keyfit-timer"
 
 typedef struct {
     kf_worker *worker;
@@ -12,9 +14,9 @@ typedef struct {
     kf_timer_job *job;
 } kf_seat;
 
-// It has no plug-in yet, and its job has room for that many series and turns.
-kf_seat kf_open_seat(const kf_judge *judge, const kf_shared *table, int pool, int series,
-                     int turns);
+// Its job has room for that many series and turns.
+kf_seat kf_open_seat(kf_plugin plugin, const kf_judge *judge, const kf_shared *table, int pool,
+                     int series, int turns);
 void kf_start_seat(kf_seat *seat);
 void kf_close_seat(kf_seat *seat);
 

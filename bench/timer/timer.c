@@ -81,9 +81,8 @@ static void open_seat(set *s, int who) {
         return;
     }
     kf_seat *seat = &s->seats[who];
-    *seat = kf_open_seat(timer->judge, &s->shared, timer->pool, count, turns);
-    kf_worker_add(seat->worker,
-                  (kf_plugin){&timer->builds->items[who], KF_TIMED, timer->processes % KF_LAYOUTS});
+    kf_plugin plugin = {&timer->builds->items[who], KF_TIMED, timer->processes % KF_LAYOUTS};
+    *seat = kf_open_seat(plugin, timer->judge, &s->shared, timer->pool, count, turns);
     seat->job->takes_turns = true;
     seat->job->latency = timer->latency;
     seat->job->seat = who;
@@ -167,7 +166,7 @@ static kf_seat *watch(set *s) {
                 return seat;
             }
             running |= state == KF_RUNNING;
-            all_ready &= seat->worker->pulse->seen.ready;
+            all_ready &= seat->worker->pulse->seen.waiting;
         }
         if (running && all_ready && !token_is_out) {
             sem_post(&s->table->tokens[s->first_seat]);
@@ -222,10 +221,14 @@ static void keep_records(const set *s) {
         }
     }
     for (int who = 0; who < timer->builds->count; who++) {
-        const kf_timer_job *job = s->seats[who].job;
-        if (job && (timer->processes == 0 || job->load_ns < timer->load_ns[who])) {
-            timer->load_ns[who] = job->load_ns;
-            memcpy(timer->picked[who], job->picked, sizeof job->picked);
+        const kf_seat *seat = &s->seats[who];
+        if (!seat->worker) {
+            continue;
+        }
+        double load_ns = 1e9 * seat->worker->pulse->seen.seconds_to_load;
+        if (timer->processes == 0 || load_ns < timer->load_ns[who]) {
+            timer->load_ns[who] = load_ns;
+            memcpy(timer->picked[who], seat->job->picked, sizeof seat->job->picked);
         }
     }
     timer->processes++;

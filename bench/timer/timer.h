@@ -7,7 +7,7 @@
 #include "bench/timer/crowding.h"
 #include "bench/timer/job.h"
 #include "bench/timer/stream.h"
-#include "runner/watch.h"
+#include "runner/pool.h"
 
 // The sets of a group make the very same calls, each with another layout of the builds.
 enum { KF_GROUP = KF_LAYOUTS, KF_MOST_ROUNDS = 64 };

@@ -16,7 +16,7 @@ static void add_call(kf_script *script, const kf_packed *packed) {
     kf_puzzle puzzle;
     kf_unpack(packed, &puzzle.key, &puzzle.lock);
     kf_call call = kf_call_of(&puzzle);
-    call.at = kf_addresses_from((uint64_t)script->count / 16);
+    call.at = kf_addresses_from(0, (uint64_t)script->count / 16);
     if (packed->opens != call.opens) {
         kf_die("keyfit's quick oracle disagrees with its reference, which is a bug in keyfit");
     }
@@ -42,16 +42,14 @@ static kf_script script_for(kf_workload *workloads, int count) {
 void kf_verify_builds(kf_builds *builds, kf_workload *workloads, int count, const kf_judge *judge,
                       double *cost_ns) {
     // A saved failure may be one that only the sanitizers see.
-    int sanitised = kf_any_saved_failure() ? KF_WANT_SANITISED : 0;
-    kf_make_plugins(builds, KF_WANT_TIMED | KF_WANT_ALL_LAYOUTS | sanitised);
+    kf_saved_failures saved = kf_load_saved_failures();
+    kf_make_plugins(builds, KF_WANT_ALL_LAYOUTS | (saved.count ? KF_WANT_SANITISED : 0));
     kf_catch_interrupts();
-    uint64_t replayed[KF_MAX_BUILDS] = {0};
-    kf_replay_saved(builds, judge, replayed);
-
     kf_script script = script_for(workloads, count);
     for (int who = 0; who < builds->count; who++) {
         kf_build *build = &builds->items[who];
         double seconds_a_call = 0;
+        kf_replay_saved(build, &saved, judge);
         if (!build->verdict && !kf_interrupted()) {
             kf_progress((double)who / builds->count, "checking the answers of %s", build->label);
             kf_verify((kf_plugin){build, KF_TIMED, 0}, &script, SECONDS_A_BUILD, judge,
@@ -60,4 +58,5 @@ void kf_verify_builds(kf_builds *builds, kf_workload *workloads, int count, cons
         cost_ns[who] = 1 + seconds_a_call * 1e9;
     }
     free(script.calls);
+    kf_saved_failures_free(&saved);
 }

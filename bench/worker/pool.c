@@ -1,6 +1,6 @@
 #include "bench/worker/pool.h"
 
-#include "runner/call.h"
+#include "runner/worker.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -98,14 +98,13 @@ static unsigned call_on(kf_check_fn *check, const kf_puzzle *puzzle, const bool 
 
 static kf_check_fn *begin_batch(const kf_batch *batch) {
     job->history[job->batches++ % KF_BATCHES_KEPT] = *batch;
-    kf_check_fn *check = kf_load(batch->who);
     kf_enter(batch->who);
-    return check;
+    return kf_checks[batch->who];
 }
 
 static void end_batch(const kf_batch *batch, unsigned wrong) {
     kf_leave(batch->who, (uint64_t)batch->count);
-    if (wrong && !kf_own_pulse->is_floor[batch->who]) {
+    if (wrong && !kf_own_pulse->plugins[batch->who].is_floor) {
         kf_record_answer(wrong & 1);
         _exit(KF_EXIT_WRONG);
     }

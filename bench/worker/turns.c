@@ -2,11 +2,10 @@
 
 #include "bench/timer/cores.h"
 #include "bench/timer/yardstick.h"
-#include "runner/call.h"
+#include "runner/worker.h"
 
 #include <math.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 static kf_timer_table *table;
@@ -22,16 +21,7 @@ static void pass_and_wait(int seat, sem_t *semaphore) {
     if (seat != KF_NOBODY) {
         sem_post(&table->tokens[seat]);
     }
-    for (;;) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += 5;
-        if (sem_timedwait(semaphore, &until) == 0) {
-            break;
-        }
-        kf_beat(); // two beats are a sign of life, and no call
-        kf_beat();
-    }
+    kf_await(semaphore);
     sched_setaffinity(0, sizeof table->cores, &table->cores);
 }
 

@@ -10,9 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void add_row(kf_table *table, const kf_campaign *campaign, int index) {
-    const kf_build *build = &campaign->builds.items[index];
-    kf_coverage coverage = kf_coverage_of(build, index, campaign->profiles.text);
+static void add_row(kf_table *table, const kf_build *build, const char *profiles) {
+    kf_coverage coverage = kf_coverage_of(build, profiles);
     if (coverage.why_none[0]) {
         kf_die("no coverage is to be had for %s: %s", build->label, coverage.why_none);
     }
@@ -29,23 +28,21 @@ static void add_row(kf_table *table, const kf_campaign *campaign, int index) {
 
 int kf_cover(uint64_t puzzles) {
     kf_builds builds = kf_select(NULL, NULL, 0);
-    kf_make_plugins(&builds, KF_WANT_SANITISED | KF_WANT_TIMED);
-    kf_campaign campaign = {.builds = builds,
-                            .judge = {.timeout = 10},
-                            .mode = KF_STRUCTURED,
-                            .seed = 1,
-                            .most_puzzles = puzzles,
-                            .seconds = INFINITY,
-                            .jobs = 1,
-                            .profiles = kf_scratch_folder()};
-    if (kf_campaign_next(&campaign) >= 0) {
-        kf_note("a worker failed: run fuzz");
-        return KF_EXIT_WRONG;
-    }
+    kf_make_plugins(&builds, KF_WANT_SANITISED);
+    static kf_fuzz_plan plan = {.mode = KF_STRUCTURED, .seed = 1, .jobs = 1};
+    plan.most_puzzles = puzzles;
+    kf_plan_worst_puzzles(&plan, false);
     kf_table table = {.alignment = "lrl"};
     kf_cells(&table, "implementation|branches|branches never taken");
-    for (int i = 0; i < builds.count; i++) {
-        add_row(&table, &campaign, i);
+    for (kf_build *build = builds.items; build < builds.items + builds.count; build++) {
+        kf_campaign campaign = {
+            build, &plan, {.timeout = 10}, .seconds = INFINITY, .profiles = kf_scratch_folder()};
+        if (kf_campaign_run(&campaign)) {
+            kf_note("a worker failed: run fuzz");
+            return KF_EXIT_WRONG;
+        }
+        kf_campaign_end(&campaign);
+        add_row(&table, build, campaign.profiles.text);
     }
     printf("# Coverage of impl/ under the fuzzer\n\n"
            "Written by `just coverage`: %s of libFuzzer's puzzles, seed 1, from an empty corpus.\n"

@@ -8,8 +8,8 @@
 #include "fuzz/campaign.h"
 #include "plugin/catalog.h"
 #include "plugin/plugin.h"
-#include "runner/trial.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -26,29 +26,29 @@ static const struct {
 
 uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget) {
+    static kf_fuzz_plan plan = {.jobs = 1};
+    plan.mode = mode;
+    plan.seed = seed;
+    plan.most_puzzles = budget;
+    kf_plan_worst_puzzles(&plan, false);
     kf_build copy = *fault;
-    kf_campaign campaign = {.builds = {&copy, 1},
-                            .judge = {.timeout = 1},
-                            .mode = mode,
-                            .seed = seed,
-                            .most_puzzles = budget,
-                            .seconds = INFINITY,
-                            .jobs = 1};
+    kf_campaign campaign = {&copy, &plan, {.timeout = 1}, .seconds = INFINITY};
+    const kf_worker *failed = kf_campaign_run(&campaign);
     uint64_t caught_at = 0;
-    while (kf_campaign_next(&campaign) >= 0) {
-        const kf_worker *worker = campaign.workers[0];
-        kf_failure_kind kind = worker->pulse->seen.failure.kind;
-        if (kind == KF_BREAKS_LAW || (kind == KF_CRASHES && worker->pulse->seen.beats % 2 == 0)) {
-            kf_die_of_worker(worker, kf_format("the run of %s failed outside its calls: %s",
-                                               copy.label, worker->pulse->seen.failure.detail)
+    if (failed) {
+        const kf_failure *failure = &failed->pulse->seen.failure;
+        if (failure->kind == KF_BREAKS_LAW ||
+            (failure->kind == KF_CRASHES && !kf_is_in_call(failed->pulse->seen.beats))) {
+            kf_die_of_worker(failed, kf_format("the run of %s failed outside its calls: %s",
+                                               copy.label, failure->detail)
                                          .text);
         }
-        if (kind == KF_HANGS && worker->starved) {
+        if (failure->kind == KF_HANGS && failed->starved) {
             kf_die("the machine is too busy to tell whether %s hangs", copy.label);
         }
-        caught_at = campaign.puzzles ? campaign.puzzles : 1;
-        copy.verdict = KF_VERDICT_WRONG;
+        caught_at = MAX(kf_campaign_position(&campaign, failed), 1);
     }
+    kf_campaign_end(&campaign);
     return caught_at;
 }
 
@@ -104,8 +104,7 @@ json_t *kf_scorecard(const char *folder, int seeds, uint64_t budget) {
     if (!faults.count) {
         kf_die("%s holds no .c file", folder);
     }
-    kf_make_plugins(&faults, KF_WANT_SANITISED | KF_WANT_TIMED);
-    kf_can_check_leaks(); // asked once, for all the children
+    kf_make_plugins(&faults, KF_WANT_SANITISED);
     int each_way = faults.count * seeds;
     kf_shared shared = kf_share(sizeof(runs) + (size_t)(WAYS * each_way) * sizeof(double));
     runs *all = shared.memory;

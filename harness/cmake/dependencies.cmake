@@ -9,7 +9,7 @@ endfunction()
 # Makes the target kf::NAME from a library and its header.
 function(kf_find_library name header)
   find_library(${name}_LIBRARY ${name})
-  find_path(${name}_INCLUDE ${header})
+  find_path(${name}_INCLUDE ${header} PATH_SUFFIXES ${name})
   if(NOT ${name}_LIBRARY OR NOT ${name}_INCLUDE)
     kf_lacks(${name})
   endif()
@@ -18,6 +18,9 @@ function(kf_find_library name header)
     IMPORTED_LOCATION "${${name}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE}")
 endfunction()
 
+kf_find_library(glib-2.0 glib.h)
+get_filename_component(glib_folder "${glib-2.0_LIBRARY}" DIRECTORY) # it holds glibconfig.h
+target_include_directories(kf::glib-2.0 INTERFACE "${glib_folder}/glib-2.0/include")
 kf_find_library(jansson jansson.h)
 kf_find_library(utf8proc utf8proc.h)
 kf_find_library(xxhash xxhash.h)

@@ -1,7 +1,7 @@
 # An install stands alone: it carries its implementations ready built, the sources that a user's
 # file is built against, and the shared libraries that came with the toolchain.
 install(TARGETS command RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION bin)
-install(TARGETS fuzzer libfuzzer replayer timer counted RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
+install(TARGETS plain sanitised timer counted RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
 get_filename_component(toolchain_libraries "${jansson_LIBRARY}" DIRECTORY)
 install(RUNTIME_DEPENDENCY_SET carried
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
@@ -13,7 +13,6 @@ install(DIRECTORY bench/floor DESTINATION share/keyfit/bench)
 install(DIRECTORY harness/solutions/drivers DESTINATION share/keyfit/harness/solutions PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY results/worst DESTINATION share/keyfit/results OPTIONAL)
 install(FILES harness/puzzle/invalid.c DESTINATION share/keyfit/harness/puzzle)
-install(FILES harness/plugin/padding.h DESTINATION share/keyfit/harness/plugin)
 install(DIRECTORY harness/plugin/linked DESTINATION share/keyfit/harness/plugin)
 install(FILES CHANGELOG.md LICENSE README.md README.ko.md DESTINATION share/doc/keyfit OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/keyfit)
@@ -23,7 +22,7 @@ install(DIRECTORY docs DESTINATION share/doc/keyfit)
 install(CODE [[
   set(top "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
   file(RPATH_SET FILE "${top}/bin/keyfit" NEW_RPATH "$ORIGIN/../libexec/keyfit/lib")
-  foreach(worker keyfit-fuzzer keyfit-libfuzzer keyfit-replayer keyfit-timer keyfit-counted)
+  foreach(worker keyfit-plain keyfit-sanitised keyfit-timer keyfit-counted)
     file(RPATH_SET FILE "${top}/libexec/keyfit/${worker}" NEW_RPATH "$ORIGIN/lib")
   endforeach()
   file(REMOVE_RECURSE "${top}/libexec/keyfit/plugins")

@@ -12,6 +12,9 @@ add_library(kf_settings INTERFACE)
 target_compile_definitions(kf_settings INTERFACE _GNU_SOURCE KF_VERSION="${PROJECT_VERSION}")
 target_compile_options(kf_settings INTERFACE -Wall -Wextra -Wshadow -Wconversion -gdwarf-4)
 target_include_directories(kf_settings INTERFACE include harness .)
+# Only keyfit itself is linked with GLib, so a worker that came to need it would not link.
+target_include_directories(kf_settings SYSTEM INTERFACE
+  $<TARGET_PROPERTY:kf::glib-2.0,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # The C files of some folders, apart from a program's main.c or target.c, as one library.
 function(kf_library name)
@@ -35,42 +38,38 @@ kf_library(base FOLDERS harness/base USES kf::jansson kf::utf8proc m)
 kf_library(puzzle FOLDERS harness/puzzle USES kf_base)
 kf_library(paste FOLDERS harness/paste USES kf_puzzle)
 kf_library(search FOLDERS harness/search USES kf_puzzle)
-kf_library(plugin FOLDERS harness/plugin USES kf_puzzle kf::xxhash)
+kf_library(plugin FOLDERS harness/plugin USES kf_puzzle ${CMAKE_DL_LIBS})
 kf_library(runner FOLDERS harness/runner
-  USES kf_plugin kf_paste kf_search kf_reference ${CMAKE_DL_LIBS} pthread)
+  USES kf_plugin kf_paste kf_search kf_reference pthread)
 target_sources(kf_runner PRIVATE
   harness/runner/convention_x86_64.S harness/runner/convention_aarch64.S)
 kf_library(solutions
   FOLDERS harness/solutions harness/solutions/hints harness/solutions/languages
           harness/solutions/process harness/solutions/sources
   USES kf_plugin kf_paste kf_search kf_reference)
-kf_library(fuzz FOLDERS fuzz USES kf_runner)
+kf_library(fuzz FOLDERS fuzz fuzz/plain USES kf_runner)
 kf_library(bench FOLDERS bench bench/profile bench/reports bench/timer USES kf_runner kf::xxhash)
 kf_library(cli FOLDERS cli USES kf_fuzz kf_bench kf_solutions)
 kf_library(tools FOLDERS cli/tools USES kf_fuzz kf_bench)
 
 add_custom_target(tools)
 kf_program(command keyfit bin cli/main.c)
-target_link_libraries(command PRIVATE kf_cli)
+target_link_libraries(command PRIVATE kf_cli kf::glib-2.0)
+# Or CMake would pad the search path with an empty entry, which stands for the current folder.
+set_target_properties(command PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${glib_folder}")
 kf_program(dev keyfit-dev tools cli/tools/main.c)
-target_link_libraries(dev PRIVATE kf_tools)
+target_link_libraries(dev PRIVATE kf_tools kf::glib-2.0)
 
-# Only the implementations that these load are instrumented. They hold the sanitizers' run-time,
-# with its part for C++, and export it.
-file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/worker/*.c)
-kf_program(fuzzer keyfit-fuzzer libexec/keyfit ${fuzzer_sources}
-  harness/runner/worker/sanitizers.c)
-target_link_libraries(fuzzer PRIVATE kf_fuzz)
-target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
-kf_program(replayer keyfit-replayer libexec/keyfit
-  harness/runner/worker/main.c harness/runner/worker/sanitizers.c)
-target_link_libraries(replayer PRIVATE kf_runner)
-target_link_options(replayer PRIVATE -fsanitize=address,undefined -rdynamic LINKER:--no-as-needed)
-kf_program(libfuzzer keyfit-libfuzzer libexec/keyfit fuzz/target.c fuzz/loader/loader.c)
-set_source_files_properties(fuzz/target.c PROPERTIES COMPILE_OPTIONS -fsanitize=address)
-target_link_libraries(libfuzzer PRIVATE kf_fuzz)
-target_link_options(libfuzzer PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
-set_target_properties(fuzzer libfuzzer replayer PROPERTIES LINKER_LANGUAGE CXX)
+kf_program(plain keyfit-plain libexec/keyfit cli/plain/main.c cli/plain/heap.c)
+target_link_libraries(plain PRIVATE kf_fuzz kf_bench)
+
+# Only the implementations that it loads are instrumented. It holds the sanitizers' run-time, with
+# its part for C++, and exports that.
+file(GLOB sanitised_sources CONFIGURE_DEPENDS fuzz/sanitised/*.c)
+kf_program(sanitised keyfit-sanitised libexec/keyfit fuzz/target.c ${sanitised_sources})
+target_link_libraries(sanitised PRIVATE kf_fuzz)
+target_link_options(sanitised PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
+set_target_properties(sanitised PROPERTIES LINKER_LANGUAGE CXX)
 
 kf_program(timer keyfit-timer libexec/keyfit bench/main.c bench/shim.cc
   bench/worker/pool.c bench/worker/turns.c)

@@ -13,7 +13,8 @@ enable_testing()
 
 add_library(kf_test_support STATIC tests/support.c)
 target_include_directories(kf_test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE}")
-target_link_libraries(kf_test_support PUBLIC kf_cli kf_tools keyfit "${CMOCKA_LIBRARY}" pthread)
+target_link_libraries(kf_test_support PUBLIC kf_cli kf_tools keyfit kf::glib-2.0
+  "${CMOCKA_LIBRARY}" pthread)
 
 add_library(simulated_clock MODULE tests/simulated_clock.c)
 target_link_libraries(simulated_clock PRIVATE kf_settings)
@@ -35,4 +36,5 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # The longest start first, so that none is left to run alone at the end.
-set_tests_properties(test_verdicts test_check_verdicts test_check_forms test_install PROPERTIES COST 60)
+set_tests_properties(test_verdicts test_processes test_check_verdicts test_check_forms test_install
+  PROPERTIES COST 60)

@@ -52,6 +52,7 @@ typedef struct {
     char failure[256]; // once it has been blamed, what it does: "says true; the rule says false."
     bool in_doubt;     // Ctrl-C came before a failure of it was confirmed
     double setup_seconds; // the longest that its first call in a process has been seen to take
+    bool needs_room;      // its sanitised flavour outgrows the limits that its timed one keeps
     int stalls;
     bool noted_dirty_uppers;
 } kf_build;

@@ -1,152 +1,303 @@
 // Under the cache folder:
 //
-//   plugins/NAME.HASH.ENDING   what a step made, by the hash of its contents
-//   stamps/HASH                by the hash of a step's command line. It holds, parted by NULs: the
-//                              digests of its inputs' status and contents, the step's messages, its
-//                              file, and the paths of its inputs
+//   plugins/NAME.DIGEST.ENDING   what a step made, by the digest of its contents
+//   copies/DIGEST/PATH           files that were compiled already
+//   stamps/KEY                   a line with the name of a step's file, and then its messages
 #include "plugin/cache.h"
 
 #include "base/array.h"
+#include "base/cleanup.h"
 #include "base/files.h"
-#include "plugin/inputs.h"
 #include "plugin/places.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-#include <xxhash.h>
 
-enum { DAYS_KEPT_UNUSED = 7 };
+enum { DAYS_KEPT_UNUSED = 7, DIGITS_IN_A_NAME = 16 };
 
-// A step's record is a list: its messages, the file that it made, and then its inputs.
-enum { MESSAGES = 0, MADE = 1, FIRST_INPUT = 2 };
+static kf_text own_stamps; // a folder for those of this command, by their command lines alone
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
-    return XXH3_64bits_withSeed(bytes, length, hash);
+static kf_text in_cache(const char *part, const char *name) {
+    return kf_format("%s/%s/%s", kf_cache_folder(), part, name);
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return hash_bytes(hash, text, strlen(text) + 1);
+bool kf_is_cached(const char *path) {
+    return kf_starts_with(path, in_cache("plugins", "").text) ||
+           kf_starts_with(path, in_cache("copies", "").text);
 }
 
-// A missing file has a hash too, so that a stamp can depend on its absence.
-static uint64_t hash_file(uint64_t hash, const char *path) {
+static void add_text(GChecksum *digest, const char *text) {
+    g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void add_file(GChecksum *digest, const char *path) {
     size_t length = 0;
-    char *bytes = kf_is_file(path) ? kf_read_file(path, &length) : NULL;
-    hash = bytes ? hash_bytes(hash, bytes, length) : hash_text(~hash, "missing");
-    free(bytes);
-    return hash;
+    g_autofree char *bytes = kf_read_file(path, &length);
+    g_checksum_update(digest, (const guchar *)&length, sizeof length);
+    g_checksum_update(digest, (const guchar *)bytes, (gssize)length);
 }
 
-// The kernel moves a file's ctime at every write, so the same status means the same contents.
-static uint64_t hash_status(uint64_t hash, const char *path) {
-    struct stat file = {0};
-    stat(path, &file);
-    const int64_t status[] = {(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                              file.st_ctim.tv_nsec};
-    return hash_bytes(hash, status, sizeof status);
-}
-
-static uint64_t hash_cpu(uint64_t hash) {
-    char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
+static void add_cpu(GChecksum *digest) {
+    g_autofree char *cpuinfo = kf_read_file("/proc/cpuinfo", NULL);
     const char *features = cpuinfo ? strstr(cpuinfo, "\nflags") : NULL;
     if (features) {
-        hash = hash_bytes(hash, features, strcspn(features + 1, "\n"));
+        g_checksum_update(digest, (const guchar *)features, (gssize)strcspn(features + 1, "\n"));
     }
-    free(cpuinfo);
-    return hash;
 }
 
-// The command line, and all that changes what it means: the program, its environment and the CPU.
-static kf_text stamp_of(const kf_step *step) {
+char *kf_digest_of_files(const kf_argv *paths) {
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    for (int i = 0; i < paths->count; i++) {
+        add_text(digest, paths->words[i]);
+        add_file(digest, paths->words[i]);
+    }
+    return g_strdup(g_checksum_get_string(digest));
+}
+
+// Runs the step's command with more arguments. `said` gets what it printed, to be freed.
+static bool run_with(const kf_step *step, const char *flag, const char *operand, char **said) {
+    g_auto(kf_argv) argv = {0};
+    kf_argv_add(&argv, step->compiler->path.text);
+    kf_argv_extend(&argv, &step->arguments);
+    kf_argv_add(&argv, flag);
+    if (operand) {
+        kf_argv_add(&argv, operand);
+    }
+    return kf_run_capturing(&argv, said) == 0;
+}
+
+// The command line, and all that changes what it means: the compiler, its environment and the CPU.
+static GChecksum *digest_of_command(const kf_step *step) {
     static const char *const variables[] = {
         "CPATH",         "C_INCLUDE_PATH",  "CPLUS_INCLUDE_PATH",   "LIBRARY_PATH",
         "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
+    const kf_compiler *compiler = step->compiler;
     struct stat program = {0};
-    stat(step->command.words[0], &program);
-    const int64_t version[] = {program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec};
-    uint64_t hash = hash_text(hash_bytes(0, version, sizeof version), step->name);
-    for (int i = 0; i < step->command.count; i++) {
-        hash = hash_text(hash, step->command.words[i]);
-        if (kf_ends_with(step->command.words[i], "=native")) {
-            hash = hash_cpu(hash);
+    stat(compiler->path.text, &program);
+    const int64_t status[] = {program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec};
+    GChecksum *digest = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(digest, (const guchar *)status, sizeof status);
+    add_text(digest, compiler->path.text);
+    add_text(digest, compiler->version);
+    add_text(digest, compiler->report);
+    add_text(digest, step->name);
+    for (int i = 0; i < step->arguments.count; i++) {
+        add_text(digest, step->arguments.words[i]);
+        if (g_str_has_suffix(step->arguments.words[i], "=native")) {
+            add_cpu(digest);
         }
     }
     for (int i = 0; i < KF_COUNT(variables); i++) {
         const char *value = getenv(variables[i]);
-        hash = hash_text(hash, value ? value : "");
+        add_text(digest, value ? value : "");
     }
-    return kf_format("%s/stamps/%016" PRIx64, kf_cache_folder(), hash);
+    return digest;
 }
 
-static kf_word digest(const kf_argv *record, uint64_t (*hash_input)(uint64_t, const char *)) {
-    uint64_t hash = hash_file(0, record->words[MADE]);
-    for (int i = 0; i < record->count; i++) {
-        hash = hash_text(hash, record->words[i]);
-        if (i >= FIRST_INPUT) {
-            hash = hash_input(hash, record->words[i]);
+// All that a step reads.
+typedef struct {
+    GChecksum *digest;
+    kf_argv files;
+} reading;
+
+// An argument may be a file, or name one, as -fprofile-use=FILE does. False if it names a folder,
+// or leaves the compiler to look for a profile: then what is read cannot be known.
+static bool read_argument(reading *r, const char *argument) {
+    const char *equals = *argument == '-' ? strchr(argument, '=') : NULL;
+    const char *path = equals ? equals + 1 : argument;
+    if (kf_is_file(path)) {
+        add_file(r->digest, path);
+        kf_argv_add(&r->files, path);
+        return true;
+    }
+    bool looks = (equals && kf_exists(path)) || g_str_has_suffix(argument, "-use") ||
+                 g_str_equal(argument, "-fauto-profile") ||
+                 g_str_equal(argument, "-fbranch-probabilities");
+    return !(looks && g_str_has_prefix(argument, "-f"));
+}
+
+// The preprocessor marks the start of each header with a line: # 1 "PATH". False if the source has
+// the assembler read files of its own.
+static bool read_preprocessed_source(reading *r, const kf_step *step) {
+    static const char mark[] = "\n# 1 \"";
+    g_autofree char *source = NULL;
+    bool ran = run_with(step, "-E", NULL, &source);
+    add_text(r->digest, source);
+    for (const char *at = strstr(source, mark); at; at = strstr(at, mark)) {
+        at += strlen(mark);
+        g_autofree char *escaped = g_strndup(at, strcspn(at, "\"\n"));
+        g_autofree char *path = g_strcompress(escaped);
+        kf_argv_add(&r->files, path);
+    }
+    return ran && !strstr(source, ".incbin") && !strstr(source, ".include");
+}
+
+// False if the step may not be cached.
+static bool read_input(reading *r, const kf_step *step) {
+    bool is_known = !step->always;
+    for (int i = 0; is_known && i < step->arguments.count; i++) {
+        is_known = read_argument(r, step->arguments.words[i]);
+    }
+    return is_known && (!step->compiles || read_preprocessed_source(r, step));
+}
+
+// Those in the cache are named by their contents, and so cannot have changed.
+static bool any_saved_since(const kf_argv *files, struct timespec time) {
+    for (int i = 0; i < files->count; i++) {
+        struct stat file;
+        if (kf_is_cached(files->words[i]) || stat(files->words[i], &file) != 0 ||
+            !S_ISREG(file.st_mode)) {
+            continue;
+        }
+        if (file.st_ctim.tv_sec > time.tv_sec ||
+            (file.st_ctim.tv_sec == time.tv_sec && file.st_ctim.tv_nsec >= time.tv_nsec)) {
+            return true;
         }
     }
+    return false;
+}
+
+static kf_word digest_of_contents(const char *path) {
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    add_file(digest, path);
     kf_word word;
-    snprintf(word.text, sizeof word.text, "%016" PRIx64, hash);
+    g_strlcpy(word.text, g_checksum_get_string(digest), DIGITS_IN_A_NAME + 1);
     return word;
 }
 
-// Empty unless the stamp and every file in it are as they were. The inputs' status is quick to
-// check; their contents are read only if that has changed.
-static kf_argv read_stamp(const char *stamp) {
-    kf_argv record = {0};
-    size_t length = 0;
-    char *digests = kf_read_file(stamp, &length);
-    if (!digests) {
-        return record;
-    }
-    for (size_t at = strlen(digests) + 1; at < length; at += strlen(digests + at) + 1) {
-        kf_argv_add(&record, digests + at);
-    }
-    bool holds =
-        record.count > MADE && (kf_starts_with(digests, digest(&record, hash_status).text) ||
-                                kf_ends_with(digests, digest(&record, hash_file).text));
-    if (!holds) {
-        kf_argv_free(&record);
-    }
-    free(digests);
-    return record;
+static bool is_intact(const char *made) {
+    return strstr(kf_base_name(made), digest_of_contents(made).text);
 }
 
-static bool has_changed_since(const char *path, struct timespec time) {
-    struct stat file;
-    if (stat(path, &file) != 0) {
+// So that it is not pruned.
+static void mark_as_used(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+static _Noreturn void die_writing(const char *path) {
+    int error = errno;
+    kf_die_if_cache_is_full();
+    kf_die("cannot write %s: %s", path, strerror(error));
+}
+
+static bool read_stamp(const char *stamp, kf_text *made, char **messages) {
+    g_autofree char *text = kf_read_file(stamp, NULL);
+    char *rest = text;
+    const char *name = strsep(&rest, "\n");
+    if (!rest || strlen(name) > NAME_MAX) {
         return false;
     }
-    if (file.st_ctim.tv_sec != time.tv_sec) {
-        return file.st_ctim.tv_sec > time.tv_sec;
+    *made = in_cache("plugins", name);
+    if (!is_intact(made->text)) {
+        return false;
     }
-    return file.st_ctim.tv_nsec >= time.tv_nsec;
+    mark_as_used(made->text);
+    mark_as_used(stamp);
+    if (messages) {
+        *messages = g_strdup(rest);
+    }
+    return true;
 }
 
-// None is written if an input has changed since the step `began`, for it may have seen the old one.
-static void write_stamp(const char *stamp, const kf_argv *record, struct timespec began) {
-    kf_text digests =
-        kf_format("%s %s", digest(record, hash_status).text, digest(record, hash_file).text);
-    for (int i = FIRST_INPUT; i < record->count; i++) {
-        if (has_changed_since(record->words[i], began)) {
-            return;
+static void write_stamp(const char *stamp, const char *made, const char *messages) {
+    g_autofree char *text = g_strconcat(kf_base_name(made), "\n", messages, NULL);
+    if (!kf_write_file(stamp, text, strlen(text))) {
+        die_writing(stamp);
+    }
+}
+
+bool kf_recall(const char *key, kf_text *made) {
+    return read_stamp(in_cache("stamps", key).text, made, NULL);
+}
+
+void kf_remember(const char *key, const char *made) {
+    write_stamp(in_cache("stamps", key).text, made, "");
+}
+
+static bool make(const kf_step *step, kf_text *made, char **messages) {
+    kf_text fresh = kf_format("%s/fresh-%d", own_stamps.text, (int)getpid());
+    if (!run_with(step, "-o", fresh.text, messages) || !kf_exists(fresh.text)) {
+        kf_die_if_cache_is_full();
+        return false;
+    }
+    int stem = (int)strcspn(step->name, ".");
+    kf_text name = kf_format("%.*s.%s%s", stem, step->name, digest_of_contents(fresh.text).text,
+                             step->name + stem);
+    *made = in_cache("plugins", name.text);
+    kf_make_folder(kf_folder_of(made->text).text);
+    if (!is_intact(made->text) && rename(fresh.text, made->text) != 0) {
+        die_writing(made->text);
+    }
+    mark_as_used(made->text);
+    unlink(fresh.text);
+    return true;
+}
+
+// If a file is saved during the step, the key may not be that of what the compiler read.
+static bool recall_or_make(const kf_step *step, kf_text *made, char **messages) {
+    struct timespec began;
+    clock_gettime(CLOCK_REALTIME_COARSE, &began); // the clock that dates files
+    g_autoptr(GChecksum) digest = digest_of_command(step);
+    reading input = {digest, {0}};
+    bool is_known = read_input(&input, step);
+    g_auto(kf_argv) files = input.files;
+    kf_text stamp = in_cache("stamps", g_checksum_get_string(digest));
+    if (is_known && read_stamp(stamp.text, made, messages)) {
+        return true;
+    }
+    bool ran = make(step, made, messages);
+    if (ran && is_known && !any_saved_since(&files, began)) {
+        write_stamp(stamp.text, made->text, *messages);
+    }
+    return ran;
+}
+
+void kf_begin_steps(void) {
+    own_stamps = kf_scratch_folder();
+}
+
+// Builds share callees, so one waits for the other instead of doing its work again.
+bool kf_run_cached(kf_step step, kf_text *made, char **messages) {
+    g_autoptr(GChecksum) command = digest_of_command(&step);
+    kf_text stamp = kf_format("%s/%s", own_stamps.text, g_checksum_get_string(command));
+    int lock = open(kf_format("%s.lock", stamp.text).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    flock(lock, LOCK_EX);
+    bool ran = read_stamp(stamp.text, made, messages) || recall_or_make(&step, made, messages);
+    if (ran) {
+        write_stamp(stamp.text, made->text, *messages);
+    }
+    if (lock >= 0) {
+        close(lock);
+    }
+    kf_argv_free(&step.arguments);
+    return ran;
+}
+
+kf_text kf_cache_files(const kf_argv *paths) {
+    g_autofree char *digest = kf_digest_of_files(paths);
+    kf_text folder = in_cache("copies", digest);
+    for (int i = 0; i < paths->count; i++) {
+        const char *path = paths->words[i];
+        kf_text copy = kf_format("%s%s", folder.text, path);
+        size_t length = 0;
+        g_autofree char *bytes = kf_read_file(path, &length);
+        if (!bytes) {
+            kf_die("cannot read %s: %s", path, strerror(errno));
+        }
+        bool is_there =
+            g_str_equal(digest_of_contents(copy.text).text, digest_of_contents(path).text);
+        if (!is_there && !kf_write_file(copy.text, bytes, length)) {
+            die_writing(copy.text);
         }
     }
-    kf_draft draft = kf_draft_open(stamp);
-    fprintf(draft.stream, "%s%c", digests.text, '\0');
-    for (int i = 0; i < record->count; i++) {
-        fprintf(draft.stream, "%s%c", record->words[i], '\0');
-    }
-    kf_draft_commit(&draft);
+    mark_as_used(folder.text);
+    return kf_format("%s%s", folder.text, paths->words[0]);
 }
 
 void kf_die_if_cache_is_full(void) {
@@ -155,127 +306,17 @@ void kf_die_if_cache_is_full(void) {
     }
 }
 
-static kf_text keep(const char *fresh, const char *name) {
-    int stem = (int)strcspn(name, ".");
-    kf_text path = kf_format("%s/plugins/%.*s.%016" PRIx64 "%s", kf_cache_folder(), stem, name,
-                             hash_file(0, fresh), name + stem);
-    kf_make_folder(kf_folder_of(path.text).text);
-    if (rename(fresh, path.text) != 0) {
-        kf_die("cannot write %s: %s", path.text, strerror(errno));
-    }
-    return path;
-}
-
-kf_text kf_cache_copy(const char *path, const char *name, size_t padding) {
-    size_t length = 0;
-    char *bytes = kf_read_file(path, &length);
-    if (!bytes) {
-        kf_die("cannot read %s: %s", path, strerror(errno));
-    }
-    bytes = kf_reallocate(bytes, length + padding + 1, 1);
-    memset(bytes + length, 0, padding);
-    kf_text fresh = kf_format("%s/stamps/copy-%d", kf_cache_folder(), (int)getpid());
-    if (!kf_write_file(fresh.text, bytes, length + padding)) {
-        kf_die("cannot write %s: %s", fresh.text, strerror(errno));
-    }
-    free(bytes);
-    return keep(fresh.text, name);
-}
-
-static void prune(const char *part) {
-    kf_text folder = kf_format("%s/%s", kf_cache_folder(), part);
-    DIR *entries = opendir(folder.text);
-    for (struct dirent *entry; entries && (entry = readdir(entries));) {
-        kf_text path = kf_format("%s/%s", folder.text, entry->d_name);
-        struct stat file;
-        if (entry->d_name[strspn(entry->d_name, ".")] && lstat(path.text, &file) == 0 &&
-            file.st_mtime < time(NULL) - DAYS_KEPT_UNUSED * 86400L) {
-            kf_remove_tree(path.text);
-        }
-    }
-    if (entries) {
-        closedir(entries);
-    }
-}
-
 void kf_prune_cache(void) {
-    prune("plugins");
-    prune("stamps");
-    prune("revisions");
-}
-
-// A flag may name a file, as -fprofile-use=FILE does. If it names a folder, or leaves the compiler
-// to look for a profile, what is read cannot be known.
-static void note_input_of_flag(kf_step *step, const char *flag, kf_argv *inputs) {
-    const char *equals = strchr(flag, '=');
-    if (equals && kf_is_file(equals + 1)) {
-        kf_argv_add(inputs, equals + 1);
-    } else if (kf_starts_with(flag, "-f") &&
-               ((equals && kf_exists(equals + 1)) || kf_ends_with(flag, "-use") ||
-                strcmp(flag, "-fauto-profile") == 0 ||
-                strcmp(flag, "-fbranch-probabilities") == 0)) {
-        step->always = true;
-    }
-}
-
-// Returns the record of the run, which lacks its file if it failed.
-static kf_argv run_step(kf_step *step, const char *stamp) {
-    kf_text fresh = kf_format("%s-%d", stamp, (int)getpid());
-    kf_text rule = kf_format("%s.d", fresh.text);
-    kf_argv inputs = {0};
-    for (int i = 1; i < step->command.count; i++) {
-        note_input_of_flag(step, step->command.words[i], &inputs);
-    }
-    if (step->searched) {
-        kf_argv_split(&step->command, "-MD -MT object -MF");
-        kf_argv_add(&step->command, rule.text);
-    }
-    kf_argv_add(&step->command, "-o");
-    kf_argv_add(&step->command, fresh.text);
-    struct timespec began;
-    clock_gettime(CLOCK_REALTIME_COARSE, &began); // the clock that dates files
-    char *messages = NULL;
-    bool ran = kf_run_capturing(&step->command, &messages) == 0 && kf_exists(fresh.text);
-    kf_argv record = {0};
-    kf_argv_add(&record, messages);
-    if (ran) {
-        bool known = !step->searched || kf_add_inputs(&inputs, rule.text, step->searched);
-        kf_argv_add(&record, keep(fresh.text, step->name).text);
-        kf_argv_extend(&record, &inputs);
-        if (known && !step->always) {
-            write_stamp(stamp, &record, began);
+    static const char *const parts[] = {"plugins", "copies", "stamps", "revisions"};
+    for (int i = 0; i < KF_COUNT(parts); i++) {
+        g_autoptr(GDir) folder = g_dir_open(in_cache(parts[i], "").text, 0, NULL);
+        for (const char *name; folder && (name = g_dir_read_name(folder));) {
+            kf_text path = in_cache(parts[i], name);
+            struct stat file;
+            if (lstat(path.text, &file) == 0 &&
+                file.st_mtime < time(NULL) - DAYS_KEPT_UNUSED * 86400L) {
+                kf_remove_tree(path.text);
+            }
         }
-    } else {
-        kf_die_if_cache_is_full();
     }
-    unlink(fresh.text);
-    unlink(rule.text);
-    kf_argv_free(&inputs);
-    free(messages);
-    return record;
-}
-
-bool kf_run_cached(kf_step step, kf_text *made, char **messages) {
-    kf_text stamp = stamp_of(&step);
-    kf_make_folder(kf_folder_of(stamp.text).text);
-    // Builds share callees, so one waits for the other instead of doing its work again.
-    int turn = open(kf_format("%s.lock", stamp.text).text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    flock(turn, LOCK_EX);
-    kf_argv record = read_stamp(stamp.text);
-    if (!record.count) {
-        record = run_step(&step, stamp.text);
-    }
-    bool ran = record.count > MADE;
-    *messages = strdup(record.words[MESSAGES]);
-    if (ran) {
-        *made = kf_format("%s", record.words[MADE]);
-        utimensat(AT_FDCWD, made->text, NULL, 0); // in use, so not to be pruned
-        utimensat(AT_FDCWD, stamp.text, NULL, 0);
-    }
-    if (turn >= 0) {
-        close(turn);
-    }
-    kf_argv_free(&record);
-    kf_argv_free(&step.command);
-    return ran;
 }

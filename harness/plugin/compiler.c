@@ -1,9 +1,9 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
+#include "base/cleanup.h"
 #include "base/files.h"
 #include "impl/dispatch/cpu.h"
-#include "plugin/cache.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 
@@ -39,12 +39,11 @@ void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour
     if (flavour == KF_SANITISED && compiler->major >= (compiler->is_clang ? 8 : 12)) {
         kf_argv_add(argv, "-ftrivial-auto-var-init=pattern");
     }
-    if (flavour == KF_SANITISED && for_fuzzer && !compiler->is_clang) {
-        kf_argv_add(argv,
-                    "-fno-sanitize=vptr"); // the workers have clang's run-time, which differs there
-    }
-    if (flavour != KF_TIMED && for_fuzzer && compiler->is_clang) {
-        kf_argv_add(argv, COUNTERS);
+    if (flavour == KF_SANITISED && for_fuzzer) {
+        // Each edit waits for this compilation, and these two take a fifth off it.
+        kf_argv_split(argv, "-g1 -fno-unroll-loops");
+        // The worker has clang's run-time, whose check of virtual calls differs from gcc's.
+        kf_argv_add(argv, compiler->is_clang ? COUNTERS : "-fno-sanitize=vptr");
     }
 }
 
@@ -97,25 +96,27 @@ kf_isa kf_isa_of(const char *name, const char *source) {
     return (kf_isa){"", "", "", "", true, true};
 }
 
-// The macros that the compiler defines under these flags, which are freed; or NULL, with its
-// complaint in `messages`. Both are to be freed.
-static char *macros_of(const char *compiler, kf_argv flags, char **messages) {
-    kf_step step = {.name = "macros.h"};
-    kf_argv_add(&step.command, compiler);
-    kf_argv_extend(&step.command, &flags);
-    kf_argv_split(&step.command, "-dM -E /dev/null");
+// Has the compiler list the macros that it defines under these flags, which are freed. `said` gets
+// all that it prints, to be freed.
+static bool list_macros(const char *compiler, kf_argv flags, char **said) {
+    g_auto(kf_argv) argv = {0};
+    kf_argv_add(&argv, compiler);
+    kf_argv_extend(&argv, &flags);
+    kf_argv_split(&argv, "-dM -E /dev/null");
     kf_argv_free(&flags);
-    kf_text made;
-    return kf_run_cached(step, &made, messages) ? kf_read_file(made.text, NULL) : NULL;
+    return kf_run_capturing(&argv, said) == 0;
 }
 
+// To be freed; NULL if the compiler fails.
 static char *macros_with(const char *compiler, const char *flags) {
     kf_argv argv = {0};
     kf_argv_split(&argv, flags);
-    char *messages = NULL;
-    char *macros = macros_of(compiler, argv, &messages);
-    free(messages);
-    return macros;
+    char *said = NULL;
+    if (!list_macros(compiler, argv, &said)) {
+        free(said);
+        return NULL;
+    }
+    return said;
 }
 
 static int value_of(const char *macros, const char *name) {
@@ -124,24 +125,38 @@ static int value_of(const char *macros, const char *name) {
     return at ? (int)strtol(at + strlen(line.text), NULL, 10) : -1;
 }
 
-bool kf_find_compiler(const char *name, kf_compiler *compiler) {
+// Under -v it gives a line such as "gcc version 12.2.0 (Debian 12.2.0-14)".
+static void identify(kf_compiler *compiler) {
     static const char *const parts[2][3] = {
         {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
         {"__clang_major__", "__clang_minor__", "__clang_patchlevel__"}};
-    bool is_gcc = strcmp(name, "gcc") == 0 || strcmp(name, "g++") == 0;
-    kf_text path;
-    if (!kf_find_program(name, &path) && !(is_gcc && kf_fetch("gcc", name, &path))) {
-        return false;
-    }
-    compiler->path = kf_absolute_path(path.text);
-    char *macros = macros_with(compiler->path.text, "-x c");
+    g_autofree char *macros = macros_with(compiler->path.text, "-v -x c");
     compiler->is_clang = value_of(macros, "__clang__") > 0;
     const char *const *part = parts[compiler->is_clang];
     compiler->major = value_of(macros, part[0]);
     snprintf(compiler->version, sizeof compiler->version, "%s %d.%d.%d",
              compiler->is_clang ? "clang" : "gcc", compiler->major, value_of(macros, part[1]),
              value_of(macros, part[2]));
-    free(macros);
+    const char *report = macros ? strstr(macros, " version ") : NULL;
+    if (report) {
+        snprintf(compiler->report, sizeof compiler->report, "%.*s", (int)strcspn(report, "\n"),
+                 report);
+    }
+}
+
+bool kf_find_compiler(const char *name, kf_compiler *compiler) {
+    static kf_compiler latest; // a long list of builds names one compiler again and again
+    bool is_gcc = strcmp(name, "gcc") == 0 || strcmp(name, "g++") == 0;
+    kf_text path;
+    if (!kf_find_program(name, &path) && !(is_gcc && kf_fetch("gcc", name, &path))) {
+        return false;
+    }
+    path = kf_absolute_path(path.text);
+    if (strcmp(latest.path.text, path.text) != 0) {
+        latest = (kf_compiler){.path = path};
+        identify(&latest);
+    }
+    *compiler = latest;
     return compiler->major > 0;
 }
 
@@ -212,20 +227,16 @@ void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language
     for (int i = 0; i < flags->count; i++) {
         kf_append(&listed, " %s", flags->words[i]);
     }
-    char *messages = NULL;
-    char *asked = macros_of(compiler->path.text, argv, &messages);
-    if (!asked) {
-        kf_die("%s does not accept the flags%s\n%.*s", compiler->version, listed.text,
-               (int)strlen(messages) - kf_ends_with(messages, "\n"), messages);
+    g_autofree char *said = NULL;
+    if (!list_macros(compiler->path.text, argv, &said)) {
+        kf_die("%s does not accept the flags%s\n%s", compiler->version, listed.text,
+               g_strchomp(g_strndup(said, strcspn(said, "#"))));
     }
     if (compiler->is_clang) {
         refuse_unused_flags(compiler, flags, language);
     }
     if (strstr(listed.text, " -m")) {
-        char *native = macros_with(compiler->path.text, "-x c -march=native");
-        refuse_what_the_cpu_lacks(asked, native, listed.text);
-        free(native);
+        g_autofree char *native = macros_with(compiler->path.text, "-x c -march=native");
+        refuse_what_the_cpu_lacks(said, native, listed.text);
     }
-    free(asked);
-    free(messages);
 }

@@ -19,6 +19,7 @@ static inline bool kf_is_source(kf_language_kind language) {
 typedef struct {
     kf_text path;
     char version[48]; // "clang 22.1.6"
+    char report[200]; // its own words for that, which also tell one release of it from the next
     bool is_clang;
     int major;
 } kf_compiler;
@@ -48,8 +49,7 @@ typedef struct {
 } kf_isa;
 
 // The instruction set that a file asks for: by defining KF_NEEDS_ICELAKE in its source, which may
-// be
-// "", or else by the end of its name.
+// be "", or else by the end of its name.
 kf_isa kf_isa_of(const char *name, const char *source);
 
 // Dies, naming the cause, if the compiler does not know a flag or this CPU cannot run what it asks.

@@ -3,39 +3,24 @@
 #include "plugin/cache.h"
 #include "plugin/places.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <glib.h>
 
-static bool has_profile_flags(const kf_build *build) {
-    for (int i = 0; i < build->flags.count; i++) {
-        const char *flag = build->flags.words[i];
-        if (kf_starts_with(flag, "-f") && (strstr(flag, "profile") || strstr(flag, "-fcoverage"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool run_quietly(const kf_build *build, kf_step step, const char *flags, const char *file,
-                        kf_text *made) {
-    kf_argv_add(&step.command, build->compiler.path.text);
-    kf_argv_split(&step.command, flags);
-    kf_argv_add(&step.command, file);
-    char *messages = NULL;
-    bool ran = kf_run_cached(step, made, &messages);
-    free(messages);
-    return ran;
+static bool run_quietly(kf_step step, const char *flags, const char *file, kf_text *made) {
+    kf_argv_split(&step.arguments, flags);
+    kf_argv_add(&step.arguments, file);
+    g_autofree char *messages = NULL;
+    return kf_run_cached(step, made, &messages);
 }
 
 void kf_counting_flags(const kf_build *build, kf_argv *compiling, kf_argv *linking) {
     enum { FIRST_WITH_BRANCHES = 12 };
+    const kf_compiler *compiler = &build->compiler;
     kf_text object;
     kf_text probe;
-    if (!build->compiler.is_clang || build->compiler.major < FIRST_WITH_BRANCHES ||
-        has_profile_flags(build) ||
-        !run_quietly(build, (kf_step){.name = "profile.o", .searched = &(kf_argv){0}}, "-fPIC -c",
+    if (!compiler->is_clang || compiler->major < FIRST_WITH_BRANCHES ||
+        !run_quietly((kf_step){compiler, .name = "profile.o"}, "-fPIC -c",
                      kf_source_path("harness/plugin/linked/profile.c").text, &object) ||
-        !run_quietly(build, (kf_step){.name = "profile.so"},
+        !run_quietly((kf_step){compiler, .name = "profile.so"},
                      "-shared -Wl,-z,defs -fprofile-instr-generate", object.text, &probe)) {
         return;
     }

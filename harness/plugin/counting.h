@@ -8,7 +8,7 @@
 #define KF_RECORDED_ROOT "/keyfit-source"
 
 // Sets the flags for compiling the build's own file, and those for its link. Both stay empty if it
-// cannot count: that takes clang with its profile run-time, and no profile flags of the user's.
+// cannot count: that takes clang with its profile run-time.
 void kf_counting_flags(const kf_build *build, kf_argv *compiling, kf_argv *linking);
 
 #endif

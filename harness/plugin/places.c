@@ -57,6 +57,10 @@ kf_text kf_prefix_path(const char *relative) {
     return kf_format("%s/%s", found()->prefix.text, relative);
 }
 
+kf_text kf_worker_path(const char *name) {
+    return kf_format("%s/libexec/keyfit/%s", found()->prefix.text, name);
+}
+
 kf_text kf_source_path(const char *relative) {
     return kf_format("%s/%s", found()->source.text, relative);
 }

@@ -13,6 +13,11 @@ const char *kf_command_word(void);
 // A file under the prefix, such as "bin/keyfit".
 kf_text kf_prefix_path(const char *relative);
 
+// A worker program, or another file that lies with them.
+#define KF_PLAIN_PROGRAM "keyfit-plain"
+#define KF_SANITISED_PROGRAM "keyfit-sanitised"
+kf_text kf_worker_path(const char *name);
+
 // A file that ships as source, by its path in the repository, such as "include/keyfit.h".
 kf_text kf_source_path(const char *relative);
 

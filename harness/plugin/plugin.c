@@ -1,6 +1,7 @@
 #include "plugin/plugin.h"
 
 #include "base/array.h"
+#include "base/cleanup.h"
 #include "base/files.h"
 #include "plugin/cache.h"
 #include "plugin/catalog.h"
@@ -8,22 +9,41 @@
 #include "plugin/places.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PREBUILT "libexec/keyfit/plugins"
+#define PREBUILT "plugins"
 
-// One flavour of one build, made by a child.
+enum { QUICKLY = 1 << 8 }; // a want: the cache is left for another command to prune
+
+// One flavour of one build.
 typedef struct {
     kf_build *build;
     kf_flavour flavour;
     int layouts, log;
-    pid_t child;
+    _Atomic bool done;
     bool failed;
     kf_text plugins[KF_LAYOUTS];
 } task;
+
+// It is shared with the lanes: processes that each take the next task, until none is left.
+typedef struct {
+    int count;
+    _Atomic int started;
+    task tasks[];
+} task_list;
+
+struct kf_making {
+    kf_shared shared; // the task_list
+    pid_t *lanes;     // 0 for one that has ended
+    int lane_count;
+    int collected;  // tasks, in their order
+    kf_text failed; // the words of the builds among those that did not build
+    const kf_build *latest_failed;
+};
 
 static kf_text prebuilt_in(const char *folder, const kf_build *build, kf_flavour flavour,
                            int layout) {
@@ -33,12 +53,12 @@ static kf_text prebuilt_in(const char *folder, const kf_build *build, kf_flavour
 static bool is_prebuilt(const kf_build *build) {
     return !kf_in_checkout() && !build->by_path && !build->revision && !build->wanted &&
            !build->flags.count && kf_starts_with(build->source.text, kf_source_path("").text) &&
-           kf_exists(prebuilt_in(kf_prefix_path(PREBUILT).text, build, KF_TIMED, 0).text);
+           kf_exists(prebuilt_in(kf_worker_path(PREBUILT).text, build, KF_TIMED, 0).text);
 }
 
 static void choose_compiler(kf_build *build, bool prebuilt) {
     if (prebuilt) {
-        char *version = kf_read_file(kf_prefix_path(PREBUILT "/compiler.txt").text, NULL);
+        char *version = kf_read_file(kf_worker_path(PREBUILT "/compiler.txt").text, NULL);
         snprintf(build->compiler.version, sizeof build->compiler.version, "%s",
                  version ? version : "");
         free(version);
@@ -108,160 +128,215 @@ static void note_unused_variables(const kf_build *build) {
     note_unused(build, build->language == KF_CXX ? "CXXFLAGS" : "CFLAGS", false);
 }
 
-static void start(task *t) {
-    t->log = kf_memory_file();
+// A task may die of anything, so it has a process of its own.
+static void run_task(task *t) {
     pid_t child = kf_fork(t->log);
     if (child == 0) {
         _exit(kf_link(t->build, t->flavour, t->layouts, t->plugins) ? KF_EXIT_OK : KF_EXIT_UNABLE);
     }
-    t->child = child;
+    t->failed = kf_wait(child) != 0;
+    t->done = true;
+}
+
+static void start_lanes(kf_making *making) {
+    task_list *list = making->shared.memory;
+    making->lane_count = MIN(list->count, kf_cores() + 1);
+    making->lanes = g_new(pid_t, (size_t)making->lane_count);
+    for (int i = 0; i < making->lane_count; i++) {
+        making->lanes[i] = kf_fork(STDERR_FILENO);
+        if (making->lanes[i] == 0) {
+            for (int next; (next = list->started++) < list->count;) {
+                run_task(&list->tasks[next]);
+            }
+            _exit(KF_EXIT_OK);
+        }
+    }
 }
 
 // A file that is built in two flavours has its warnings shown once.
 static void show_log(int log) {
     static kf_argv shown;
-    char *text = kf_memory_file_text(log);
+    g_autofree char *text = kf_memory_file_text(log);
     if (*text && !kf_argv_has(&shown, text)) {
         kf_argv_add(&shown, text);
         kf_make_printable(text, true);
         kf_progress_clear();
         fputs(text, stderr);
     }
-    free(text);
     close(log);
 }
 
-static task *wait_for_task(task *tasks, int started, int *status) {
-    for (;;) {
-        pid_t ended = wait(status);
-        for (task *t = tasks; t < tasks + started; t++) {
-            if (t->child == ended) {
-                return t;
-            }
-        }
-    }
-}
-
-static void finish_next_task(task *tasks, int started) {
-    int status = 0;
-    task *t = wait_for_task(tasks, started, &status);
-    t->failed = status != 0;
+// Takes over what the next task has made. The tasks of one build lie together, and it is named
+// once.
+static void collect(kf_making *making, const task *t) {
     if (t->failed) {
         kf_die_if_cache_is_full();
     }
     show_log(t->log);
+    if (t->failed && t->build != making->latest_failed) {
+        kf_add_to_list(&making->failed, t->build->word.text);
+        making->latest_failed = t->build;
+    }
+    for (int layout = 0; layout < t->layouts; layout++) {
+        t->build->plugins[t->flavour][layout] = g_strdup(t->plugins[layout].text);
+    }
+    making->collected++;
 }
 
-// The tasks of one build lie together, and it is named once.
-static void die_of_failures(const task *tasks, int count) {
-    kf_text failed = {0};
-    const kf_build *named = NULL;
-    for (const task *t = tasks; t < tasks + count; t++) {
-        if (t->failed && t->build != named) {
-            kf_add_to_list(&failed, t->build->word.text);
-            named = t->build;
+static void collect_finished(kf_making *making) {
+    const task_list *list = making->shared.memory;
+    for (int i = 0; i < making->lane_count; i++) {
+        int status = 0;
+        if (making->lanes[i] && waitpid(making->lanes[i], &status, WNOHANG) > 0) {
+            making->lanes[i] = 0;
+            if (status != 0 && !kf_interrupted()) {
+                kf_die("a process that runs the compiler was killed");
+            }
         }
     }
-    if (named) {
-        kf_die("could not build %s", failed.text);
+    while (making->collected < list->count && list->tasks[making->collected].done &&
+           !kf_interrupted()) {
+        collect(making, &list->tasks[making->collected]);
+    }
+    if (making->collected == list->count && making->latest_failed) {
+        kf_die("could not build %s", making->failed.text);
     }
 }
 
-static void run_tasks(task *tasks, int count) {
-    int started = 0;
-    for (int finished = 0; finished < count; finished++) {
-        while (started < count && started - finished <= kf_cores()) {
-            start(&tasks[started++]);
-        }
-        kf_progress((double)finished / count, "building %s", tasks[finished].build->label);
-        finish_next_task(tasks, started);
-    }
-    kf_progress_clear();
-    die_of_failures(tasks, count);
+int kf_compilers_at_work(kf_making *making) {
+    collect_finished(making);
+    const task_list *list = making->shared.memory;
+    return MIN(list->count - making->collected, making->lane_count);
 }
 
-static bool has_plugin(const kf_build *build, kf_flavour flavour, const char *path) {
-    for (int layout = 0; layout < KF_LAYOUTS; layout++) {
-        const char *own = build->plugins[flavour][layout];
-        if (own && strcmp(own, path) == 0) {
+static bool is_pending(const kf_making *making, const kf_build *build) {
+    const task_list *list = making->shared.memory;
+    for (int i = making->collected; i < list->count; i++) {
+        if (list->tasks[i].build == build || making->latest_failed) {
             return true;
         }
     }
     return false;
 }
 
-// dlopen would give two builds of the same bytes one set of statics, so the later gets a copy.
-static void keep_apart(kf_builds *builds, int index, kf_flavour flavour) {
-    kf_build *build = &builds->items[index];
-    for (int layout = 0; layout < KF_LAYOUTS; layout++) {
-        char **plugin = &build->plugins[flavour][layout];
-        for (int earlier = 0; *plugin && earlier < index; earlier++) {
-            if (has_plugin(&builds->items[earlier], flavour, *plugin)) {
-                kf_text name = kf_format("%s.so", build->name);
-                kf_text copy = kf_cache_copy(*plugin, name.text, (size_t)index);
-                free(*plugin);
-                *plugin = strdup(copy.text);
-            }
-        }
+void kf_await_plugins(kf_making *making, const kf_build *build) {
+    const task_list *list = making->shared.memory;
+    for (collect_finished(making); is_pending(making, build) && !kf_interrupted();
+         collect_finished(making)) {
+        kf_progress((double)making->collected / list->count, "building %s",
+                    list->tasks[making->collected].build->label);
+        kf_sleep(0.001);
     }
+    kf_progress_clear();
 }
 
 static int layouts_wanted(const kf_build *build, kf_flavour flavour, int wants) {
-    static const int asks_for[KF_FLAVOURS] = {[KF_TIMED] = KF_WANT_TIMED,
-                                              [KF_SANITISED] = KF_WANT_SANITISED};
-    if (flavour == KF_TIMED && wants & KF_WANT_ALL_LAYOUTS) {
-        return KF_LAYOUTS;
+    if (flavour == KF_SANITISED) {
+        return wants & KF_WANT_SANITISED && kf_is_source(build->language) ? 1 : 0;
     }
-    bool can_have_it = flavour == KF_TIMED || kf_is_source(build->language);
-    return can_have_it && wants & asks_for[flavour] ? 1 : 0;
+    return wants & KF_WANT_ALL_LAYOUTS ? KF_LAYOUTS : 1;
+}
+
+// The sanitised flavour takes the longer to compile, so it goes first.
+static void add_tasks(task_list *list, kf_build *build, int wants, bool prebuilt) {
+    static const kf_flavour flavours[] = {KF_SANITISED, KF_TIMED};
+    for (int i = 0; i < KF_COUNT(flavours); i++) {
+        int layouts = layouts_wanted(build, flavours[i], wants);
+        for (int layout = 0; prebuilt && layout < layouts; layout++) {
+            build->plugins[flavours[i]][layout] = g_strdup(
+                prebuilt_in(kf_worker_path(PREBUILT).text, build, flavours[i], layout).text);
+        }
+        if (layouts && !prebuilt) {
+            task *added = &list->tasks[list->count++];
+            added->build = build;
+            added->flavour = flavours[i];
+            added->layouts = layouts;
+            added->log = kf_memory_file();
+        }
+    }
+}
+
+kf_making *kf_start_making(kf_build *const *builds, int count, int wants) {
+    // Timings compare ideas only if one compiler built them all, so one file to build rebuilds all.
+    bool rebuild_all = false;
+    for (int i = 0; i < count; i++) {
+        rebuild_all |= wants & KF_WANT_ALL_LAYOUTS && kf_is_source(builds[i]->language) &&
+                       !is_prebuilt(builds[i]);
+    }
+    kf_making *making = g_new0(kf_making, 1);
+    making->shared = kf_share(sizeof(task_list) + (size_t)count * KF_FLAVOURS * sizeof(task));
+    task_list *list = making->shared.memory;
+    bool has_noted = false;
+    for (int i = 0; i < count; i++) {
+        bool prebuilt = is_prebuilt(builds[i]) && !rebuild_all;
+        choose_compiler(builds[i], prebuilt);
+        if (!has_noted && kf_is_source(builds[i]->language)) {
+            note_unused_variables(builds[i]);
+            has_noted = true;
+        }
+        add_tasks(list, builds[i], wants, prebuilt);
+    }
+    if (list->count) {
+        kf_begin_steps();
+        start_lanes(making);
+    }
+    if (list->count && !(wants & QUICKLY)) {
+        kf_prune_cache();
+    }
+    return making;
+}
+
+void kf_end_making(kf_making *making) {
+    for (int i = 0; i < making->lane_count; i++) {
+        if (making->lanes[i]) {
+            kill(making->lanes[i], SIGKILL);
+            kf_wait(making->lanes[i]);
+        }
+    }
+    kf_unshare(&making->shared);
+    g_free(making->lanes);
+    g_free(making);
 }
 
 void kf_make_plugins(kf_builds *builds, int wants) {
-    kf_build *end = builds->items + builds->count;
-    // Timings compare ideas only if one compiler built them all, so one file to build rebuilds all.
-    bool rebuild_all = false;
-    for (const kf_build *build = builds->items; build < end; build++) {
-        rebuild_all |=
-            wants & KF_WANT_ALL_LAYOUTS && kf_is_source(build->language) && !is_prebuilt(build);
-    }
-    kf_shared shared = kf_share((size_t)builds->count * KF_FLAVOURS * sizeof(task));
-    task *tasks = shared.memory;
-    int count = 0;
-    const kf_build *example = NULL;
-    for (kf_build *build = builds->items; build < end; build++) {
-        bool prebuilt = is_prebuilt(build) && !rebuild_all;
-        choose_compiler(build, prebuilt);
-        if (!example && kf_is_source(build->language)) {
-            example = build;
-        }
-        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-            int layouts = layouts_wanted(build, flavour, wants);
-            for (int layout = 0; prebuilt && layout < layouts; layout++) {
-                build->plugins[flavour][layout] =
-                    strdup(prebuilt_in(kf_prefix_path(PREBUILT).text, build, flavour, layout).text);
-            }
-            if (layouts && !prebuilt) {
-                tasks[count++] = (task){.build = build, .flavour = flavour, .layouts = layouts};
-            }
-        }
-    }
-    if (example) {
-        note_unused_variables(example);
-    }
-    if (count && !(wants & KF_WANT_QUICK_START)) {
-        kf_prune_cache();
-    }
-    run_tasks(tasks, count);
-    for (const task *t = tasks; t < tasks + count; t++) {
-        for (int layout = 0; layout < t->layouts; layout++) {
-            t->build->plugins[t->flavour][layout] = strdup(t->plugins[layout].text);
-        }
-    }
-    kf_unshare(&shared);
+    kf_build *each[KF_MAX_BUILDS];
     for (int i = 0; i < builds->count; i++) {
-        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-            keep_apart(builds, i, flavour);
+        each[i] = &builds->items[i];
+    }
+    kf_making *making = kf_start_making(each, builds->count, wants);
+    for (int i = 0; i < builds->count; i++) {
+        kf_await_plugins(making, each[i]);
+    }
+    kf_end_making(making);
+}
+
+// All that a checkout's kf_opens is made from; to be freed.
+static char *key_of_opens(void) {
+    static const char *const folders[] = {"include", "impl", "impl/dispatch"};
+    g_auto(kf_argv) files = {0};
+    kf_argv_add(&files, kf_prefix_path("checkout.txt").text); // it names the compiler
+    for (int i = 0; i < KF_COUNT(folders); i++) {
+        int count = 0;
+        g_autofree kf_text *paths = kf_list_files(kf_source_path(folders[i]).text, "", &count);
+        for (int j = 0; j < count; j++) {
+            kf_argv_add(&files, paths[j].text);
         }
+    }
+    return kf_digest_of_files(&files);
+}
+
+void kf_make_plugin_quickly(kf_build *build) {
+    bool is_own = kf_in_checkout() && g_str_equal(build->word.text, "kf_opens") &&
+                  kf_starts_with(build->source.text, kf_source_path("impl/").text);
+    g_autofree char *key = is_own ? key_of_opens() : NULL;
+    kf_text made;
+    if (key && kf_recall(key, &made)) {
+        build->plugins[KF_TIMED][0] = g_strdup(made.text);
+        return;
+    }
+    kf_make_plugins(&(kf_builds){build, 1}, QUICKLY);
+    if (key) {
+        kf_remember(key, build->plugins[KF_TIMED][0]);
     }
 }
 

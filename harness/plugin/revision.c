@@ -113,6 +113,24 @@ kf_text kf_path_for(const kf_build *build, const char *path) {
     return kf_exists(then.text) ? then : real;
 }
 
+bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path) {
+    *path = (kf_text){0};
+    if (!build->revision) {
+        return false;
+    }
+    kf_text index = kf_format("%s/index", kf_folder_of(build->tree.text).text);
+    kf_text listed;
+    ask(git_in(build->top.text, index.text, "-c core.quotePath=false ls-files"),
+        kf_format(":(glob)**/%s", ending).text, &listed);
+    for (char *rest = listed.text; rest;) {
+        kf_text file = kf_format("%s/%s", build->tree.text, strsep(&rest, "\n"));
+        if (kf_is_file(file.text) && (!path->text[0] || strlen(file.text) < strlen(path->text))) {
+            *path = file;
+        }
+    }
+    return path->text[0];
+}
+
 kf_text kf_build_commit(const kf_build *build) {
     kf_text folder = kf_folder_of(build->source.text);
     kf_text commit = kf_format("%.12s", build->commit);

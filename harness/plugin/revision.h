@@ -14,6 +14,9 @@ kf_text kf_in_revision(const kf_build *build, const char *path);
 // Where the build finds a file or folder of the work tree: in its revision, if that has it.
 kf_text kf_path_for(const kf_build *build, const char *path);
 
+// The file of its revision whose path ends so, and is the shortest. False if there is none.
+bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path);
+
 // Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
 kf_text kf_build_commit(const kf_build *build);
 

@@ -17,7 +17,8 @@ static const char *const kept[] = {"rbx",
                                    "r15",
                                    "the stack pointer",
                                    "the stack above its return address",
-                                   "the direction flag"};
+                                   "the direction flag",
+                                   "the x87 stack, as MMX code does without emms"};
 
 static const char *name_of_controls(uint64_t changed) {
     return (uint32_t)changed ? "the control bits of MXCSR" : "the x87 control word";
@@ -59,23 +60,22 @@ static bool has_avx(void) {
 }
 #endif
 
-kf_return kf_checked_call(kf_check_fn *check, const kf_grid *key, const kf_grid *lock,
-                          uint64_t float_controls) {
-    uint64_t callers = kf_float_controls();
-    if (callers != float_controls) {
-        kf_set_float_controls(float_controls);
+kf_return kf_checked_call(kf_check_fn *check, const kf_grid *key, const kf_grid *lock) {
+    static uint64_t controls = UINT64_MAX; // they are slow to read
+    if (controls == UINT64_MAX) {
+        controls = kf_float_controls();
     }
     uint32_t bits = kf_call_marked(key, lock, check, has_avx());
     uint64_t left = kf_float_controls();
-    if (left != callers) {
-        kf_set_float_controls(callers);
+    if (left != controls) {
+        kf_set_float_controls(controls);
     }
     kf_return result = {.byte = (uint8_t)bits, .dirty_uppers = bits >> 31};
     uint32_t changed = (bits & INT32_MAX) >> 8;
     if (changed) {
         result.breach = kept[__builtin_ctz(changed)];
-    } else if (left != float_controls) {
-        result.breach = name_of_controls(left ^ float_controls);
+    } else if (left != controls) {
+        result.breach = name_of_controls(left ^ controls);
     }
     return result;
 }

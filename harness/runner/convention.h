@@ -1,5 +1,5 @@
 // The checked call: does a build keep to the calling convention? A compiler sees to that, but
-// assembly may not, and the harm then shows in its caller or in the next build.
+// assembly may not, and the harm then shows in its caller.
 #ifndef KF_CONVENTION_H
 #define KF_CONVENTION_H
 
@@ -11,10 +11,9 @@ typedef struct {
     const char *breach; // the first thing that it changed and had to keep, or NULL
 } kf_return;
 
-// Calls `check` under those floating-point controls. Whatever it does to the registers and to the
-// stack just above it, the caller finds them as they were. Only one thread may use this.
-kf_return kf_checked_call(kf_check_fn *check, const kf_grid *key, const kf_grid *lock,
-                          uint64_t float_controls);
+// Whatever `check` does to the registers and to the stack just above it, the caller finds them as
+// they were. Only one thread may use this, and it must not change the floating-point controls.
+kf_return kf_checked_call(kf_check_fn *check, const kf_grid *key, const kf_grid *lock);
 
 // The rounding mode, the masks of exceptions and so on, as one word.
 uint64_t kf_float_controls(void);

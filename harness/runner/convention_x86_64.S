@@ -93,7 +93,20 @@ kf_call_marked:
     test ecx, 0x400 /* the direction flag */
     breach_unless_equal 8
     cld
-    emms /* or MMX code would leave the next build no x87 register */
+
+    /* Eight values overflow the x87 stack unless it is empty, and after MMX code it is full. That
+       is far quicker to see than the tags are to store. */
+    .rept 8
+    fldz
+    .endr
+    mov ecx, eax
+    fnstsw ax
+    xchg ecx, eax
+    test ecx, 0x40 /* a stack fault */
+    jz 3f
+    bts eax, 8 + 9
+    fnclex
+3:  emms
 
     add rsp, GUARD_BYTES + 8
     .cfi_adjust_cfa_offset -(GUARD_BYTES + 8)

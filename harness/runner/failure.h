@@ -3,9 +3,8 @@
 #define KF_FAILURE_H
 
 #include "plugin/build.h"
+#include "runner/limits.h"
 #include "runner/script.h"
-
-#include <stdlib.h>
 
 typedef enum {
     KF_NO_FAILURE,
@@ -15,6 +14,7 @@ typedef enum {
     KF_READS_OUTSIDE,
     KF_BREAKS_CONVENTION,
     KF_CRASHES,
+    KF_OVERFLOWS, // the stack
     KF_LEAKS,
     KF_HOARDS, // passes the memory limit
     KF_GROWS,  // is on course to: only a suspicion, until it is confirmed as KF_HOARDS
@@ -22,14 +22,18 @@ typedef enum {
     KF_BREAKS_LAW, // of the reference
 } kf_failure_kind;
 
-enum { KF_MEMORY_LIMIT_MB = 2048, KF_GROWTH_TO_SUSPECT_MB = 128 };
-
-// One loadable form of a build.
+// One form of a build, and with it the kind of process that runs it.
 typedef struct {
     kf_build *build;
     kf_flavour flavour;
     int layout;
 } kf_plugin;
+
+// A file that is compiled already has only its timed flavour, which serves for both.
+static inline const char *kf_path_of(kf_plugin plugin) {
+    kf_flavour flavour = kf_is_source(plugin.build->language) ? plugin.flavour : KF_TIMED;
+    return plugin.build->plugins[flavour][plugin.layout];
+}
 
 typedef struct {
     // Set where it is seen, in a worker. Two failures are alike when both of these are equal.
@@ -37,8 +41,7 @@ typedef struct {
     char detail[120];
 
     kf_plugin plugin;
-    bool under_sanitizers; // in a process that has their run-time, whatever the flavour
-    kf_script script;      // the last call fails
+    kf_script script; // the last call fails
 
     // Set as it is confirmed and reduced.
     bool only_optimised; // its sanitised flavour passes
@@ -52,12 +55,14 @@ static inline bool kf_is_wrong_answer(kf_failure_kind kind) {
     return kind == KF_SAYS_TRUE || kind == KF_SAYS_FALSE;
 }
 
-static inline void kf_failure_free(kf_failure *failure) {
-    free(failure->script.calls);
-    free(failure->output);
-    failure->script = (kf_script){0};
-    failure->output = NULL;
+static inline bool kf_is_over_a_limit(kf_failure_kind kind) {
+    return kind == KF_HANGS || kind == KF_HOARDS || kind == KF_OVERFLOWS;
 }
+
+// What the build does: "says true; the rule says false".
+kf_text kf_describe(const kf_failure *failure, double timeout);
+
+void kf_failure_free(kf_failure *failure);
 
 // How a command judges builds.
 enum { KF_SHRINK_SECONDS = 10 };

@@ -1,36 +1,48 @@
 #include "runner/guard.h"
 
+#include "base/array.h"
+#include "plugin/load.h"
+#include "plugin/places.h"
 #include "plugin/plugin.h"
 #include "plugin/select.h"
-#include "runner/call.h"
-#include "runner/watch.h"
+#include "runner/limits.h"
+#include "runner/signals.h"
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-static kf_build guarded;
+// For the second start, the number of the file that holds its settings.
+#define SETTINGS_VARIABLE "KEYFIT_GUARD"
+
+enum { TICKS_PER_TIMEOUT = 4 };
+
+typedef struct {
+    kf_text label, plugin, entry;
+    struct timeval tick;
+    int setup_ticks; // that loading and the first call may add
+    int output;      // the file that was standard output
+} settings;
+
+static settings *guarded; // NULL in the first start
 static kf_check_fn *check;
 static const kf_record *volatile current;
 static volatile sig_atomic_t ticks_left; // for the current call
-static int setup_ticks;                  // that loading and the first call may add
-enum { TICKS_PER_TIMEOUT = 4 };
 
 // Only the implementation was running, so our streams are in a fit state to be flushed.
 static _Noreturn void give_up(const char *what) {
     kf_note(current->line ? "%s %s on the puzzle at line %ld" : "%s %s while it was being loaded",
-            guarded.label, what, current->line);
+            guarded->label.text, what, current->line);
     _exit(KF_EXIT_WRONG);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
     if (kf_cpu_lacks_instruction(info)) {
-        kf_note("%s: " KF_CPU_LACKS, guarded.label);
+        kf_note("%s: " KF_CPU_LACKS, guarded->label.text);
         _exit(KF_EXIT_UNABLE);
     }
     if (number == SIGALRM) {
@@ -51,46 +63,67 @@ static void on_exit_called(void) {
     }
 }
 
-FILE *kf_guard(const char *word, double timeout) {
+static void begin_guarding(int argc, char **argv, char **environment) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGALRM};
-    static char spare_stack[1 << 16]; // for when the stack itself has overflowed
-    guarded = kf_build_named(word);
-    kf_make_plugins(&(kf_builds){&guarded, 1}, KF_WANT_TIMED | KF_WANT_QUICK_START);
-    int output = dup(STDOUT_FILENO);
-    FILE *answers = output < 0 ? NULL : fdopen(output, "w");
-    if (!answers) {
-        kf_die("cannot write to standard output: %s", strerror(errno));
-    }
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
-        sigaction(signals[i], &action, NULL);
-    }
-    long micros = (long)(timeout * 1e6) / TICKS_PER_TIMEOUT;
-    struct timeval tick = {micros / 1000000, micros % 1000000};
-    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
-    atexit(on_exit_called);
-
     static const kf_record loading;
-    setup_ticks = (int)fmin(kf_setup_seconds() / timeout * (double)TICKS_PER_TIMEOUT, 1e9);
-    ticks_left = TICKS_PER_TIMEOUT + setup_ticks;
+    (void)argc, (void)argv;
+    environ = environment;
+    const char *file = getenv(SETTINGS_VARIABLE);
+    if (!file || !kf_forget_preloads(environment)) {
+        return;
+    }
+    guarded = kf_map((int)strtol(file, NULL, 10), sizeof *guarded);
+    ticks_left = TICKS_PER_TIMEOUT + guarded->setup_ticks;
     current = &loading;
+    for (int i = 0; i < KF_COUNT(signals); i++) {
+        kf_catch_signal(signals[i], on_signal, NULL);
+    }
+    setitimer(ITIMER_REAL, &(struct itimerval){guarded->tick, guarded->tick}, NULL);
+    atexit(on_exit_called);
+}
+KF_BEFORE_LOADING(begin_guarding);
+
+static _Noreturn void start_again_with(const char *word, double timeout, const kf_argv *argv) {
+    kf_build build = kf_build_named(word);
+    kf_make_plugin_quickly(&build);
+    kf_shared shared = kf_share_with_children(sizeof(settings));
+    long micros = (long)(timeout * 1e6) / TICKS_PER_TIMEOUT;
+    *(settings *)shared.memory = (settings){
+        .label = kf_format("%s", build.label),
+        .plugin = kf_format("%s", build.plugins[KF_TIMED][0]),
+        .entry = kf_format("kf_%s", build.name),
+        .tick = {micros / 1000000, micros % 1000000},
+        .setup_ticks = (int)fmin(kf_setup_seconds() / timeout * (double)TICKS_PER_TIMEOUT, 1e9),
+        .output = dup(STDOUT_FILENO),
+    };
+    setenv(SETTINGS_VARIABLE, kf_format("%d", shared.file).text, 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    kf_preload(build.plugins[KF_TIMED][0]);
+    execv(kf_prefix_path("bin/keyfit").text, argv->words);
+    kf_die("cannot start keyfit again: %s", strerror(errno));
+}
+
+FILE *kf_guard(const char *word, double timeout, const kf_argv *argv) {
+    if (!guarded) {
+        start_again_with(word, timeout, argv);
+    }
     kf_text error;
-    check =
-        kf_open_plugin(guarded.plugins[KF_TIMED][0], kf_format("kf_%s", guarded.name).text, &error);
+    check = kf_open_plugin(guarded->plugin.text, guarded->entry.text, &error);
     current = NULL;
     if (!check) {
-        kf_die("%s: %s", guarded.label, error.text);
+        kf_die("%s: %s", guarded->label.text, error.text);
+    }
+    FILE *answers = fdopen(guarded->output, "w");
+    if (!answers) {
+        kf_die("cannot write to standard output: %s", strerror(errno));
     }
     return answers;
 }
 
 bool kf_guarded_call(const kf_record *record) {
     kf_puzzle copy = record->puzzle;
-    ticks_left = TICKS_PER_TIMEOUT + setup_ticks;
-    setup_ticks = 0;
+    ticks_left = TICKS_PER_TIMEOUT + guarded->setup_ticks;
+    guarded->setup_ticks = 0;
     current = record;
     bool opens = check(&copy.key, &copy.lock);
     current = NULL;

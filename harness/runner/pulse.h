@@ -4,43 +4,50 @@
 
 #include "runner/failure.h"
 
+#include <semaphore.h>
 #include <stdatomic.h>
 
-enum { KF_MAX_PLUGINS = 2 * KF_MAX_BUILDS };
+// The files that a worker finds open. It writes to the last to wake keyfit.
+enum { KF_PULSE_FILE = 3, KF_JOB_FILE = 4, KF_BELL_FILE = 5 };
 
-// The files that a worker program finds open.
-enum { KF_PULSE_FILE = 3, KF_JOB_FILE = 4 };
+// A worker has one plug-in, except under libFuzzer's or Google Benchmark's own flags. `who` is
+// always its number here.
+enum { KF_MAX_PLUGINS = KF_FLAVOURS * KF_MAX_BUILDS };
+typedef struct {
+    uint64_t calls; // that have returned
+    bool is_floor;  // it has no right answer
+    char entry[136];
+    kf_text path;
+} kf_held_plugin;
 
-// A worker's plug-ins are numbered, and `who` is always such a number.
 typedef struct {
     // From keyfit.
+    char task[16];     // which of its program's
+    sem_t request;     // for a worker that serves one after another
     _Atomic bool stop; // asks the worker to finish
     bool explain;      // let the sanitizers print their report, which takes a tenth of a second
     bool check_leaks;
     long memory_limit; // in MB
-    int count;
-    _Atomic bool retired[KF_MAX_PLUGINS]; // its build has a verdict, so it is no longer called
-    bool is_floor[KF_MAX_PLUGINS];        // it has no right answer
-    bool fills_locals[KF_MAX_PLUGINS];    // with a pattern, so its stack needs no filling
-    bool watch_growth[KF_MAX_PLUGINS];    // a short run may end before it reaches the limit
 
     // From the worker.
     struct {
-        _Atomic uint32_t beats; // odd during a call
+        _Atomic uint32_t beats; // odd during a call, and while it is loading
         _Atomic int who;        // called last
-        _Atomic bool ready, finished;
-        _Atomic bool reporting;            // a sanitizer has taken over, so the call is not hanging
-        long memory_when_ready;            // in MB
-        uint64_t calls[KF_MAX_PLUGINS];    // that have returned
-        bool dirty_uppers[KF_MAX_PLUGINS]; // see kf_return
+        _Atomic int served;     // requests
+        _Atomic bool started;   // its own code runs: what goes wrong now may be the build's doing
+        _Atomic bool ready;     // its plug-ins are loaded
+        _Atomic bool finished;
+        _Atomic bool waiting;   // for keyfit, or for another worker
+        _Atomic bool reporting; // a sanitizer has taken over, so the call is not hanging
+        bool dirty_uppers;      // see kf_return
+        bool leaks_unchecked;
+        double seconds_to_load;
         kf_failure failure;
         kf_text trouble; // why it cannot go on, through no fault of a build
     } seen;
 
-    struct {
-        char entry[136];
-        kf_text path;
-    } files[KF_MAX_PLUGINS];
+    int count;
+    kf_held_plugin plugins[KF_MAX_PLUGINS];
 } kf_pulse;
 
 static inline bool kf_is_in_call(uint32_t beats) {

@@ -65,8 +65,7 @@ static bool adopt_tail(reduction *r, int shortest, int longest) {
 }
 
 // A failure that comes of the number of calls needs none of their puzzles, or only that they
-// differ. Memory may have been shared with other plug-ins, so one alone gets more calls to reach
-// the limit.
+// differ. Small puzzles may take less memory, so they get more calls to reach the limit.
 static bool adopt_by_count(reduction *r, bool varied) {
     const uint64_t most = varied ? 1 << 22 : 1 << 26; // some ten seconds
     uint64_t earlier = kf_total_calls(&r->failure->script) - 1;
@@ -85,24 +84,24 @@ static bool adopt_by_count(reduction *r, bool varied) {
 }
 
 // Tries the last call alone. A first call is given time to set up, so a hang shows only if the call
-// is made twice. The quick loops do not fill the stack before each call, so what a timed
-// build found in a local that it never set is unknown: each filling is tried in turn.
+// is made twice. What a timed build found in memory that was left as it lay is unknown, so each
+// filling is tried in turn.
 static bool adopt_last(reduction *r) {
     kf_call alone = *last_call(r->failure);
     bool hangs = r->failure->kind == KF_HANGS;
     alone.times = hangs ? 2 : 1;
-    int fillings = hangs || r->failure->plugin.flavour != KF_TIMED ? 1 : KF_STACKS;
+    int fillings = hangs || r->failure->plugin.flavour != KF_TIMED ? 1 : KF_FILLINGS;
     for (int i = 0; i < fillings; i++) {
         if (adopt(r, &alone, 1, true)) {
             return true;
         }
-        alone.at.stack = (uint8_t)((alone.at.stack + 1) % KF_STACKS);
+        alone.at.filling = (uint8_t)((alone.at.filling + 1) % KF_FILLINGS);
     }
     return false;
 }
 
 static reduction open_reduction(kf_failure *failure, const kf_judge *judge) {
-    return (reduction){failure, kf_trial_open(failure->plugin, failure->under_sanitizers, judge),
+    return (reduction){failure, kf_trial_open(failure->plugin, judge),
                        .deadline = kf_now() + judge->shrink_seconds,
                        .seconds = judge->shrink_seconds};
 }
@@ -143,7 +142,7 @@ static void look_for_smaller_calls(reduction *r) {
                 sketch = kf_generate_sized(&random, kf_between(&random, KF_MIN_SIZE, n), n);
             }
             calls[i] = kf_call_of(&sketch.puzzle);
-            calls[i].at = (kf_addresses){at.key, at.lock, false, at.stack};
+            calls[i].at = (kf_addresses){at.key, at.lock, false, at.filling};
         }
         if (adopt(r, calls, CALLS, false)) {
             adopt_tail(r, 1, CALLS);
@@ -185,19 +184,38 @@ static void drop_calls(reduction *r) {
     free(fewer);
 }
 
-// A failure keeps only the addresses and the stack that it needs.
+static void plain_addresses(kf_addresses *at) {
+    *at = (kf_addresses){0};
+}
+
+static void two_grids(kf_addresses *at) {
+    at->same = false;
+}
+
+static void plain_key(kf_addresses *at) {
+    at->key = 0;
+}
+
+static void plain_lock(kf_addresses *at) {
+    at->lock = 0;
+}
+
+static void plain_filling(kf_addresses *at) {
+    at->filling = KF_PATTERN;
+}
+
+// A failure keeps only the addresses and the filling that it needs.
 static void simplify_addresses(reduction *r) {
+    static void (*const steps[])(kf_addresses *) = {plain_addresses, two_grids, plain_key,
+                                                    plain_lock, plain_filling};
     kf_script *script = &r->failure->script;
-    static const kf_addresses kept[] = {{0},           {.same = true}, {.stack = 0xff},
-                                        {.key = 0xff}, {.lock = 0xff}, {0xff, 0xff, true, 0}};
-    for (int way = 0; way < KF_COUNT(kept) && !kf_interrupted(); way++) {
+    for (int step = 0; step < KF_COUNT(steps) && !kf_interrupted(); step++) {
         kf_script plainer = kf_script_copy(script->calls, script->count);
         bool differs = false;
-        for (kf_call *call = plainer.calls; call < plainer.calls + plainer.count; call++) {
-            kf_addresses at = {call->at.key & kept[way].key, call->at.lock & kept[way].lock,
-                               call->at.same && kept[way].same, call->at.stack & kept[way].stack};
-            differs |= memcmp(&at, &call->at, sizeof at) != 0;
-            call->at = at;
+        for (int i = 0; i < plainer.count; i++) {
+            steps[step](&plainer.calls[i].at);
+            differs |=
+                memcmp(&plainer.calls[i].at, &script->calls[i].at, sizeof(kf_addresses)) != 0;
         }
         if (differs) {
             adopt(r, plainer.calls, plainer.count, false);
@@ -270,7 +288,7 @@ void kf_reduce(kf_failure *failure, const kf_judge *judge) {
     reduction r = open_reduction(failure, judge);
     kf_worker *worker = r.trial.worker;
     worker->setup_seconds = fmin(worker->setup_seconds, 3 * failure->plugin.build->setup_seconds);
-    worker->pulse->check_leaks &= failure->kind == KF_LEAKS;
+    worker->pulse->check_leaks = failure->kind == KF_LEAKS;
     if (script->count > 1) {
         look_for_smaller_calls(&r);
         drop_calls(&r);

@@ -4,7 +4,7 @@
 
 #include "runner/failure.h"
 
-// Does the build fail alone in a fresh process, on some of these calls? If so, they and what
+// Does the build fail in a fresh process, on some of these calls? If so, they and what
 // happened become the failure.
 bool kf_confirm(kf_failure *failure, const kf_judge *judge);
 

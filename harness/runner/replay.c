@@ -5,12 +5,15 @@
 #include "plugin/places.h"
 #include "runner/judge.h"
 
+#include <glib.h>
+#include <stdlib.h>
+
 static const double MOST_SECONDS = 30; // for one saved file, over all the builds
 
-typedef struct {
-    const kf_script *script;
-    const char *path; // of a saved file, which may not take too long; or NULL
-    uint64_t calls;   // in all
+typedef struct kf_replay {
+    kf_script script;
+    char *path;     // of a saved file, which may not take too long; or NULL
+    uint64_t calls; // in all
 
     double seconds, last_look; // the first counts only calls, and no set-up
     int line;                  // of the script, that the present trial has reached
@@ -30,14 +33,14 @@ static _Noreturn void give_up(const replay *r, const kf_build *build) {
 static double seconds_ahead(const replay *r, const kf_trial_job *job) {
     double seconds = r->seconds - r->seconds_before_line;
     double made = (double)job->times;
-    double left = (double)r->script->calls[r->line].times - made;
+    double left = (double)r->script.calls[r->line].times - made;
     return seconds > 2 && made > 0 ? left * seconds / made : 0;
 }
 
 static void follow(const kf_trial *trial, void *context) {
     replay *r = context;
     const kf_build *build = trial->worker->plugins->build;
-    uint64_t made = trial->worker->pulse->seen.calls[0];
+    uint64_t made = trial->worker->pulse->plugins->calls;
     double now = kf_watched_time();
     if (made > 0 && made < r->calls && !trial->worker->setting_up) {
         r->seconds += now - r->last_look;
@@ -54,68 +57,64 @@ static void follow(const kf_trial *trial, void *context) {
     }
 }
 
-// Returns how many lines of the script it got to.
-static int replay_on(replay *r, kf_plugin plugin, bool under_sanitizers, const kf_judge *judge) {
-    kf_trial trial = kf_trial_open(plugin, under_sanitizers, judge);
-    trial.follow = follow;
-    trial.context = r;
-    r->last_look = kf_watched_time();
-    r->seconds_before_line = r->seconds;
-    kf_verify_in(&trial, r->script);
-    int lines = trial.cut_off ? trial.job->index : trial.job->index + 1;
-    kf_trial_close(&trial);
+// In the sanitised process, and then in the plain one. Returns how many lines of the script it got
+// to.
+static int replay_on(replay *r, kf_build *build, const kf_judge *judge) {
+    static const kf_flavour flavours[] = {KF_SANITISED, KF_TIMED};
+    int lines = 0;
+    for (int i = 0; i < KF_COUNT(flavours) && !build->verdict && !kf_interrupted(); i++) {
+        kf_trial trial = kf_trial_open((kf_plugin){build, flavours[i], 0}, judge);
+        trial.follow = follow;
+        trial.context = r;
+        r->last_look = kf_watched_time();
+        r->seconds_before_line = r->seconds;
+        kf_verify_in(&trial, &r->script);
+        lines = trial.cut_off ? trial.job->index : trial.job->index + 1;
+        kf_trial_close(&trial);
+    }
+    kf_progress_clear();
     return lines;
 }
 
-static void replay_on_all(kf_builds *builds, replay r, int puzzles, const kf_judge *judge,
-                          uint64_t *replayed) {
-    static const struct {
-        kf_flavour flavour;
-        bool under_sanitizers;
-    } ways[] = {{KF_SANITISED, true}, {KF_TIMED, false}, {KF_TIMED, true}};
-    r.calls = kf_total_calls(r.script);
-    for (int i = 0; i < builds->count && r.script->count; i++) {
-        kf_build *build = &builds->items[i];
-        int lines = 0;
-        for (int way = 0; way < KF_COUNT(ways) && !build->verdict && !kf_interrupted(); way++) {
-            if (build->plugins[ways[way].flavour][0]) {
-                lines = replay_on(&r, (kf_plugin){build, ways[way].flavour, 0},
-                                  ways[way].under_sanitizers, judge);
-            }
-        }
-        replayed[i] += (uint64_t)kf_min(lines, puzzles);
-    }
-    kf_progress_clear();
-}
-
-void kf_replay(kf_builds *builds, const kf_script *script, int puzzles, const kf_judge *judge,
-               uint64_t *replayed) {
-    replay_on_all(builds, (replay){.script = script}, puzzles, judge, replayed);
-}
-
-bool kf_any_saved_failure(void) {
-    int count = 0;
-    free(kf_list_files(kf_save_path(KF_FAILURES_FOLDER).text, ".json", &count));
-    return count > 0;
+int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge) {
+    return replay_on(&(replay){*script, .calls = kf_total_calls(script)}, build, judge);
 }
 
 // A file of several calls needs a process of its own; the lone puzzles share one.
-int kf_replay_saved(kf_builds *builds, const kf_judge *judge, uint64_t *replayed) {
-    int count = 0;
-    kf_saved *saved = kf_load_saved(kf_save_path(KF_FAILURES_FOLDER).text, &count);
+kf_saved_failures kf_load_saved_failures(void) {
+    kf_saved_failures failures = {0};
+    g_autofree kf_saved *saved =
+        kf_load_saved(kf_save_path(KF_FAILURES_FOLDER).text, &failures.files);
+    failures.replays = g_new0(replay, (size_t)failures.files + 1);
     kf_script lone = {0};
-    for (const kf_saved *file = saved; file < saved + count; file++) {
-        const kf_script *script = &file->script;
-        if (kf_total_calls(script) == 1) {
-            kf_script_add(&lone, *script->calls);
+    for (const kf_saved *file = saved; file < saved + failures.files; file++) {
+        uint64_t calls = kf_total_calls(&file->script);
+        if (calls == 1) {
+            kf_script_add(&lone, *file->script.calls);
+            free(file->script.calls);
         } else {
-            replay limited = {.script = script, .path = file->path.text};
-            replay_on_all(builds, limited, script->count, judge, replayed);
+            failures.replays[failures.count++] =
+                (replay){file->script, g_strdup(file->path.text), .calls = calls};
         }
-        free(script->calls);
     }
-    kf_replay(builds, &lone, lone.count, judge, replayed);
-    free(lone.calls);
-    free(saved);
-    return count;
+    if (lone.count) {
+        failures.replays[failures.count++] = (replay){lone, .calls = (uint64_t)lone.count};
+    }
+    return failures;
+}
+
+int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge *judge) {
+    int lines = 0;
+    for (int i = 0; i < failures->count; i++) {
+        lines += replay_on(&failures->replays[i], build, judge);
+    }
+    return lines;
+}
+
+void kf_saved_failures_free(kf_saved_failures *failures) {
+    for (int i = 0; i < failures->count; i++) {
+        free(failures->replays[i].script.calls);
+        g_free(failures->replays[i].path);
+    }
+    g_free(failures->replays);
 }

@@ -1,19 +1,23 @@
-// Putting stored calls to builds, in every kind of process in which a failure may have been seen.
+// Putting stored calls to a build, in both of its processes.
 #ifndef KF_REPLAY_H
 #define KF_REPLAY_H
 
 #include "runner/failure.h"
 
-// A build that fails is reported and has its verdict set. Adds to `replayed` the calls that each
-// build got through, but no more than `puzzles`.
-void kf_replay(kf_builds *builds, const kf_script *script, int puzzles, const kf_judge *judge,
-               uint64_t *replayed);
+// A build that fails is reported and has its verdict set. Returns how many lines it got to.
+int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge);
 
-// Is there a file in the folder of saved failures?
-bool kf_any_saved_failure(void);
+typedef struct {
+    int files;
+    struct kf_replay *replays;
+    int count;
+} kf_saved_failures;
 
-// The same for every saved failure. Returns their number. Dies, naming the file, if the calls of
-// one would take over half a minute.
-int kf_replay_saved(kf_builds *builds, const kf_judge *judge, uint64_t *replayed);
+kf_saved_failures kf_load_saved_failures(void);
+void kf_saved_failures_free(kf_saved_failures *failures);
+
+// As kf_replay, for each. Dies, naming the file, if the calls of one would take over half a minute
+// for all the builds so far.
+int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge *judge);
 
 #endif

@@ -11,31 +11,6 @@
 
 enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12 };
 
-kf_text kf_describe(const kf_failure *failure, const kf_judge *judge) {
-    switch (failure->kind) {
-    case KF_SAYS_TRUE:
-        return kf_format("says true; the rule says false");
-    case KF_SAYS_FALSE:
-        return kf_format("says false; the rule says true");
-    case KF_WRITES:
-        return kf_format("writes to the %s, which it may only read", failure->detail);
-    case KF_READS_OUTSIDE:
-        return kf_format("reads or writes outside the %s's grid", failure->detail);
-    case KF_BREAKS_CONVENTION:
-        return kf_format("breaks the calling convention: it %s", failure->detail);
-    case KF_HANGS:
-        return kf_format("hangs: no answer after %g s (--timeout)", judge->timeout);
-    case KF_LEAKS:
-        return kf_format("leaks: LeakSanitizer finds a memory leak");
-    case KF_HOARDS:
-        return kf_format("passes the memory limit of %d GB", KF_MEMORY_LIMIT_MB / 1024);
-    case KF_BREAKS_LAW:
-        return kf_format("%s", failure->detail);
-    default:
-        return kf_format("crashes: %s", failure->detail);
-    }
-}
-
 static void print_circumstances(FILE *out, const kf_failure *failure) {
     const kf_call *last = &failure->script.calls[failure->script.count - 1];
     uint64_t earlier = kf_total_calls(&failure->script) - 1;
@@ -59,9 +34,9 @@ static void print_circumstances(FILE *out, const kf_failure *failure) {
                 "%d, modulo 64.\n",
                 last->at.key, last->at.lock);
     }
-    if (failure->recurs && last->at.stack && failure->kind != KF_HOARDS) {
-        fputs("It depends on what lies on the stack: look for a local that is read before it is "
-              "written.\n",
+    if (failure->recurs && last->at.filling && failure->kind != KF_HOARDS) {
+        fputs("It depends on what unset memory holds: look for a local that is read before it is "
+              "written,\nor a block from malloc.\n",
               out);
     }
     if (failure->only_optimised && failure->recurs) {

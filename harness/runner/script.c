@@ -28,11 +28,28 @@ static uint8_t address_from(uint64_t bits) {
     return (uint8_t)(bits & LAST_ADDRESS);
 }
 
-kf_addresses kf_addresses_from(uint64_t bits) {
-    bits = kf_random_next(&(kf_random){bits});
-    return (kf_addresses){.key = address_from(bits),
-                          .lock = address_from(bits >> 8),
-                          .stack = (uint8_t)((bits >> 16) % KF_STACKS)};
+kf_addresses kf_addresses_from(uint64_t seed, uint64_t stretch) {
+    uint64_t bits = kf_random_next(&(kf_random){seed + stretch});
+    kf_addresses at = {.key = address_from(bits),
+                       .lock = address_from(bits >> 8),
+                       .filling = (uint8_t)((bits >> 16) % KF_FILLINGS)};
+    return stretch ? at : (kf_addresses){0};
+}
+
+kf_addresses kf_addresses_in_series(uint64_t seed, uint64_t number) {
+    enum { FILLED_EVERY = 16 };
+    uint64_t stretch = number / KF_STRETCH;
+    kf_addresses at = kf_addresses_from(seed, stretch);
+    if (stretch % FILLED_EVERY != 0) {
+        at.filling = KF_AS_LEFT;
+    }
+    return at;
+}
+
+kf_addresses kf_addresses_at_step(int step) {
+    return (kf_addresses){.key = (uint8_t)(step * 4 % 64),
+                          .lock = (uint8_t)(step * 28 % 64),
+                          .filling = (uint8_t)(step % KF_FILLINGS)};
 }
 
 kf_call kf_call_of(const kf_puzzle *puzzle) {
@@ -144,7 +161,7 @@ static void read_call_fields(const kf_value *fields, kf_call *call, kf_text *err
     call->varied = flag_in(&fields[KF_FIELD_VARIED], error);
     call->at.key = address_in(&fields[KF_FIELD_KEY_ADDRESS], error);
     call->at.lock = address_in(&fields[KF_FIELD_LOCK_ADDRESS], error);
-    call->at.stack = (uint8_t)number_in(&fields[KF_FIELD_STACK], 0, KF_STACKS - 1, error);
+    call->at.filling = (uint8_t)number_in(&fields[KF_FIELD_STACK], 0, KF_FILLINGS - 1, error);
     call->at.same = flag_in(&fields[KF_FIELD_SAME_GRID], error);
     if (call->at.same && memcmp(&call->puzzle.key, &call->puzzle.lock, sizeof(kf_grid)) != 0) {
         refuse_value(&fields[KF_FIELD_SAME_GRID], "false, since the key and the lock differ",
@@ -199,10 +216,10 @@ kf_saved *kf_load_saved(const char *folder, int *count) {
 static void write_call(FILE *out, const kf_call *call) {
     fputc('{', out);
     kf_write_fields(out, &call->puzzle, &call->opens);
-    bool placed = call->at.key || call->at.lock || call->at.same || call->at.stack;
+    bool placed = call->at.key || call->at.lock || call->at.same || call->at.filling;
     if (placed) {
         fprintf(out, ",\"key_address\":%d,\"lock_address\":%d,\"same_grid\":%s,\"stack\":%d",
-                call->at.key, call->at.lock, call->at.same ? "true" : "false", call->at.stack);
+                call->at.key, call->at.lock, call->at.same ? "true" : "false", call->at.filling);
     }
     if (placed || call->times > 1) {
         fprintf(out, ",\"times\":%" PRIu64, call->times);

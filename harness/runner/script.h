@@ -6,21 +6,15 @@
 #include "puzzle/grid.h"
 #include "puzzle/random.h"
 
-// What a local holds if it is read before it is written.
-typedef enum {
-    KF_STACK_PATTERN,
-    KF_STACK_ZEROS,
-    KF_STACK_ONES,
-    KF_STACK_AS_LEFT,
-    KF_STACKS
-} kf_stack;
+// What a local, or a block from malloc, holds if it is read before it is written.
+typedef enum { KF_PATTERN, KF_ZEROS, KF_ONES, KF_AS_LEFT, KF_FILLINGS } kf_filling;
 
-// Where the grids lie, and what lies on the stack. A grid's type allows any multiple of 4,
+// Where the grids lie, and what lies in unset memory. A grid's type allows any multiple of 4,
 // modulo 64.
 typedef struct {
     uint8_t key, lock;
-    bool same;     // one grid is both; the puzzle's two are then equal
-    uint8_t stack; // a kf_stack
+    bool same;       // one grid is both; the puzzle's two are then equal
+    uint8_t filling; // a kf_filling
 } kf_addresses;
 
 typedef struct {
@@ -38,8 +32,18 @@ typedef struct {
 
 enum { KF_LONGEST_SCRIPT = 1 << 17, KF_MOST_LOADED = 2 * KF_LONGEST_SCRIPT };
 
-// Any two addresses, with those at the edge of an inaccessible page favoured.
-kf_addresses kf_addresses_from(uint64_t bits);
+// Those of one stretch of calls: any two, with the edge of an inaccessible page favoured. The first
+// stretch has the plainest, so that a table which a first call makes is filled with the pattern.
+kf_addresses kf_addresses_from(uint64_t seed, uint64_t stretch);
+
+// The same for a long series of cheap calls. Filling costs more than a fast check does, so in most
+// stretches memory is left as it is.
+enum { KF_STRETCH = 64 };
+kf_addresses kf_addresses_in_series(uint64_t seed, uint64_t number);
+
+// So many steps bring each grid to every address, under each filling in turn.
+enum { KF_ADDRESS_STEPS = 16 };
+kf_addresses kf_addresses_at_step(int step);
 
 // One call at the plainest addresses, with the reference's answer.
 kf_call kf_call_of(const kf_puzzle *puzzle);

@@ -2,26 +2,13 @@
 #ifndef KF_TRIAL_H
 #define KF_TRIAL_H
 
-#include "runner/watch.h"
-
-#include <semaphore.h>
-
-typedef struct {
-    sem_t go, done;
-    int count;
-    bool exits;     // at the end, so that the sanitizers see its destructors
-    double seconds; // to stop after, once spent on calls
-    int index;      // the call that it has reached
-    uint64_t times; // and how often that has been made
-    double first_call_seconds, spent;
-    kf_call calls[];
-} kf_trial_job;
+#include "runner/pool.h"
+#include "runner/serve.h"
 
 typedef struct kf_trial {
     kf_worker *worker;
     kf_shared shared;
     kf_trial_job *job;
-    bool under_sanitizers;
     double seconds; // as in the job
     bool cut_off;   // the last run, by Ctrl-C
 
@@ -30,7 +17,7 @@ typedef struct kf_trial {
     void *context;
 } kf_trial;
 
-kf_trial kf_trial_open(kf_plugin plugin, bool under_sanitizers, const kf_judge *judge);
+kf_trial kf_trial_open(kf_plugin plugin, const kf_judge *judge);
 void kf_trial_close(kf_trial *trial);
 
 // Runs the calls in a fresh process, up to the first failure, and returns what was seen there.
@@ -41,11 +28,5 @@ const kf_failure *kf_try(kf_trial *trial, const kf_call *call);
 
 // The calls that the last run made, the failing one last.
 kf_script kf_calls_made(const kf_trial *trial);
-
-// The worker's side. Its context is the job.
-void kf_serve_trials(void *context);
-
-// Does LeakSanitizer work here? It needs ptrace. If not, a note says so, once.
-bool kf_can_check_leaks(void);
 
 #endif

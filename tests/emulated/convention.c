@@ -23,7 +23,7 @@ CASES(DEFINE)
 
 static int expect(kf_check_fn *check, const char *breach) {
     uint64_t controls = kf_float_controls();
-    kf_return result = kf_checked_call(check, NULL, NULL, controls);
+    kf_return result = kf_checked_call(check, NULL, NULL);
     const char *seen = result.breach ? result.breach : "nothing";
     printf("expected %s; saw %s\n", breach, seen);
     return strcmp(seen, breach) != 0 || result.byte != 1 || kf_float_controls() != controls;

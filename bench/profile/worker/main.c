@@ -5,12 +5,19 @@
 // those would train the simulated predictor differently in each run.
 #include "bench/profile/driver.h"
 #include "bench/profile/worker/traps.h"
+#include "plugin/load.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static void keep_preload_from_children(int argc, char **argv, char **environment) {
+    (void)argc, (void)argv;
+    kf_forget_preloads(environment);
+}
+KF_BEFORE_LOADING(keep_preload_from_children);
 
 static kf_check_fn *check;
 static volatile int wrong;

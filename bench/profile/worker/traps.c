@@ -7,6 +7,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,6 +64,23 @@ static bool set_traps_in(const struct link_map *object, const kf_code_place *kep
     return true;
 }
 
+// The loader, or a library that the program needs for itself.
+static bool is_the_programs(const struct link_map *object) {
+    const char *names = NULL;
+    for (const Elf64_Dyn *entry = _DYNAMIC; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRTAB) {
+            names = (const char *)entry->d_un.d_ptr; // NOLINT(performance-no-int-to-ptr)
+        }
+    }
+    for (const Elf64_Dyn *entry = _DYNAMIC; names && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_NEEDED &&
+            strcmp(names + entry->d_un.d_val, kf_base_name(object->l_name)) == 0) {
+            return true;
+        }
+    }
+    return object->l_addr == getauxval(AT_BASE);
+}
+
 bool kf_set_traps(void *plugin, int file) {
     struct stat places;
     struct link_map *object = NULL;
@@ -70,8 +88,9 @@ bool kf_set_traps(void *plugin, int file) {
         return false;
     }
     const kf_code_place *kept = kf_map(file, (size_t)places.st_size);
-    // The loader lists objects in the order in which they came.
-    while (object && set_traps_in(object, kept, (size_t)places.st_size / sizeof *kept)) {
+    size_t count = (size_t)places.st_size / sizeof *kept;
+    // The loader lists objects in the order in which they came, and the plug-in came first.
+    while (object && (is_the_programs(object) || set_traps_in(object, kept, count))) {
         object = object->l_next;
     }
     return !object;

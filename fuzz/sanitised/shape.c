@@ -1,4 +1,4 @@
-#include "fuzz/worker/shape.h"
+#include "fuzz/sanitised/shape.h"
 
 enum { SIZES = KF_MAX_SIZE + 1, OFFSETS = 2 * KF_MAX_SIZE, PLACES = 7, MISSES = 4, COUNTS = 40 };
 

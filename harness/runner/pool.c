@@ -1,15 +1,18 @@
-#include "runner/watch.h"
+#include "runner/pool.h"
 
 #include "base/array.h"
+#include "base/cleanup.h"
 #include "base/files.h"
+#include "plugin/load.h"
 #include "plugin/places.h"
-#include "runner/call.h"
 
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -20,25 +23,41 @@ enum { SECONDS_TO_REPORT = 30, SECONDS_BETWEEN_CALLS = 60, MOST_STARTS = 6, LONG
 
 static const double LONGEST_WAIT = 20; // times the timeout, for a worker that gets little processor
 
-double kf_setup_seconds(void) {
-    const char *text = getenv("KEYFIT_SETUP_SECONDS");
-    char *end = NULL;
-    double seconds = text && *text ? strtod(text, &end) : 10;
-    if ((end && *end) || !(seconds >= 0)) {
-        kf_die("KEYFIT_SETUP_SECONDS expects a number of seconds, not \"%s\"", text);
+static int bell(void) {
+    static int file = -1;
+    if (file < 0) {
+        file = eventfd(0, EFD_CLOEXEC);
     }
-    return seconds;
+    return file;
 }
 
-kf_worker *kf_worker_new(const kf_judge *judge) {
-    kf_worker *worker = kf_allocate(1, sizeof *worker);
+void kf_pool_wait(void) {
+    eventfd_t rings = 0;
+    if (poll(&(struct pollfd){.fd = bell(), .events = POLLIN}, 1, 2) > 0) {
+        eventfd_read(bell(), &rings);
+    }
+}
+
+static bool is_sanitised(const kf_worker *worker) {
+    return worker->plugins->flavour == KF_SANITISED;
+}
+
+// How many times the usual limit it gets, of one that the sanitizers swell by `room`.
+static int room_of(const kf_worker *worker, int room) {
+    return worker->has_room ? room : 1;
+}
+
+kf_worker *kf_worker_new(kf_plugin plugin, const kf_judge *judge) {
+    kf_worker *worker = g_new0(kf_worker, 1);
     worker->judge = *judge;
+    worker->program = plugin.flavour == KF_SANITISED ? KF_SANITISED_PROGRAM : KF_PLAIN_PROGRAM;
     worker->setup_seconds = kf_setup_seconds();
     worker->shared = kf_share(sizeof(kf_pulse));
     worker->pulse = worker->shared.memory;
-    worker->pulse->memory_limit = KF_MEMORY_LIMIT_MB;
+    worker->pulse->check_leaks = true;
     worker->log = kf_memory_file();
     fcntl(worker->log, F_SETFL, O_APPEND);
+    kf_worker_add(worker, plugin);
     return worker;
 }
 
@@ -46,28 +65,17 @@ void kf_worker_free(kf_worker *worker) {
     kf_worker_kill(worker);
     kf_unshare(&worker->shared);
     close(worker->log);
-    free(worker);
+    g_free(worker);
 }
 
 int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
-    kf_pulse *pulse = worker->pulse;
-    int who = pulse->count++;
+    int who = worker->pulse->count++;
     worker->plugins[who] = plugin;
-    pulse->fills_locals[who] = plugin.flavour == KF_SANITISED && plugin.build->compiler.is_clang;
-    pulse->is_floor[who] = plugin.build->is_floor;
-    snprintf(pulse->files[who].entry, sizeof pulse->files[who].entry, "kf_%s", plugin.build->name);
+    kf_held_plugin *held = &worker->pulse->plugins[who];
+    held->is_floor = plugin.build->is_floor;
+    held->path = kf_format("%s", kf_path_of(plugin));
+    snprintf(held->entry, sizeof held->entry, "kf_%s", plugin.build->name);
     return who;
-}
-
-static const char *path_of(kf_plugin plugin) {
-    return plugin.build->plugins[plugin.flavour][plugin.layout];
-}
-
-static void retire_the_blamed(const kf_worker *worker) {
-    for (int who = 0; who < worker->pulse->count; who++) {
-        kf_plugin plugin = worker->plugins[who];
-        worker->pulse->retired[who] = plugin.build->verdict || !path_of(plugin);
-    }
 }
 
 static bool empty_log(const kf_worker *worker) {
@@ -75,21 +83,18 @@ static bool empty_log(const kf_worker *worker) {
 }
 
 static void reset(kf_worker *worker) {
-    kf_worker_kill(worker);
     kf_pulse *pulse = worker->pulse;
     memset(&pulse->seen, 0, sizeof pulse->seen);
-    memset(worker->has_set_up, 0, sizeof worker->has_set_up);
-    pulse->stop = false;
-    retire_the_blamed(worker);
     for (int who = 0; who < pulse->count; who++) {
-        const char *path = path_of(worker->plugins[who]);
-        snprintf(pulse->files[who].path.text, sizeof(kf_text), "%s", path ? path : "");
+        pulse->plugins[who].calls = 0;
+        worker->has_set_up[who] = false;
     }
+    pulse->memory_limit =
+        (long)KF_MEMORY_LIMIT_MB * pulse->count * room_of(worker, KF_ROOM_IN_MEMORY);
     empty_log(worker);
     worker->beats = 0;
     worker->seconds_in_call = 0;
-    worker->last_poll = kf_now();
-    worker->last_memory_check = worker->last_poll;
+    worker->last_poll = worker->last_memory_check = kf_now();
 }
 
 // Signals are held back while a worker starts, so that an early Ctrl-C cannot pass for its crash.
@@ -102,86 +107,79 @@ static sigset_t hold_signals(void) {
     return before;
 }
 
-static void become_worker(const kf_worker *worker) {
+// The options of the sanitizers are keyfit's to set. So are Google Benchmark's, unless the program
+// has the user's arguments. Stack traces are slow, so they are only for a report that is shown.
+static void set_environment(const kf_worker *worker) {
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name && !worker->arguments.count; name++) {
+        if (g_str_has_prefix(*name, "BENCHMARK_")) {
+            unsetenv(*name);
+        }
+    }
+    unsetenv("LSAN_OPTIONS");
+    unsetenv("UBSAN_OPTIONS");
+    setenv("ASAN_OPTIONS",
+           kf_format("handle_abort=1:handle_sigill=1:handle_sigtrap=1:"
+                     "print_legend=0:max_allocation_size_mb=%ld%s",
+                     worker->pulse->memory_limit,
+                     worker->pulse->explain ? "" : ":symbolize=0:malloc_context_size=2")
+               .text,
+           1);
+    for (int who = 0; who < worker->pulse->count && !worker->loads_late; who++) {
+        kf_preload(worker->pulse->plugins[who].path.text);
+    }
+}
+
+static void set_limits(const kf_worker *worker) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (!worker->arguments.count) { // endless printing into the log must not fill the memory
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
+    }
+    if (worker->has_room) {
+        kf_make_room_in_stack();
+    }
+    if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
+        personality(ADDR_NO_RANDOMIZE);
+    }
+}
+
+static void become_worker(const void *context) {
+    static const int ignored[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+    const kf_worker *worker = context;
+    set_environment(worker);
+    set_limits(worker);
     if (!worker->pulse->explain && !worker->arguments.count) {
         int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
         if (nothing >= 0) {
             dup2(nothing, STDOUT_FILENO);
         }
     }
-    static const int ignored[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
     for (int i = 0; i < KF_COUNT(ignored); i++) {
         signal(ignored[i], SIG_IGN);
-    }
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (!worker->arguments.count) { // endless printing into the log must not fill the memory
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
     }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-void kf_worker_fork(kf_worker *worker, void (*body)(void *context), void *context) {
-    worker->program = NULL;
-    worker->under_sanitizers = false;
-    reset(worker);
-    sigset_t mask = hold_signals();
-    worker->pid = kf_fork(worker->log);
-    if (worker->pid == 0) {
-        become_worker(worker);
-        kf_own_pulse = worker->pulse;
-        kf_ready();
-        body(context);
-        kf_finish();
-        _exit(KF_EXIT_OK);
-    }
-    sigprocmask(SIG_SETMASK, &mask, NULL);
-}
-
-// The options of the sanitizers are keyfit's to set. So are Google Benchmark's, unless the program
-// has the user's arguments.
-static void clear_environment(const kf_worker *worker) {
-    static const char *const starts[] = {"ASAN_OPTIONS=", "LSAN_OPTIONS=", "UBSAN_OPTIONS="};
-    char **kept = environ;
-    for (char **variable = environ; *variable; variable++) {
-        bool wanted = worker->arguments.count || !kf_starts_with(*variable, "BENCHMARK_");
-        for (int i = 0; i < KF_COUNT(starts); i++) {
-            wanted &= !kf_starts_with(*variable, starts[i]);
-        }
-        if (wanted) {
-            *kept++ = *variable;
-        }
-    }
-    *kept = NULL;
-}
-
-static void prepare_program(const void *context) {
-    const kf_worker *worker = context;
-    become_worker(worker);
-    clear_environment(worker);
-    setenv("ASAN_OPTIONS", worker->pulse->explain ? "" : "symbolize=0", 1); // it is slow
-    if (worker->starts > 1) { // an old AddressSanitizer dies of some random layouts of memory
-        personality(ADDR_NO_RANDOMIZE);
-    }
-}
-
 static void start_program(kf_worker *worker) {
-    kf_text path = kf_prefix_path(kf_format("libexec/keyfit/%s", worker->program).text);
+    kf_text path = kf_worker_path(worker->program);
     if (!kf_exists(path.text)) {
         kf_die("a part of keyfit is missing: %s", path.text);
     }
     worker->starts++;
     reset(worker);
-    kf_argv argv = {0};
+    g_auto(kf_argv) argv = {0};
     kf_argv_add(&argv, path.text);
     kf_argv_extend(&argv, &worker->arguments);
     kf_launch launch = {
         &argv,
         .output = worker->log,
-        .files = {{worker->shared.file, KF_PULSE_FILE}, {worker->job->file, KF_JOB_FILE}},
-        .file_count = 2,
-        .prepare = prepare_program,
+        .files = {{worker->shared.file, KF_PULSE_FILE},
+                  {worker->job->file, KF_JOB_FILE},
+                  {bell(), KF_BELL_FILE}},
+        .file_count = 3,
+        .prepare = become_worker,
         .context = worker,
     };
     int first_own = launch.file_count;
@@ -194,19 +192,40 @@ static void start_program(kf_worker *worker) {
     for (int i = first_own; i < launch.file_count; i++) {
         close(launch.files[i].ours);
     }
-    kf_argv_free(&argv);
 }
 
-void kf_worker_start(kf_worker *worker, const char *program, const kf_shared *job, bool sanitised) {
+void kf_worker_start(kf_worker *worker, const char *task, const kf_shared *job) {
     struct rlimit space;
-    if (sanitised && getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) {
+    if (is_sanitised(worker) && getrlimit(RLIMIT_AS, &space) == 0 &&
+        space.rlim_cur != RLIM_INFINITY) {
         kf_die("AddressSanitizer cannot start under a cap on address space: lift `ulimit -v`");
     }
-    worker->program = program;
+    kf_worker_kill(worker);
+    kf_pulse *pulse = worker->pulse;
+    g_strlcpy(pulse->task, task, sizeof pulse->task);
+    sem_init(&pulse->request, 1, 0);
+    pulse->stop = false;
     worker->job = job;
-    worker->under_sanitizers = sanitised;
-    worker->starts = 0;
+    worker->has_room = is_sanitised(worker) && worker->plugins->build->needs_room;
+    worker->starts = worker->requests = 0;
     start_program(worker);
+}
+
+void kf_worker_request(kf_worker *worker) {
+    worker->requests++;
+    sem_post(&worker->pulse->request);
+}
+
+void kf_worker_dismiss(kf_worker *worker) {
+    worker->pulse->stop = true;
+    kf_worker_request(worker);
+}
+
+// One that has only just been forked is not yet bound to die with keyfit, so it must not stop.
+void kf_worker_pause(const kf_worker *worker, bool paused) {
+    if (worker->pid && worker->pulse->seen.started) {
+        kill(worker->pid, paused ? SIGSTOP : SIGCONT);
+    }
 }
 
 void kf_worker_kill(kf_worker *worker) {
@@ -229,23 +248,33 @@ _Noreturn void kf_die_of_worker(const kf_worker *worker, const char *why) {
            output + kf_max(length - MOST, 0));
 }
 
+// Once its own code runs, only the build's constructors come before main; unless the user has every
+// program load a library, which has constructors too.
+static bool failed_to_start(const kf_worker *worker, kf_failure_kind kind) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    return !worker->pulse->seen.started ||
+           (!worker->pulse->seen.ready && kind == KF_CRASHES && preloaded && *preloaded);
+}
+
 static kf_worker_state end_with(kf_worker *worker, kf_failure_kind kind, const char *detail) {
     kf_worker_kill(worker);
     kf_pulse *pulse = worker->pulse;
-    kf_failure *failure = &pulse->seen.failure;
+    const char *label = worker->plugins[pulse->seen.who].build->label;
     if (pulse->seen.trouble.text[0]) {
-        kf_die("%s: %s", worker->plugins[pulse->seen.who].build->label, pulse->seen.trouble.text);
+        kf_die("%s: %s", label, pulse->seen.trouble.text);
     }
-    if (!pulse->seen.ready && worker->program && worker->starts < MOST_STARTS) {
+    if (failed_to_start(worker, kind)) {
+        if (worker->starts == MOST_STARTS) {
+            kf_die_of_worker(
+                worker, kf_format("a worker could not start with %s (%s)", label, detail).text);
+        }
         start_program(worker);
         return KF_RUNNING;
     }
-    if (!pulse->seen.ready) {
-        kf_die_of_worker(worker, kf_format("a worker could not start (%s)", detail).text);
-    }
+    kf_failure *failure = &pulse->seen.failure;
     if (failure->kind == KF_NO_FAILURE) {
         failure->kind = kind;
-        snprintf(failure->detail, sizeof failure->detail, "%s", detail);
+        g_strlcpy(failure->detail, detail, sizeof failure->detail);
     }
     return failure->kind == KF_NO_FAILURE ? KF_FINISHED : KF_FAILED;
 }
@@ -275,7 +304,7 @@ static char state_of(pid_t pid) {
 // shortcut that needs no table.
 static bool may_be_setting_up(const kf_worker *worker, double timeout) {
     int who = worker->who;
-    return worker->pulse->seen.calls[who] == 0 ||
+    return worker->pulse->plugins[who].calls == 0 ||
            (worker->plugins[who].build->setup_seconds > timeout && !worker->has_set_up[who]);
 }
 
@@ -285,7 +314,7 @@ static double follow_beats(kf_worker *worker) {
     double timeout = worker->judge.timeout + worker->slack;
     double now = kf_now();
     uint32_t beats = pulse->seen.beats;
-    if (beats != worker->beats) {
+    if (beats != worker->beats || pulse->seen.waiting) {
         if (kf_is_in_call(worker->beats) && worker->setting_up) {
             kf_build *build = worker->plugins[worker->who].build;
             build->setup_seconds = fmax(build->setup_seconds, worker->seconds_in_call);
@@ -308,6 +337,7 @@ static double follow_beats(kf_worker *worker) {
     if (may_set_up) {
         limit += worker->setup_seconds;
     }
+    limit *= room_of(worker, KF_ROOM_IN_TIME);
     if (pulse->seen.reporting) {
         limit += (double)SECONDS_TO_REPORT;
     }
@@ -315,17 +345,20 @@ static double follow_beats(kf_worker *worker) {
     return limit;
 }
 
-// Only the timed flavour counts: a sanitizer's code may be compiled otherwise.
-static void note_dirty_uppers(const kf_worker *worker) {
-    for (int who = 0; who < worker->pulse->count; who++) {
-        kf_plugin plugin = worker->plugins[who];
-        if (worker->pulse->seen.dirty_uppers[who] && plugin.flavour == KF_TIMED &&
-            !plugin.build->noted_dirty_uppers) {
-            plugin.build->noted_dirty_uppers = true;
-            kf_note("%s leaves the upper halves of the vector registers dirty, which slows the SSE "
-                    "code that follows it: end it with vzeroupper",
-                    plugin.build->label);
-        }
+// Only the timed flavour's registers count: a sanitizer's code may be compiled otherwise.
+static void pass_on_notes(const kf_worker *worker) {
+    static bool noted_leaks;
+    kf_build *build = worker->plugins->build;
+    if (worker->pulse->seen.dirty_uppers && !is_sanitised(worker) && !build->noted_dirty_uppers) {
+        build->noted_dirty_uppers = true;
+        kf_note("%s leaves the upper halves of the vector registers dirty, which slows the SSE "
+                "code that follows it: end it with vzeroupper",
+                build->label);
+    }
+    if (worker->pulse->seen.leaks_unchecked && !noted_leaks) {
+        noted_leaks = true;
+        kf_note("leaks go unchecked: LeakSanitizer needs ptrace, which a debugger, strace or the "
+                "container denies it");
     }
 }
 
@@ -334,7 +367,8 @@ kf_worker_state kf_worker_poll(kf_worker *worker) {
     double limit = follow_beats(worker);
     int status = 0;
     bool has_ended = waitpid(worker->pid, &status, WNOHANG) != 0;
-    note_dirty_uppers(worker);
+    bool has_served = worker->requests > 0 && pulse->seen.served == worker->requests;
+    pass_on_notes(worker);
     if (has_ended) {
         worker->pid = 0;
         return end_with(worker, status == 0 && pulse->seen.finished ? KF_NO_FAILURE : KF_CRASHES,
@@ -355,16 +389,14 @@ kf_worker_state kf_worker_poll(kf_worker *worker) {
     }
     if (worker->last_poll > worker->last_memory_check + 0.01) {
         worker->last_memory_check = worker->last_poll;
-        retire_the_blamed(worker);
         if (!pulse->explain && lseek(worker->log, 0, SEEK_END) > LONGEST_LOG) {
             empty_log(worker);
         }
-        if (pulse->seen.ready &&
-            kf_memory_mb(worker->pid) - pulse->seen.memory_when_ready > pulse->memory_limit) {
+        if (kf_memory_mb(worker->pid) > pulse->memory_limit) {
             return end_with(worker, KF_HOARDS, "");
         }
     }
-    return KF_RUNNING;
+    return has_served ? KF_SERVED : KF_RUNNING;
 }
 
 kf_worker_state kf_worker_await_briefly(kf_worker *worker) {

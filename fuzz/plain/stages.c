@@ -1,0 +1,189 @@
+// The schedule. In each round the timed build gets:
+//
+//   1. the puzzles that libFuzzer has just given the sanitised one
+//   2. a share of the sweep and of the bulk stage: four to one, until the sweep is whole
+//   3. libFuzzer's notable puzzles again, at every address
+//   4. now and then, long runs
+//
+// The first rounds are small, so that a short run is mostly libFuzzer's. Its part doubles from one
+// puzzle to 256, and the share grows fourfold until it is 80 times that.
+#include "fuzz/plain/stages.h"
+
+#include "fuzz/bulk.h"
+#include "fuzz/plain/long_runs.h"
+#include "fuzz/sweep.h"
+#include "runner/call.h"
+
+#include <unistd.h>
+
+enum { FULL_SHARE = 80 * KF_FULL_ROUND };
+
+// In rounds. Runs of 2^8 calls come in each from this one on, and runs of 2^16 ever more rarely.
+enum { FIRST_LONG_RUNS = 10, LONGEST_GAP = 128 };
+
+// A prime, so that the sample meets every position in a group of puzzles.
+enum { REFERENCE_EVERY = 1021 };
+
+static kf_fuzz_job *job;
+
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static void hold_to_reference(bool opens) {
+    kf_hold_to_reference(&(kf_puzzle){*kf_own_grids.key, *kf_own_grids.lock}, opens);
+}
+
+static void place_key(const kf_bit_puzzle *puzzle, kf_addresses at) {
+    kf_place_grids(at);
+    kf_write_cells(&puzzle->key, KF_BUMP, kf_own_grids.writable_key);
+}
+
+// The key is in place already.
+static void play_lock(const kf_bit_puzzle *puzzle, bool opens, uint32_t times) {
+    kf_call_log *log = &job->logs[KF_TIMED];
+    kf_logged_call *call = kf_logged(log, log->count++);
+    call->puzzle = *puzzle;
+    call->opens = opens;
+    call->at = kf_own_grids.at;
+    call->times = 0;
+    kf_write_cells(&puzzle->holes, KF_HOLE, kf_own_grids.writable_lock);
+    do {
+        call->times++;
+        if (!kf_answers_rightly(0, opens)) {
+            hold_to_reference(opens);
+            _exit(KF_EXIT_WRONG);
+        }
+    } while (call->times < times && !kf_is_told_to_stop());
+}
+
+static void play(const kf_bit_puzzle *puzzle, bool opens, kf_addresses at, uint32_t times) {
+    place_key(puzzle, at);
+    play_lock(puzzle, opens, times);
+}
+
+// Even when the time is up: the timed build misses none of them.
+static void follow_libfuzzer(void) {
+    while (job->puzzles[KF_LIBFUZZER] < job->sanitised) {
+        const kf_logged_call *call =
+            kf_logged(&job->logs[KF_SANITISED], job->puzzles[KF_LIBFUZZER]);
+        kf_count_up(&job->puzzles[KF_LIBFUZZER], 1);
+        play(&call->puzzle, call->opens, call->at, 1);
+    }
+}
+
+static void move_notable_puzzles(uint64_t most_calls) {
+    while (job->moved < job->sanitised && most_calls >= KF_ADDRESS_STEPS && !kf_is_told_to_stop()) {
+        const kf_logged_call *call = kf_logged(&job->logs[KF_SANITISED], job->moved++);
+        for (int step = 0; call->is_notable && step < KF_ADDRESS_STEPS; step++, most_calls--) {
+            play(&call->puzzle, call->opens, kf_addresses_at_step(step), 1);
+        }
+    }
+}
+
+// The jobs take the groups of a series in turn.
+static uint64_t number_in_series(uint64_t own_number, uint64_t group_size) {
+    uint64_t group = own_number / group_size * (uint64_t)job->plan.jobs + (uint64_t)job->index;
+    return group * group_size + own_number % group_size;
+}
+
+static uint64_t left_of_sweep(void) {
+    int placements = (KF_PLACEMENTS - job->index + job->plan.jobs - 1) / job->plan.jobs;
+    return 2 * (uint64_t)placements - job->puzzles[KF_SWEEP];
+}
+
+static void play_series(kf_stage stage, uint64_t count) {
+    static kf_puzzle_series both[KF_STAGES];
+    kf_puzzle_series *series = &both[stage];
+    uint64_t seed = kf_series_seed(job);
+    series->seed = stage == KF_SWEEP ? seed : ~seed;
+    uint64_t group = stage == KF_SWEEP ? 2 : KF_BULK_GROUP; // so many puzzles share a key
+    uint64_t first = job->puzzles[stage];
+    for (uint64_t number = first; number < first + count && !kf_is_told_to_stop(); number++) {
+        (stage == KF_SWEEP ? kf_make_sweep_puzzle
+                           : kf_make_bulk_puzzle)(series, number_in_series(number, group));
+        kf_count_up(&job->puzzles[stage], 1);
+        kf_count_up(&job->opened, series->opens);
+        if (number == first || number % group == 0) {
+            place_key(&series->puzzle, kf_addresses_in_series(seed, number));
+        }
+        play_lock(&series->puzzle, series->opens, 1);
+        if (number % REFERENCE_EVERY == 1) {
+            hold_to_reference(series->opens);
+        }
+    }
+}
+
+// A slow build never gets to the later rounds, so those can afford larger puzzles.
+static void play_long_runs(uint64_t round, uint32_t distance) {
+    kf_random random = {kf_series_seed(job) + number_in_series(round, 1)};
+    int largest = (int)least(round / 2, KF_MAX_SIZE);
+    kf_long_runs runs = kf_draw_long_runs(&random, distance, largest);
+    for (int i = 0; i < runs.count && !kf_is_told_to_stop(); i++) {
+        const kf_bit_puzzle *puzzle = &runs.calls[i].puzzle;
+        play(puzzle, kf_quick_answer(puzzle), (kf_addresses){.filling = KF_AS_LEFT},
+             runs.calls[i].times);
+    }
+}
+
+static uint64_t share_in(uint64_t round) {
+    static const uint64_t first_shares[] = {0, 0, 0, 0, 1, 4, 16, 64, 256, 1024, 4096, 16384};
+    return round < KF_COUNT(first_shares) ? first_shares[round] : FULL_SHARE;
+}
+
+static void play_own_stages(uint64_t round) {
+    uint64_t puzzles = least(share_in(round), kf_puzzles_left(job));
+    uint64_t of_sweep = least(puzzles - puzzles / 5, left_of_sweep());
+    play_series(KF_SWEEP, of_sweep);
+    play_series(KF_BULK, puzzles - of_sweep);
+    move_notable_puzzles(job->is_last_round ? UINT64_MAX : share_in(round));
+    if (round < FIRST_LONG_RUNS || kf_puzzles_left(job) == 0) {
+        return;
+    }
+    play_long_runs(round, 1 << 8);
+    if (round == FIRST_LONG_RUNS + job->next_long_runs) {
+        job->next_long_runs += least(2 * job->next_long_runs + 1, LONGEST_GAP);
+        play_long_runs(round, 1 << 16);
+    }
+}
+
+// A table is made in a round or two, but memory that keeps growing does so in each.
+typedef struct {
+    long mb;    // after the latest round
+    int rounds; // in which it rose
+} growth;
+
+static void follow_growth(growth *memory) {
+    long now = kf_memory_mb(getpid());
+    memory->rounds += now > memory->mb;
+    memory->mb = now;
+}
+
+// A short run may end before it has reached the limit. What took more calls than these to come by
+// is growing too slowly to chase.
+static bool is_worth_chasing(growth memory) {
+    enum { FEWEST_ROUNDS = 5, MOST_CALLS = 1 << 20 };
+    return memory.rounds >= FEWEST_ROUNDS && kf_own_pulse->plugins->calls <= MOST_CALLS &&
+           memory.mb > KF_GROWTH_TO_SUSPECT_MB;
+}
+
+void kf_play_stages(kf_fuzz_job *own_job) {
+    job = own_job;
+    job->logs[KF_TIMED].first = job->logs[KF_TIMED].count;
+    growth memory = {0};
+    for (bool is_last = false; !is_last;) {
+        kf_await_turn(job, KF_TIMED);
+        follow_libfuzzer();
+        if (job->plan.mode == KF_ALL_STAGES) {
+            play_own_stages(job->rounds++);
+        }
+        follow_growth(&memory);
+        is_last = job->is_last_round;
+        if (!is_last) {
+            kf_pass_turn(job, KF_SANITISED);
+        }
+    }
+    if (is_worth_chasing(memory)) {
+        kf_fail(KF_GROWS, "");
+    }
+}

@@ -1,0 +1,39 @@
+// Compiling one file of a build.
+#ifndef KF_COMPILE_H
+#define KF_COMPILE_H
+
+#include "plugin/build.h"
+
+// One flavour of one build, as it is being made.
+typedef struct {
+    const kf_build *build;
+    kf_flavour flavour;
+    int layout;
+    kf_text headers, impl; // the folders of keyfit.h and of the implementations
+} kf_target;
+
+typedef struct {
+    const char *source;
+    const char *name;     // of its entry point, or ""
+    bool is_callee;       // and not the build's own file
+    bool takes_macros;    // the user's -D and -U reach it
+    const kf_argv *extra; // flags that come after the user's
+} kf_unit;
+
+// The compiler's messages, and ours, go to standard error.
+bool kf_compile(const kf_target *target, kf_unit unit, kf_text *object);
+
+// The object that goes first in a link, to move the code along for the target's layout.
+bool kf_compile_padding(const kf_target *target, kf_text *object);
+
+// gcc aligns tight loops to 64 bytes, and so the whole of a file's code: padding that is linked
+// ahead of it would be rounded up. So there it goes inside, and each layout is compiled afresh.
+bool kf_pads_in_the_source(const kf_target *target);
+
+bool kf_is_macro_flag(const char *flag); // -D or -U
+
+// A profile belongs to the timed flavour. The sanitised one has other branches, and counts them
+// for itself.
+bool kf_flag_reaches(const char *flag, kf_flavour flavour);
+
+#endif
