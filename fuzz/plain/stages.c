@@ -6,7 +6,7 @@
 //   4. now and then, long runs
 //
 // The first rounds are small, so that a short run is mostly libFuzzer's. Its part doubles from one
-// puzzle to 256, and the share grows fourfold until it is 80 times that.
+// puzzle to 256, and the share grows fourfold until it is 72 times that.
 #include "fuzz/plain/stages.h"
 
 #include "fuzz/bulk.h"
@@ -16,7 +16,7 @@
 
 #include <unistd.h>
 
-enum { FULL_SHARE = 80 * KF_FULL_ROUND };
+enum { FULL_SHARE = 72 * KF_FULL_ROUND };
 
 // In rounds. Runs of 2^8 calls come in each from this one on, and runs of 2^16 ever more rarely.
 enum { FIRST_LONG_RUNS = 10, LONGEST_GAP = 128 };
