@@ -279,20 +279,28 @@ bool kf_run_cached(kf_step step, kf_text *made, char **messages) {
     return ran;
 }
 
+bool kf_same_bytes(const char *one, const char *other) {
+    size_t lengths[2] = {0};
+    g_autofree char *first = kf_read_file(one, &lengths[0]);
+    g_autofree char *second = kf_read_file(other, &lengths[1]);
+    return first && second && lengths[0] == lengths[1] && memcmp(first, second, lengths[0]) == 0;
+}
+
 kf_text kf_cache_files(const kf_argv *paths) {
     g_autofree char *digest = kf_digest_of_files(paths);
     kf_text folder = in_cache("copies", digest);
     for (int i = 0; i < paths->count; i++) {
         const char *path = paths->words[i];
         kf_text copy = kf_format("%s%s", folder.text, path);
+        if (kf_same_bytes(copy.text, path)) {
+            continue;
+        }
         size_t length = 0;
         g_autofree char *bytes = kf_read_file(path, &length);
         if (!bytes) {
             kf_die("cannot read %s: %s", path, strerror(errno));
         }
-        bool is_there =
-            g_str_equal(digest_of_contents(copy.text).text, digest_of_contents(path).text);
-        if (!is_there && !kf_write_file(copy.text, bytes, length)) {
+        if (!kf_write_file(copy.text, bytes, length)) {
             die_writing(copy.text);
         }
     }

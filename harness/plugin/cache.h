@@ -28,6 +28,9 @@ void kf_remember(const char *key, const char *made);
 // The digest of those files, by their paths and contents; to be freed.
 char *kf_digest_of_files(const kf_argv *paths);
 
+// False too if either file cannot be read.
+bool kf_same_bytes(const char *one, const char *other);
+
 // Copies files into the cache, where each keeps its place in relation to the others. Their paths
 // are absolute. Returns the copy of the first.
 kf_text kf_cache_files(const kf_argv *paths);

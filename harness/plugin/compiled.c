@@ -128,13 +128,6 @@ bool kf_can_load(const kf_build *build, const char *plugin) {
     return false;
 }
 
-static bool have_the_same_bytes(const char *one, const char *other) {
-    size_t lengths[2] = {0};
-    g_autofree char *first = kf_read_file(one, &lengths[0]);
-    g_autofree char *second = kf_read_file(other, &lengths[1]);
-    return first && second && lengths[0] == lengths[1] && memcmp(first, second, lengths[0]) == 0;
-}
-
 // A process holds one library of each name.
 void kf_refuse_unless_they_share(const kf_builds *builds, const char *program) {
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -147,7 +140,7 @@ void kf_refuse_unless_they_share(const kf_builds *builds, const char *program) {
         for (const GList *name = names; name; name = name->next) {
             const char *path = g_hash_table_lookup(own, name->data);
             const char *earlier = g_hash_table_lookup(paths, name->data);
-            if (earlier && !g_str_equal(earlier, path) && !have_the_same_bytes(earlier, path)) {
+            if (earlier && !g_str_equal(earlier, path) && !kf_same_bytes(earlier, path)) {
                 kf_die("%s cannot share a process with the builds before it, since one of them has "
                        "another %s: give it a run of its own",
                        build->label, (const char *)name->data);
