@@ -8,19 +8,18 @@
 #include "bench/reports/report.h"
 #include "bench/reports/summary.h"
 #include "bench/reports/tables.h"
-#include "bench/timer/plan.h"
-#include "bench/timer/whole.h"
+#include "bench/timer/witness.h"
 #include "plugin/select.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double SECONDS_TO_CLIMB = 0.3;
+static const double SECONDS_TO_CLIMB = 0.15;
 
 // One size's results, on their way to JSON.
 typedef struct {
-    const kf_measurement *m;
+    const kf_timer *timer;
     int floor, baseline; // -1 if it is not timed
     int fastest;         // of the rivals; -1 if there are none
     int rivals;
@@ -28,7 +27,7 @@ typedef struct {
 
 // `streams` has a bit for each of the workload's streams that counts.
 static kf_figure time_in(const results *r, int who, unsigned streams) {
-    return kf_time_among(&r->m->timer, r->m->entries[who].series, r->m->workload->count, streams);
+    return kf_time_of(r->timer->entries[who].streams, streams);
 }
 
 static json_t *json_of_time(const results *r, kf_figure time, unsigned floor_streams) {
@@ -55,42 +54,40 @@ static json_t *json_of_column(const results *r, int who, unsigned streams) {
 }
 
 static void add_times(json_t *row, const results *r, int who) {
-    const kf_workload *workload = r->m->workload;
-    const kf_timer *timer = &r->m->timer;
-    int pool = kf_pool_shown(r->m);
+    const kf_workload *workload = r->timer->workload;
+    int pool = kf_pool_shown(r->timer->workload);
     json_t *families = json_object();
     for (int i = 0; i < workload->count; i++) {
         json_t *cell = json_of_column(r, who, 1U << i);
-        int met = kf_puzzles_met(r->m, who, i);
+        int met = kf_puzzles_met(r->timer, who, i);
         json_object_update_new(cell,
                                json_pack("{s:i, s:i}", "puzzles", kf_min(met, pool), "met", met));
         json_object_set_new(families, workload->streams[i].name, cell);
     }
     json_object_set_new(row, "families", families);
-    json_object_set_new(row, "geomean", json_of_column(r, who, KF_ALL_PAIRS));
+    json_object_set_new(row, "geomean", json_of_column(r, who, kf_all_streams(r->timer->workload)));
     unsigned searched = kf_searched_streams(workload);
     if (searched) {
         json_object_set_new(row, "searched", json_of_column(r, who, searched));
     }
-    int slowest = kf_slowest_finalist(r->m, who);
+    int slowest = kf_slowest_finalist(&r->timer->entries[who]);
     if (slowest >= 0) {
-        const int *series = &r->m->entries[who].finalist_series[slowest];
-        json_t *cell = json_of_time(r, kf_time_of(timer, series, 1), KF_ALL_PAIRS);
-        int copies = timer->series[*series].rounds * timer->series[*series].calls;
-        json_object_set_new(cell, "puzzles", json_integer(kf_min(copies, pool)));
+        kf_figure worst = kf_time_of(&r->timer->entries[who].worst[slowest], 1);
+        json_t *cell = json_of_time(r, worst, kf_all_streams(workload));
+        json_object_set_new(cell, "puzzles", json_integer(1));
         json_object_set_new(row, "worst", cell);
     }
 }
 
 // If the build is kf_opens, and the file that it picks is timed too, built in the same way: that
 // build. Else NULL.
-static const kf_build *same_as(const kf_measurement *m, int who) {
-    const kf_builds *builds = m->timer.builds;
+static const kf_build *same_as(const kf_timer *timer, int who) {
+    const kf_builds *builds = timer->builds;
     const kf_build *build = &builds->items[who];
     if (build->verdict || build->by_path || !kf_starts_with(build->word.text, "kf_opens")) {
         return NULL;
     }
-    kf_text word = kf_format("%s%s", m->timer.picked[who], build->word.text + strlen("kf_opens"));
+    kf_text word = kf_format("%s%s", timer->entries[who].picked, build->word.text + strlen("kf_opens"));
     for (int other = 0; other < builds->count; other++) {
         if (!builds->items[other].verdict &&
             strcmp(builds->items[other].word.text, word.text) == 0) {
@@ -101,16 +98,16 @@ static const kf_build *same_as(const kf_measurement *m, int who) {
 }
 
 // Does it take part in the race for first place?
-static bool is_rival(const kf_measurement *m, int who) {
-    const kf_build *build = &m->timer.builds->items[who];
-    return !build->verdict && !build->is_floor && !same_as(m, who);
+static bool is_rival(const kf_timer *timer, int who) {
+    const kf_build *build = &timer->builds->items[who];
+    return !build->verdict && !build->is_floor && !same_as(timer, who);
 }
 
 static void find_fastest(results *r) {
     double least = INFINITY;
-    for (int who = 0; who < r->m->timer.builds->count; who++) {
-        if (is_rival(r->m, who)) {
-            double ns = time_in(r, who, KF_ALL_PAIRS).estimate.value;
+    for (int who = 0; who < r->timer->builds->count; who++) {
+        if (is_rival(r->timer, who)) {
+            double ns = time_in(r, who, kf_all_streams(r->timer->workload)).estimate.value;
             r->rivals++;
             if (ns < least) {
                 least = ns;
@@ -122,17 +119,17 @@ static void find_fastest(results *r) {
 
 static json_t *json_over_fastest(const results *r, int who, unsigned streams) {
     kf_figure ratio =
-        kf_ratio_between(r->m, who, r->fastest, streams, kf_confidence_among_pairs(r->rivals));
-    return kf_json_of_ratio(r->m, ratio, KF_USUAL_MARGIN);
+        kf_ratio_between(r->timer, who, r->fastest, streams, kf_confidence_among_pairs(r->rivals));
+    return kf_json_of_ratio(r->timer, ratio, KF_USUAL_MARGIN);
 }
 
 static void add_standing(json_t *row, const results *r, int who) {
     bool is_first = true;
     if (who != r->fastest) {
-        json_t *ratio = json_over_fastest(r, who, KF_ALL_PAIRS);
+        json_t *ratio = json_over_fastest(r, who, kf_all_streams(r->timer->workload));
         is_first = !kf_has_verdict(ratio, "slower");
         json_object_set_new(row, "over_fastest", ratio);
-        unsigned searched = kf_searched_streams(r->m->workload);
+        unsigned searched = kf_searched_streams(r->timer->workload);
         if (searched) {
             json_object_set_new(row, "searched_over_fastest", json_over_fastest(r, who, searched));
         }
@@ -141,7 +138,7 @@ static void add_standing(json_t *row, const results *r, int who) {
 }
 
 static json_t *json_of_row(const results *r, int who) {
-    const kf_build *build = &r->m->timer.builds->items[who];
+    const kf_build *build = &r->timer->builds->items[who];
     const char *verdict = build->is_floor ? "floor" : "right";
     if (build->verdict) {
         verdict = "wrong";
@@ -149,18 +146,18 @@ static json_t *json_of_row(const results *r, int who) {
     json_t *row =
         json_pack("{s:o, s:o, s:s, s:s, s:o}", "name", kf_json_text(build->label), "description",
                   kf_json_text(build->description), "flags", build->isa.flags, "verdict", verdict,
-                  "build", kf_json_of_build(r->m, who));
+                  "build", kf_json_of_build(r->timer, who));
     if (build->verdict) {
         json_object_set_new(row, "failure", kf_json_text(build->failure));
     } else {
         add_times(row, r, who);
-        kf_add_details(json_object_get(row, "build"), r->m, who, KF_USUAL_MARGIN);
+        kf_add_details(json_object_get(row, "build"), r->timer, who, KF_USUAL_MARGIN);
     }
-    const kf_build *twin = same_as(r->m, who);
+    const kf_build *twin = same_as(r->timer, who);
     if (twin) {
         json_object_set_new(row, "same_as", kf_json_text(twin->label));
     }
-    if (is_rival(r->m, who)) {
+    if (is_rival(r->timer, who)) {
         add_standing(row, r, who);
     }
     return row;
@@ -182,56 +179,53 @@ static int by_rank(const void *a, const void *b) {
 }
 
 static json_t *json_of_process(kf_whole_time whole) {
-    if (!whole.puzzles) {
-        return json_null();
-    }
     return json_pack("{s:i, s:f, s:f, s:f, s:f}", "puzzles", whole.puzzles, "seconds",
                      whole.time.mean, "deviation", whole.time.deviation, "floor_seconds",
                      whole.floor.mean, "floor_deviation", whole.floor.deviation);
 }
 
 static json_t *json_of_rows(const results *r, bool whole_processes) {
-    const kf_builds *builds = r->m->timer.builds;
+    const kf_builds *builds = r->timer->builds;
     place ladder[KF_MAX_BUILDS];
     for (int who = 0; who < builds->count; who++) {
         bool timed = !builds->items[who].verdict;
-        ladder[who] = (place){who, timed ? time_in(r, who, KF_ALL_PAIRS).estimate.value : 0};
+        ladder[who] = (place){who, timed ? time_in(r, who, kf_all_streams(r->timer->workload)).estimate.value : 0};
     }
     qsort(ladder, (size_t)builds->count, sizeof *ladder, by_rank);
+    kf_whole_time whole[KF_MAX_BUILDS];
+    bool witnessed = false;
+    if (whole_processes && r->floor >= 0) {
+        kf_progress(1, "timing whole processes with hyperfine");
+        witnessed = kf_time_whole_processes(r->timer, r->floor, whole);
+        kf_progress_clear();
+    }
     json_t *rows = json_array();
-    kf_batches batches = {.workload = r->m->workload,
-                          .floor = r->floor >= 0 ? &builds->items[r->floor] : NULL,
-                          .timeout = r->m->timer.judge->timeout};
-    for (int i = 0; i < builds->count; i++) {
-        json_t *row = json_of_row(r, ladder[i].who);
-        if (whole_processes && ladder[i].ns > 0 && !kf_interrupted()) {
-            kf_progress((double)i / builds->count, "timing whole processes with hyperfine");
-            kf_whole_time whole =
-                kf_time_whole_process(&batches, &builds->items[ladder[i].who], ladder[i].ns);
-            whole_processes = whole.puzzles > 0;
-            json_object_set_new(row, "process", json_of_process(whole));
+    for (const place *p = ladder; p < ladder + builds->count; p++) {
+        json_t *row = json_of_row(r, p->who);
+        if (whole_processes && p->ns > 0) {
+            json_object_set_new(row, "process",
+                                witnessed ? json_of_process(whole[p->who]) : json_null());
         }
         json_array_append_new(rows, row);
     }
-    kf_progress_clear();
     return rows;
 }
 
-static bool repeats_for_any(const kf_measurement *m, int stream) {
-    for (int who = 0; who < m->timer.builds->count; who++) {
-        const kf_build *build = &m->timer.builds->items[who];
-        if (!build->verdict && !build->is_floor && kf_puzzles_repeat(m, who, stream)) {
+static bool repeats_for_any(const kf_timer *timer, int stream) {
+    for (int who = 0; who < timer->builds->count; who++) {
+        const kf_build *build = &timer->builds->items[who];
+        if (!build->verdict && !build->is_floor && kf_runs_out(timer, who, stream)) {
             return true;
         }
     }
     return false;
 }
 
-static json_t *json_of_size(const kf_measurement *m, bool brief) {
-    results r = {m, .floor = -1, .baseline = -1, .fastest = -1};
+static json_t *json_of_size(const kf_timer *timer, bool brief) {
+    results r = {timer, .floor = -1, .baseline = -1, .fastest = -1};
     const char *compiler = "";
-    for (int who = m->timer.builds->count - 1; who >= 0; who--) {
-        const kf_build *build = &m->timer.builds->items[who];
+    for (int who = timer->builds->count - 1; who >= 0; who--) {
+        const kf_build *build = &timer->builds->items[who];
         if (build->is_floor && !build->wanted) {
             compiler = build->compiler.version;
         }
@@ -245,13 +239,13 @@ static json_t *json_of_size(const kf_measurement *m, bool brief) {
     find_fastest(&r);
     json_t *families = json_array();
     json_t *repeats = json_array();
-    for (int i = 0; i < m->workload->count; i++) {
-        json_array_append_new(families, json_string(m->workload->streams[i].name));
-        if (repeats_for_any(m, i)) {
-            json_array_append_new(repeats, json_string(m->workload->streams[i].name));
+    for (int i = 0; i < timer->workload->count; i++) {
+        json_array_append_new(families, json_string(timer->workload->streams[i].name));
+        if (repeats_for_any(timer, i)) {
+            json_array_append_new(repeats, json_string(timer->workload->streams[i].name));
         }
     }
-    json_t *result = kf_result_header("keyfit-bench", m);
+    json_t *result = kf_result_header("keyfit-bench", timer);
     json_object_update_new(result,
                            json_pack("{s:f, s:o, s:s, s:o, s:o, s:o}", "margin", KF_USUAL_MARGIN,
                                      "compiler", kf_json_text(compiler), "flags",
@@ -277,10 +271,10 @@ static void print_size(const kf_bench_options *options, const json_t *result, bo
 static void time_and_report(kf_session *session, const kf_bench_options *options) {
     json_t *runs = json_array();
     for (int size = 0; size < session->count; size++) {
-        kf_measurement *m = kf_measurement_open(session, size, INFINITY);
-        kf_measure(m, options->processes);
-        json_t *result = json_of_size(m, options->brief);
-        kf_measurement_close(m);
+        kf_timer *timer = kf_timer_open(session, size, INFINITY);
+        kf_measure(timer, options->processes);
+        json_t *result = json_of_size(timer, options->brief);
+        kf_timer_close(timer);
         json_array_append_new(runs, result);
         print_size(options, result, size == 0);
     }

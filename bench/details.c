@@ -12,29 +12,23 @@
 // two also take all that lies beyond them.
 enum { BINS_A_DOUBLING = 24, MIDDLE_BIN = 2 * BINS_A_DOUBLING, BINS = 2 * MIDDLE_BIN + 1 };
 
-static double doublings_of_turn(const kf_timer *timer, int series, int turn) {
-    int rounds = timer->series[series].rounds;
-    return log2(fmax(kf_timer_records(timer, series, turn / rounds)[turn % rounds].ns, 1e-3));
-}
-
-// Each turn is set against the geometric mean of its own series, so that families can be pooled.
-static void count_turns(const kf_timer *timer, int series, int counts[BINS]) {
-    int turns = timer->processes * timer->series[series].rounds;
+// Each turn is set against the geometric mean of its own stream, so that families can be pooled.
+static void count_turns(const GArray *turns, int counts[BINS]) {
     double usual = 0;
-    for (int turn = 0; turn < turns; turn++) {
-        usual += doublings_of_turn(timer, series, turn) / turns;
+    for (guint turn = 0; turn < turns->len; turn++) {
+        usual += log2(g_array_index(turns, double, turn)) / turns->len;
     }
-    for (int turn = 0; turn < turns; turn++) {
-        double bin =
-            round((double)BINS_A_DOUBLING * (doublings_of_turn(timer, series, turn) - usual));
+    for (guint turn = 0; turn < turns->len; turn++) {
+        double doublings = log2(g_array_index(turns, double, turn)) - usual;
+        double bin = round((double)BINS_A_DOUBLING * doublings);
         counts[MIDDLE_BIN + (int)fmin(fmax(bin, -MIDDLE_BIN), MIDDLE_BIN)]++;
     }
 }
 
-static json_t *json_of_spread(const kf_measurement *m, int who) {
+static json_t *json_of_spread(const kf_timer *timer, int who) {
     int counts[BINS] = {0};
-    for (int stream = 0; stream < m->workload->count; stream++) {
-        count_turns(&m->timer, m->entries[who].series[stream], counts);
+    for (int stream = 0; stream < timer->workload->count; stream++) {
+        count_turns(timer->entries[who].streams[stream].turns, counts);
     }
     int first = 0;
     int last = BINS - 1;
@@ -100,8 +94,8 @@ static bool comes_before(const kf_builds *builds, int a, int b) {
     return first != second ? first < second : a < b;
 }
 
-static void add_place_in_history(json_t *object, const kf_measurement *m, int who, double margin) {
-    const kf_builds *builds = m->timer.builds;
+static void add_place_in_history(json_t *object, const kf_timer *timer, int who, double margin) {
+    const kf_builds *builds = timer->builds;
     int revisions = count_revisions(builds, &builds->items[who]);
     if (!revisions) {
         return;
@@ -119,17 +113,17 @@ static void add_place_in_history(json_t *object, const kf_measurement *m, int wh
     json_object_set_new(object, "order", json_integer(order));
     if (previous >= 0) {
         kf_figure step =
-            kf_ratio_between(m, who, previous, KF_ALL_PAIRS, kf_confidence_among(revisions - 1));
-        json_object_set_new(object, "over_previous", kf_json_of_ratio(m, step, margin));
+            kf_ratio_between(timer, who, previous, kf_all_streams(timer->workload), kf_confidence_among(revisions - 1));
+        json_object_set_new(object, "over_previous", kf_json_of_ratio(timer, step, margin));
     }
 }
 
-void kf_add_details(json_t *object, const kf_measurement *m, int who, double margin) {
-    const kf_build *build = &m->timer.builds->items[who];
-    json_object_set_new(object, "spread", json_of_spread(m, who));
-    int slowest = kf_slowest_finalist(m, who);
+void kf_add_details(json_t *object, const kf_timer *timer, int who, double margin) {
+    const kf_build *build = &timer->builds->items[who];
+    json_object_set_new(object, "spread", json_of_spread(timer, who));
+    int slowest = kf_slowest_finalist(&timer->entries[who]);
     if (slowest >= 0) {
-        const kf_puzzle *worst = &m->entries[who].finalists.puzzles[slowest];
+        const kf_puzzle *worst = &timer->entries[who].finalists.puzzles[slowest];
         json_object_set_new(object, "worst_puzzle",
                             json_pack("{s:o, s:o}", "key", json_of_grid(&worst->key), "lock",
                                       json_of_grid(&worst->lock)));
@@ -138,6 +132,6 @@ void kf_add_details(json_t *object, const kf_measurement *m, int who, double mar
         json_object_set_new(object, "subject", kf_json_text(kf_commit_subject(build).text));
     }
     if (is_timed_rival(build)) {
-        add_place_in_history(object, m, who, margin);
+        add_place_in_history(object, timer, who, margin);
     }
 }

@@ -8,6 +8,6 @@
 #include <jansson.h>
 
 // Adds `spread`, and where they apply `worst_puzzle`, `subject`, `order` and `over_previous`.
-void kf_add_details(json_t *object, const kf_measurement *m, int who, double margin);
+void kf_add_details(json_t *object, const kf_timer *timer, int who, double margin);
 
 #endif

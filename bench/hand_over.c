@@ -11,23 +11,42 @@
 
 #define OUT_FLAG "--benchmark_out="
 
-// The library decides how many calls there are, so a build may need the whole of a stream.
-static kf_job_series series_of(kf_session *session, int who, kf_workload *workload, int stream) {
-    int batch = kf_batch_for(workload->pool, session->cost_ns[who]);
-    kf_job_series series = {.batch = batch, .warm_calls = batch};
-    series.timed = kf_cursor_in(&workload->streams[stream], 0, KF_LONG_RUN);
-    series.warm_up = kf_cursor_in(&workload->warm_ups[stream], 0, KF_USUAL_POOL);
-    snprintf(series.name, sizeof series.name, "%s/%s/%d", session->builds->items[who].label,
-             workload->streams[stream].name, workload->largest_lock);
+// The library decides how many calls there are. So a family is drawn as they go, and repeats only
+// if it is small; a file goes round.
+static kf_series series_of(const kf_build *build, const kf_workload *workload, int index,
+                           double cost_ns) {
+    const kf_stream *stream = &workload->streams[index];
+    kf_series series = kf_series_on(build, workload, index, cost_ns);
+    series.puzzles = stream->source;
+    series.repeats = stream->has_repeats || kf_is_file_workload(workload);
+    series.lead_in_calls = series.batch;
+    if (!kf_is_file_workload(workload)) {
+        series.lead_in = stream->source;
+        series.lead_in.random = kf_seed_family(stream->source.family, KF_USUAL_SEED + 1);
+    }
     return series;
 }
 
-static void add_series(kf_seat *seat, kf_session *session, int who, int plugin) {
+static void add_series(kf_seat *seat, const kf_session *session) {
+    for (int who = 0; who < seat->worker->pulse->count; who++) {
+        const kf_build *build = seat->worker->plugins[who].build;
+        double cost_ns = session->cost_ns[build - session->builds->items];
+        for (int size = 0; size < session->count; size++) {
+            for (int stream = 0; stream < session->workloads[size].count; stream++) {
+                kf_series *series = &seat->job->series[seat->job->count++];
+                *series = series_of(build, &session->workloads[size], stream, cost_ns);
+                series->who = who;
+            }
+        }
+    }
+}
+
+// A family's lists serve only to show whether it is small.
+static void find_small_families(kf_session *session) {
     for (kf_workload *w = session->workloads; w < session->workloads + session->count; w++) {
-        for (int stream = 0; stream < w->count; stream++) {
-            kf_job_series *series = &seat->job->series[seat->job->count++];
-            *series = series_of(session, who, w, stream);
-            series->who = plugin;
+        if (!kf_is_file_workload(w)) {
+            kf_await_lists(w);
+            kf_close_workload(w);
         }
     }
 }
@@ -118,8 +137,8 @@ void kf_hand_over(kf_session *session, const kf_argv *flags) {
     }
     const kf_builds *builds = session->builds;
     kf_refuse_unless_they_share(builds, KF_TIMER_PROGRAM);
-    int pool = session->workloads->pool;
-    kf_shared table = kf_share_with_children(kf_table_size(pool));
+    find_small_families(session);
+    kf_shared pool = kf_new_pool(session->workloads);
     kf_seat seat = {0};
     for (int who = 0; who < builds->count; who++) {
         kf_plugin plugin = {&builds->items[who], KF_TIMED, 0};
@@ -127,23 +146,21 @@ void kf_hand_over(kf_session *session, const kf_argv *flags) {
             continue;
         }
         if (seat.worker) {
-            add_series(&seat, session, who, kf_worker_add(seat.worker, plugin));
+            kf_worker_add(seat.worker, plugin);
         } else {
-            seat = kf_open_seat(plugin, &session->judge, &table, pool,
-                                builds->count * session->count * KF_FAMILIES, 0);
-            seat.job->count = 0;
-            add_series(&seat, session, who, 0);
+            seat = kf_open_seat(plugin, &session->conditions, session->workloads, &pool,
+                                builds->count * session->count * KF_FAMILIES);
         }
     }
     if (seat.worker) {
-        seat.job->latency = session->plan.latency;
+        add_series(&seat, session);
         seat.worker->loads_late = !kf_can_preload_all(builds);
         kf_argv_extend(&seat.worker->arguments, flags);
         run_library(&seat, builds, path);
         kf_argv_free(&seat.worker->arguments);
     }
     kf_close_seat(&seat);
-    kf_unshare(&table);
+    kf_unshare(&pool);
 }
 
 void kf_note_library_variables(void) {

@@ -1,66 +1,96 @@
 // keyfit-timer: a Google Benchmark program, with a benchmark NAME/FAMILY/SIZE for each series of
-// its job. Under `bench` and `compare` it holds one build, and each repetition is a turn that it
-// takes with the other builds' processes. Given the library's flags, it runs as any such program.
+// its job. Under `bench`, `compare` and `worst` it holds one build, and runs one series for each
+// turn that keyfit gives it. Given the library's flags, it runs as any such program.
 #include "bench/shim.h"
+#include "bench/timer/cores.h"
 #include "bench/worker/pool.h"
-#include "bench/worker/turns.h"
 #include "runner/worker.h"
 
+#include <math.h>
 #include <string.h>
 
 KF_BEFORE_LOADING(kf_start_worker);
 
 static kf_timer_job *job;
+static double pause_ns;
+static int pauses; // in the latest run
 
-static int batch_of(const kf_job_series *series, int64_t left) {
-    return left < series->batch ? (int)left : series->batch;
+// A place in the pool, which is a ring of batches, and the calls that are left from there on.
+typedef struct {
+    int slot;
+    int64_t left;
+} place;
+
+// Moves on by a batch, and returns its size.
+static int advance(place *p, const kf_series *series) {
+    int count = kf_min(series->batch, job->pool - p->slot);
+    count = p->left < count ? (int)p->left : count;
+    *p = (place){(p->slot + count) % job->pool, p->left - count};
+    return count;
 }
 
-// The warm-up comes after the refill, which may push the build's tables out of the caches.
-static int next_batch(kf_job_series *series, int64_t left, int warm_calls) {
-    int batch = batch_of(series, left);
-    kf_refill_pool(&series->timed, series->kind == KF_NO_CALLS ? 0 : batch);
-    for (int warmed = 0; warmed < warm_calls; warmed += series->batch) {
-        kf_warm_up(series->who, &series->warm_up, batch_of(series, warm_calls - warmed));
-    }
-    if (series->kind == KF_SECOND_SIGHT) {
-        kf_call_on_pool(series->who);
-    }
-    return batch;
+static void fill_next(place *filled, kf_series *series) {
+    int slot = filled->slot;
+    kf_fill_batch(slot, &series->puzzles, advance(filled, series));
 }
 
-// The benchmark. An iteration is one call, on a puzzle of its own.
+// The benchmark. An iteration is one call, on a puzzle of its own. A batch is refilled as soon as
+// it has been used, since to refill the whole pool would push a build's tables out of the cache.
 static void time_calls(kf_benchmark_state *state, void *context) {
-    kf_job_series *series = context;
-    bool is_long = series->long_warm_calls && series->turns_taken % 2 == 1;
-    int warm_calls = is_long ? series->long_warm_calls : series->warm_calls;
-    series->turns_taken++;
+    kf_series *series = context;
+    if (series->repeats) {
+        kf_benchmark_set_label(state, "puzzles repeat");
+    }
+    if (series->lead_in_calls) {
+        kf_fill_batch(0, &series->lead_in, series->lead_in_calls);
+        kf_call_on_batch(0, series->who);
+    }
+    place called = {0, kf_benchmark_max_iterations(state)};
+    place filled = called;
+    do {
+        fill_next(&filled, series);
+    } while (filled.slot && filled.left);
 
-    int64_t left = kf_benchmark_max_iterations(state);
-    int batch = next_batch(series, left, warm_calls);
-    while (kf_benchmark_keep_running_batch(state, batch)) {
-        kf_call_on_pool(series->who);
-        left -= batch;
-        if (left > 0) {
+    pauses = 0;
+    for (int slot = 0; kf_benchmark_keep_running_batch(state, kf_max(advance(&called, series), 1));
+         slot = called.slot) {
+        kf_call_on_batch(slot, series->who);
+        if (filled.left) {
             kf_benchmark_pause_timing(state);
-            batch = next_batch(series, left, kf_rewarm_calls(warm_calls, series->batch));
+            fill_next(&filled, series);
+            pauses++;
             kf_benchmark_resume_timing(state);
         }
     }
 }
 
-static void take_turn(kf_benchmark_state *state, void *context) {
-    kf_job_series *series = context;
-    kf_turn *turn = kf_begin_turn(job);
-    time_calls(state, series);
-    kf_end_turn(turn);
+static void time_pauses(kf_benchmark_state *state, void *context) {
+    (void)context;
+    while (kf_benchmark_keep_running_batch(state, 1)) {
+        kf_benchmark_pause_timing(state);
+        kf_benchmark_resume_timing(state);
+    }
 }
 
-// The thread's own time leaves out a spell in which another process had the core. It would also
-// leave out a wait, as for a helper thread, so it is used only where there was none.
-static void record(int benchmark, int repetition, double real_seconds, double cpu_seconds) {
-    kf_turn *turn = &kf_turns_of(job)[job->series[benchmark].first_turn + repetition];
-    turn->ns = 1e9 * (turn->was_preempted && !turn->waited ? cpu_seconds : real_seconds);
+// What stopping and starting the clock adds to each batch.
+static double cost_of_a_pause(void) {
+    enum { TRIES = 4, PAUSES = 31 };
+    double least = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        least = fmin(least, kf_benchmark_time("pauses", time_pauses, NULL, PAUSES) / (PAUSES + 1));
+    }
+    return 1e9 * least;
+}
+
+// It wakes on the set's core. It is then free to use the others, as a build with threads needs to,
+// but the scheduler has no reason to move it.
+static void take_turn(void *context) {
+    static const double LEAST_NS = 0.1;
+    kf_series *series = context;
+    sched_setaffinity(0, sizeof job->cores, &job->cores);
+    double ns = 1e9 * kf_benchmark_time(series->name, time_calls, series, series->calls);
+    job->ns = fmax(ns - (pauses + 1) * pause_ns, series->calls * LEAST_NS);
+    kf_pin(0, job->core);
 }
 
 static void ask_what_it_picks(void) {
@@ -77,18 +107,14 @@ static void ask_what_it_picks(void) {
 }
 
 static void run_in_turns(void) {
-    for (kf_job_series *series = job->series; series < job->series + job->count; series++) {
-        kf_benchmark_register(series->name, take_turn, series, series->calls, series->turns);
-    }
-    kf_await_token(job);
-    kf_benchmark_run(record);
+    pause_ns = cost_of_a_pause();
+    kf_serve_requests(take_turn, job->series);
     ask_what_it_picks();
-    kf_leave_table(job);
 }
 
 static bool run_freely(void) {
-    for (kf_job_series *series = job->series; series < job->series + job->count; series++) {
-        kf_benchmark_register(series->name, time_calls, series, 0, 0);
+    for (kf_series *series = job->series; series < job->series + job->count; series++) {
+        kf_benchmark_register(series->name, time_calls, series);
     }
     return kf_benchmark_run_into(job->report);
 }
@@ -99,7 +125,7 @@ int main(int argc, char **argv) {
     if (!kf_benchmark_initialize(argc, argv)) {
         return KF_EXIT_UNABLE;
     }
-    if (job->takes_turns) {
+    if (!*job->report) {
         run_in_turns();
     } else if (!run_freely()) {
         return KF_EXIT_UNABLE;

@@ -20,17 +20,16 @@ double kf_confidence_among_pairs(int builds) {
     return kf_confidence_among(pairs);
 }
 
-kf_figure kf_ratio_between(const kf_measurement *m, int over, int under, unsigned streams,
+kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned streams,
                            double confidence) {
-    kf_series_pairs pairs = {m->entries[over].series, m->entries[under].series, m->workload->count};
-    return kf_ratio_of(&m->timer, pairs, streams, confidence);
+    return kf_ratio_of(timer->entries[over].streams, timer->entries[under].streams, streams, confidence);
 }
 
-json_t *kf_json_of_ratio(const kf_measurement *m, kf_figure ratio, double margin) {
+json_t *kf_json_of_ratio(const kf_timer *timer, kf_figure ratio, double margin) {
     static const char *const words[] = {
         [KF_UNSURE] = "unsure", [KF_TIE] = "tie", [KF_FASTER] = "faster", [KF_SLOWER] = "slower"};
     kf_estimate e = ratio.estimate;
-    kf_speed_verdict verdict = m->file_limit ? KF_UNSURE : kf_verdict_on(e, margin);
+    kf_speed_verdict verdict = timer->cut_short ? KF_UNSURE : kf_verdict_on(e, margin);
     return json_pack("{s:f, s:f, s:f, s:s}", "ratio", e.value, "low", e.low, "high", e.high,
                      "verdict", words[verdict]);
 }

@@ -22,10 +22,10 @@ double kf_confidence_among(int comparisons);
 double kf_confidence_among_pairs(int builds);
 
 // `streams` has a bit for each of the workload's streams that counts.
-kf_figure kf_ratio_between(const kf_measurement *m, int over, int under, unsigned streams,
+kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned streams,
                            double confidence);
 
 // Its `ratio`, `low`, `high` and `verdict`. A part of a file gives no verdict.
-json_t *kf_json_of_ratio(const kf_measurement *m, kf_figure ratio, double margin);
+json_t *kf_json_of_ratio(const kf_timer *timer, kf_figure ratio, double margin);
 
 #endif

@@ -13,21 +13,23 @@ struct kf_benchmark_state {
 namespace {
 
 struct Reporter : benchmark::BenchmarkReporter {
-    kf_reporter_fn *report = nullptr;
+    double seconds = 0;
 
     bool ReportContext(const Context &) override {
         return true;
     }
 
     void ReportRuns(const std::vector<Run> &runs) override {
-        for (const Run &run : runs) {
-            if (run.run_type == Run::RT_Iteration) {
-                report(static_cast<int>(run.family_index), static_cast<int>(run.repetition_index),
-                       run.real_accumulated_time, run.cpu_accumulated_time);
-            }
-        }
+        seconds = runs.front().real_accumulated_time;
     }
 };
+
+auto *register_benchmark(const char *name, kf_benchmark_fn *function, void *context) {
+    return benchmark::RegisterBenchmark(name, [=](benchmark::State &library) {
+        kf_benchmark_state state{library};
+        function(&state, context);
+    });
+}
 
 } // namespace
 
@@ -36,22 +38,17 @@ bool kf_benchmark_initialize(int argc, char **argv) {
     return !benchmark::ReportUnrecognizedArguments(argc, argv);
 }
 
-void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context,
-                           int64_t iterations, int repetitions) {
-    auto *registered = benchmark::RegisterBenchmark(name, [=](benchmark::State &library) {
-        kf_benchmark_state state{library};
-        function(&state, context);
-    });
-    if (iterations > 0) {
-        registered->Iterations(iterations)->Repetitions(repetitions);
-    }
+double kf_benchmark_time(const char *name, kf_benchmark_fn *function, void *context,
+                         int64_t iterations) {
+    register_benchmark(name, function, context)->Iterations(iterations);
+    Reporter reporter;
+    benchmark::RunSpecifiedBenchmarks(&reporter);
+    benchmark::ClearRegisteredBenchmarks();
+    return reporter.seconds;
 }
 
-void kf_benchmark_run(kf_reporter_fn *reporter) {
-    Reporter ours;
-    ours.report = reporter;
-    benchmark::RunSpecifiedBenchmarks(&ours);
-    benchmark::Shutdown();
+void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context) {
+    register_benchmark(name, function, context);
 }
 
 bool kf_benchmark_run_into(const char *path) {
@@ -63,6 +60,10 @@ bool kf_benchmark_run_into(const char *path) {
     size_t count = benchmark::RunSpecifiedBenchmarks(&*display);
     benchmark::Shutdown();
     return count > 0 && report.flush();
+}
+
+void kf_benchmark_set_label(kf_benchmark_state *state, const char *label) {
+    state->library.SetLabel(label);
 }
 
 int64_t kf_benchmark_max_iterations(const kf_benchmark_state *state) {

@@ -12,22 +12,22 @@ extern "C" {
 typedef struct kf_benchmark_state kf_benchmark_state;
 typedef void kf_benchmark_fn(kf_benchmark_state *state, void *context);
 
-// Gets each repetition's seconds. Benchmarks are numbered in the order of their registration.
-typedef void kf_reporter_fn(int benchmark, int repetition, double real_seconds, double cpu_seconds);
-
 // False, after the library's own message, if it does not know a flag.
 bool kf_benchmark_initialize(int argc, char **argv);
 
-// With 0 `iterations`, the library and its flags choose both numbers.
-void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context,
-                           int64_t iterations, int repetitions);
+// Runs one benchmark once, with that many iterations, and returns the seconds that have elapsed on
+// the library's clock.
+double kf_benchmark_time(const char *name, kf_benchmark_fn *function, void *context,
+                         int64_t iterations);
 
-void kf_benchmark_run(kf_reporter_fn *reporter);
+// The library and its flags choose its iterations.
+void kf_benchmark_register(const char *name, kf_benchmark_fn *function, void *context);
 
 // Runs with the library's own report, which goes to that file. Whatever else is printed goes to
 // standard error. False if no benchmark matches the filter, or the file cannot be written.
 bool kf_benchmark_run_into(const char *path);
 
+void kf_benchmark_set_label(kf_benchmark_state *state, const char *label);
 int64_t kf_benchmark_max_iterations(const kf_benchmark_state *state);
 bool kf_benchmark_keep_running_batch(kf_benchmark_state *state, int64_t iterations);
 void kf_benchmark_pause_timing(kf_benchmark_state *state);

@@ -29,22 +29,22 @@ static kf_session *open_session(kf_builds *builds, const kf_worst_options *optio
 }
 
 // A search of under a second is not worth a long timing.
-static kf_measurement *search(kf_session *session) {
-    kf_measurement *m = kf_measurement_open(session, 0, INFINITY);
+static kf_timer *search(kf_session *session) {
+    kf_timer *timer = kf_timer_open(session, 0, INFINITY);
     if (!kf_any_blamed(session->builds)) {
-        kf_measure(m, session->plan.climb.seconds < 1 ? KF_FEWEST_PROCESSES : 2 * KF_GROUP);
+        kf_measure(timer, session->plan.climb.seconds < 1 ? KF_FEWEST_PROCESSES : KF_CYCLE);
     }
-    return m;
+    return timer;
 }
 
-static void show(const kf_measurement *m, int who, int floor) {
-    const kf_build *build = &m->timer.builds->items[who];
-    const kf_entry *entry = &m->entries[who];
-    int slowest = kf_slowest_finalist(m, who);
-    double cost = kf_time_of(&m->timer, &entry->finalist_series[slowest], 1).estimate.value;
-    double mean = kf_time_of(&m->timer, entry->series, m->workload->count).estimate.value;
-    double floor_mean =
-        kf_time_of(&m->timer, m->entries[floor].series, m->workload->count).estimate.value;
+static void show(const kf_timer *timer, int who, int floor) {
+    const kf_build *build = &timer->builds->items[who];
+    const kf_entry *entry = &timer->entries[who];
+    int slowest = kf_slowest_finalist(&timer->entries[who]);
+    unsigned families = kf_all_streams(timer->workload);
+    double cost = kf_time_of(&entry->worst[slowest], 1).estimate.value;
+    double mean = kf_time_of(entry->streams, families).estimate.value;
+    double floor_mean = kf_time_of(timer->entries[floor].streams, families).estimate.value;
     printf("The slowest puzzle found for %s takes %s, timed again in fresh processes:\n"
            "%s its mean over the six families, and %s the read floor.\n"
            "One puzzle repeated flatters the branch predictor, so a first call costs more.\n",
@@ -54,8 +54,8 @@ static void show(const kf_measurement *m, int who, int floor) {
         entry->finalists.still_climbing
             ? "The search was still climbing, so a longer one (--seconds) may find a slower puzzle."
             : "The search had stopped climbing: the last third of it gained less than 2%.");
-    json_t *notes = kf_json_of_build(m, who);
-    kf_print_build_notes((kf_document){stdout, KF_PLAIN}, build->label, notes, "as here");
+    json_t *notes = kf_json_of_build(timer, who);
+    kf_print_build_notes((kf_document){stdout, KF_PLAIN}, build->label, notes);
     json_decref(notes);
 
     const kf_puzzle *puzzle = &entry->finalists.puzzles[slowest];
@@ -82,12 +82,12 @@ int kf_worst(const char *word, const kf_worst_options *options) {
     int floor_index = kf_builds_add(&builds, &floor);
     kf_note("searching for %g s", options->seconds);
     kf_session *session = open_session(&builds, options, false);
-    kf_measurement *m = search(session);
+    kf_timer *timer = search(session);
     bool failed = kf_any_blamed(&builds);
     if (!failed) {
-        show(m, who, floor_index);
+        show(timer, who, floor_index);
     }
-    kf_measurement_close(m);
+    kf_timer_close(timer);
     kf_session_close(session);
     free(builds.items);
     return kf_exit_status(failed);
@@ -108,10 +108,9 @@ static kf_text record_of(const char *folder, const char *name) {
 }
 
 // The record is the first finalist.
-static bool beats_record(const kf_measurement *m, const char *name, int challenger) {
-    const int *series = m->entries->finalist_series;
-    kf_series_pairs pair = {&series[challenger], &series[0], 1};
-    kf_estimate ratio = kf_ratio_of(&m->timer, pair, KF_ALL_PAIRS, KF_CONFIDENCE).estimate;
+static bool beats_record(const kf_timer *timer, const char *name, int challenger) {
+    const kf_timing *worst = timer->entries->worst;
+    kf_estimate ratio = kf_ratio_of(&worst[challenger], &worst[0], 1, KF_CONFIDENCE).estimate;
     printf("%s: the slowest found takes %s as long as the record\n", name,
            kf_times(ratio.value).text);
     return ratio.low >= CLEARLY;
@@ -132,15 +131,15 @@ static void renew(kf_build *build, const char *folder, kf_worst_options options)
     options.from = record.text[0] ? record.text : NULL;
     kf_builds alone = {build, 1};
     kf_session *session = open_session(&alone, &options, options.from != NULL);
-    kf_measurement *m = search(session);
+    kf_timer *timer = search(session);
     if (!build->verdict) {
-        int slowest = kf_slowest_finalist(m, 0);
-        if (!options.from || beats_record(m, build->name, slowest)) {
-            write_record(folder, build->name, &m->entries->finalists.puzzles[slowest]);
+        int slowest = kf_slowest_finalist(timer->entries);
+        if (!options.from || beats_record(timer, build->name, slowest)) {
+            write_record(folder, build->name, &timer->entries->finalists.puzzles[slowest]);
             unlink(record.text);
         }
     }
-    kf_measurement_close(m);
+    kf_timer_close(timer);
     kf_session_close(session);
 }
 

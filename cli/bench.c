@@ -142,7 +142,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
         families_option(&workload),
         puzzles_option(&workload),
         pool_option(&workload),
-        {"--processes", "K", "fresh processes of each build (default: 4 to 16)",
+        {"--processes", "K", "fresh processes of each build (default: 6)",
          .integer = &bench.processes, .low = 2, .high = 1000},
         {"--brief", NULL, "leave out worst puzzles and hyperfine", .flag = &bench.brief},
         latency_option(&bench.latency),

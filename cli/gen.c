@@ -8,21 +8,25 @@ static int run(const kf_command *command, int argc, char **argv) {
     const char *family_name = NULL;
     int size = KF_MAX_SIZE;
     uint64_t count = 10;
-    kf_random random = {1};
+    uint64_t seed = KF_USUAL_SEED;
     const kf_option options[] = {
         {"--family", "F", "the family (default: the six headline ones in turn)",
          .text = &family_name},
         kf_size_option(&size),
         {"--count", "C", "how many puzzles (default: 10)", .count = &count},
         {"--seed", "N", "a seed gives the same puzzles on every machine (default: 1)",
-         .count = &random.state},
+         .count = &seed},
         {0},
     };
     kf_parse_options(command, options, argc, argv);
     int family = family_name ? kf_parse_family(family_name) : -1;
+    kf_random randoms[KF_FAMILIES];
+    for (int i = 0; i < KF_FAMILIES; i++) {
+        randoms[i] = kf_seed_family(i, seed);
+    }
     for (uint64_t i = 0; i < count && !ferror(stdout); i++) {
         int drawn = family < 0 ? (int)(i % KF_HEADLINE_FAMILIES) : family;
-        kf_puzzle puzzle = kf_families[drawn].draw(&random, size, size);
+        kf_puzzle puzzle = kf_draw_grids(&randoms[drawn], drawn, size, size);
         kf_write_puzzle(stdout, &puzzle, NULL);
     }
     return KF_EXIT_OK;

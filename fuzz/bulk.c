@@ -3,7 +3,6 @@
 #include "fuzz/bulk.h"
 
 #include "puzzle/family.h"
-#include "puzzle/source.h"
 #include "search/generate.h"
 
 // Bumps on slanting lines, evenly spaced. Every row and column then looks alike, so that many
@@ -81,7 +80,7 @@ static kf_bit_puzzle first_puzzle(kf_random *random) {
         n = kf_between(random, KF_MIN_SIZE, KF_MAX_SIZE);
         m = kf_between(random, KF_MIN_SIZE, n);
     }
-    kf_bit_puzzle puzzle = kf_draw_bits(random, kf_below(random, KF_FAMILIES), m, n);
+    kf_bit_puzzle puzzle = KF_PICK(random, kf_families).draw(random, m, n);
     if (roll < 45) {
         puzzle.key = lattice(random, m);
     }

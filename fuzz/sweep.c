@@ -1,6 +1,6 @@
 #include "fuzz/sweep.h"
 
-#include "puzzle/source.h"
+#include "puzzle/family.h"
 
 #include <limits.h>
 

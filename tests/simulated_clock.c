@@ -9,10 +9,16 @@
 
 enum { NS_A_READING = 50 };
 
-static int64_t now_ns;
+static int64_t now_ns, idle_ns;
 
 void spend(int64_t ns) {
     now_ns += ns;
+}
+
+// Time passes, but the caller uses no CPU.
+void wait_for(int64_t ns) {
+    now_ns += ns;
+    idle_ns += ns;
 }
 
 // keyfit itself keeps the real clock, to watch the others by. A worker reads it before the C
@@ -31,6 +37,7 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
     if (clock == CLOCK_MONOTONIC) {
         now_ns += NS_A_READING;
     }
-    *time = (struct timespec){now_ns / 1000000000, now_ns % 1000000000};
+    int64_t ns = clock == CLOCK_MONOTONIC ? now_ns : now_ns - idle_ns;
+    *time = (struct timespec){ns / 1000000000, ns % 1000000000};
     return 0;
 }

@@ -162,18 +162,18 @@ TEST(no_puzzle_comes_twice_to_a_process_unless_the_report_says_so) {
         keyfit("bench", picky.text, "--brief", "--family", "near_miss", "--json", QUICK);
     assert_status(result, 0);
     const json_t *line = at(lines_of(result), "0");
-    assert_int_equal((int)number(kf_row_named(line, "picky"), "families.near_miss.met"), 1 << 17);
+    assert_int_equal((int)number(kf_row_named(line, "picky"), "families.near_miss.met"), 1 << 20);
     assert_int_equal(json_array_size(at(line, "repeats")), 0);
     result = keyfit("bench", drop_spender("quick", "spend(150);").text, "--brief", "--family",
                     "planted,late_hole", QUICK);
-    assert_has(result.out, "so they repeat in: late_hole.");
+    assert_has(result.out, "for a long run in: late_hole.");
 }
 
 TEST(the_users_own_puzzles_are_timed) {
     outcome result = keyfit("bench", "sieve", "--puzzles", "tests/cases.jsonl", "--brief", QUICK);
     assert_status(result, 0);
     assert_has(result.out, "Your puzzles: 13.");
-    assert_has(result.out, "so they repeat in: puzzles.");
+    assert_has(result.out, "for a long run in: puzzles.");
     assert_cells(row_of(result.out, "sieve"), "s ±", 1);
     assert_status(keyfit("bench", "--puzzles", "tests/cases.jsonl", "--family", "sparse"), 2);
 }

@@ -41,6 +41,7 @@ TEST(the_slower_side_is_called_slower_whichever_comes_first) {
     assert_within(number(line, "a_ns"), 4000, 1e-3);
     assert_within(number(line, "ratio"), 1.25, 1e-3);
     assert_true(number(line, "low") < 1.25 && 1.25 < number(line, "high"));
+    assert_string_equal(string(line, "stopped"), "decided");
     assert_within(number(line, "families.planted.b_ns"), 5000, 1e-3);
     assert_within(number(line, "worst.ratio"), 1.25, 0.01);
     assert_true(number(line, "a_build.met") * 4000 >= 25e6);
@@ -53,7 +54,7 @@ TEST(the_slower_side_is_called_slower_whichever_comes_first) {
                     "--latency", PLANTED);
     assert_status(result, 0);
     assert_has(row_of(result.out, "overall").text, "faster");
-    assert_has(row_of(result.out, "worst known").text, "faster");
+    assert_has(row_of(result.out, "worst known").text, "(repeated)");
     assert_has(result.out, "Each call waited for the answer of the last");
     assert_has(result.out, "\nsteady:-DNS=4000 is faster than steady:-DNS=5000: 1.25× as fast.");
 }
@@ -188,7 +189,7 @@ TEST(a_table_costs_nothing_to_touch_for_the_first_time) {
 }
 
 // The file stands for a cache: it says which process ran last, and after another the table is cold.
-TEST(a_turn_begins_only_once_the_tables_are_warm) {
+TEST(tables_that_another_build_has_cooled_cost_little) {
     kf_text cache = write_file(kf_scratch_folder().text, "cache", "    ");
     kf_text path = drop_spender(
         "cools",
@@ -197,30 +198,33 @@ TEST(a_turn_begins_only_once_the_tables_are_warm) {
                   "static volatile int *last; static int self, cold;"
                   "if (!last) last = mmap(0, 4, 3, 1, open(\"%s\", 2), 0), self = getpid();"
                   "if (*last != self) cold = COLD; *last = self;"
-                  "spend(cold-- > 0 ? 4000 : 2000);",
+                  "spend(cold-- > 0 ? 400 : 200);",
                   cache.text)
             .text);
     const json_t *line =
         first_line(keyfit("compare", kf_format("%s:-DCOLD=0", path.text).text,
                           kf_format("%s:-DCOLD=300", path.text).text, "--json", PLANTED));
-    assert_within(number(line, "ratio"), 1, 0.01);
+    assert_within(number(line, "ratio"), 1, 0.04);
 }
 
-// It watches a grid deep in the pool. When that changes, so much has been written that its table
-// would have left the cache.
-TEST(tables_are_warmed_again_after_each_refill) {
+// It watches two grids, half a pool apart. If both change between two calls, so much has been
+// written that its table would have left the cache.
+TEST(refilling_the_pool_leaves_tables_warm) {
     kf_text path = drop_spender(
         "evicted",
-        "static const kf_grid *last, *watched; static kf_grid seen; static int run, cold;"
-        "if (watched && __builtin_memcmp(watched, &seen, sizeof seen))"
-        "  seen = *watched, cold = COLD;"
+        "static const kf_grid *last, *watched; static kf_grid seen[2]; static int run, cold;"
+        "int changed = 0;"
+        "for (int i = 0; watched && i < 2; i++) {"
+        "  changed += __builtin_memcmp(watched - 1024 * i, &seen[i], sizeof *seen) != 0;"
+        "  seen[i] = watched[-1024 * i]; }"
+        "if (changed == 2) cold = COLD;"
         "run = last && key == last + 2 ? run + 1 : 0; last = key;"
-        "if (run == 500) watched = key, seen = *key;"
+        "if (run == 600) watched = key;"
         "spend(cold-- > 0 ? 400 : 200);");
     const json_t *line =
         first_line(keyfit("compare", kf_format("%s:-DCOLD=0", path.text).text,
                           kf_format("%s:-DCOLD=600", path.text).text, "--json", PLANTED));
-    assert_within(number(line, "ratio"), 1, 0.01);
+    assert_within(number(line, "ratio"), 1, 0.09);
 }
 
 // Most turns hold none of this work, and no puzzle is to blame for it.
@@ -235,8 +239,18 @@ TEST(work_done_on_every_so_many_calls_is_no_interruption) {
     assert_null(at(line, "b_build.setup_seconds"));
 }
 
+// It clears a table once in 2^20 calls, which takes as long as all those calls.
+TEST(work_that_recurs_once_in_a_million_calls_counts) {
+    kf_text path = drop_spender("clears", "static int calls;"
+                                          "spend(++calls % (1 << 20) ? 150 : 150 << 20);");
+    const json_t *line = first_line(keyfit("compare", steady(150).text, path.text, "--json",
+                                           "--family", "uniform,late_hole", "--seconds", "60"));
+    assert_string_equal(string(line, "verdict"), "slower");
+    assert_within(number(line, "ratio"), 2, 0.1);
+}
+
 // It keeps every puzzle that it has seen, and is slow only on a new one.
-TEST(remembering_answers_gains_nothing_and_is_pointed_out) {
+TEST(remembering_answers_gains_nothing) {
     kf_text memo = drop_spender("memo", "static uint64_t seen[1 << 16];" HASH
                                         "spend(seen[hash >> 48] == hash ? 100 : 2000);"
                                         "seen[hash >> 48] = hash;");
@@ -244,14 +258,52 @@ TEST(remembering_answers_gains_nothing_and_is_pointed_out) {
         keyfit("compare", steady(2000).text, memo.text, "--family", "planted,late_hole", "--json"));
     assert_within(number(line, "families.planted.ratio"), 1, 0.01);
     assert_within(number(line, "families.late_hole.ratio"), 1, 0.01);
-    assert_true(number(line, "b_build.repeat_gain") > 10);
-    assert_null(at(line, "a_build.repeat_gain"));
     assert_string_equal(string(line, "worst.verdict"), "unsure");
 
+    kf_text few = write_file(kf_scratch_folder().text, "few.jsonl",
+                             keyfit("gen", "--family", "one_hole", "--count", "300").out);
+    const char *const workloads[][2] = {
+        {"--puzzles", few.text}, {"--puzzles", "tests/cases.jsonl"}, {"--size", "3"}};
+    for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++) {
+        line = first_line(keyfit("compare", steady(2000).text, memo.text, workloads[i][0],
+                                 workloads[i][1], "--json"));
+        assert_within(number(line, "ratio"), 1, 0.01);
+    }
+}
+
+TEST(remembering_gains_nothing_under_the_librarys_flags) {
+    kf_text memo = drop_spender("memo", "static uint64_t seen[1 << 20];" HASH
+                                        "spend(seen[hash >> 44] == hash ? 100 : 2000);"
+                                        "seen[hash >> 44] = hash;");
+    outcome result = keyfit("bench", memo.text, "--family", "near_miss,late_hole",
+                            "--benchmark_min_time=200000x", "--benchmark_repetitions=2",
+                            "--benchmark_format=json");
+    assert_status(result, 0);
+    const json_t *runs = at(json_loads(result.out, 0, NULL), "benchmarks");
+    assert_string_equal(string(runs, "1.name"), "memo/near_miss/20");
+    assert_within(number(runs, "1.real_time"), 2000, 0.01);
+    assert_null(at(runs, "1.label"));
+    assert_string_equal(string(runs, "6.name"), "memo/late_hole/20");
+    assert_string_equal(string(runs, "6.label"), "puzzles repeat");
+}
+
+// Its caller waits while another thread works, so the caller's CPU time stands still.
+TEST(time_is_elapsed_time) {
+    kf_text path = drop_spender("waits", "extern void wait_for(int64_t) __attribute__((weak));"
+                                         "spend(1000); wait_for(5000);");
+    const json_t *line =
+        first_line(keyfit("compare", steady(4000).text, path.text, "--json", PLANTED));
+    assert_within(number(line, "ratio"), 1.5, 0.01);
+}
+
+TEST(builds_that_load_the_same_code_are_said_to_be_the_same) {
+    kf_text unused_flag = kf_format("%s:-DUNUSED", steady(4000).text);
     outcome result =
-        keyfit("compare", steady(2000).text, memo.text, "--puzzles", "tests/cases.jsonl");
-    assert_has(result.out, "Warning: memo keeps data between calls");
-    assert_has(unwrapped(result.out).text, "Where puzzles repeat (puzzles)");
+        keyfit("compare", steady(4000).text, unused_flag.text, steady(4001).text, PLANTED);
+    assert_status(result, 0);
+    assert_has(result.err, "steady:-DNS=4000 and steady:-DNS=4000:-DUNUSED load the same code");
+    assert_lacks(result.err, "4001");
+    assert_has(row_of(strstr(result.out, "by family"), "steady:-DNS=4001").text, "4.00 µs");
 }
 
 // One puzzle of the 20,000 is as slow as all the others together.
@@ -322,13 +374,15 @@ TEST(the_gate_does_not_pass_a_build_that_seems_slower) {
     static const int cases[][2] = {{6020, 2}, {5980, 0}};
     for (int i = 0; i < 2; i++) {
         outcome result = keyfit("compare", steady(4000).text, steady(cases[i][0]).text, "--margin",
-                                "50", "--seconds", "0.1", "--json", "--fail-if-slower", PLANTED);
+                                "50", "--seconds", "600", "--json", "--fail-if-slower", PLANTED);
         assert_status(result, cases[i][1]);
         assert_string_equal(string(lines_of(result), "0.verdict"), "unsure");
+        assert_string_equal(string(lines_of(result), "0.stopped"), "not_narrowing");
     }
-    assert_status(keyfit("compare", steady(4000).text, steady(6020).text, "--margin", "50",
-                         "--seconds", "0.1", PLANTED),
-                  0);
+    outcome result = keyfit("compare", steady(4000).text, steady(6020).text, "--margin", "50",
+                            "--seconds", "600", PLANTED);
+    assert_status(result, 0);
+    assert_has(unwrapped(result.out).text, "when the interval had stopped narrowing");
     assert_status(keyfit("compare", steady(4000).text, steady(6020).text, steady(12000).text,
                          "--margin", "50", "--seconds", "0.1", "--fail-if-slower", PLANTED),
                   1);
@@ -343,10 +397,14 @@ int main(void) {
         SIMULATED_TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses),
         SIMULATED_TEST(no_build_shares_its_process),
         SIMULATED_TEST(a_table_costs_nothing_to_touch_for_the_first_time),
-        SIMULATED_TEST(a_turn_begins_only_once_the_tables_are_warm),
-        SIMULATED_TEST(tables_are_warmed_again_after_each_refill),
+        SIMULATED_TEST(tables_that_another_build_has_cooled_cost_little),
+        SIMULATED_TEST(refilling_the_pool_leaves_tables_warm),
         SIMULATED_TEST(work_done_on_every_so_many_calls_is_no_interruption),
-        SIMULATED_TEST(remembering_answers_gains_nothing_and_is_pointed_out),
+        SIMULATED_TEST(work_that_recurs_once_in_a_million_calls_counts),
+        SIMULATED_TEST(remembering_answers_gains_nothing),
+        SIMULATED_TEST(remembering_gains_nothing_under_the_librarys_flags),
+        SIMULATED_TEST(time_is_elapsed_time),
+        SIMULATED_TEST(builds_that_load_the_same_code_are_said_to_be_the_same),
         SIMULATED_TEST(a_file_is_timed_whole_or_gets_no_verdict),
         FRESH_TEST(a_wrong_side_leaves_no_verdict),
         FRESH_TEST(a_saved_failure_is_replayed_before_timing),

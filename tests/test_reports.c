@@ -135,14 +135,14 @@ TEST(the_notes_that_matter_are_on_that_screen) {
     const char *text = printed(kf_print_overview, KF_PLAIN, result);
     static const char *const notes[] = {
         "300 ms of set-up",        "keeps data between calls", "(--latency)",
-        "performance cores",       "Only 20% of the turns",    "repeat in: late_hole",
+        "performance cores",       "Only 20% of the turns",    "long run in: late_hole",
         "not timed: broken hangs."};
     for (int i = 0; i < KF_COUNT(notes); i++) {
         assert_has(text, notes[i]);
     }
     assert_verdict((outcome){.out = text}, "broken", "WRONG");
     json_object_set_new(json_object_get(row_at(result, 0), "geomean"), "disturbed", json_true());
-    assert_has(printed(kf_print_overview, KF_PLAIN, result), "The machine was too disturbed");
+    assert_has(printed(kf_print_overview, KF_PLAIN, result), "Some figures are unsteady");
 }
 
 TEST(a_win_on_the_mean_does_not_hide_a_slower_search) {
@@ -153,12 +153,19 @@ TEST(a_win_on_the_mean_does_not_hide_a_slower_search) {
                "Where a search is needed, hole_counting is beaten by naive_padding (2.00×");
 }
 
-TEST(hyperfines_figure_is_net_of_the_floor_or_drowned) {
-    assert_string_equal(kf_net_process_time(row_with("slow", 8000, 1)).text, "8.00 µs");
-    assert_string_equal(kf_net_process_time(row_with("fast", 50, 1)).text, "drowned");
-    json_t *unsteady = row_with("unsteady", 8000, 1);
-    json_object_set_new(json_object_get(unsteady, "process"), "deviation", json_real(0.005));
-    assert_string_equal(kf_net_process_time(unsteady).text, "drowned");
+TEST(every_build_has_hyperfines_figure_with_nothing_taken_off) {
+    json_t *result = result_with(names, 2, 6);
+    const char *text = printed(kf_print_overview, KF_PLAIN, result);
+    assert_has(row_of(text, names[0]).text, "2.11 µs");
+    assert_has(row_of(text, names[1]).text, "2.06 µs");
+    assert_has(row_of(text, "read_floor").text, "2.02 µs");
+
+    // The whole process took 2.1 ms.
+    json_t *build = json_object_get(row_at(result, 0), "build");
+    json_object_set_new(build, "setup_seconds", json_real(0.001));
+    assert_lacks(printed(kf_print_overview, KF_PLAIN, result), "most of hyperfine's");
+    json_object_set_new(build, "setup_seconds", json_real(0.0015));
+    assert_has(printed(kf_print_overview, KF_PLAIN, result), "most of hyperfine's");
 }
 
 static json_t *ratio_of(double ratio) {
@@ -305,7 +312,7 @@ int main(void) {
         cmocka_unit_test(a_number_is_never_parted_from_its_unit),
         cmocka_unit_test(the_notes_that_matter_are_on_that_screen),
         cmocka_unit_test(a_win_on_the_mean_does_not_hide_a_slower_search),
-        cmocka_unit_test(hyperfines_figure_is_net_of_the_floor_or_drowned),
+        cmocka_unit_test(every_build_has_hyperfines_figure_with_nothing_taken_off),
         cmocka_unit_test(a_comparison_fits_too_and_no_number_ends_in_a_point),
         cmocka_unit_test(a_users_text_is_never_a_formula),
         cmocka_unit_test(a_users_text_stays_text_in_every_file_of_a_report),

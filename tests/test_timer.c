@@ -1,9 +1,11 @@
-// The parts of the timing method, from inside: streams, cores, crowding and the statistics.
+// The parts of the timing method, from inside: lists of puzzles, cores and the statistics.
 #include "base/array.h"
 #include "tests/support.h"
 
 #include "bench/compare.h"
+#include "bench/timer/cores.h"
 #include "bench/timer/estimate.h"
+#include "paste/puzzles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,76 +14,79 @@ static int by_bytes(const void *a, const void *b) {
     return memcmp(a, b, sizeof(kf_packed));
 }
 
-static int distinct_in(const kf_stream *stream, int count) {
-    qsort(stream->puzzles, (size_t)count, sizeof(kf_packed), by_bytes);
-    int distinct = 1;
-    for (int i = 1; i < count; i++) {
-        distinct += by_bytes(&stream->puzzles[i - 1], &stream->puzzles[i]) != 0;
-    }
-    return distinct;
+static kf_workload *listed(kf_workload_choice choice) {
+    int count = 0;
+    kf_workload *workload = kf_make_workloads(&choice, &count);
+    kf_await_lists(workload);
+    return workload;
 }
 
-TEST(a_stream_knows_where_its_puzzles_begin_to_repeat) {
-    static const struct {
-        const char *family;
-        int size, least, most;
-    } cases[] = {
-        {"planted", 20, 20000, 20000}, {"late_hole", 20, 6400, 6650}, {"late_hole", 3, 1, 18}};
-    for (int i = 0; i < KF_COUNT(cases); i++) {
-        kf_stream timed;
-        kf_stream warm_up;
-        kf_open_family(kf_family_named(cases[i].family), cases[i].size, cases[i].size, &timed,
-                       &warm_up);
-        kf_extend_stream(&timed, 20000);
-        kf_extend_stream(&warm_up, 500);
-        assert_in_range(timed.fresh, cases[i].least, cases[i].most);
-        assert_int_equal(distinct_in(&timed, timed.fresh), timed.fresh);
-        for (int j = 0; j < 500 && cases[i].size == 20; j++) {
-            assert_null(bsearch(&warm_up.puzzles[j], timed.puzzles, (size_t)timed.fresh,
-                                sizeof(kf_packed), by_bytes));
+// How many of the timed puzzles stand in any list a second time.
+static int repeats_in(const kf_workload *workload) {
+    g_autoptr(GArray) timed = g_array_new(FALSE, FALSE, sizeof(kf_packed));
+    for (const kf_stream *s = workload->streams; s < workload->streams + workload->count; s++) {
+        g_array_append_vals(timed, &workload->listed[s->timed.first], (guint)s->timed.count);
+    }
+    g_array_sort(timed, by_bytes);
+    const kf_packed *sorted = (const kf_packed *)(void *)timed->data;
+    int repeats = 0;
+    for (guint i = 1; i < timed->len; i++) {
+        repeats += by_bytes(&sorted[i - 1], &sorted[i]) == 0;
+    }
+    for (const kf_stream *s = workload->streams; s < workload->streams + workload->count; s++) {
+        assert_true(s->warm_up.count > 0);
+        for (int i = 0; i < s->warm_up.count; i++) {
+            const kf_packed *puzzle = &workload->listed[s->warm_up.first + i];
+            repeats += bsearch(puzzle, sorted, timed->len, sizeof *sorted, by_bytes) != NULL;
         }
-        kf_close_stream(&timed);
-        kf_close_stream(&warm_up);
+    }
+    return repeats;
+}
+
+TEST(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out) {
+    static const struct {
+        int size, least_late_holes, most_late_holes, least_planted;
+    } cases[] = {{20, 6000, 6650, KF_LONG_RUN / 6}, {3, 1, 18, 100}};
+    for (int i = 0; i < KF_COUNT(cases); i++) {
+        kf_workload *workload =
+            listed((kf_workload_choice){.sizes = {cases[i].size}, .size_count = 1});
+        assert_int_equal(repeats_in(workload), 0);
+        const kf_stream *late_hole = &workload->streams[kf_family_named("late_hole")];
+        assert_in_range(late_hole->timed.count, cases[i].least_late_holes,
+                        cases[i].most_late_holes);
+        assert_true(late_hole->has_repeats);
+        assert_true(workload->streams[kf_family_named("planted")].timed.count >=
+                    cases[i].least_planted);
+        kf_close_workload(workload);
     }
 }
 
-TEST(a_file_comes_in_whole_passes) {
-    static kf_puzzle own[600];
-    kf_random random = {1};
-    for (int i = 0; i < KF_COUNT(own); i++) {
-        own[i] = kf_families[kf_family_named("planted")].draw(&random, 9, 9);
-    }
-    kf_stream timed;
-    kf_stream warm_up;
-    kf_open_list("own", own, KF_COUNT(own), &timed, &warm_up);
-    kf_extend_stream(&timed, 1000);
-    assert_int_equal(timed.count, 1200);
-    assert_int_equal(timed.fresh, 600);
-    assert_memory_not_equal(timed.puzzles, timed.puzzles + 600, 600 * sizeof(kf_packed));
-    assert_int_equal(distinct_in(&timed, 1200), 600);
-    kf_close_stream(&timed);
-    kf_close_stream(&warm_up);
+TEST(a_file_is_listed_whole_and_warmed_up_on_other_puzzles) {
+    const char *text = keyfit("gen", "--family", "one_hole", "--size", "9", "--count", "600").out;
+    g_autofree char *twice = g_strconcat(text, text, NULL);
+    kf_text file = write_file(kf_scratch_folder().text, "twice.jsonl", twice);
+    kf_workload *workload = listed((kf_workload_choice){.file = file.text});
+    assert_int_equal(workload->in_file, 1200);
+    assert_int_equal(workload->streams->timed.count, 600);
+    assert_int_equal(repeats_in(workload), 0);
+    kf_close_workload(workload);
 }
 
-// Readings of a core that is alone for that share of the run, and else has a neighbour.
-static kf_crowding readings_of(double alone, double shared, int percent_alone) {
-    kf_crowding crowding = {0};
-    kf_random random = {1};
-    for (int i = 0; i < 2000; i++) {
-        double scatter = (kf_between(&random, -500, 500) + kf_between(&random, -500, 500)) / 1000.0;
-        bool is_alone = kf_percent(&random, percent_alone);
-        kf_add_reading(&crowding,
-                       is_alone ? alone * (1 + 0.004 * scatter) : shared * (1 + 0.06 * scatter));
-    }
-    return crowding;
-}
-
-TEST(a_crowded_core_is_known_on_any_cpu) {
-    static const double cpus[][2] = {{1.28, 1.59}, {1.47, 1.62}, {1.6, 2.4}, {2.0, 3.0}};
-    for (int i = 0; i < KF_COUNT(cpus); i++) {
-        for (int percent = 0; percent <= 100; percent += 10) {
-            kf_crowding crowding = readings_of(cpus[i][0], cpus[i][1], percent);
-            assert_double_equal(kf_quiet_share(&crowding), percent / 100.0, 0.03);
+TEST(gen_writes_the_puzzles_that_are_timed) {
+    for (int family = 0; family < KF_FAMILIES; family++) {
+        const char *text = keyfit("gen", "--family", kf_families[family].name, "--count", "50").out;
+        int count = 0;
+        g_autofree kf_puzzle *written =
+            kf_load_puzzles(write_file(kf_scratch_folder().text, "gen", text).text, 50, &count);
+        assert_int_equal(count, 50);
+        kf_workload_choice choice = {
+            .families = {family}, .family_count = 1, .sizes = {20}, .size_count = 1};
+        g_autofree kf_workload *workload = kf_make_workloads(&choice, &count);
+        for (int i = 0; i < 50; i++) {
+            kf_packed drawn;
+            kf_next_puzzle(&workload->streams->source, NULL, &drawn);
+            kf_packed expected = kf_pack(&written[i], drawn.opens);
+            assert_memory_equal(&drawn, &expected, sizeof drawn);
         }
     }
 }
@@ -140,97 +145,86 @@ TEST(a_verdict_needs_the_whole_interval) {
     assert_int_equal(kf_verdict_on((kf_estimate){0.96, 0.951, 0.97}, 0.05), KF_UNSURE);
 }
 
-// A made-up machine, on which A takes 100 ns a puzzle and B 150 when both are left alone.
-typedef struct {
-    int crowded_percent;     // of groups; A is then 50% slower, and B 45%
-    int interrupted_percent; // of turns, which then take three times as long
-    double noise;            // of a process's level, either way
-    double slow_round;       // added to one of B's rounds, in every process
-} machine;
-
-enum { PROCESSES = 32, ROUNDS = 20 };
-
-static kf_timer simulate(machine m, uint64_t seed) {
-    kf_series series = {.rounds = ROUNDS};
-    kf_timer timer = {.processes = PROCESSES};
-    kf_timer_add_block(&timer, (kf_series[]){series, series}, 2);
-    timer.records = kf_allocate((size_t)PROCESSES * 2 * ROUNDS, sizeof *timer.records);
-    kf_turn_record *record = timer.records;
-    kf_random random = {seed};
-    for (int process = 0; process < PROCESSES; process++) {
-        bool crowded = process * 100 < m.crowded_percent * PROCESSES;
-        for (int side = 0; side < 2; side++) {
-            double level = 1 + m.noise * kf_between(&random, -1000, 1000) / 1000;
-            for (int round = 0; round < ROUNDS; round++) {
-                double ns = side ? 150 + (round == 5) * m.slow_round : 100;
-                ns *= level * (crowded ? 1.5 - 0.05 * side : 1);
-                ns *= kf_percent(&random, m.interrupted_percent) ? 3 : 1;
-                float reading = crowded ? 2 + (float)kf_below(&random, 900) / 1000 : 1.53F;
-                *record = (kf_turn_record){.ns = (float)ns, .crowding = reading};
-                kf_add_reading(&timer.crowding, record++->crowding);
-            }
-        }
+// `sets` has each set's run and first pass.
+static kf_timing timing_of(double sets[][2], int count) {
+    kf_timing timing = {0};
+    kf_open_timing(&timing);
+    for (int set = 0; set < count; set++) {
+        kf_add_set(&timing, sets[set][0], sets[set][1]);
     }
-    return timer;
+    return timing;
 }
 
-static kf_figure b_over_a(machine m, uint64_t seed, kf_figure *time_of_a) {
-    kf_timer timer = simulate(m, seed);
-    kf_series_pairs pair = {(int[]){1}, (int[]){0}, 1};
-    kf_figure ratio = kf_ratio_of(&timer, pair, KF_ALL_PAIRS, KF_CONFIDENCE);
-    *time_of_a = kf_time_of(&timer, pair.under, 1);
-    kf_timer_clear(&timer);
-    return ratio;
+static double time_of(double sets[4][2]) {
+    kf_timing timing = timing_of(sets, 4);
+    double ns = kf_time_of(&timing, 1).estimate.value;
+    kf_close_timing(&timing);
+    return ns;
 }
 
-TEST(interruptions_are_dropped_but_a_rare_slow_puzzle_counts) {
-    kf_figure time;
-    kf_figure ratio = b_over_a((machine){.interrupted_percent = 10}, 1, &time);
-    assert_double_equal(ratio.estimate.value, 1.5, 0.001);
-    assert_double_equal(time.estimate.value, 100, 0.1);
-    ratio = b_over_a((machine){.interrupted_percent = 10, .slow_round = 150 * ROUNDS}, 1, &time);
-    assert_double_equal(ratio.estimate.value, 3, 0.002);
+TEST(the_example_of_the_manual_comes_out) {
+    kf_timing a = timing_of((double[][2]){{100}, {104}, {96}, {100}}, 4);
+    kf_timing b = timing_of((double[][2]){{150}, {159}, {144}, {147}}, 4);
+    kf_figure ratio = kf_ratio_of(&b, &a, 1, KF_CONFIDENCE);
+    assert_double_equal(ratio.estimate.value, 1.5, 1e-9);
+    assert_double_equal(ratio.estimate.low, 1.442, 0.001);
+    assert_double_equal(ratio.estimate.high, 1.561, 0.001);
+    assert_false(ratio.disturbed);
 }
 
-TEST(quiet_turns_are_preferred_and_their_lack_widens_the_interval) {
-    kf_figure time;
-    kf_figure ratio = b_over_a((machine){.crowded_percent = 50}, 1, &time);
-    assert_false(ratio.disturbed || time.disturbed);
-    assert_double_equal(ratio.estimate.value, 1.5, 0.001);
-    assert_double_equal(time.estimate.value, 100, 0.1);
-    assert_true(ratio.estimate.high < 1.53);
-
-    ratio = b_over_a((machine){.crowded_percent = 100}, 1, &time);
-    assert_true(ratio.disturbed && time.disturbed);
-    assert_double_equal(ratio.estimate.value, 1.45, 0.001);
-    assert_true(ratio.estimate.high > 1.5 && time.estimate.low < 100);
+TEST(rare_work_counts_in_full_and_marks_the_figure) {
+    kf_timing timing = timing_of((double[][2]){{100}, {100}, {500}, {100}}, 4);
+    kf_figure time = kf_time_of(&timing, 1);
+    assert_double_equal(time.estimate.value, 200, 1e-9);
+    assert_true(time.disturbed);
 }
 
+TEST(later_passes_count_only_if_they_are_no_faster) {
+    assert_double_equal(time_of((double[][2]){{10, 90}, {10, 110}, {10, 95}, {10, 105}}), 100, 1e-9);
+    assert_double_equal(time_of((double[][2]){{98, 100}, {98, 99}, {98, 101}, {98, 100}}), 100, 1e-9);
+    assert_double_equal(time_of((double[][2]){{100, 97}, {100, 103}, {100, 99}, {100, 120}}), 100,
+                        1e-9);
+    assert_double_equal(time_of((double[][2]){{10, 100}, {10, 100}, {500, 100}, {10, 100}}), 200,
+                        1e-9);
+}
+
+// Slow spells of up to 50% strike both sides of a set, and each side's process deviates on its own.
 TEST(intervals_hold_the_truth_and_are_no_wider_than_they_need_be) {
+    enum { SETS = 12, TRIALS = 1000 };
     int held = 0;
     double widths = 0;
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        kf_figure time;
-        kf_estimate ratio =
-            b_over_a((machine){.interrupted_percent = 5, .noise = 0.3}, seed, &time).estimate;
-        held += ratio.low <= 1.5 && 1.5 <= ratio.high;
-        widths += log(ratio.high / ratio.low) / 200;
+    kf_random random = {1};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        kf_timing sides[2] = {timing_of(NULL, 0), timing_of(NULL, 0)};
+        for (int set = 0; set < SETS; set++) {
+            double spell = 1 + kf_below(&random, 500) / 1000.0;
+            for (int side = 0; side < 2; side++) {
+                double level = 1 + kf_between(&random, -1000, 1000) / 10000.0;
+                kf_add_set(&sides[side], 100 * spell * level, 0);
+            }
+        }
+        kf_estimate ratio = kf_ratio_of(&sides[1], &sides[0], 1, KF_CONFIDENCE).estimate;
+        held += ratio.low <= 1 && 1 <= ratio.high;
+        widths += log(ratio.high / ratio.low) / (double)TRIALS;
+        kf_close_timing(&sides[0]);
+        kf_close_timing(&sides[1]);
     }
-    // Each side's level deviates by 0.3/√3, so the mean of 32 ratios has an error of 0.043.
-    assert_true(held >= 190);
-    assert_true(widths < 1.5 * (2 * 1.96 * 0.043));
+    assert_in_range(held, 930, 970);
+    // A level deviates by 0.1/√3, so the mean of 12 ratios has an error of 0.0236.
+    assert_double_equal(widths, 2 * 2.2 * 0.0236, 0.005);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_stream_knows_where_its_puzzles_begin_to_repeat),
-        cmocka_unit_test(a_file_comes_in_whole_passes),
-        cmocka_unit_test(a_crowded_core_is_known_on_any_cpu),
+        cmocka_unit_test(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out),
+        cmocka_unit_test(a_file_is_listed_whole_and_warmed_up_on_other_puzzles),
+        cmocka_unit_test(gen_writes_the_puzzles_that_are_timed),
         cmocka_unit_test(a_run_stays_on_one_kind_of_core_and_names_it),
         cmocka_unit_test(students_t_matches_the_tables),
         cmocka_unit_test(a_verdict_needs_the_whole_interval),
-        cmocka_unit_test(interruptions_are_dropped_but_a_rare_slow_puzzle_counts),
-        cmocka_unit_test(quiet_turns_are_preferred_and_their_lack_widens_the_interval),
+        cmocka_unit_test(the_example_of_the_manual_comes_out),
+        cmocka_unit_test(rare_work_counts_in_full_and_marks_the_figure),
+        cmocka_unit_test(later_passes_count_only_if_they_are_no_faster),
         cmocka_unit_test(intervals_hold_the_truth_and_are_no_wider_than_they_need_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

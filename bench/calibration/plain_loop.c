@@ -1,5 +1,5 @@
 // A second witness for `calibrate`. It shares no code with keyfit's timer: it is linked with one
-// check, KF_ENTRY, and calls it a million times, or for two seconds.
+// check, KF_ENTRY, and calls it 2^20 times on each file, or for two seconds in all.
 //
 // Each argument is a file that `gen` wrote at 20×20. It prints the geometric mean of their times a
 // call, in nanoseconds.
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { CELLS = 400, MOST_PUZZLES = 1 << 17, CALLS = 1000000 };
+enum { CELLS = 400, MOST_PUZZLES = 1 << 17, CALLS = 1 << 20 };
 
 // So few grids are rewritten between two spells of calls that a check's tables stay in the L2
 // cache.
@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
     double logarithms = 0;
     for (int i = 1; i < argc; i++) {
         int puzzles = read_puzzles(argv[i]);
-        ns_a_call(puzzles, CALLS / 10, 0.2 / (argc - 1)); // to build and touch any tables
+        ns_a_call(puzzles, CALLS, 0.5 / (argc - 1)); // to build and touch any tables
         logarithms += log(ns_a_call(puzzles, CALLS, 2.0 / (argc - 1)));
     }
     printf("%.2f\n", exp(logarithms / (argc - 1)));

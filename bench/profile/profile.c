@@ -43,14 +43,14 @@ static void choose_puzzles(job *j, int each) {
     p->family_count = options->file || options->family >= 0 ? 1 : KF_HEADLINE_FAMILIES;
     kf_random streams[KF_HEADLINE_FAMILIES];
     for (int i = 0; i < KF_HEADLINE_FAMILIES; i++) {
-        streams[i] = (kf_random){1};
+        streams[i] = kf_seed_family(kf_max(options->family, i), KF_USUAL_SEED);
     }
     for (int index = 0; index < p->each * p->family_count; index++) {
         int i = kf_family_of_call(p, index);
-        const kf_family *family = &kf_families[kf_max(options->family, i)];
-        p->families[i] = options->file ? "puzzles" : family->name;
+        int family = kf_max(options->family, i);
+        p->families[i] = options->file ? "puzzles" : kf_families[family].name;
         kf_puzzle puzzle =
-            options->file ? j->own[index] : family->draw(&streams[i], options->size, options->size);
+            options->file ? j->own[index] : kf_draw_grids(&streams[i], family, options->size, options->size);
         kf_script_add(&p->script, kf_call_of(&puzzle));
     }
 }
@@ -64,7 +64,7 @@ static kf_script warm_up_for(const kf_script *script) {
         int m = call->puzzle.key.size;
         int n = call->puzzle.lock.size;
         if (!met[m][n]) {
-            kf_puzzle puzzle = kf_families[kf_family_named("one_hole")].draw(&random, m, n);
+            kf_puzzle puzzle = kf_draw_grids(&random, kf_family_named("one_hole"), m, n);
             kf_script_add(&calls, kf_call_of(&puzzle));
         }
         met[m][n] = true;

@@ -71,18 +71,19 @@ static kf_text figure(double value, int digits) {
     return kf_format("%.*f", kf_max(decimals, 0), value);
 }
 
-static void add_ratio_cells(kf_table *table, const json_t *ratio) {
+static void add_ratio_cells(kf_table *table, const json_t *ratio, const char *verdict) {
     kf_cell(table, "%s", figure(kf_number_at(ratio, "ratio"), 4).text);
     kf_cell(table, "%s to %s", figure(kf_number_at(ratio, "low"), 4).text,
             figure(kf_number_at(ratio, "high"), 4).text);
-    kf_cell(table, "%s", kf_string_at(ratio, "verdict"));
+    kf_cell(table, "%s", verdict);
 }
 
-static void add_row(kf_table *table, const char *name, const json_t *ratio) {
+// With no `verdict`, it has the ratio's own.
+static void add_row(kf_table *table, const char *name, const json_t *ratio, const char *verdict) {
     kf_cell(table, "%s", name);
     kf_cell(table, "%s", kf_duration(kf_number_at(ratio, "a_ns")).text);
     kf_cell(table, "%s", kf_duration(kf_number_at(ratio, "b_ns")).text);
-    add_ratio_cells(table, ratio);
+    add_ratio_cells(table, ratio, verdict ? verdict : kf_string_at(ratio, "verdict"));
 }
 
 static void print_pair(const page *p) {
@@ -91,14 +92,14 @@ static void print_pair(const page *p) {
     const char *name;
     const json_t *family;
     json_object_foreach(p->families, name, family) {
-        add_row(&table, name, family);
+        add_row(&table, name, family, NULL);
     }
     if (searched_in(p->first)) {
-        add_row(&table, "searched", searched_in(p->first));
+        add_row(&table, "searched", searched_in(p->first), NULL);
     }
-    add_row(&table, "overall", p->first);
+    add_row(&table, "overall", p->first, NULL);
     if (has_worst(p)) {
-        add_row(&table, "worst known", json_object_get(p->first, "worst"));
+        add_row(&table, "worst known", json_object_get(p->first, "worst"), "(repeated)");
     }
     kf_put_table(p->document, &table);
 }
@@ -126,7 +127,7 @@ static void print_ranking(const page *p) {
         kf_cell(&table, "%s", label_of(p, side));
         kf_cell(&table, "%s", kf_duration(kf_number_at(result, time)).text);
         if (side) {
-            add_ratio_cells(&table, result);
+            add_ratio_cells(&table, result, kf_string_at(result, "verdict"));
         } else {
             kf_cells(&table, "1.000||A");
         }
@@ -218,8 +219,10 @@ static kf_text verdict_sentence(const page *p, int side, const json_t *result) {
                                known.text, margin)
                    : kf_format("%s is tied with %s: they differ by less than %g%%.", b, a, margin);
     }
+    bool gave_up = strcmp(kf_string_at(p->first, "stopped"), "not_narrowing") == 0;
     kf_text unsure =
-        kf_format("Unsure after %s s: ", figure(kf_number_at(p->first, "seconds"), 2).text);
+        kf_format("Unsure after %s s%s: ", figure(kf_number_at(p->first, "seconds"), 2).text,
+                  gave_up ? ", when the interval had stopped narrowing" : "");
     if (known.text[0]) {
         kf_append(&unsure, "against %s, %s is %s", a, b, known.text);
     } else {
@@ -259,10 +262,6 @@ static kf_text exceptions(const page *p, int side, bool slower) {
         if (json_object_size(p->families) > 1 && goes(family, slower, margin)) {
             add_exception(&list, name, family, slower);
         }
-    }
-    const json_t *worst = json_object_get(result, "worst");
-    if (kf_has_verdict(worst, slower ? "slower" : "faster")) {
-        add_exception(&list, "its worst known puzzle", worst, slower);
     }
     return list;
 }

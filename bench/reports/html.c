@@ -120,8 +120,8 @@ static void put_families(kf_document page, const json_t *result) {
 
 static void put_spread(kf_document page, const json_t *result) {
     kf_heading(page, "The spread of the samples");
-    kf_paragraph(page, "A turn is one timed batch of puzzles, and all are counted here, quiet or "
-                       "not. One narrow hump is a steady build. Two humps are two speeds: in every "
+    kf_paragraph(page, "A turn is one timed batch of puzzles, and all are counted here. "
+                       "One narrow hump is a steady build. Two humps are two speeds: in every "
                        "build, they point to the machine; in one, to its code or its layout.");
     put_chart(page, kf_draw_spread, result);
 }

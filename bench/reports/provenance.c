@@ -3,64 +3,50 @@
 #include "base/array.h"
 #include "base/json.h"
 #include "bench/reports/timings.h"
-#include "bench/timer/plan.h"
-#include "bench/timer/settle.h"
 
 #include <string.h>
 
 // Loading alone takes some tenths of a millisecond.
 static const double NOTICEABLE_SETUP_NS = 3e6;
 
-static const double LOW_QUIET_SHARE = 0.5;
-
 static json_t *size_or_null(int size) {
     return size ? json_integer(size) : json_null();
 }
 
-json_t *kf_result_header(const char *format, const kf_measurement *m) {
-    const kf_workload *workload = m->workload;
+json_t *kf_result_header(const char *format, const kf_timer *timer) {
+    const kf_workload *workload = timer->workload;
     json_t *result = kf_new_result(format);
-    json_object_update_new(result, json_pack("{s:o, s:o, s:i, s:i, s:f, s:b}", "size",
-                                             size_or_null(workload->lock_size), "key_size",
-                                             size_or_null(workload->key_size), "pool",
-                                             kf_pool_shown(m), "processes", m->timer.processes,
-                                             "quiet", kf_quiet_share(&m->timer.crowding), "latency",
-                                             m->timer.latency));
-    if (*m->timer.cores->kind) {
-        json_object_set_new(result, "cores", json_string(m->timer.cores->kind));
+    json_object_update_new(
+        result, json_pack("{s:o, s:o, s:i, s:i, s:b}", "size", size_or_null(workload->lock_size),
+                          "key_size", size_or_null(workload->key_size), "pool",
+                          kf_pool_shown(workload), "processes", timer->processes, "latency",
+                          timer->conditions->latency));
+    if (*timer->kind_of_cores) {
+        json_object_set_new(result, "cores", json_string(timer->kind_of_cores));
     }
     return result;
 }
 
-int kf_pool_shown(const kf_measurement *m) {
-    const kf_workload *workload = m->workload;
-    return kf_is_file_workload(workload) ? workload->streams[0].list_length : workload->pool;
-}
-
-json_t *kf_json_of_build(const kf_measurement *m, int who) {
-    const kf_build *build = &m->timer.builds->items[who];
-    const kf_entry *entry = &m->entries[who];
+json_t *kf_json_of_build(const kf_timer *timer, int who) {
+    const kf_build *build = &timer->builds->items[who];
+    const kf_entry *entry = &timer->entries[who];
     json_t *object = kf_record_of(build);
     if (build->verdict) {
         return object;
     }
     int met = 0;
-    for (int stream = 0; stream < m->workload->count; stream++) {
-        met += kf_puzzles_met(m, who, stream);
+    for (int stream = 0; stream < timer->workload->count; stream++) {
+        met += kf_puzzles_met(timer, who, stream);
     }
     json_object_set_new(object, "met", json_integer(met));
-    double setup_ns = kf_setup_ns(m, who);
-    if (setup_ns >= NOTICEABLE_SETUP_NS) {
-        json_object_set_new(object, "setup_seconds", json_real(setup_ns / 1e9));
+    if (entry->setup_ns >= NOTICEABLE_SETUP_NS) {
+        json_object_set_new(object, "setup_seconds", json_real(entry->setup_ns / 1e9));
     }
-    if (entry->never_settles) {
+    if (entry->unsettled) {
         json_object_set_new(object, "unsettled", json_true());
     }
-    if (kf_may_remember(entry)) {
-        json_object_set_new(object, "repeat_gain", json_real(entry->repeat_gain));
-    }
-    if (*m->timer.picked[who]) {
-        json_object_set_new(object, "runs", kf_json_text(m->timer.picked[who]));
+    if (*entry->picked) {
+        json_object_set_new(object, "runs", kf_json_text(entry->picked));
     }
     return object;
 }
@@ -155,8 +141,7 @@ void kf_print_puzzles_met(kf_document document, const json_t *rows) {
     }
 }
 
-void kf_print_build_notes(kf_document document, const char *label, const json_t *build,
-                          const char *repeated) {
+void kf_print_build_notes(kf_document document, const char *label, const json_t *build) {
     double setup = kf_number_at(build, "setup_seconds");
     double gain = kf_number_at(build, "repeat_gain");
     if (setup > 0) {
@@ -170,12 +155,19 @@ void kf_print_build_notes(kf_document document, const char *label, const json_t 
                      "%s goes on touching new memory, so its time includes those page faults.",
                      label);
     }
-    if (gain > 0 && *repeated) {
+    if (gain > 0) { // only in a stored result
         kf_paragraph(
             document,
             "Warning: %s keeps data between calls, and is %s as fast on a puzzle that it has "
-            "just seen. Where puzzles repeat (%s), its time is not that of a new puzzle.",
-            label, kf_times(gain).text, repeated);
+            "just seen. Where puzzles repeat, its time is not that of a new puzzle.",
+            label, kf_times(gain).text);
+    }
+}
+
+static void print_if_mostly_set_up(kf_document document, const json_t *row) {
+    double whole = kf_number_at(json_object_get(row, "process"), "seconds");
+    if (whole > 0 && 2 * kf_number_at(json_object_get(row, "build"), "setup_seconds") > whole) {
+        kf_paragraph(document, "That set-up is most of hyperfine's figure for it.");
     }
 }
 
@@ -187,14 +179,13 @@ static void print_conditions(kf_document document, const json_t *result, bool di
         kf_paragraph(document, "All was timed on the CPU's %s cores.",
                      kf_string_at(result, "cores"));
     }
-    const json_t *quiet = json_object_get(result, "quiet");
     if (disturbed) {
-        kf_paragraph(
-            document,
-            "The machine was too disturbed for some figures, so their intervals are widened: "
-            "%.0f%% of the turns had the core to themselves. Run it again when it is quieter.",
-            100 * json_number_value(quiet));
-    } else if (quiet && json_number_value(quiet) < LOW_QUIET_SHARE) {
+        kf_paragraph(document,
+                     "Some figures are unsteady, so their intervals are wide. The machine may have "
+                     "been busy, or a build may do rare, long work.");
+    }
+    const json_t *quiet = json_object_get(result, "quiet"); // only in a stored result
+    if (quiet && json_number_value(quiet) < 0.5) {
         kf_paragraph(document, "Only %.0f%% of the turns had the core to themselves.",
                      100 * json_number_value(quiet));
     }
@@ -232,11 +223,8 @@ void kf_print_caveats(kf_document document, const json_t *result) {
     }
     if (repeated.text[0]) {
         kf_paragraph(document,
-                     "Too few different puzzles to time each only once, so they repeat in: %s.",
+                     "Too few different puzzles for a long run in: %s.",
                      repeated.text);
-    }
-    if (kf_has_column(result, "worst")) {
-        kf_add_to_list(&repeated, "worst");
     }
     json_array_foreach(json_object_get(result, "implementations"), index, item) {
         const char *name = kf_string_at(item, "name");
@@ -244,7 +232,8 @@ void kf_print_caveats(kf_document document, const json_t *result) {
         if (*kf_string_at(build, "runs") && !json_object_get(item, "same_as")) {
             kf_paragraph(document, "%s runs %s on this CPU.", name, kf_string_at(build, "runs"));
         }
-        kf_print_build_notes(document, name, build, repeated.text);
+        kf_print_build_notes(document, name, build);
+        print_if_mostly_set_up(document, item);
     }
     print_conditions(document, result, kf_was_disturbed(result));
 }

@@ -8,16 +8,13 @@
 
 #include <jansson.h>
 
-// The start of a result: its format and version; the date, CPU and commit; the sizes, the pool, the
-// number of processes, and how quiet the machine was.
-json_t *kf_result_header(const char *format, const kf_measurement *m);
+// The start of a result: its format and version; the date, CPU and commit; the sizes, the pool, and
+// the number of processes.
+json_t *kf_result_header(const char *format, const kf_timer *timer);
 
-// The pool, or for a file the number of its puzzles.
-int kf_pool_shown(const kf_measurement *m);
-
-// A build's word, compiler, flags and commit; the puzzles that it met; and its set-up and gain on
-// repeats, if noticeable.
-json_t *kf_json_of_build(const kf_measurement *m, int who);
+// A build's word, compiler, flags and commit; the puzzles that it met; and its set-up, if
+// noticeable.
+json_t *kf_json_of_build(const kf_timer *timer, int who);
 
 // The rest read such objects. "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.
 kf_text kf_sizes_of(const json_t *result);
@@ -39,16 +36,14 @@ void kf_print_builds(kf_document document, const json_t *result);
 
 void kf_print_puzzles_met(kf_document document, const json_t *rows);
 
-// Says that the build has set-up, and warns if it remembers answers while `repeated`, the names of
-// the figures whose puzzles repeat, is not empty.
-void kf_print_build_notes(kf_document document, const char *label, const json_t *build,
-                          const char *repeated);
+// Says that the build has set-up, and what else is unusual in it.
+void kf_print_build_notes(kf_document document, const char *label, const json_t *build);
 
-// Whether other work on the machine widened any interval of this result.
+// Whether any figure of this result is marked as disturbed.
 bool kf_was_disturbed(const json_t *result);
 
 // All that is unusual in the timings: puzzles that repeat, the notes on each build, how the calls
-// were made, on which cores, and how quiet those were.
+// were made, on which cores, and how steady the figures were.
 void kf_print_caveats(kf_document document, const json_t *result);
 
 #endif

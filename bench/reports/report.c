@@ -41,7 +41,7 @@ void kf_report_machine(FILE *page, const json_t *runs) {
     }
     if (disturbed) {
         kf_append(&text,
-                  " Other work disturbed %zu of these %zu runs, whose times may be too high.",
+                  " %zu of these %zu runs have a figure that is marked as disturbed.",
                   disturbed, json_array_size(runs));
     }
     kf_paragraph((kf_document){page, KF_MARKDOWN}, "%s", text.text);

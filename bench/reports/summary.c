@@ -17,11 +17,11 @@ static size_t count_rivals(const json_t *ranked) {
     return count;
 }
 
-static bool has_net_times(const json_t *result) {
+static bool has_process_times(const json_t *result) {
     size_t index;
     const json_t *row;
     json_array_foreach(json_object_get(result, "implementations"), index, row) {
-        if (kf_net_process_time(row).text[0]) {
+        if (kf_process_ns(row) > 0) {
             return true;
         }
     }
@@ -46,7 +46,7 @@ typedef struct {
 static ranking_columns columns_of(const json_t *result) {
     json_t *ranked = kf_ranked_rows(result);
     ranking_columns has = {kf_has_column(result, "searched"), kf_has_column(result, "worst"),
-                           count_rivals(ranked) > 1, has_net_times(result)};
+                           count_rivals(ranked) > 1, has_process_times(result)};
     json_decref(ranked);
     return has;
 }
@@ -75,10 +75,9 @@ void kf_print_ranking(kf_document document, const json_t *result) {
         kf_cell(&table, "%s", kf_time_with_interval(kf_row_cell(row, "geomean")).text);
         add_cell_if(has.searched, &table, kf_time_text(kf_row_cell(row, "searched")).text);
         add_cell_if(has.worst, &table, kf_time_text(kf_row_cell(row, "worst")).text);
-        if (!kf_is_floor(row)) {
-            add_cell_if(has.speed_up, &table, kf_times(speed_up_of(result, ranked, row)).text);
-            add_cell_if(has.hyperfine, &table, kf_net_process_time(row).text);
-        }
+        add_cell_if(has.speed_up, &table,
+                    kf_is_floor(row) ? "" : kf_times(speed_up_of(result, ranked, row)).text);
+        add_cell_if(has.hyperfine, &table, kf_duration(kf_process_ns(row)).text);
         kf_end_row(&table);
     }
     json_array_foreach(json_object_get(result, "implementations"), index, row) {
@@ -100,14 +99,14 @@ void kf_print_ranking_notes(kf_document document, const json_t *result) {
         kf_append(&legend, " " KF_SEARCHED_MEANS);
     }
     if (has.worst) {
-        kf_append(&legend, " worst is the slowest puzzle known.");
+        kf_append(&legend, " worst is the slowest puzzle known, repeated.");
     }
     if (has.speed_up) {
         kf_append(&legend, " Speed-ups are over %s.", kf_string_at(kf_row_to_beat(result), "name"));
     }
     if (has.hyperfine) {
-        kf_append(&legend, " hyperfine is a whole process's time per puzzle, less the read "
-                           "floor's, which may drown it.");
+        kf_append(&legend, " hyperfine is a whole process's time per puzzle, with its "
+                           "start and its reading.");
     }
     kf_paragraph(document, "%s", legend.text);
     json_t *ranked = kf_ranked_rows(result);

@@ -174,9 +174,9 @@ static void print_processes(const sheet *s) {
     if (!json_is_object(json_object_get(timed_row(s, 0), "process"))) {
         return;
     }
-    kf_heading(s->document, "Whole process of keyfit solve --impl NAME, by hyperfine");
-    kf_table table = {.alignment = "lrrrr"};
-    kf_cells(&table, "implementation|batch|time|per puzzle|less the floor");
+    kf_heading(s->document, "Whole processes, by hyperfine");
+    kf_table table = {.alignment = "lrrr"};
+    kf_cells(&table, "implementation|batch|time|per puzzle");
     for (size_t i = 0; timed_row(s, i); i++) {
         const json_t *process = json_object_get(timed_row(s, i), "process");
         double seconds = kf_number_at(process, "seconds");
@@ -185,16 +185,13 @@ static void print_processes(const sheet *s) {
             kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(process, "puzzles")).text);
             kf_cell(&table, "%s ±%.0f%%", kf_duration(seconds * 1e9).text,
                     ceil(100 * kf_number_at(process, "deviation") / seconds));
-            kf_cell(&table, "%s",
-                    kf_duration(seconds * 1e9 / kf_number_at(process, "puzzles")).text);
-            kf_cell(&table, "%s", kf_net_process_time(timed_row(s, i)).text);
+            kf_cell(&table, "%s", kf_duration(kf_process_ns(timed_row(s, i))).text);
         }
     }
     kf_put_table(s->document, &table);
     kf_paragraph(s->document,
-                 "± is the standard deviation. The read_floor row is the cost of starting, reading "
-                 "and parsing. The last column takes off the floor's time on the same batch, "
-                 "unless that drowns the rest.");
+                 "± is the standard deviation. Nothing is taken off: the read_floor row shows "
+                 "what starting and reading cost.");
     kf_gap(s->document);
 }
 

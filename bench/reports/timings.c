@@ -6,10 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-// The floor and the build are timed one after the other, and the machine's speed may drift by this
-// share in between.
-static const double DRIFT_OF_THE_FLOOR = 0.25;
-
 static json_t *cell_of_ratio(json_t *ratio, bool is_a) {
     double a_ns = kf_number_at(ratio, "a_ns");
     if (!json_is_object(ratio)) {
@@ -61,7 +57,7 @@ static bool repeats_in_any(const json_t *results, const char *family) {
 json_t *kf_timings_of_comparison(json_t *results) {
     static const char *const shared[] = {"date",     "cpu",     "commit",    "size",
                                          "key_size", "pool",    "processes", "margin",
-                                         "quiet",    "latency", "cores"};
+                                         "latency", "cores"};
     json_t *first = json_array_get(results, 0);
     json_t *rows = json_array();
     insert_by_time(rows, row_of_side(first, true));
@@ -228,17 +224,8 @@ double kf_speed_up(const json_t *to_beat, const json_t *row, const char *column)
     return recorded > 0 ? recorded : kf_row_time(to_beat, column) / kf_row_time(row, column);
 }
 
-kf_word kf_net_process_time(const json_t *row) {
+double kf_process_ns(const json_t *row) {
     const json_t *process = json_object_get(row, "process");
-    double floor = kf_number_at(process, "floor_seconds");
-    if (floor <= 0 || kf_is_floor(row)) {
-        return (kf_word){""};
-    }
-    double net = kf_number_at(process, "seconds") - floor;
-    double noise =
-        hypot(kf_number_at(process, "deviation"), kf_number_at(process, "floor_deviation"));
-    if (net <= fmax(2 * noise, DRIFT_OF_THE_FLOOR * floor)) {
-        return (kf_word){"drowned"};
-    }
-    return kf_duration(1e9 * net / kf_number_at(process, "puzzles"));
+    double puzzles = kf_number_at(process, "puzzles");
+    return puzzles > 0 ? 1e9 * kf_number_at(process, "seconds") / puzzles : 0;
 }

@@ -53,8 +53,7 @@ kf_text kf_time_with_interval(const json_t *cell);
 const json_t *kf_row_to_beat(const json_t *result);
 double kf_speed_up(const json_t *to_beat, const json_t *row, const char *column);
 
-// hyperfine's time for a puzzle, less the floor's on the same batch; or "drowned", if the floor is
-// too large or too unsteady for that to mean anything; or empty.
-kf_word kf_net_process_time(const json_t *row);
+// hyperfine's time for a whole process, over its puzzles; or 0.
+double kf_process_ns(const json_t *row);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/statistics.h"
-#include "bench/timer/yardstick.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,36 +80,4 @@ void kf_pin(pid_t thread, int core) {
     CPU_ZERO(&one);
     CPU_SET((size_t)core, &one);
     sched_setaffinity(thread, sizeof one, &one);
-}
-
-static double crowding_of(int core) {
-    kf_pin(0, core);
-    double readings[9];
-    for (int i = 0; i < KF_COUNT(readings); i++) {
-        readings[i] = kf_read_yardstick();
-    }
-    return kf_median(readings, KF_COUNT(readings));
-}
-
-// It starts from the core that the scheduler gave this process, which is likely to be free.
-int kf_quietest_core(const cpu_set_t *cores) {
-    enum { MOST_TRIED = 3 };
-    cpu_set_t own;
-    sched_getaffinity(0, sizeof own, &own);
-    int here = abs(sched_getcpu());
-    int quietest = here;
-    double least = INFINITY;
-    for (int step = 0, tried = 0; step < CPU_SETSIZE && tried < MOST_TRIED; step++) {
-        int core = (here + step) % CPU_SETSIZE;
-        if (CPU_ISSET((size_t)core, cores)) {
-            tried++;
-            double crowding = crowding_of(core);
-            if (crowding < 0.98 * least) {
-                least = crowding;
-                quietest = core;
-            }
-        }
-    }
-    sched_setaffinity(0, sizeof own, &own);
-    return quietest;
 }

@@ -15,7 +15,4 @@ kf_core_choice kf_choose_cores(const char *devices, const cpu_set_t *allowed);
 // Keeps the thread on that core. Thread 0 is the caller.
 void kf_pin(pid_t thread, int core);
 
-// Tries a few of them with the yardstick, and returns the least crowded.
-int kf_quietest_core(const cpu_set_t *cores);
-
 #endif

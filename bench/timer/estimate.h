@@ -1,33 +1,42 @@
-// From a timer's turns to figures with intervals. docs/method.md gives the formula and an example.
+// From samples to figures with intervals. docs/method.md gives the formula and an example.
 #ifndef KF_ESTIMATE_H
 #define KF_ESTIMATE_H
 
 #include "base/statistics.h"
-#include "bench/timer/timer.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 #define KF_CONFIDENCE 0.95
 
+// A figure is disturbed if its sets have a standard deviation of more than this share of it.
+#define KF_STEADY 0.1
+
+// One build on one stream, or on one worst puzzle. The arrays hold nanoseconds a call, as doubles.
+typedef struct {
+    double cost_ns; // rough, for planning
+    int calls;      // in a process's run
+    GArray *runs, *first_passes; // by set
+    bool gains;                  // its runs are faster than its first passes
+    GArray *turns;               // of all the runs
+} kf_timing;
+
+void kf_open_timing(kf_timing *timing);
+void kf_close_timing(kf_timing *timing);
+
+// One more set. `first_pass` is 0 unless the run went over the same puzzles again.
+void kf_add_set(kf_timing *timing, double run, double first_pass);
+
 typedef struct {
     kf_estimate estimate;
-    bool disturbed; // too few turns were quiet, so all count, and the interval is widened
+    bool disturbed;
 } kf_figure;
 
-// The geometric mean, over these series, of the nanoseconds that a puzzle takes.
-kf_figure kf_time_of(const kf_timer *timer, const int *series, int count);
+// The geometric mean of the nanoseconds a call, over the timings that `chosen` has a bit for.
+kf_figure kf_time_of(const kf_timing *timings, unsigned chosen);
 
-// Each series in `over` is set against its partner in `under`, round by round.
-typedef struct {
-    const int *over, *under;
-    int count;
-} kf_series_pairs;
-
-// The geometric mean of the ratios of times, over the pairs that `chosen` has a bit for. The other
-// pairs still show how unlike the two sides are.
-#define KF_ALL_PAIRS (~0U)
-kf_figure kf_ratio_of(const kf_timer *timer, kf_series_pairs pairs, unsigned chosen,
+// One such mean over another. Their samples are paired, set by set.
+kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned chosen,
                       double confidence);
-
-// The same choice for a time.
-kf_figure kf_time_among(const kf_timer *timer, const int *series, int count, unsigned chosen);
 
 #endif

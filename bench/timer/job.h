@@ -2,110 +2,69 @@
 #ifndef KF_TIMER_JOB_H
 #define KF_TIMER_JOB_H
 
-#include "plugin/build.h"
-#include "puzzle/bit_grid.h"
+#include "puzzle/family.h"
 
 #include <sched.h>
-#include <semaphore.h>
 
-// What all the processes of a set share. They have one pool, since only one runs at a time, so
-// none has better luck than another with where it lies in the caches.
+// Where the next puzzle comes from: a list, which goes round; or with no `count`, a family.
 typedef struct {
-    sem_t tokens[KF_MAX_BUILDS]; // by seat
-    sem_t finished;              // posted for each, once all have had their last turn
-    int core;                    // on which they wait for the token
-    cpu_set_t cores;             // which they may use while they hold it
-    float last_reading;          // of the yardstick
-    _Alignas(64) kf_puzzle pool[];
-} kf_timer_table;
-
-// A place in a stream's puzzles, which go round.
-typedef struct {
-    int file;                   // that holds the stream; the worker inherits it
-    int first, count, next;     // `next` counts from `first`
-    const kf_packed *in_keyfit; // the stream's address there, for the history
-    const kf_packed *in_worker;
+    int first, count, next; // among the workload's listed puzzles; `next` counts from `first`
+    int family, key_size, lock_size;
+    kf_random random;
 } kf_cursor;
 
-typedef enum {
-    KF_FIRST_SIGHT,
-    KF_SECOND_SIGHT, // each timed call follows an untimed one on the same puzzle
-    KF_NO_CALLS,     // which leaves the cost of pausing the clock
-} kf_series_kind;
+// A puzzle that is drawn is put in `drawn`.
+static inline const kf_packed *kf_next_puzzle(kf_cursor *cursor, const kf_packed *listed,
+                                              kf_packed *drawn) {
+    if (!cursor->count) {
+        *drawn =
+            kf_draw_packed(&cursor->random, cursor->family, cursor->key_size, cursor->lock_size);
+        return drawn;
+    }
+    const kf_packed *puzzle = &listed[cursor->first + cursor->next];
+    cursor->next = cursor->next + 1 < cursor->count ? cursor->next + 1 : 0;
+    return puzzle;
+}
 
-// One benchmark.
+// One benchmark: calls of one plug-in, each on the next puzzle.
 typedef struct {
     char name[600];
-    kf_series_kind kind;
     int who;
-    kf_cursor timed, warm_up;
-    int batch;           // calls between two pauses of the clock
-    int calls;           // in a turn
-    int warm_calls;      // before its first batch
-    int long_warm_calls; // if not 0, in their place on every second turn
-    int turns, first_turn;
-    int turns_taken;
-} kf_job_series;
+    kf_cursor puzzles;
+    int calls; // 0 if the library's flags decide
+    int batch; // calls between two pauses of the clock
+    bool repeats; // which the library's own report is to say
 
-enum { KF_NOBODY = -1 };
+    // Untimed calls that come just before, so that a short series does not start cold.
+    kf_cursor lead_in;
+    int lead_in_calls;
+} kf_series;
 
-typedef struct {
-    int next_seat; // who gets the token after it, or KF_NOBODY
-
-    // From the worker.
-    double ns;
-    float crowding; // the higher of the yardstick's readings before and after it
-    int faults, new_pages;
-    bool was_preempted, waited;
-} kf_turn;
-
-// The calls of one batch.
+// The calls between two pauses of the clock, on the pool's puzzles from `slot` on.
 typedef struct {
     kf_cursor from;
-    int who, count;
+    int who, slot, count;
 } kf_batch;
 
 enum { KF_BATCHES_KEPT = 1024 };
 
 typedef struct {
-    int table_file, pool;
+    int pool_file, pool; // the processes of a set have one pool, so it lies alike in the caches
+    int list_file;
+    size_t list_size; // 0 if no puzzles are listed
     bool latency;     // each call waits for the answer of the last
-    bool takes_turns; // or else the library's flags decide what runs
-    char report[64];  // the path to which the library then writes its report
-    int seat;
+    int core;         // on which it waits for a turn
+    cpu_set_t cores;  // which it may use during one
+    char report[64];  // if the library's flags decide what runs, where its report goes
 
     // From the worker.
+    double ns;       // that the latest turn took
     char picked[64]; // what kf_opens_name says, in a build of kf_opens
     uint64_t batches;
     kf_batch history[KF_BATCHES_KEPT]; // a ring
 
     int count;
-    kf_job_series series[]; // and after them the turns
+    kf_series series[]; // if it takes turns, just that of the next
 } kf_timer_job;
-
-static inline kf_turn *kf_turns_of(kf_timer_job *job) {
-    return (kf_turn *)(job->series + job->count);
-}
-
-// keyfit watches a batch as if it were one call, so a slow build gets a short one.
-static inline int kf_batch_for(int pool, double cost_ns) {
-    static const double LONGEST_NS = 10e6;
-    return pool * cost_ns <= LONGEST_NS ? pool : 1 + (int)(LONGEST_NS / cost_ns);
-}
-
-// The warm-up before a later batch of a turn, which has only a refill to undo. If it were as long
-// as the batch, work that recurs at a power of two could fall in the warm-up every time.
-static inline int kf_rewarm_calls(int warm_calls, int batch) {
-    return kf_min(warm_calls, batch * 3 / 4);
-}
-
-// All the warm-ups of a turn.
-static inline int64_t kf_untimed_calls(int warm_calls, int batch, int calls) {
-    return warm_calls + (int64_t)((calls - 1) / batch) * kf_rewarm_calls(warm_calls, batch);
-}
-
-static inline size_t kf_table_size(int pool) {
-    return sizeof(kf_timer_table) + (size_t)pool * sizeof(kf_puzzle);
-}
 
 #endif

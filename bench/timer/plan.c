@@ -1,192 +1,129 @@
 #include "bench/timer/plan.h"
 
-#include "bench/timer/settle.h"
-
 #include <math.h>
 
-// Each process times a build on KF_LONG_RUN puzzles of a stream, or for this long if that is fewer.
-static const double NS_A_STREAM = (double)KF_LONG_RUN * 200;
+// A build whose mean call takes less than this makes a long run, unless one stream of that would
+// last too long. Any other gets a run of a fixed time.
+static const double FAST_NS = 250;
+static const double LONGEST_STREAM_NS = 0.5e9;
+static const double SLOW_RUN_NS = 0.08e9;
 
-// The usual warm-up before a turn is this many calls, or this long. A call that is ten times as
-// long warms itself up.
-enum { WARM_CALLS = 256 };
-static const double WARM_NS = 100e3;
+// Builds whose costs lie within this factor are timed on the very same puzzles.
+static const double ALIKE = 1.5;
 
-// Builds whose costs are within this factor are timed on the very same puzzles.
-static const double ALIKE = 2;
+// The usual warm-up is this share of a run, or this many calls if that is less.
+static const double WARM_UP_SHARE = 0.25;
+static const double WARM_UP_CALLS = 1 << 17;
 
-// A build that may remember is kept from repeats, if this many puzzles can be had without them.
-enum { ENOUGH_PUZZLES = 512 };
+static const double LONGEST_REHEARSAL_NS = 3e9;
+enum { PAGES_OF_NOISE = 16 };
 
-// Work that comes twice in a run might as well have come once or three times.
-enum { LONGER_AFTER_A_STALL = 4 };
-
-enum { FEWEST_ROUNDS = 2, FINALIST_ROUNDS = 6 };
-static const double NS_A_FINALIST_TURN = 40e3;
-
-static int warm_calls_for(const kf_entry *entry, double cost_ns) {
-    if (cost_ns > 10 * WARM_NS) {
-        return 0;
+static int calls_in_a_run(const kf_workload *workload, const kf_entry *entry, double cost_ns) {
+    double mean = 1;
+    for (int stream = 0; stream < workload->count; stream++) {
+        mean *= pow(entry->streams[stream].cost_ns, 1.0 / workload->count);
     }
-    return entry->warming * (int)fmin(ceil(WARM_NS / cost_ns), WARM_CALLS);
+    double ns = mean < FAST_NS ? LONGEST_STREAM_NS : SLOW_RUN_NS / workload->count;
+    return (int)fmin(ceil(ns / fmax(cost_ns, 1)), kf_share_of_a_long_run(workload));
 }
 
-kf_series kf_series_on(const kf_measurement *m, int who, int stream) {
-    const kf_entry *entry = &m->entries[who];
-    return (kf_series){.who = who,
-                       .stream = &m->workload->streams[stream],
-                       .warm_up = &m->workload->warm_ups[stream],
-                       .warm_offset = kf_puzzles_to_settle(m, who, stream),
-                       .batch = kf_batch_for(m->timer.pool, entry->cost_ns[stream]),
-                       .warm_calls = warm_calls_for(entry, entry->cost_ns[stream])};
-}
+typedef struct {
+    kf_seat seat;
+    kf_cursor puzzles[KF_FAMILIES];
+    double latest[KF_FAMILIES]; // what a call took in the last turn
+    double ns, calls;
+} rehearsal;
 
-static bool is_running(const kf_measurement *m, int who) {
-    return !m->timer.builds->items[who].verdict;
-}
-
-// The cost by which the build's calls are counted out. The cheapest build leads all those that are
-// like it, then the cheapest of the rest leads those like it, and so on.
-static double cost_of_leader(const kf_measurement *m, int who, int stream) {
-    double own = m->entries[who].cost_ns[stream];
-    double leader = 0;
-    while (ALIKE * leader < own) {
-        double next = own;
-        for (int other = 0; other < m->timer.builds->count; other++) {
-            double cost = m->entries[other].cost_ns[stream];
-            if (is_running(m, other) && cost > ALIKE * leader) {
-                next = fmin(next, cost);
-            }
+// A turn on each stream, of an eighth of its run or `most` calls. A cost is that of the
+// quicker of the last two turns, since set-up may fall in one. False if the process failed.
+static bool rehearse_a_round(rehearsal *r, const kf_build *build, kf_entry *entry, int most) {
+    const kf_workload *workload = r->seat.workload;
+    for (int stream = 0; stream < workload->count; stream++) {
+        kf_series series = kf_series_on(build, workload, stream, r->latest[stream]);
+        double *cost_ns = &entry->streams[stream].cost_ns;
+        series.puzzles = r->puzzles[stream];
+        series.calls = kf_min(most, (calls_in_a_run(workload, entry, *cost_ns) + 7) / 8);
+        double ns = 0;
+        if (!kf_take_turn(&r->seat, &series, &ns)) {
+            return false;
         }
-        leader = next;
+        r->puzzles[stream] = series.puzzles;
+        *cost_ns = fmin(r->latest[stream], ns / series.calls);
+        r->latest[stream] = ns / series.calls;
+        r->ns += ns;
+        r->calls += series.calls;
     }
-    return leader;
+    return true;
 }
 
-static double long_run_of(const kf_measurement *m, int who, int stream) {
-    return fmin(ceil(NS_A_STREAM / cost_of_leader(m, who, stream)), KF_LONG_RUN);
-}
-
-// As many as can be, since short turns see the most alike a machine. But a turn should have a call,
-// fill a large pool, and outlast its warm-up.
-static int rounds_for(const kf_measurement *m, int stream) {
-    double rounds = fmin(KF_MOST_ROUNDS, (double)KF_LONG_RUN / m->timer.pool);
-    for (int who = 0; who < m->timer.builds->count; who++) {
-        if (is_running(m, who)) {
-            int warm_calls = kf_series_on(m, who, stream).warm_calls;
-            rounds = fmin(rounds, long_run_of(m, who, stream) / kf_max(warm_calls, 1));
+// It goes on until the build's memory has not grown for as many calls as a process will make.
+static bool rehearse_until_settled(rehearsal *r, const kf_build *build, kf_entry *entry) {
+    const kf_workload *workload = r->seat.workload;
+    long most_pages = 0;
+    double grew_until = 0;
+    for (int most = 1;; most = kf_min(4 * most, KF_LONG_RUN)) {
+        if (!rehearse_a_round(r, build, entry, most)) {
+            return false;
         }
-    }
-    return kf_max((int)rounds, FEWEST_ROUNDS);
-}
-
-static int divided_up(double total, int parts) {
-    return (int)ceil(total / parts);
-}
-
-// Every puzzle of a file counts alike, so each build makes whole passes over it.
-static void fit_to_file(const kf_measurement *m, kf_series *series) {
-    int length = m->file_limit ? m->file_limit : series->stream->list_length;
-    if (length >= series->rounds) {
-        series->calls = divided_up(length, series->rounds);
-        series->rounds = divided_up(length, series->calls);
-    } else {
-        series->calls = 1;
-        series->rounds -= series->rounds % length;
-    }
-    if (!m->file_limit && !kf_may_remember(&m->entries[series->who])) {
-        series->calls *= divided_up(long_run_of(m, series->who, 0), series->calls * series->rounds);
-    }
-    series->is_whole = true;
-}
-
-static void fit_to_family(const kf_measurement *m, int stream, kf_series *series) {
-    const kf_entry *entry = &m->entries[series->who];
-    series->calls = divided_up(long_run_of(m, series->who, stream), series->rounds);
-    if (entry->has_stalled && !kf_may_remember(entry)) {
-        series->calls *= LONGER_AFTER_A_STALL;
-    }
-    int calls = series->calls * series->rounds;
-    kf_extend_stream(series->stream, calls);
-    int fresh = series->stream->fresh;
-    if (kf_may_remember(entry) && fresh >= ENOUGH_PUZZLES && fresh < calls) {
-        series->calls = fresh / series->rounds;
-        series->is_whole = true;
-    }
-}
-
-static void plan_stream(kf_measurement *m, int stream) {
-    kf_series block[KF_MAX_BUILDS];
-    int count = m->timer.builds->count;
-    int rounds = rounds_for(m, stream);
-    for (int who = 0; who < count; who++) {
-        block[who] = kf_series_on(m, who, stream);
-        block[who].rounds = rounds;
-        if (kf_is_file_workload(m->workload)) {
-            fit_to_file(m, &block[who]);
-        } else {
-            fit_to_family(m, stream, &block[who]);
+        long pages = kf_own_pages(r->seat.worker->pid);
+        if (pages > most_pages + PAGES_OF_NOISE) {
+            most_pages = pages;
+            grew_until = r->calls;
+        }
+        double run = 0;
+        for (int stream = 0; stream < workload->count; stream++) {
+            run += calls_in_a_run(workload, entry, entry->streams[stream].cost_ns);
+        }
+        double warm_up = fmin(WARM_UP_SHARE * run, WARM_UP_CALLS);
+        entry->warm_up = fmax(warm_up, grew_until) / run;
+        if (r->calls - grew_until >= warm_up + run) {
+            return true;
+        }
+        if (r->ns > LONGEST_REHEARSAL_NS && most >= KF_USUAL_POOL) {
+            entry->unsettled = grew_until == r->calls;
+            return true;
         }
     }
-    int first = kf_timer_add_block(&m->timer, block, count);
-    for (int who = 0; who < count; who++) {
-        m->entries[who].series[stream] = first + who;
-    }
 }
 
-// Each build's finalist of that rank.
-static void plan_finalists(kf_measurement *m, int rank) {
-    kf_series block[KF_MAX_BUILDS];
-    int count = 0;
-    for (int who = 0; who < m->timer.builds->count; who++) {
-        kf_entry *entry = &m->entries[who];
-        if (rank < entry->finalists.count) {
-            double cost_ns = entry->finalists.cost_ns[rank];
-            int calls = (int)fmin(ceil(NS_A_FINALIST_TURN / cost_ns), KF_USUAL_POOL);
-            entry->finalist_series[rank] = m->timer.series_count + count;
-            block[count++] = (kf_series){.who = who,
-                                         .stream = &entry->finalist_stream,
-                                         .warm_up = &entry->finalist_stream,
-                                         .only = rank + 1,
-                                         .batch = kf_batch_for(m->timer.pool, cost_ns),
-                                         .warm_calls = calls * entry->warming,
-                                         .calls = calls,
-                                         .rounds = FINALIST_ROUNDS};
+void kf_rehearse(kf_timer *timer, int who) {
+    kf_build *build = &timer->builds->items[who];
+    kf_shared pool = kf_new_pool(timer->workload);
+    for (bool done = false; !done && !build->verdict;) {
+        rehearsal r = {kf_open_seat((kf_plugin){build, KF_TIMED, 0}, timer->conditions,
+                                    timer->workload, &pool, 1),
+                       .ns = 0};
+        for (int stream = 0; stream < timer->workload->count; stream++) {
+            r.puzzles[stream] = timer->workload->streams[stream].timed;
+        }
+        kf_start_seat(&r.seat);
+        done = rehearse_until_settled(&r, build, &timer->entries[who]);
+        kf_close_seat(&r.seat);
+    }
+    kf_unshare(&pool);
+}
+
+static double least_alike_cost(const kf_timer *timer, int who, int stream) {
+    double own = timer->entries[who].streams[stream].cost_ns;
+    double least = own;
+    for (int other = 0; other < timer->builds->count; other++) {
+        double cost = timer->entries[other].streams[stream].cost_ns;
+        if (kf_is_timed(timer, other) && ALIKE * cost > own) {
+            least = fmin(least, cost);
         }
     }
-    if (count) {
-        kf_timer_add_block(&m->timer, block, count);
+    return least;
+}
+
+// Every puzzle of a file counts alike, so a run is whole passes over it.
+void kf_plan_runs(kf_timer *timer) {
+    const kf_workload *workload = timer->workload;
+    for (int who = 0; who < timer->builds->count; who++) {
+        kf_entry *entry = &timer->entries[who];
+        for (int stream = 0; stream < workload->count; stream++) {
+            int calls = calls_in_a_run(workload, entry, least_alike_cost(timer, who, stream));
+            int unit = kf_is_file_workload(workload) ? workload->streams[stream].timed.count : 1;
+            entry->streams[stream].calls = (calls + unit - 1) / unit * unit;
+        }
     }
-}
-
-void kf_plan_timing(kf_measurement *m) {
-    kf_timer_clear(&m->timer);
-    m->timer.in_order = false;
-    kf_plan_settling(m);
-    for (int stream = 0; stream < m->workload->count; stream++) {
-        plan_stream(m, stream);
-    }
-    for (int rank = 0; rank < KF_MOST_FINALISTS; rank++) {
-        plan_finalists(m, rank);
-    }
-}
-
-int64_t kf_calls_timed(const kf_measurement *m, int who, int stream) {
-    const kf_series *series = &m->timer.series[m->entries[who].series[stream]];
-    return (int64_t)series->calls * series->rounds;
-}
-
-int kf_puzzles_met(const kf_measurement *m, int who, int stream) {
-    const kf_series *series = &m->timer.series[m->entries[who].series[stream]];
-    int groups = series->is_whole ? 1 : kf_group_of(&m->timer, m->timer.processes - 1) + 1;
-    const kf_stream *s = series->stream;
-    int distinct = (s->list_length ? s->list_length : s->count) - s->repeated;
-    return (int)fmin((double)(groups * kf_calls_timed(m, who, stream)), distinct);
-}
-
-// The last turn may run a few puzzles past the end.
-bool kf_puzzles_repeat(const kf_measurement *m, int who, int stream) {
-    const kf_stream *s = &m->workload->streams[stream];
-    int64_t calls = kf_calls_timed(m, who, stream);
-    return calls > s->fresh + kf_min(KF_MOST_ROUNDS, s->fresh / KF_MOST_ROUNDS);
 }

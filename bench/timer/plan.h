@@ -1,20 +1,14 @@
-// How many calls each build makes, and in what turns.
+// How long each build's warm-up and run are.
 #ifndef KF_PLAN_H
 #define KF_PLAN_H
 
-#include "bench/timer/measurement.h"
+#include "bench/timer/timer.h"
 
-// A series of that build on that stream, with its usual warm-up, and no calls or rounds yet.
-kf_series kf_series_on(const kf_measurement *m, int who, int stream);
+// Runs the build once in a process that does not count, to learn what its calls cost and how long
+// its memory grows. If it fails, it is reported and has its verdict set.
+void kf_rehearse(kf_timer *timer, int who);
 
-// Replaces the timer's series by those that give the figures.
-void kf_plan_timing(kf_measurement *m);
-
-// The calls that one process of the build times on that stream.
-int64_t kf_calls_timed(const kf_measurement *m, int who, int stream);
-
-// How many different puzzles its processes have been timed on, and whether one meets any twice.
-int kf_puzzles_met(const kf_measurement *m, int who, int stream);
-bool kf_puzzles_repeat(const kf_measurement *m, int who, int stream);
+// Sets the calls of every run, from those costs.
+void kf_plan_runs(kf_timer *timer);
 
 #endif

@@ -1,288 +1,248 @@
 #include "bench/timer/timer.h"
 
-#include "bench/timer/seat.h"
+#include "bench/timer/cores.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-// One process for each build that is still in the running.
+// The sets start a turn later each, and after this many begin again.
+enum { LATEST_START = 2 * KF_CYCLE };
+
+// A worst puzzle gets a few turns, each of about this long.
+enum { TURNS_ON_A_WORST_PUZZLE = 2 };
+static const double NS_ON_A_WORST_PUZZLE = 100e3;
+
+// What some turns have taken.
+typedef struct {
+    double ns;
+    int64_t calls;
+} tally;
+
+// One build's process.
+typedef struct {
+    kf_seat seat;
+    kf_series series[KF_FAMILIES];
+    tally warm_up[KF_FAMILIES], end_of_warm_up[KF_FAMILIES];
+    tally first_pass[KF_FAMILIES], run[KF_FAMILIES], worst[KF_MOST_FINALISTS];
+    double turns[KF_FAMILIES][KF_TURNS];
+} process;
+
 typedef struct {
     kf_timer *timer;
-    kf_shared shared;
-    kf_timer_table *table;
-    kf_seat seats[KF_MAX_BUILDS]; // by build
-    int *in_job;                  // each series' index in its build's job
-    int first_seat;
+    process *processes; // by build
+    int builds[KF_MAX_BUILDS], count; // those that are timed
+    int rounds;                       // in a run; each has a turn for every stream and build
+    kf_random random;
+    bool failed; // after which no turn is taken
 } set;
 
-int kf_timer_add_block(kf_timer *timer, const kf_series *series, int count) {
-    int first = timer->series_count;
-    timer->series = kf_reallocate(timer->series, (size_t)first + (size_t)count, sizeof *series);
-    for (int i = 0; i < count; i++) {
-        kf_series *added = &timer->series[timer->series_count++];
-        *added = series[i];
-        added->block = timer->block_count;
-        added->first_record = timer->records_a_set;
-        timer->records_a_set += added->rounds;
+static double ns_a_call(tally t) {
+    return t.calls ? t.ns / (double)t.calls : 0;
+}
+
+// The calls of that round, if so many rounds share `calls`. The first has at least one.
+static int calls_in(int round, int rounds, int64_t calls) {
+    return (int)((calls * (round + 1) + rounds - 1) / rounds - (calls * round + rounds - 1) / rounds);
+}
+
+// A turn should fill the pool.
+static int rounds_for(const kf_workload *workload, int calls) {
+    return kf_clamp(calls / workload->pool, 1, KF_TURNS / workload->count);
+}
+
+static tally take_turn(set *s, int who, kf_series *series, int calls, tally *sum) {
+    tally turn = {0, calls};
+    series->calls = calls;
+    if (calls && !s->failed) {
+        s->failed = !kf_take_turn(&s->processes[who].seat, series, &turn.ns);
     }
-    timer->block_count++;
-    return first;
+    *sum = (tally){sum->ns + turn.ns, sum->calls + calls};
+    return turn;
 }
 
-int kf_group_of(const kf_timer *timer, int process) {
-    return timer->groups ? kf_min(process / KF_GROUP, timer->groups - 1) : process / KF_GROUP;
-}
-
-int kf_calls_in(const kf_series *series, int group) {
-    static const double GOLDEN = 0.6180339887; // its multiples spread evenly over 0 to 1
-    return series->settles ? (int)(series->calls * (1 + fmod(group * GOLDEN, 1))) : series->calls;
-}
-
-// Each group goes on through the stream from where the one before it stopped.
-static kf_job_series job_series_of(const kf_timer *timer, const kf_series *s) {
-    int group = kf_group_of(timer, timer->processes);
-    kf_job_series series = {.kind = s->kind,
-                            .batch = s->batch,
-                            .warm_calls = s->warm_calls,
-                            .long_warm_calls = s->long_warm_calls,
-                            .calls = kf_calls_in(s, group),
-                            .turns = s->rounds};
-    snprintf(series.name, sizeof series.name, "%s/%s/%d", timer->builds->items[s->who].label,
-             s->stream->name, timer->size);
-    int64_t calls = (int64_t)series.calls * s->rounds;
-    int64_t offset = s->offset;
-    if (!s->settles && !s->is_whole) {
-        offset += group * calls;
+// So that no build always follows the same other.
+static void shuffle_builds(set *s) {
+    for (int i = 1; i < s->count; i++) {
+        int other = kf_below(&s->random, i + 1);
+        int moved = s->builds[i];
+        s->builds[i] = s->builds[other];
+        s->builds[other] = moved;
     }
-    series.timed = kf_cursor_in(s->stream, offset, calls);
-    int64_t untimed = kf_untimed_calls(s->warm_calls, s->batch, series.calls) * s->rounds;
-    series.warm_up = kf_cursor_in(s->warm_up, s->warm_offset, untimed);
-    if (s->only) {
-        series.timed.first = s->only - 1;
-        series.timed.count = 1;
-        series.timed.next = 0;
-        series.warm_up = series.timed;
-    }
-    return series;
 }
 
-static void open_seat(set *s, int who) {
+// Each set takes a slow build on through the list, from where the one before stopped.
+static void start_process(set *s, int who, const kf_shared *pool, int core) {
     const kf_timer *timer = s->timer;
-    int count = 0;
-    int turns = 0;
-    for (int i = 0; i < timer->series_count; i++) {
-        if (timer->series[i].who == who) {
-            s->in_job[i] = count++;
-            turns += timer->series[i].rounds;
+    kf_build *build = &timer->builds->items[who];
+    process *p = &s->processes[who];
+    kf_plugin plugin = {build, KF_TIMED, timer->processes % KF_LAYOUTS};
+    p->seat = kf_open_seat(plugin, timer->conditions, timer->workload, pool, 1);
+    p->seat.job->core = core;
+    kf_start_seat(&p->seat);
+    for (int stream = 0; stream < timer->workload->count; stream++) {
+        const kf_timing *timing = &timer->entries[who].streams[stream];
+        p->series[stream] = kf_series_on(build, timer->workload, stream, timing->cost_ns);
+        kf_cursor *puzzles = &p->series[stream].puzzles;
+        puzzles->next = (int)((int64_t)timer->processes * timing->calls % puzzles->count);
+    }
+}
+
+// It is a part of a run, on other puzzles.
+static void warm_up(set *s, int who) {
+    const kf_entry *entry = &s->timer->entries[who];
+    process *p = &s->processes[who];
+    int streams = s->timer->workload->count;
+    int rounds = KF_TURNS / streams;
+    int turns = (int)ceil(entry->warm_up * (double)KF_TURNS) + s->timer->processes % LATEST_START;
+    for (int turn = 0; turn < turns; turn++) {
+        int stream = turn % streams;
+        kf_series series = p->series[stream];
+        series.puzzles = series.lead_in;
+        int calls = calls_in(turn / streams % rounds, rounds, entry->streams[stream].calls);
+        tally taken = take_turn(s, who, &series, calls, &p->warm_up[stream]);
+        p->series[stream].lead_in = series.puzzles;
+        if (calls) {
+            p->end_of_warm_up[stream] = taken;
         }
     }
-    if (count == 0) {
-        return;
-    }
-    kf_seat *seat = &s->seats[who];
-    kf_plugin plugin = {&timer->builds->items[who], KF_TIMED, timer->processes % KF_LAYOUTS};
-    *seat = kf_open_seat(plugin, timer->judge, &s->shared, timer->pool, count, turns);
-    seat->job->takes_turns = true;
-    seat->job->latency = timer->latency;
-    seat->job->seat = who;
-    turns = 0;
-    for (int i = 0; i < timer->series_count; i++) {
-        if (timer->series[i].who == who) {
-            kf_job_series *series = &seat->job->series[s->in_job[i]];
-            *series = job_series_of(timer, &timer->series[i]);
-            series->first_turn = turns;
-            turns += series->turns;
-        }
-    }
-    sem_init(&s->table->tokens[who], 1, 0);
 }
 
-// NULL if its build has no seat.
-static kf_turn *turn_of(const set *s, int series, int round) {
-    kf_timer_job *job = s->seats[s->timer->series[series].who].job;
-    return job ? &kf_turns_of(job)[job->series[s->in_job[series]].first_turn + round] : NULL;
-}
-
-// Within a round the order is random, so that no build always follows the same other.
-static void shuffle_round(const kf_timer *timer, kf_random *random, int *order, int count) {
-    for (int i = 0; i < count; i++) {
-        int other = timer->in_order ? i : kf_below(random, i + 1);
-        order[i] = order[other];
-        order[other] = i;
-    }
-}
-
-// Tells each turn of a block who comes next. `next` is where the seat of the block's first turn is
-// to go, and the result is the same for the block after it.
-static int *schedule_block(const set *s, int first, int count, kf_random *random, int *next) {
-    const kf_series *block = &s->timer->series[first];
-    int in_a_row = block->long_warm_calls ? 2 : 1;
-    int order[KF_MAX_BUILDS] = {0};
-    for (int round = 0; round < block->rounds; round += in_a_row) {
-        shuffle_round(s->timer, random, order, count);
-        for (int i = 0; i < count * in_a_row; i++) {
-            int member = order[i / in_a_row];
-            kf_turn *turn = turn_of(s, first + member, round + i % in_a_row);
-            if (turn) {
-                *next = block[member].who;
-                next = &turn->next_seat;
+// For the builds whose runs go past the end of the stream.
+static void time_first_passes(set *s, int stream) {
+    const kf_workload *workload = s->timer->workload;
+    int length = workload->streams[stream].timed.count;
+    int rounds = rounds_for(workload, length);
+    for (int round = 0; round < rounds; round++) {
+        shuffle_builds(s);
+        for (const int *who = s->builds; who < s->builds + s->count; who++) {
+            if (kf_runs_out(s->timer, *who, stream)) {
+                process *p = &s->processes[*who];
+                kf_series *series = &p->series[stream];
+                series->lead_in_calls = series->batch;
+                take_turn(s, *who, series, calls_in(round, rounds, length), &p->first_pass[stream]);
+                series->lead_in_calls = 0;
             }
         }
     }
-    return next;
 }
 
-static void schedule(set *s) {
+// Every call is timed, so no work of a build can fall between two turns.
+static void time_runs(set *s) {
+    for (int round = 0; round < s->rounds; round++) {
+        for (int stream = 0; stream < s->timer->workload->count; stream++) {
+            shuffle_builds(s);
+            for (const int *who = s->builds; who < s->builds + s->count; who++) {
+                process *p = &s->processes[*who];
+                int calls = calls_in(round, s->rounds, s->timer->entries[*who].streams[stream].calls);
+                p->turns[stream][round] =
+                    ns_a_call(take_turn(s, *who, &p->series[stream], calls, &p->run[stream]));
+            }
+        }
+    }
+}
+
+static void time_worst_puzzle(set *s, int who, int rank) {
+    const kf_entry *entry = &s->timer->entries[who];
+    double cost_ns = entry->finalists.cost_ns[rank];
+    kf_series series = kf_series_on(&s->timer->builds->items[who], s->timer->workload, 0, cost_ns);
+    int calls = (int)ceil(NS_ON_A_WORST_PUZZLE / cost_ns);
+    series.puzzles = series.lead_in = entry->finalist_lists[rank];
+    series.lead_in_calls = kf_min(calls, series.batch);
+    take_turn(s, who, &series, calls, &s->processes[who].worst[rank]);
+}
+
+static void time_worst_puzzles(set *s) {
+    for (int round = 0; round < TURNS_ON_A_WORST_PUZZLE * KF_MOST_FINALISTS; round++) {
+        int rank = round % KF_MOST_FINALISTS;
+        for (const int *who = s->builds; who < s->builds + s->count; who++) {
+            if (rank < s->timer->entries[*who].finalists.count) {
+                time_worst_puzzle(s, *who, rank);
+            }
+        }
+    }
+}
+
+// Loading, and what the warm-up took beyond the usual time of its calls. A third of it may be
+// noise.
+static double setup_of(const kf_timer *timer, const process *p) {
+    double taken = 0;
+    double usual = 0;
+    for (int stream = 0; stream < timer->workload->count; stream++) {
+        taken += p->warm_up[stream].ns;
+        usual += (double)p->warm_up[stream].calls *
+                 fmax(ns_a_call(p->run[stream]), ns_a_call(p->end_of_warm_up[stream]));
+    }
+    return 1e9 * p->seat.worker->pulse->seen.seconds_to_load + (taken > 1.5 * usual ? taken - usual : 0);
+}
+
+static void keep_samples(const set *s, int who) {
     const kf_timer *timer = s->timer;
-    kf_random random = {(uint64_t)timer->processes};
-    int *next = &s->first_seat;
-    int first = 0;
-    for (int end = 1; end <= timer->series_count; end++) {
-        if (end == timer->series_count || timer->series[end].block != timer->series[first].block) {
-            next = schedule_block(s, first, end - first, &random, next);
-            first = end;
-        }
-    }
-    *next = KF_NOBODY;
-}
-
-// The token sets out once every process has started, so that none starts during a turn. Returns the
-// seat that failed, or NULL.
-static kf_seat *watch(set *s) {
-    bool token_is_out = false;
-    for (bool running = true; running; kf_sleep(token_is_out ? 0.004 : 0.001)) {
-        if (kf_interrupted()) {
-            kf_exit_interrupted();
-        }
-        running = false;
-        bool all_ready = true;
-        for (kf_seat *seat = s->seats; seat < s->seats + s->timer->builds->count; seat++) {
-            if (!seat->worker || !seat->worker->pid) {
-                continue;
+    const process *p = &s->processes[who];
+    kf_entry *entry = &timer->entries[who];
+    for (int stream = 0; stream < timer->workload->count; stream++) {
+        kf_timing *timing = &entry->streams[stream];
+        kf_add_set(timing, ns_a_call(p->run[stream]), ns_a_call(p->first_pass[stream]));
+        for (int round = 0; round < s->rounds; round++) {
+            if (p->turns[stream][round] > 0) {
+                g_array_append_val(timing->turns, p->turns[stream][round]);
             }
-            kf_worker_state state = kf_worker_poll(seat->worker);
-            if (state == KF_FAILED) {
-                return seat;
-            }
-            running |= state == KF_RUNNING;
-            all_ready &= seat->worker->pulse->seen.waiting;
-        }
-        if (running && all_ready && !token_is_out) {
-            sem_post(&s->table->tokens[s->first_seat]);
-            token_is_out = true;
         }
     }
-    return NULL;
+    for (int rank = 0; rank < entry->finalists.count; rank++) {
+        kf_add_set(&entry->worst[rank], ns_a_call(p->worst[rank]), 0);
+    }
+    entry->setup_ns = fmin(timer->processes ? entry->setup_ns : INFINITY, setup_of(timer, p));
+    memcpy(entry->picked, p->seat.job->picked, sizeof entry->picked);
 }
 
-// What one pause of the clock adds to a turn, by the build's series that makes no calls.
-static double cost_of_a_pause(const set *s, int who) {
-    double least = INFINITY;
-    for (int i = 0; i < s->timer->series_count; i++) {
-        const kf_series *series = &s->timer->series[i];
-        for (int round = 0;
-             series->who == who && series->kind == KF_NO_CALLS && round < series->rounds; round++) {
-            least = fmin(least, turn_of(s, i, round)->ns / series->calls);
-        }
+// keyfit joins the builds on their core, so that it never falls idle between two turns.
+static void take_turns(set *s, int core) {
+    const cpu_set_t *cores = &s->timer->conditions->cores;
+    kf_pin(0, core);
+    for (int stream = 0; stream < s->timer->workload->count; stream++) {
+        time_first_passes(s, stream);
     }
-    return isfinite(least) ? least : 0;
+    time_runs(s);
+    time_worst_puzzles(s);
+    sched_setaffinity(0, sizeof *cores, cores);
 }
 
-static void keep_series(const set *s, int index, kf_turn_record *records) {
-    static const double LEAST_NS = 0.1;
-    const kf_series *series = &s->timer->series[index];
-    int calls = kf_calls_in(series, kf_group_of(s->timer, s->timer->processes));
-    int batches = (calls + series->batch - 1) / series->batch;
-    double pauses_ns = batches * cost_of_a_pause(s, series->who);
-    for (int round = 0; round < series->rounds; round++) {
-        const kf_turn *turn = turn_of(s, index, round);
-        records[round] = (kf_turn_record){
-            .ns = (float)fmax((turn->ns - pauses_ns) / calls, LEAST_NS),
-            .crowding = turn->was_preempted ? INFINITY : turn->crowding,
-            .faults = turn->faults,
-            .new_pages = turn->new_pages,
-        };
-        if (!series->settles) {
-            kf_add_reading(&s->timer->crowding, records[round].crowding);
+// False if a process failed.
+static bool try_set(kf_timer *timer) {
+    set s = {timer, g_new0(process, (size_t)timer->builds->count),
+             .rounds = rounds_for(timer->workload, kf_share_of_a_long_run(timer->workload)),
+             .random = {(uint64_t)timer->processes}};
+    kf_shared pool = kf_new_pool(timer->workload);
+    int core = kf_max(sched_getcpu(), 0);
+    for (int who = 0; who < timer->builds->count && !s.failed; who++) {
+        if (kf_is_timed(timer, who)) {
+            s.builds[s.count++] = who;
+            start_process(&s, who, &pool, core);
+            warm_up(&s, who);
         }
     }
+    take_turns(&s, core);
+    for (int i = 0; i < s.count && !s.failed; i++) {
+        s.failed = !kf_finish_seat(&s.processes[s.builds[i]].seat);
+    }
+    for (int i = 0; i < s.count; i++) {
+        if (!s.failed) {
+            keep_samples(&s, s.builds[i]);
+        }
+        kf_close_seat(&s.processes[s.builds[i]].seat);
+    }
+    kf_unshare(&pool);
+    g_free(s.processes);
+    return !s.failed;
 }
 
-static void keep_records(const set *s) {
-    kf_timer *timer = s->timer;
-    size_t before = (size_t)timer->processes * (size_t)timer->records_a_set;
-    timer->records = kf_reallocate(timer->records, before + (size_t)timer->records_a_set,
-                                   sizeof *timer->records);
-    memset(timer->records + before, 0, (size_t)timer->records_a_set * sizeof *timer->records);
-    for (int i = 0; i < timer->series_count; i++) {
-        if (s->seats[timer->series[i].who].job) {
-            keep_series(s, i, timer->records + before + timer->series[i].first_record);
-        }
-    }
-    for (int who = 0; who < timer->builds->count; who++) {
-        const kf_seat *seat = &s->seats[who];
-        if (!seat->worker) {
-            continue;
-        }
-        double load_ns = 1e9 * seat->worker->pulse->seen.seconds_to_load;
-        if (timer->processes == 0 || load_ns < timer->load_ns[who]) {
-            timer->load_ns[who] = load_ns;
-            memcpy(timer->picked[who], seat->job->picked, sizeof seat->job->picked);
-        }
+void kf_run_set(kf_timer *timer) {
+    while (!try_set(timer)) {
     }
     timer->processes++;
 }
 
-// False if a process failed.
-static bool run_set(kf_timer *timer) {
-    set s = {timer, .shared = kf_share_with_children(kf_table_size(timer->pool))};
-    s.table = s.shared.memory;
-    s.in_job = kf_allocate((size_t)timer->series_count, sizeof *s.in_job);
-    int count = timer->builds->count;
-    for (int who = 0; who < count; who++) {
-        if (!timer->builds->items[who].verdict) {
-            open_seat(&s, who);
-        }
-    }
-    schedule(&s);
-    sem_init(&s.table->finished, 1, 0);
-    s.table->cores = timer->cores->set;
-    s.table->core = kf_quietest_core(&timer->cores->set);
-    for (int who = 0; who < count; who++) {
-        if (s.seats[who].worker) {
-            kf_start_seat(&s.seats[who]);
-        }
-    }
-    kf_seat *failed = watch(&s);
-    if (failed) {
-        kf_investigate_seat(failed);
-    } else {
-        keep_records(&s);
-    }
-    for (int who = 0; who < count; who++) {
-        kf_close_seat(&s.seats[who]);
-    }
-    kf_unshare(&s.shared);
-    free(s.in_job);
-    return !failed;
-}
-
-void kf_timer_run(kf_timer *timer) {
-    while (!run_set(timer)) {
-    }
-}
-
-const kf_turn_record *kf_timer_records(const kf_timer *timer, int series, int process) {
-    return timer->records + (size_t)process * (size_t)timer->records_a_set +
-           timer->series[series].first_record;
-}
-
-void kf_timer_clear(kf_timer *timer) {
-    free(timer->series);
-    free(timer->records);
-    timer->series = NULL;
-    timer->records = NULL;
-    timer->series_count = timer->block_count = 0;
-    timer->processes = timer->records_a_set = 0;
+int kf_puzzles_met(const kf_timer *timer, int who, int stream) {
+    double calls = (double)timer->processes * timer->entries[who].streams[stream].calls;
+    return (int)fmin(calls, timer->workload->streams[stream].timed.count);
 }

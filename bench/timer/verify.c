@@ -1,12 +1,11 @@
 #include "bench/timer/verify.h"
 
 #include "plugin/plugin.h"
+#include "plugin/symbols.h"
 #include "puzzle/oracle.h"
 #include "runner/judge.h"
 #include "runner/replay.h"
 #include "search/generate.h"
-
-#include <stdlib.h>
 
 static const double SECONDS_A_BUILD = 1;
 enum { OF_ALL_SIZES = 4000, OF_THE_WORKLOADS = 1000 };
@@ -24,26 +23,47 @@ static void add_call(kf_script *script, const kf_packed *packed) {
 }
 
 // The two kinds are mixed, so that a slow build meets both in its time.
-static kf_script script_for(kf_workload *workloads, int count) {
+static kf_script script_for(const kf_workload *workloads, int count) {
     kf_script script = {0};
     kf_random random = {1};
+    kf_cursor sources[KF_SIZES * KF_FAMILIES];
+    int streams = count * workloads->count;
+    for (int i = 0; i < streams; i++) {
+        sources[i] = workloads[i % count].streams[i / count].source;
+    }
     for (int i = 0; i < OF_THE_WORKLOADS; i++) {
-        add_call(&script, kf_workload_puzzle(&workloads[i % count], i / count));
+        kf_packed drawn;
+        add_call(&script, kf_next_puzzle(&sources[i % streams], workloads->listed, &drawn));
         for (int more = 0; more < OF_ALL_SIZES / OF_THE_WORKLOADS; more++) {
             kf_sketch sketch = kf_generate(&random);
             kf_bit_puzzle bits = kf_bits_of(&sketch.puzzle);
-            kf_packed packed = kf_pack(&bits, kf_quick_answer(&bits));
+            kf_packed packed = kf_pack(&sketch.puzzle, kf_quick_answer(&bits));
             add_call(&script, &packed);
         }
     }
     return script;
 }
 
-void kf_verify_builds(kf_builds *builds, kf_workload *workloads, int count, const kf_judge *judge,
+static void note_twins(const kf_builds *builds) {
+    g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (kf_build *build = builds->items; build < builds->items + builds->count; build++) {
+        char *identity = kf_code_identity(build);
+        const char *twin = g_hash_table_lookup(labels, identity);
+        if (twin) {
+            kf_note("%s and %s load the same code and data, so any difference in their times is "
+                    "noise",
+                    twin, build->label);
+        }
+        g_hash_table_insert(labels, identity, build->label);
+    }
+}
+
+void kf_verify_builds(kf_builds *builds, const kf_workload *workloads, int count, const kf_judge *judge,
                       double *cost_ns) {
     // A saved failure may be one that only the sanitizers see.
     kf_saved_failures saved = kf_load_saved_failures();
     kf_make_plugins(builds, KF_WANT_ALL_LAYOUTS | (saved.count ? KF_WANT_SANITISED : 0));
+    note_twins(builds);
     kf_catch_interrupts();
     kf_script script = script_for(workloads, count);
     for (int who = 0; who < builds->count; who++) {

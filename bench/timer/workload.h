@@ -1,11 +1,16 @@
-// Which puzzles a command is to time, at one size.
+// The puzzles that a command times, at one size.
 #ifndef KF_WORKLOAD_H
 #define KF_WORKLOAD_H
 
-#include "bench/timer/stream.h"
-#include "puzzle/family.h"
+#include "base/process.h"
+#include "bench/timer/job.h"
 
-enum { KF_USUAL_POOL = 1024, KF_LARGEST_POOL = KF_LONG_RUN };
+#include <glib.h>
+
+// The timed calls that a process makes of a fast build, over all the families.
+enum { KF_LONG_RUN = 1 << 20 };
+
+enum { KF_USUAL_POOL = 1024, KF_LARGEST_POOL = 1 << 17 };
 enum { KF_SIZES = KF_MAX_SIZE - KF_MIN_SIZE + 1 };
 
 // What the user asked for.
@@ -17,23 +22,57 @@ typedef struct {
     int pool;
 } kf_workload_choice;
 
+// A family, or the file.
+typedef struct {
+    const char *name;
+    kf_cursor source;         // its puzzles as they come
+    kf_cursor timed, warm_up; // its lists
+    bool has_repeats;         // some puzzles came again, and were left out of those
+} kf_stream;
+
 typedef struct {
     int key_size, lock_size; // 0 for the user's own puzzles
     int largest_lock;
-    int pool; // how many puzzles are held at once
-    kf_stream streams[KF_FAMILIES], warm_ups[KF_FAMILIES];
+    int pool;    // how many puzzles are held at once
+    int in_file; // how many the file holds
+    kf_stream streams[KF_FAMILIES];
     int count;
+
+    // The lists, with their answers, in memory that keyfit-timer maps.
+    kf_shared shared;
+    kf_packed *listed;
+    int used;
+    GThread *lister; // while it is at work
 } kf_workload;
 
-// One for each size, or one for the file, and their number.
+// One for each size, or one for the file, and their number. A file is listed at once.
 kf_workload *kf_make_workloads(const kf_workload_choice *choice, int *count);
 void kf_close_workload(kf_workload *workload);
 
-// Its puzzle of that number, with the streams taken in turn.
-const kf_packed *kf_workload_puzzle(kf_workload *workload, int number);
+// Lists each family's share of a long run, or as many puzzles as it has, and others to warm up on.
+// No timed puzzle is in the lists twice, whether in one family or in two. That takes most of a
+// second, so it can be begun ahead, in the background.
+void kf_begin_lists(kf_workload *workload);
+void kf_await_lists(kf_workload *workload);
+
+// Makes a list of that one puzzle, after the others.
+kf_cursor kf_list_one(kf_workload *workload, const kf_puzzle *puzzle);
 
 static inline bool kf_is_file_workload(const kf_workload *workload) {
     return workload->lock_size == 0;
+}
+
+static inline int kf_share_of_a_long_run(const kf_workload *workload) {
+    return (KF_LONG_RUN + workload->count - 1) / workload->count;
+}
+
+// The pool, or for a file the number of its puzzles.
+static inline int kf_pool_shown(const kf_workload *workload) {
+    return kf_is_file_workload(workload) ? workload->in_file : workload->pool;
+}
+
+static inline unsigned kf_all_streams(const kf_workload *workload) {
+    return (1U << workload->count) - 1;
 }
 
 // Which streams are of the families that need a search, as a bit for each. 0 unless it has all four

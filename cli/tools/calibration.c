@@ -5,6 +5,7 @@
 #include "base/statistics.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "bench/reports/timings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -142,4 +143,42 @@ void kf_print_calibration(FILE *out, const json_t *runs) {
               out);
         kf_table_print(&witnessed, out, true);
     }
+}
+
+// Neither has set-up to speak of, and by the timer the first takes half as long again as the second.
+static bool clearly_differ(const json_t *slower, const json_t *faster) {
+    return !json_object_get(json_object_get(slower, "build"), "setup_seconds") &&
+           !json_object_get(json_object_get(faster, "build"), "setup_seconds") &&
+           kf_row_time(slower, "geomean") >= 1.5 * kf_row_time(faster, "geomean");
+}
+
+static void add_order_row(kf_table *table, const json_t *result) {
+    const json_t *rows = json_object_get(result, "implementations");
+    int pairs = 0;
+    int alike = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        for (size_t j = i + 1; j < json_array_size(rows); j++) {
+            const json_t *slower = json_array_get(rows, i);
+            const json_t *faster = json_array_get(rows, j);
+            if (clearly_differ(slower, faster)) {
+                pairs++;
+                alike += kf_process_ns(slower) > kf_process_ns(faster);
+            }
+        }
+    }
+    kf_cell(table, "%s", kf_family_at(result, 0));
+    kf_cell(table, "%d", pairs);
+    kf_cell(table, "%d", alike);
+}
+
+void kf_print_hyperfine_check(FILE *out, const json_t *results) {
+    kf_table table = {.alignment = "lrr"};
+    kf_cells(&table, "family|pairs that differ by half|ordered alike");
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        add_order_row(&table, json_array_get(results, i));
+    }
+    fputs("\nOn one family, hyperfine should order two builds as the timer does, if they differ by "
+          "half.\n\n",
+          out);
+    kf_table_print(&table, out, true);
 }

@@ -7,4 +7,7 @@
 // `runs` is the lines that `calibrate` wrote.
 void kf_print_calibration(FILE *out, const json_t *runs);
 
+// From a result of `bench` for each family.
+void kf_print_hyperfine_check(FILE *out, const json_t *results);
+
 #endif

@@ -34,6 +34,12 @@ static json_t *load_lines(const char *results, const char *name, const char *for
     return lines;
 }
 
+// For a file that the results of an early release lack.
+static json_t *load_if_there(const char *results, const char *name, const char *format) {
+    return kf_exists(kf_format("%s/%s", results, name).text) ? load_lines(results, name, format)
+                                                             : NULL;
+}
+
 static void print_pools(FILE *out, const json_t *pools) {
     fputs("## Other pool sizes\n\nThe pool is the number of puzzles held in memory at once, so it "
           "decides which cache they come from.\n\n",
@@ -127,9 +133,8 @@ void kf_write_page(const char *results) {
     json_t *pools = load_lines(results, "pools.jsonl", "keyfit-bench");
     json_t *calibration = load_lines(results, "calibration.jsonl", "keyfit-compare");
     json_t *exhausted = load_lines(results, "exhaust.jsonl", "keyfit-exhaust");
-    json_t *compilers = kf_exists(kf_format("%s/compilers.jsonl", results).text)
-                            ? load_lines(results, "compilers.jsonl", "keyfit-compare")
-                            : NULL;
+    json_t *compilers = load_if_there(results, "compilers.jsonl", "keyfit-compare");
+    json_t *witnessed = load_if_there(results, "hyperfine.jsonl", "keyfit-bench");
     if (json_array_size(bench) != 1) {
         kf_die("%s/bench.json holds %zu results; expected one", results, json_array_size(bench));
     }
@@ -151,13 +156,16 @@ void kf_write_page(const char *results) {
         kf_report_machine(page, compilers);
     }
     kf_print_calibration(page, calibration);
+    if (witnessed) {
+        kf_print_hyperfine_check(page, witnessed);
+    }
     fputc('\n', page);
     kf_report_machine(page, calibration);
     print_exhausted(page, exhausted);
     kf_print_html(kf_drafts_add(&pages, "index.html"), json_array_get(bench, 0), sizes);
     kf_drafts_commit(&pages);
     refresh_readme(kf_format("%s/../README.md", results).text, json_array_get(bench, 0));
-    json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers};
+    json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers, witnessed};
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
         json_decref(files[i]);
     }

@@ -1,6 +1,6 @@
 #include "fuzz/plain/long_runs.h"
 
-#include "puzzle/source.h"
+#include "puzzle/family.h"
 
 static void add(kf_long_runs *runs, kf_bit_puzzle puzzle, uint32_t times) {
     runs->calls[runs->count].puzzle = puzzle;

@@ -85,12 +85,12 @@ void kf_play_in_round(const kf_sketch *sketch) {
 }
 
 static _Noreturn void play_uniform_puzzles(void) {
-    const kf_family *uniform = &kf_families[kf_family_named("uniform")];
+    int uniform = kf_family_named("uniform");
     kf_random random = {job->seed};
     while (!is_over()) {
         int n = kf_between(&random, KF_MIN_SIZE, KF_MAX_SIZE);
         int m = kf_between(&random, KF_MIN_SIZE, n);
-        kf_play_in_round(&(kf_sketch){.puzzle = uniform->draw(&random, m, n)});
+        kf_play_in_round(&(kf_sketch){.puzzle = kf_draw_grids(&random, uniform, m, n)});
     }
     finish();
 }
@@ -130,7 +130,7 @@ kf_argv kf_begin_rounds(kf_fuzz_job *own_job, const char *program) {
 static bool choose_own_input(kf_random *random, kf_sketch *sketch) {
     uint64_t number = mutations++;
     if (number < KF_HEADLINE_FAMILIES) {
-        *sketch = (kf_sketch){.puzzle = kf_families[number].draw(random, KF_MAX_SIZE, KF_MAX_SIZE)};
+        *sketch = (kf_sketch){.puzzle = kf_draw_grids(random, (int)number, KF_MAX_SIZE, KF_MAX_SIZE)};
         return true;
     }
     if (number < FIRST_WORST) {

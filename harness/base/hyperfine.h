@@ -12,4 +12,7 @@ typedef struct {
 // hyperfine is missing or fails. A failure leaves the job undone.
 bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time);
 
+// The same for several commands, which run by turns, so that a slow spell strikes them alike.
+bool kf_hyperfine_in_turns(const kf_argv *commands, int count, int runs, kf_wall_time *times);
+
 #endif

@@ -213,18 +213,14 @@ void kf_unshare(kf_shared *shared) {
     *shared = (kf_shared){0};
 }
 
-typedef struct {
-    long resident, shared;
-} page_counts;
-
-static page_counts pages_of(pid_t process) {
+long kf_own_pages(pid_t process) {
     char text[128] = ""; // all pages, the resident ones, the shared ones…
     int file = open(kf_format("/proc/%d/statm", (int)process).text, O_RDONLY | O_CLOEXEC);
-    page_counts pages = {0};
+    long pages = 0;
     if (file >= 0 && read(file, text, sizeof text - 1) > 0) {
         char *at = text + strcspn(text, " ");
-        pages.resident = strtol(at, &at, 10);
-        pages.shared = strtol(at, NULL, 10);
+        pages = strtol(at, &at, 10);
+        pages -= strtol(at, NULL, 10);
     }
     if (file >= 0) {
         close(file);
@@ -232,13 +228,8 @@ static page_counts pages_of(pid_t process) {
     return pages;
 }
 
-long kf_resident_pages(pid_t process) {
-    return pages_of(process).resident;
-}
-
 long kf_memory_mb(pid_t process) {
-    page_counts pages = pages_of(process);
-    return (pages.resident - pages.shared) * sysconf(_SC_PAGESIZE) >> 20;
+    return kf_own_pages(process) * sysconf(_SC_PAGESIZE) >> 20;
 }
 
 int kf_cores(void) {

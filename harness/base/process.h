@@ -75,9 +75,8 @@ kf_shared kf_share_with_children(size_t size); // programs that we start inherit
 void kf_unshare(kf_shared *shared);
 void *kf_map(int file, size_t size);
 
-long kf_resident_pages(pid_t process);
-
-// The memory that a process holds and does not share, in MB.
+// The memory that a process holds and does not share.
+long kf_own_pages(pid_t process);
 long kf_memory_mb(pid_t process);
 
 // How many processors this process may use.

@@ -1,7 +1,7 @@
 # An install stands alone: it carries its implementations ready built, the sources that a user's
 # file is built against, and the shared libraries that came with the toolchain.
 install(TARGETS command RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION bin)
-install(TARGETS plain sanitised timer counted RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
+install(TARGETS plain sanitised timer loop counted RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
 get_filename_component(toolchain_libraries "${jansson_LIBRARY}" DIRECTORY)
 install(RUNTIME_DEPENDENCY_SET carried
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
@@ -22,7 +22,7 @@ install(DIRECTORY docs DESTINATION share/doc/keyfit)
 install(CODE [[
   set(top "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
   file(RPATH_SET FILE "${top}/bin/keyfit" NEW_RPATH "$ORIGIN/../libexec/keyfit/lib")
-  foreach(worker keyfit-plain keyfit-sanitised keyfit-timer keyfit-counted)
+  foreach(worker keyfit-plain keyfit-sanitised keyfit-timer keyfit-loop keyfit-counted)
     file(RPATH_SET FILE "${top}/libexec/keyfit/${worker}" NEW_RPATH "$ORIGIN/lib")
   endforeach()
   file(REMOVE_RECURSE "${top}/libexec/keyfit/plugins")

@@ -71,11 +71,11 @@ target_link_libraries(sanitised PRIVATE kf_fuzz)
 target_link_options(sanitised PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
 set_target_properties(sanitised PROPERTIES LINKER_LANGUAGE CXX)
 
-kf_program(timer keyfit-timer libexec/keyfit bench/main.c bench/shim.cc
-  bench/worker/pool.c bench/worker/turns.c)
-# Unoptimised, the yardstick would measure memory and not the adders.
-set_source_files_properties(bench/timer/yardstick.c PROPERTIES COMPILE_OPTIONS -O2)
+kf_program(timer keyfit-timer libexec/keyfit bench/main.c bench/shim.cc bench/worker/pool.c)
 target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)
+
+kf_program(loop keyfit-loop libexec/keyfit bench/loop/main.c)
+target_link_libraries(loop PRIVATE kf_plugin)
 
 kf_program(counted keyfit-counted libexec/keyfit
   bench/profile/worker/main.c bench/profile/worker/traps.c)

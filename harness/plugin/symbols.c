@@ -1,9 +1,9 @@
 #include "plugin/symbols.h"
 
-#include "base/array.h"
 #include "base/files.h"
 
 #include <elf.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,36 +56,67 @@ kf_argv kf_dynamic_symbols(const char *path, bool defined) {
     return found;
 }
 
-static uint64_t bytes_of_variables(const char *path) {
-    static const char *const holders[] = {".data", ".bss", ".tdata", ".tbss", ".ldata", ".lbss"};
-    object file = open_object(path);
-    Elf64_Ehdr header;
+// Names other than that of the check, and so what it imports and from which libraries.
+static void add_names(GChecksum *sum, const char *names, uint64_t size, const char *entry) {
+    for (const char *name = names; name < names + size; name += strlen(name) + 1) {
+        if (strcmp(name, entry) != 0) {
+            g_checksum_update(sum, (const guchar *)name, (gssize)strlen(name) + 1);
+        }
+    }
+}
+
+static void add_place_of_entry(GChecksum *sum, const object *file, const Elf64_Shdr *table,
+                               const char *entry) {
     Elf64_Shdr names;
+    Elf64_Sym symbol;
+    for (uint64_t at = 0; at < table->sh_size && section_of(file, table->sh_link, &names) &&
+                          copy_out(file, &symbol, table->sh_offset + at, sizeof symbol);
+         at += sizeof symbol) {
+        if (strcmp(file->bytes + names.sh_offset + symbol.st_name, entry) == 0) {
+            g_checksum_update(sum, (const guchar *)&symbol.st_value, sizeof symbol.st_value);
+        }
+    }
+}
+
+// Of all that a plug-in of our own linking loads, apart from its build id, the name of its check,
+// and the tables by which a name is looked up. To be freed.
+static char *digest_of(const kf_build *build) {
+    kf_text entry = kf_format("kf_%s", build->name);
+    object file = open_object(build->plugins[KF_TIMED][0]);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     Elf64_Shdr section;
-    uint64_t bytes = 0;
-    bool has_names = file.bytes && copy_out(&file, &header, 0, sizeof header) &&
-                     section_of(&file, header.e_shstrndx, &names);
-    for (size_t index = 0; has_names && section_of(&file, index, &section); index++) {
-        uint64_t name = names.sh_offset + section.sh_name;
-        for (int i = 0; name < file.length && i < KF_COUNT(holders); i++) {
-            if (strcmp(file.bytes + name, holders[i]) == 0) {
-                bytes += section.sh_size;
-            }
+    for (size_t index = 0; section_of(&file, index, &section); index++) {
+        const char *bytes = file.bytes + section.sh_offset;
+        switch (section.sh_flags & SHF_ALLOC ? section.sh_type : SHT_NULL) {
+        case SHT_NULL:
+        case SHT_NOTE:
+        case SHT_DYNAMIC:
+        case SHT_HASH:
+        case SHT_GNU_HASH:
+        case SHT_GNU_versym:
+        case SHT_GNU_verneed:
+            break;
+        case SHT_STRTAB:
+            add_names(sum, bytes, section.sh_size, entry.text);
+            break;
+        case SHT_DYNSYM:
+            add_place_of_entry(sum, &file, &section, entry.text);
+            break;
+        case SHT_NOBITS:
+            g_checksum_update(sum, (const guchar *)&section.sh_size, sizeof section.sh_size);
+            break;
+        default:
+            g_checksum_update(sum, (const guchar *)bytes, (gssize)section.sh_size);
         }
     }
     free(file.bytes);
-    return bytes;
+    return g_strdup(g_checksum_get_string(sum));
 }
 
-// To find its heap again, a build needs a static pointer. So what counts is whether it has more
-// variables than the start-up code and kf_opens bring.
-bool kf_may_keep_state(const char *path) {
-    enum { OF_THE_START_UP_CODE = 16, OF_KF_OPENS = 8 };
-    kf_argv defined = kf_dynamic_symbols(path, true);
-    uint64_t not_its_own = OF_THE_START_UP_CODE;
-    if (kf_argv_has(&defined, "kf_opens_name")) {
-        not_its_own += OF_KF_OPENS;
+// A user's shared object is fixed under a path that stands for it and for its libraries.
+char *kf_code_identity(const kf_build *build) {
+    if (build->language == KF_SHARED_OBJECT) {
+        return g_strconcat(build->plugins[KF_TIMED][0], " ", build->name, NULL);
     }
-    kf_argv_free(&defined);
-    return bytes_of_variables(path) > not_its_own;
+    return digest_of(build);
 }

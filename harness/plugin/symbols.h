@@ -2,12 +2,13 @@
 #ifndef KF_SYMBOLS_H
 #define KF_SYMBOLS_H
 
-#include "base/process.h"
+#include "plugin/build.h"
 
 // The names that it exports, or else those that it needs.
 kf_argv kf_dynamic_symbols(const char *path, bool defined);
 
-// Has it anywhere to keep data from one call to the next?
-bool kf_may_keep_state(const char *path);
+// Equal for two builds whose timed plug-ins load the same code and data, whatever their checks are
+// called. To be freed.
+char *kf_code_identity(const kf_build *build);
 
 #endif

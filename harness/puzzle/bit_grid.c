@@ -118,35 +118,36 @@ kf_bit_grid kf_bits_placed(const kf_bit_grid *key, int lock_size, kf_placement p
     return placed;
 }
 
-// Two rows of 20 bits make five bytes. Each row is first XORed with `flip`, inside the grid.
-static void pack_rows(const kf_bit_grid *grid, uint32_t flip, uint8_t *bytes) {
-    for (int row = 0; row < KF_MAX_SIZE; row += 2, bytes += 5) {
-        uint64_t upper = row < grid->size ? grid->row[row] ^ flip : 0;
-        uint64_t lower = row + 1 < grid->size ? grid->row[row + 1] ^ flip : 0;
-        uint64_t both = upper | lower << KF_MAX_SIZE;
-        memcpy(bytes, &both, 5); // little-endian
+// Bit B of each byte holds the Bth eighth of the cells, so that both loops become vector code.
+static void pack_cells(const uint8_t *restrict cells, uint8_t *restrict bytes) {
+    for (int bit = 0; bit < 8; bit++, cells += KF_PACKED_GRID_BYTES) {
+        for (int i = 0; i < KF_PACKED_GRID_BYTES; i++) {
+            bytes[i] |= (uint8_t)(cells[i] << bit);
+        }
     }
 }
 
-kf_packed kf_pack(const kf_bit_puzzle *puzzle, bool opens) {
+static void unpack_cells(const uint8_t *restrict bytes, uint8_t *restrict cells) {
+#pragma GCC unroll 8
+    for (int bit = 0; bit < 8; bit++, cells += KF_PACKED_GRID_BYTES) {
+        for (int i = 0; i < KF_PACKED_GRID_BYTES; i++) {
+            cells[i] = bytes[i] >> bit & 1;
+        }
+    }
+}
+
+kf_packed kf_pack(const kf_puzzle *puzzle, bool opens) {
     kf_packed packed = {.key_size = (uint8_t)puzzle->key.size,
-                        .lock_size = (uint8_t)puzzle->holes.size,
+                        .lock_size = (uint8_t)puzzle->lock.size,
                         .opens = opens};
-    pack_rows(&puzzle->key, 0, packed.key);
-    pack_rows(&puzzle->holes, kf_row_mask(puzzle->holes.size), packed.lock);
+    pack_cells((const uint8_t *)puzzle->key.cell, packed.key);
+    pack_cells((const uint8_t *)puzzle->lock.cell, packed.lock);
     return packed;
-}
-
-static void unpack_cells(const uint8_t *bytes, kf_grid *grid) {
-    const uint64_t *spread = spread_bits();
-    for (int i = 0; i < KF_PACKED_GRID_BYTES; i++) {
-        memcpy((uint8_t *)grid->cell + 8 * i, &spread[bytes[i]], sizeof *spread);
-    }
 }
 
 void kf_unpack(const kf_packed *packed, kf_grid *key, kf_grid *lock) {
     key->size = packed->key_size;
-    unpack_cells(packed->key, key);
+    unpack_cells(packed->key, (uint8_t *)key->cell);
     lock->size = packed->lock_size;
-    unpack_cells(packed->lock, lock);
+    unpack_cells(packed->lock, (uint8_t *)lock->cell);
 }

@@ -43,7 +43,7 @@ typedef struct {
     bool opens;
 } kf_packed;
 
-kf_packed kf_pack(const kf_bit_puzzle *puzzle, bool opens);
+kf_packed kf_pack(const kf_puzzle *puzzle, bool opens);
 void kf_unpack(const kf_packed *packed, kf_grid *key, kf_grid *lock);
 
 #endif

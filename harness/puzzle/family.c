@@ -1,5 +1,7 @@
 #include "puzzle/family.h"
 
+#include "puzzle/oracle.h"
+
 #include <string.h>
 
 kf_grid kf_random_grid(kf_random *random, int size, int permille) {
@@ -25,63 +27,82 @@ kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size)
     return placement;
 }
 
-static kf_puzzle uniform(kf_random *random, int key_size, int lock_size) {
-    kf_grid key = kf_random_grid(random, key_size, 500);
-    return (kf_puzzle){key, kf_random_grid(random, lock_size, 500)};
-}
-
-static kf_puzzle planted(kf_random *random, int key_size, int lock_size) {
-    kf_grid key = kf_random_grid(random, key_size, 500);
-    kf_placement placement = kf_random_placement(random, key_size, lock_size);
-    return (kf_puzzle){key, kf_cut(&key, lock_size, placement)};
-}
-
-static kf_puzzle near_miss(kf_random *random, int key_size, int lock_size) {
-    kf_puzzle puzzle = planted(random, key_size, lock_size);
-    *kf_random_cell(random, &puzzle.lock) ^= 1;
-    return puzzle;
-}
-
-static kf_puzzle sparse(kf_random *random, int key_size, int lock_size) {
-    kf_grid key = kf_random_grid(random, key_size, 30);
-    return (kf_puzzle){key, kf_random_grid(random, lock_size, 1000 - 8)};
-}
-
-static kf_puzzle one_hole(kf_random *random, int key_size, int lock_size) {
-    int permille = kf_between(random, 50, 550);
-    kf_puzzle puzzle = {kf_random_grid(random, key_size, permille),
-                        kf_grid_filled(lock_size, KF_BUMP)};
-    *kf_random_cell(random, &puzzle.lock) = KF_HOLE;
-    return puzzle;
-}
-
-static kf_puzzle late_hole(kf_random *random, int key_size, int lock_size) {
-    kf_puzzle puzzle = {kf_grid_filled(key_size, KF_HOLE), kf_grid_filled(lock_size, KF_BUMP)};
-    int last = lock_size - 1;
-    *kf_random_cell(random, &puzzle.key) = KF_BUMP;
-    puzzle.lock.cell[last][last] = KF_HOLE;
-    puzzle.lock.cell[last][kf_below(random, last)] = KF_HOLE;
-    return puzzle;
-}
-
-static kf_puzzle mirrored(kf_random *random, int key_size, int lock_size) {
-    kf_puzzle puzzle = planted(random, key_size, lock_size);
-    puzzle.key = kf_grid_mirrored(&puzzle.key);
-    return puzzle;
-}
-
-static kf_puzzle small_key(kf_random *random, int key_size, int lock_size) {
-    int smaller = kf_between(random, KF_MIN_SIZE, kf_max(KF_MIN_SIZE, key_size - 1));
-    if (kf_percent(random, 50)) {
-        return planted(random, smaller, lock_size);
+// ORing in random bits takes a chance p to (1 + p) / 2, and ANDing takes it to p / 2. So the binary
+// digits of the chance, from the last to the first, say which to do. One word holds three rows.
+kf_bit_grid kf_random_bits(kf_random *random, int size, int permille) {
+    enum { DIGITS = 10, WHOLE = 1 << DIGITS };
+    unsigned chance = (unsigned)(permille * WHOLE + 500) / 1000;
+    kf_bit_grid grid = {.size = size};
+    for (int first = 0; first < size && chance; first += 3) {
+        uint64_t bits = chance == WHOLE ? UINT64_MAX : 0;
+        for (int digit = __builtin_ctz(chance); digit < DIGITS; digit++) {
+            uint64_t fresh = kf_random_next(random);
+            bits = chance >> digit & 1 ? bits | fresh : bits & fresh;
+        }
+        for (int row = first; row < kf_min(first + 3, size); row++, bits >>= KF_MAX_SIZE) {
+            grid.row[row] = (uint32_t)bits & kf_row_mask(size);
+        }
     }
-    return near_miss(random, smaller, lock_size);
+    return grid;
+}
+
+void kf_flip_any_bit(kf_random *random, kf_bit_grid *grid) {
+    int row = kf_below(random, grid->size);
+    grid->row[row] ^= UINT32_C(1) << kf_below(random, grid->size);
+}
+
+static kf_bit_puzzle uniform(kf_random *random, int key_size, int lock_size) {
+    kf_bit_grid key = kf_random_bits(random, key_size, 500);
+    return (kf_bit_puzzle){key, kf_random_bits(random, lock_size, 500)};
+}
+
+static kf_bit_puzzle planted(kf_random *random, int key_size, int lock_size) {
+    kf_bit_grid key = kf_random_bits(random, key_size, 500);
+    kf_placement placement = kf_random_placement(random, key_size, lock_size);
+    return (kf_bit_puzzle){key, kf_bits_placed(&key, lock_size, placement)};
+}
+
+static kf_bit_puzzle near_miss(kf_random *random, int key_size, int lock_size) {
+    kf_bit_puzzle puzzle = planted(random, key_size, lock_size);
+    kf_flip_any_bit(random, &puzzle.holes);
+    return puzzle;
+}
+
+static kf_bit_puzzle sparse(kf_random *random, int key_size, int lock_size) {
+    kf_bit_grid key = kf_random_bits(random, key_size, 30);
+    return (kf_bit_puzzle){key, kf_random_bits(random, lock_size, 8)};
+}
+
+static kf_bit_puzzle one_hole(kf_random *random, int key_size, int lock_size) {
+    int permille = kf_between(random, 50, 550);
+    kf_bit_puzzle puzzle = {kf_random_bits(random, key_size, permille), {.size = lock_size}};
+    kf_flip_any_bit(random, &puzzle.holes);
+    return puzzle;
+}
+
+static kf_bit_puzzle late_hole(kf_random *random, int key_size, int lock_size) {
+    kf_bit_puzzle puzzle = {{.size = key_size}, {.size = lock_size}};
+    int last = lock_size - 1;
+    kf_flip_any_bit(random, &puzzle.key);
+    puzzle.holes.row[last] = UINT32_C(1) << last | UINT32_C(1) << kf_below(random, last);
+    return puzzle;
+}
+
+static kf_bit_puzzle mirrored(kf_random *random, int key_size, int lock_size) {
+    kf_bit_puzzle puzzle = planted(random, key_size, lock_size);
+    puzzle.key = kf_bits_mirrored(&puzzle.key);
+    return puzzle;
+}
+
+static kf_bit_puzzle small_key(kf_random *random, int key_size, int lock_size) {
+    int smaller = kf_between(random, KF_MIN_SIZE, kf_max(KF_MIN_SIZE, key_size - 1));
+    return (kf_percent(random, 50) ? planted : near_miss)(random, smaller, lock_size);
 }
 
 const kf_family kf_families[KF_FAMILIES] = {
-    {"uniform", uniform, true},    {"planted", planted, false},     {"near_miss", near_miss, false},
-    {"sparse", sparse, false},     {"one_hole", one_hole, false},   {"late_hole", late_hole, true},
-    {"mirrored", mirrored, false}, {"small_key", small_key, false},
+    {"uniform", uniform},   {"planted", planted},     {"near_miss", near_miss},
+    {"sparse", sparse},     {"one_hole", one_hole},   {"late_hole", late_hole},
+    {"mirrored", mirrored}, {"small_key", small_key},
 };
 
 int kf_family_named(const char *name) {
@@ -91,4 +112,21 @@ int kf_family_named(const char *name) {
         }
     }
     return -1;
+}
+
+// With one sequence for all, `near_miss` would draw some of the keys that `planted` does.
+kf_random kf_seed_family(int family, uint64_t seed) {
+    kf_random scrambler = {seed};
+    return (kf_random){kf_random_next(&scrambler) + (uint64_t)family};
+}
+
+kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size) {
+    kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
+    return kf_cells_of(&bits);
+}
+
+kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size) {
+    kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
+    kf_puzzle puzzle = kf_cells_of(&bits);
+    return kf_pack(&puzzle, kf_families[family].draw == planted || kf_quick_answer(&bits));
 }

@@ -2,13 +2,12 @@
 #ifndef KF_FAMILY_H
 #define KF_FAMILY_H
 
-#include "puzzle/placement.h"
+#include "puzzle/bit_grid.h"
 #include "puzzle/random.h"
 
 typedef struct {
     const char *name;
-    kf_puzzle (*draw)(kf_random *random, int key_size, int lock_size);
-    bool equally_likely; // are all its puzzles of one size
+    kf_bit_puzzle (*draw)(kf_random *random, int key_size, int lock_size);
 } kf_family;
 
 // The first KF_HEADLINE_FAMILIES make the headline figures.
@@ -18,11 +17,21 @@ extern const kf_family kf_families[KF_FAMILIES];
 // Its index in kf_families, or -1.
 int kf_family_named(const char *name);
 
-// Each cell a bump with a chance of `permille` in 1,000.
+// Where the puzzles of `gen --seed` begin. The timer and `profile` take those of the usual seed.
+enum { KF_USUAL_SEED = 1 };
+kf_random kf_seed_family(int family, uint64_t seed);
+
+// The family's next puzzle: as plain grids, or packed with its answer.
+kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size);
+kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size);
+
+// Each cell is a bump, or each bit set, with a chance of `permille` in 1,000.
 kf_grid kf_random_grid(kf_random *random, int size, int permille);
+kf_bit_grid kf_random_bits(kf_random *random, int size, int permille);
 
 // One cell of the grid, each as likely as the next.
 uint8_t *kf_random_cell(kf_random *random, kf_grid *grid);
+void kf_flip_any_bit(kf_random *random, kf_bit_grid *grid);
 
 // One at which the key covers some of the lock, each as likely as the next.
 kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size);

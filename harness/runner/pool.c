@@ -31,11 +31,15 @@ static int bell(void) {
     return file;
 }
 
-void kf_pool_wait(void) {
+static void wait_for_the_bell(int milliseconds) {
     eventfd_t rings = 0;
-    if (poll(&(struct pollfd){.fd = bell(), .events = POLLIN}, 1, 2) > 0) {
+    if (poll(&(struct pollfd){.fd = bell(), .events = POLLIN}, 1, milliseconds) > 0) {
         eventfd_read(bell(), &rings);
     }
+}
+
+void kf_pool_wait(void) {
+    wait_for_the_bell(2);
 }
 
 static bool is_sanitised(const kf_worker *worker) {
@@ -415,6 +419,19 @@ kf_worker_state kf_worker_await(kf_worker *worker) {
     kf_worker_state state = KF_RUNNING;
     while (state == KF_RUNNING) {
         state = kf_worker_await_briefly(worker);
+    }
+    return state;
+}
+
+kf_worker_state kf_worker_await_request(kf_worker *worker) {
+    kf_worker_state state = KF_RUNNING;
+    while (state == KF_RUNNING) {
+        wait_for_the_bell(worker->pulse->stop ? 1 : 20);
+        if (kf_interrupted()) {
+            kf_worker_kill(worker);
+            kf_exit_interrupted();
+        }
+        state = kf_worker_poll(worker);
     }
     return state;
 }

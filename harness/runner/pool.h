@@ -74,6 +74,10 @@ void kf_pool_wait(void);
 kf_worker_state kf_worker_await(kf_worker *worker);
 kf_worker_state kf_worker_await_briefly(kf_worker *worker); // for a few milliseconds at most
 
+// The same until it has served its request, or has ended. It polls seldom, so as to stay out of
+// the way of a worker that is being timed.
+kf_worker_state kf_worker_await_request(kf_worker *worker);
+
 // What it has printed, to be freed: standard error, and standard output too if `explain` is set.
 char *kf_worker_output(const kf_worker *worker);
 

@@ -114,7 +114,7 @@ static void choose_batch(race *r, racer *racers, int count) {
     kf_random random = {r->options->seed};
     for (int i = 0; i < MOST; i++) {
         do {
-            r->batch[i] = kf_families[i % FEWEST].draw(&random, KF_MAX_SIZE, KF_MAX_SIZE);
+            r->batch[i] = kf_draw_grids(&random, i % FEWEST, KF_MAX_SIZE, KF_MAX_SIZE);
         } while (!kf_has_holes(&r->batch[i]));
     }
     double slowest = 1e-9;
