@@ -87,7 +87,8 @@ static const kf_build *same_as(const kf_timer *timer, int who) {
     if (build->verdict || build->by_path || !kf_starts_with(build->word.text, "kf_opens")) {
         return NULL;
     }
-    kf_text word = kf_format("%s%s", timer->entries[who].picked, build->word.text + strlen("kf_opens"));
+    kf_text word =
+        kf_format("%s%s", timer->entries[who].picked, build->word.text + strlen("kf_opens"));
     for (int other = 0; other < builds->count; other++) {
         if (!builds->items[other].verdict &&
             strcmp(builds->items[other].word.text, word.text) == 0) {
@@ -189,7 +190,8 @@ static json_t *json_of_rows(const results *r, bool whole_processes) {
     place ladder[KF_MAX_BUILDS];
     for (int who = 0; who < builds->count; who++) {
         bool timed = !builds->items[who].verdict;
-        ladder[who] = (place){who, timed ? time_in(r, who, kf_all_streams(r->timer->workload)).estimate.value : 0};
+        ladder[who] = (place){
+            who, timed ? time_in(r, who, kf_all_streams(r->timer->workload)).estimate.value : 0};
     }
     qsort(ladder, (size_t)builds->count, sizeof *ladder, by_rank);
     kf_whole_time whole[KF_MAX_BUILDS];

@@ -32,13 +32,11 @@ static kf_speed_verdict verdict_on(const comparison *c, kf_figure ratio) {
 }
 
 // `streams` has a bit for each stream that counts.
-static kf_figure against_a(const comparison *c, const kf_timer *timer, int who,
-                           unsigned streams) {
+static kf_figure against_a(const comparison *c, const kf_timer *timer, int who, unsigned streams) {
     return kf_ratio_between(timer, who, 0, streams, kf_confidence_among(c->builds.count - 1));
 }
 
-static kf_figure against_fastest(const comparison *c, const kf_timer *timer, int who,
-                                 int fastest) {
+static kf_figure against_fastest(const comparison *c, const kf_timer *timer, int who, int fastest) {
     return kf_ratio_between(timer, who, fastest, kf_all_streams(timer->workload),
                             kf_confidence_among_pairs(c->builds.count));
 }
@@ -152,8 +150,7 @@ static json_t *json_of_ratio(const comparison *c, const kf_timer *timer, kf_figu
 }
 
 // Null if it is of no streams.
-static json_t *json_of_row(const comparison *c, const kf_timer *timer, int who,
-                           unsigned streams) {
+static json_t *json_of_row(const comparison *c, const kf_timer *timer, int who, unsigned streams) {
     if (!streams) {
         return json_null();
     }
@@ -168,8 +165,8 @@ static json_t *json_of_families(const comparison *c, const kf_timer *timer, int 
         int met = kf_min(kf_puzzles_met(timer, 0, i), kf_puzzles_met(timer, who, i));
         bool repeats = kf_runs_out(timer, 0, i) || kf_runs_out(timer, who, i);
         json_object_update_new(family, json_pack("{s:i, s:i, s:b}", "puzzles",
-                                                 kf_min(met, kf_pool_shown(timer->workload)), "met", met,
-                                                 "repeats", repeats));
+                                                 kf_min(met, kf_pool_shown(timer->workload)), "met",
+                                                 met, "repeats", repeats));
         json_object_set_new(families, timer->workload->streams[i].name, family);
     }
     return families;
@@ -177,7 +174,8 @@ static json_t *json_of_families(const comparison *c, const kf_timer *timer, int 
 
 // Each side on the puzzle that is slowest for it; null if none was sought.
 static json_t *json_of_worst(const comparison *c, const kf_timer *timer, int who) {
-    int slowest[] = {kf_slowest_finalist(&timer->entries[0]), kf_slowest_finalist(&timer->entries[who])};
+    int slowest[] = {kf_slowest_finalist(&timer->entries[0]),
+                     kf_slowest_finalist(&timer->entries[who])};
     if (slowest[0] < 0 || slowest[1] < 0) {
         return json_null();
     }
@@ -196,7 +194,8 @@ static json_t *json_of_side(const comparison *c, const kf_timer *timer, int who,
     for (int other = 0; other < c->builds.count; other++) {
         rank += ratios[other].estimate.value < ratios[who].estimate.value;
     }
-    bool leads = who == fastest || verdict_on(c, against_fastest(c, timer, who, fastest)) != KF_SLOWER;
+    bool leads =
+        who == fastest || verdict_on(c, against_fastest(c, timer, who, fastest)) != KF_SLOWER;
     json_t *side = kf_json_of_build(timer, who);
     json_object_update_new(side, json_pack("{s:i, s:b}", "rank", rank, "first", leads));
     kf_add_details(side, timer, who, c->options->margin);
@@ -214,7 +213,8 @@ static json_t *results_of(const comparison *c, const kf_timer *timer, double sec
                   c->options->margin, "confidence", kf_confidence_among(c->builds.count - 1),
                   "seconds", seconds, "a_build", json_of_side(c, timer, 0, ratios, fastest)));
     if (timer->cut_short) {
-        json_object_set_new(shared, "cut_short_at", json_integer(timer->workload->streams->timed.count));
+        json_object_set_new(shared, "cut_short_at",
+                            json_integer(timer->workload->streams->timed.count));
     }
     static const char *const reasons[] = {
         [DECIDED] = "decided", [NOT_NARROWING] = "not_narrowing", [OUT_OF_TIME] = "out_of_time"};
@@ -226,12 +226,12 @@ static json_t *results_of(const comparison *c, const kf_timer *timer, double sec
                       kf_json_text(c->options->words[who]));
         json_object_update_new(result, json_of_row(c, timer, who, kf_all_streams(timer->workload)));
         json_object_update(result, shared);
-        json_object_update_new(result,
-                               json_pack("{s:o, s:o, s:o, s:o}", "b_build",
-                                         json_of_side(c, timer, who, ratios, fastest), "families",
-                                         json_of_families(c, timer, who), "searched",
-                                         json_of_row(c, timer, who, kf_searched_streams(timer->workload)),
-                                         "worst", json_of_worst(c, timer, who)));
+        json_object_update_new(
+            result, json_pack("{s:o, s:o, s:o, s:o}", "b_build",
+                              json_of_side(c, timer, who, ratios, fastest), "families",
+                              json_of_families(c, timer, who), "searched",
+                              json_of_row(c, timer, who, kf_searched_streams(timer->workload)),
+                              "worst", json_of_worst(c, timer, who)));
         json_array_append_new(results, result);
     }
     json_decref(shared);

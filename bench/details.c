@@ -112,8 +112,8 @@ static void add_place_in_history(json_t *object, const kf_timer *timer, int who,
     }
     json_object_set_new(object, "order", json_integer(order));
     if (previous >= 0) {
-        kf_figure step =
-            kf_ratio_between(timer, who, previous, kf_all_streams(timer->workload), kf_confidence_among(revisions - 1));
+        kf_figure step = kf_ratio_between(timer, who, previous, kf_all_streams(timer->workload),
+                                          kf_confidence_among(revisions - 1));
         json_object_set_new(object, "over_previous", kf_json_of_ratio(timer, step, margin));
     }
 }

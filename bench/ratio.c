@@ -22,7 +22,8 @@ double kf_confidence_among_pairs(int builds) {
 
 kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned streams,
                            double confidence) {
-    return kf_ratio_of(timer->entries[over].streams, timer->entries[under].streams, streams, confidence);
+    return kf_ratio_of(timer->entries[over].streams, timer->entries[under].streams, streams,
+                       confidence);
 }
 
 json_t *kf_json_of_ratio(const kf_timer *timer, kf_figure ratio, double margin) {

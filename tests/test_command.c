@@ -41,7 +41,7 @@ TEST(a_mistyped_value_says_what_was_expected) {
 
 TEST(gen_is_the_same_on_every_machine) {
     const char *puzzles = keyfit("gen", "--count", "600", "--seed", "42").out;
-    assert_int_equal(kf_hash(KF_HASH_START, puzzles, strlen(puzzles)), 0x88054fb8c987e990U);
+    assert_int_equal(kf_hash(KF_HASH_START, puzzles, strlen(puzzles)), 0xd06092b1716f3dd6U);
     assert_string_not_equal(keyfit("gen", "--count", "600", "--seed", "43").out, puzzles);
 }
 

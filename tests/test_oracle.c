@@ -3,6 +3,7 @@
 
 #include "puzzle/family.h"
 #include "puzzle/oracle.h"
+#include "puzzle/packed.h"
 #include "reference/reference.h"
 #include "search/generate.h"
 

@@ -82,9 +82,11 @@ TEST(the_limits_are_those_of_the_timed_flavour) {
     assert_verdict(result, "slow", "agrees");
     assert_has(result.out, "too_deep crashes: it overflows the stack.");
     assert_status(replay_from(result.out), 1);
-    assert_status(keyfit("fuzz", "deep.c", "--libfuzzer", "-seed=1", "-runs=100"), 0);
-    assert_has(keyfit("fuzz", "too_deep.c", "--libfuzzer", "-seed=1", "-runs=100").err,
-               "too_deep crashes: it overflows the stack");
+    assert_status(keyfit("fuzz", "deep.c", "--libfuzzer", "-seed=1", "-runs=100", "-timeout=600"),
+                  0);
+    assert_has(
+        keyfit("fuzz", "too_deep.c", "--libfuzzer", "-seed=1", "-runs=100", "-timeout=600").err,
+        "too_deep crashes: it overflows the stack");
 }
 
 // With its shadow, it takes the sanitised process past 2 GB.

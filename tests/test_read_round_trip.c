@@ -159,6 +159,11 @@ TEST(the_fast_path_agrees_on_damaged_lines) {
         reading general = read_text(text);
         memmove(line - 1, line, strlen(line) + 1);
         reading fast = read_text(text);
+        if (!*fast.error.text && strstr(general.error.text, "cannot be decoded")) {
+            // The fast path does not decode a puzzle's name, so damage there does it no harm.
+            assert_true(kf_puzzle_equal(&fast.records[fast.count - 1].puzzle, &puzzle));
+            continue;
+        }
         assert_string_equal(fast.error.text, general.error.text);
         assert_int_equal(fast.count, general.count);
         assert_true(kf_puzzle_equal(&fast.records[fast.count - 1].puzzle,

@@ -180,8 +180,10 @@ TEST(rare_work_counts_in_full_and_marks_the_figure) {
 }
 
 TEST(later_passes_count_only_if_they_are_no_faster) {
-    assert_double_equal(time_of((double[][2]){{10, 90}, {10, 110}, {10, 95}, {10, 105}}), 100, 1e-9);
-    assert_double_equal(time_of((double[][2]){{98, 100}, {98, 99}, {98, 101}, {98, 100}}), 100, 1e-9);
+    assert_double_equal(time_of((double[][2]){{10, 90}, {10, 110}, {10, 95}, {10, 105}}), 100,
+                        1e-9);
+    assert_double_equal(time_of((double[][2]){{98, 100}, {98, 99}, {98, 101}, {98, 100}}), 100,
+                        1e-9);
     assert_double_equal(time_of((double[][2]){{100, 97}, {100, 103}, {100, 99}, {100, 120}}), 100,
                         1e-9);
     assert_double_equal(time_of((double[][2]){{10, 100}, {10, 100}, {500, 100}, {10, 100}}), 200,

@@ -3,7 +3,7 @@
 // no clock, and is ended if it takes SECONDS.
 #include "base/console.h"
 #include "plugin/load.h"
-#include "puzzle/bit_grid.h"
+#include "puzzle/packed.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -58,9 +58,10 @@ int main(int argc, char **argv) {
     }
     struct stat status;
     int input = open(argv[3], O_RDONLY | O_CLOEXEC);
-    const kf_packed *file = input >= 0 && fstat(input, &status) == 0
-                                ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, input, 0)
-                                : MAP_FAILED;
+    const kf_packed *file =
+        input >= 0 && fstat(input, &status) == 0
+            ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, input, 0)
+            : MAP_FAILED;
     if (file == MAP_FAILED) {
         kf_die("cannot read %s", argv[3]);
     }

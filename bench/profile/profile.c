@@ -49,8 +49,9 @@ static void choose_puzzles(job *j, int each) {
         int i = kf_family_of_call(p, index);
         int family = kf_max(options->family, i);
         p->families[i] = options->file ? "puzzles" : kf_families[family].name;
-        kf_puzzle puzzle =
-            options->file ? j->own[index] : kf_draw_grids(&streams[i], family, options->size, options->size);
+        kf_puzzle puzzle = options->file
+                               ? j->own[index]
+                               : kf_draw_grids(&streams[i], family, options->size, options->size);
         kf_script_add(&p->script, kf_call_of(&puzzle));
     }
 }

@@ -16,11 +16,11 @@ static json_t *size_or_null(int size) {
 json_t *kf_result_header(const char *format, const kf_timer *timer) {
     const kf_workload *workload = timer->workload;
     json_t *result = kf_new_result(format);
-    json_object_update_new(
-        result, json_pack("{s:o, s:o, s:i, s:i, s:b}", "size", size_or_null(workload->lock_size),
-                          "key_size", size_or_null(workload->key_size), "pool",
-                          kf_pool_shown(workload), "processes", timer->processes, "latency",
-                          timer->conditions->latency));
+    json_object_update_new(result, json_pack("{s:o, s:o, s:i, s:i, s:b}", "size",
+                                             size_or_null(workload->lock_size), "key_size",
+                                             size_or_null(workload->key_size), "pool",
+                                             kf_pool_shown(workload), "processes", timer->processes,
+                                             "latency", timer->conditions->latency));
     if (*timer->kind_of_cores) {
         json_object_set_new(result, "cores", json_string(timer->kind_of_cores));
     }
@@ -222,9 +222,7 @@ void kf_print_caveats(kf_document document, const json_t *result) {
         kf_add_to_list(&repeated, json_is_string(item) ? json_string_value(item) : "");
     }
     if (repeated.text[0]) {
-        kf_paragraph(document,
-                     "Too few different puzzles for a long run in: %s.",
-                     repeated.text);
+        kf_paragraph(document, "Too few different puzzles for a long run in: %s.", repeated.text);
     }
     json_array_foreach(json_object_get(result, "implementations"), index, item) {
         const char *name = kf_string_at(item, "name");

@@ -40,8 +40,7 @@ void kf_report_machine(FILE *page, const json_t *runs) {
         disturbed += kf_was_disturbed(json_array_get(runs, i));
     }
     if (disturbed) {
-        kf_append(&text,
-                  " %zu of these %zu runs have a figure that is marked as disturbed.",
+        kf_append(&text, " %zu of these %zu runs have a figure that is marked as disturbed.",
                   disturbed, json_array_size(runs));
     }
     kf_paragraph((kf_document){page, KF_MARKDOWN}, "%s", text.text);

@@ -55,9 +55,8 @@ static bool repeats_in_any(const json_t *results, const char *family) {
 }
 
 json_t *kf_timings_of_comparison(json_t *results) {
-    static const char *const shared[] = {"date",     "cpu",     "commit",    "size",
-                                         "key_size", "pool",    "processes", "margin",
-                                         "latency", "cores"};
+    static const char *const shared[] = {"date", "cpu",       "commit", "size",    "key_size",
+                                         "pool", "processes", "margin", "latency", "cores"};
     json_t *first = json_array_get(results, 0);
     json_t *rows = json_array();
     insert_by_time(rows, row_of_side(first, true));

@@ -14,8 +14,8 @@
 
 // One build on one stream, or on one worst puzzle. The arrays hold nanoseconds a call, as doubles.
 typedef struct {
-    double cost_ns; // rough, for planning
-    int calls;      // in a process's run
+    double cost_ns;              // rough, for planning
+    int calls;                   // in a process's run
     GArray *runs, *first_passes; // by set
     bool gains;                  // its runs are faster than its first passes
     GArray *turns;               // of all the runs

@@ -3,6 +3,7 @@
 #define KF_TIMER_JOB_H
 
 #include "puzzle/family.h"
+#include "puzzle/packed.h"
 
 #include <sched.h>
 
@@ -31,8 +32,8 @@ typedef struct {
     char name[600];
     int who;
     kf_cursor puzzles;
-    int calls; // 0 if the library's flags decide
-    int batch; // calls between two pauses of the clock
+    int calls;    // 0 if the library's flags decide
+    int batch;    // calls between two pauses of the clock
     bool repeats; // which the library's own report is to say
 
     // Untimed calls that come just before, so that a short series does not start cold.

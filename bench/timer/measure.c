@@ -45,8 +45,8 @@ static void find_finalists(const kf_session *session, kf_timer *timer, int who) 
     options.key_size = timer->workload->key_size;
     options.lock_size = timer->workload->lock_size;
     kf_entry *entry = &timer->entries[who];
-    entry->finalists = kf_climb(&timer->builds->items[who], &session->known, &options,
-                                &session->conditions.judge);
+    entry->finalists =
+        kf_climb(&timer->builds->items[who], &session->known, &options, &session->conditions.judge);
 }
 
 static void open_entry(kf_entry *entry, kf_workload *workload) {

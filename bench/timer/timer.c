@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     kf_timer *timer;
-    process *processes; // by build
+    process *processes;               // by build
     int builds[KF_MAX_BUILDS], count; // those that are timed
     int rounds;                       // in a run; each has a turn for every stream and build
     kf_random random;
@@ -42,7 +42,8 @@ static double ns_a_call(tally t) {
 
 // The calls of that round, if so many rounds share `calls`. The first has at least one.
 static int calls_in(int round, int rounds, int64_t calls) {
-    return (int)((calls * (round + 1) + rounds - 1) / rounds - (calls * round + rounds - 1) / rounds);
+    return (int)((calls * (round + 1) + rounds - 1) / rounds -
+                 (calls * round + rounds - 1) / rounds);
 }
 
 // A turn should fill the pool.
@@ -133,7 +134,8 @@ static void time_runs(set *s) {
             shuffle_builds(s);
             for (const int *who = s->builds; who < s->builds + s->count; who++) {
                 process *p = &s->processes[*who];
-                int calls = calls_in(round, s->rounds, s->timer->entries[*who].streams[stream].calls);
+                int calls =
+                    calls_in(round, s->rounds, s->timer->entries[*who].streams[stream].calls);
                 p->turns[stream][round] =
                     ns_a_call(take_turn(s, *who, &p->series[stream], calls, &p->run[stream]));
             }
@@ -172,7 +174,8 @@ static double setup_of(const kf_timer *timer, const process *p) {
         usual += (double)p->warm_up[stream].calls *
                  fmax(ns_a_call(p->run[stream]), ns_a_call(p->end_of_warm_up[stream]));
     }
-    return 1e9 * p->seat.worker->pulse->seen.seconds_to_load + (taken > 1.5 * usual ? taken - usual : 0);
+    return 1e9 * p->seat.worker->pulse->seen.seconds_to_load +
+           (taken > 1.5 * usual ? taken - usual : 0);
 }
 
 static void keep_samples(const set *s, int who) {

@@ -58,8 +58,8 @@ static void note_twins(const kf_builds *builds) {
     }
 }
 
-void kf_verify_builds(kf_builds *builds, const kf_workload *workloads, int count, const kf_judge *judge,
-                      double *cost_ns) {
+void kf_verify_builds(kf_builds *builds, const kf_workload *workloads, int count,
+                      const kf_judge *judge, double *cost_ns) {
     // A saved failure may be one that only the sanitizers see.
     kf_saved_failures saved = kf_load_saved_failures();
     kf_make_plugins(builds, KF_WANT_ALL_LAYOUTS | (saved.count ? KF_WANT_SANITISED : 0));

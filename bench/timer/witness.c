@@ -52,7 +52,8 @@ static bool may_repeat(const kf_timer *timer) {
 static int puzzles_for(const kf_timer *timer, int who, const batch *b) {
     double ns = 0;
     for (int stream = 0; stream < timer->workload->count; stream++) {
-        ns += b->shares[stream] * kf_time_of(timer->entries[who].streams, 1U << stream).estimate.value;
+        ns += b->shares[stream] *
+              kf_time_of(timer->entries[who].streams, 1U << stream).estimate.value;
     }
     int puzzles = may_repeat(timer) ? LARGEST_BATCH : b->count;
     while (puzzles > SHRINKAGE * KF_FAMILIES && puzzles * ns > LONGEST_BATCH_NS) {

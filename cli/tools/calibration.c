@@ -145,7 +145,8 @@ void kf_print_calibration(FILE *out, const json_t *runs) {
     }
 }
 
-// Neither has set-up to speak of, and by the timer the first takes half as long again as the second.
+// Neither has set-up to speak of, and by the timer the first takes half as long again as the
+// second.
 static bool clearly_differ(const json_t *slower, const json_t *faster) {
     return !json_object_get(json_object_get(slower, "build"), "setup_seconds") &&
            !json_object_get(json_object_get(faster, "build"), "setup_seconds") &&

@@ -130,7 +130,8 @@ kf_argv kf_begin_rounds(kf_fuzz_job *own_job, const char *program) {
 static bool choose_own_input(kf_random *random, kf_sketch *sketch) {
     uint64_t number = mutations++;
     if (number < KF_HEADLINE_FAMILIES) {
-        *sketch = (kf_sketch){.puzzle = kf_draw_grids(random, (int)number, KF_MAX_SIZE, KF_MAX_SIZE)};
+        *sketch =
+            (kf_sketch){.puzzle = kf_draw_grids(random, (int)number, KF_MAX_SIZE, KF_MAX_SIZE)};
         return true;
     }
     if (number < FIRST_WORST) {

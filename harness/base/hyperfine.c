@@ -85,7 +85,8 @@ static kf_wall_time pooled(const json_t *results, size_t first, size_t step) {
         time.fastest = fmin(time.fastest, seconds);
         squares += seconds * seconds;
     }
-    time.deviation = sqrt(fmax(squares - (double)runs * time.mean * time.mean, 0) / (double)(runs - 1));
+    time.deviation =
+        sqrt(fmax(squares - (double)runs * time.mean * time.mean, 0) / (double)(runs - 1));
     return time;
 }
 

@@ -1,7 +1,5 @@
 #include "puzzle/family.h"
 
-#include "puzzle/oracle.h"
-
 #include <string.h>
 
 kf_grid kf_random_grid(kf_random *random, int size, int permille) {
@@ -100,9 +98,10 @@ static kf_bit_puzzle small_key(kf_random *random, int key_size, int lock_size) {
 }
 
 const kf_family kf_families[KF_FAMILIES] = {
-    {"uniform", uniform},   {"planted", planted},     {"near_miss", near_miss},
-    {"sparse", sparse},     {"one_hole", one_hole},   {"late_hole", late_hole},
-    {"mirrored", mirrored}, {"small_key", small_key},
+    {"uniform", uniform, false},     {"planted", planted, .always_opens = true},
+    {"near_miss", near_miss, false}, {"sparse", sparse, false},
+    {"one_hole", one_hole, false},   {"late_hole", late_hole, false},
+    {"mirrored", mirrored, false},   {"small_key", small_key, false},
 };
 
 int kf_family_named(const char *name) {
@@ -123,10 +122,4 @@ kf_random kf_seed_family(int family, uint64_t seed) {
 kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size) {
     kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
     return kf_cells_of(&bits);
-}
-
-kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size) {
-    kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
-    kf_puzzle puzzle = kf_cells_of(&bits);
-    return kf_pack(&puzzle, kf_families[family].draw == planted || kf_quick_answer(&bits));
 }

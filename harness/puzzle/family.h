@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     kf_bit_puzzle (*draw)(kf_random *random, int key_size, int lock_size);
+    bool always_opens;
 } kf_family;
 
 // The first KF_HEADLINE_FAMILIES make the headline figures.
@@ -21,9 +22,8 @@ int kf_family_named(const char *name);
 enum { KF_USUAL_SEED = 1 };
 kf_random kf_seed_family(int family, uint64_t seed);
 
-// The family's next puzzle: as plain grids, or packed with its answer.
+// The family's next puzzle.
 kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size);
-kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size);
 
 // Each cell is a bump, or each bit set, with a chance of `permille` in 1,000.
 kf_grid kf_random_grid(kf_random *random, int size, int permille);
