@@ -28,7 +28,7 @@ static int repeats_in(const kf_workload *workload) {
         g_array_append_vals(timed, &workload->listed[s->timed.first], (guint)s->timed.count);
     }
     g_array_sort(timed, by_bytes);
-    const kf_packed *sorted = (const kf_packed *)(void *)timed->data;
+    const kf_packed *sorted = (const kf_packed *)timed->data;
     int repeats = 0;
     for (guint i = 1; i < timed->len; i++) {
         repeats += by_bytes(&sorted[i - 1], &sorted[i]) == 0;
@@ -83,7 +83,7 @@ TEST(gen_writes_the_puzzles_that_are_timed) {
             .families = {family}, .family_count = 1, .sizes = {20}, .size_count = 1};
         g_autofree kf_workload *workload = kf_make_workloads(&choice, &count);
         for (int i = 0; i < 50; i++) {
-            kf_packed drawn;
+            kf_packed drawn = {0};
             kf_next_puzzle(&workload->streams->source, NULL, &drawn);
             kf_packed expected = kf_pack(&written[i], drawn.opens);
             assert_memory_equal(&drawn, &expected, sizeof drawn);

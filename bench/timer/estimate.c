@@ -83,7 +83,7 @@ static double allowance_for(const kf_timing *over, const kf_timing *under, unsig
 kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned chosen,
                       double confidence) {
     int sets = (int)over[__builtin_ctz(chosen)].runs->len;
-    g_autofree double *deviations = g_new0(double, (size_t)sets);
+    double *deviations = g_new0(double, (size_t)sets);
     double logarithm = add_deviations(over, chosen, 1, deviations);
     if (under) {
         logarithm -= add_deviations(under, chosen, -1, deviations);
@@ -92,6 +92,7 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
     for (int set = 0; set < sets; set++) {
         squares += deviations[set] * deviations[set];
     }
+    g_free(deviations);
     double spread = sqrt(squares / (sets - 1));
     double reach = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets),
                          under ? allowance_for(over, under, chosen) : 0);

@@ -26,7 +26,7 @@ static void add_call(kf_script *script, const kf_packed *packed) {
 static kf_script script_for(const kf_workload *workloads, int count) {
     kf_script script = {0};
     kf_random random = {1};
-    kf_cursor sources[KF_SIZES * KF_FAMILIES];
+    kf_cursor sources[KF_SIZES * KF_FAMILIES] = {0};
     int streams = count * workloads->count;
     for (int i = 0; i < streams; i++) {
         sources[i] = workloads[i % count].streams[i / count].source;

@@ -75,7 +75,7 @@ kf_cursor kf_list_one(kf_workload *workload, const kf_puzzle *puzzle) {
 static void *list_families(void *context) {
     kf_workload *workload = context;
     int wanted = kf_share_of_a_long_run(workload);
-    g_autofree puzzle_set *met = g_new0(puzzle_set, 1);
+    puzzle_set *met = g_new0(puzzle_set, 1);
     kf_cursor families[KF_FAMILIES];
     int repeats[KF_FAMILIES] = {0};
     for (int i = 0; i < workload->count; i++) {
@@ -102,6 +102,7 @@ static void *list_families(void *context) {
             }
         }
     }
+    g_free(met);
     return NULL;
 }
 
@@ -115,7 +116,8 @@ void kf_begin_lists(kf_workload *workload) {
 void kf_await_lists(kf_workload *workload) {
     kf_begin_lists(workload);
     if (workload->lister) {
-        g_thread_join(g_steal_pointer(&workload->lister));
+        g_thread_join(workload->lister);
+        workload->lister = NULL;
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 
 // The bits that a row of that size has.
 static inline uint32_t kf_row_mask(int size) {
-    return (UINT32_C(1) << size) - 1;
+    return (UINT32_C(1) << (unsigned)size) - 1;
 }
 
 // A bit for each cell that holds `cell`.
