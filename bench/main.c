@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 KF_BEFORE_LOADING(kf_start_worker);
 
@@ -34,6 +35,13 @@ static void fill_next(place *filled, kf_series *series) {
     kf_fill_batch(slot, &series->puzzles, advance(filled, series));
 }
 
+// The library asks the kernel for the CPU time just after it has started the wall clock. A refill
+// has pushed that code out of the caches, so it would cost more than the pause that is taken off.
+static void warm_the_clock(void) {
+    struct timespec unused;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &unused);
+}
+
 // The benchmark. An iteration is one call, on a puzzle of its own. A batch is refilled as soon as
 // it has been used, since to refill the whole pool would push a build's tables out of the cache.
 static void time_calls(kf_benchmark_state *state, void *context) {
@@ -52,6 +60,7 @@ static void time_calls(kf_benchmark_state *state, void *context) {
     } while (filled.slot && filled.left);
 
     pauses = 0;
+    warm_the_clock();
     for (int slot = 0; kf_benchmark_keep_running_batch(state, kf_max(advance(&called, series), 1));
          slot = called.slot) {
         kf_call_on_batch(slot, series->who);
@@ -59,6 +68,7 @@ static void time_calls(kf_benchmark_state *state, void *context) {
             kf_benchmark_pause_timing(state);
             fill_next(&filled, series);
             pauses++;
+            warm_the_clock();
             kf_benchmark_resume_timing(state);
         }
     }

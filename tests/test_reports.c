@@ -163,7 +163,7 @@ TEST(every_build_has_hyperfines_figure_with_nothing_taken_off) {
     // The whole process took 2.1 ms.
     json_t *build = json_object_get(row_at(result, 0), "build");
     json_object_set_new(build, "setup_seconds", json_real(0.001));
-    assert_lacks(printed(kf_print_overview, KF_PLAIN, result), "most of hyperfine's");
+    assert_has(printed(kf_print_overview, KF_PLAIN, result), "47% of hyperfine's");
     json_object_set_new(build, "setup_seconds", json_real(0.0015));
     assert_has(printed(kf_print_overview, KF_PLAIN, result), "most of hyperfine's");
 }

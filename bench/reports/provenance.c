@@ -164,10 +164,12 @@ void kf_print_build_notes(kf_document document, const char *label, const json_t 
     }
 }
 
-static void print_if_mostly_set_up(kf_document document, const json_t *row) {
+static void print_share_of_set_up(kf_document document, const json_t *row) {
     double whole = kf_number_at(json_object_get(row, "process"), "seconds");
-    if (whole > 0 && 2 * kf_number_at(json_object_get(row, "build"), "setup_seconds") > whole) {
-        kf_paragraph(document, "That set-up is most of hyperfine's figure for it.");
+    double setup = kf_number_at(json_object_get(row, "build"), "setup_seconds");
+    if (whole > 0 && setup > 0) {
+        kf_paragraph(document, "That set-up is %s of hyperfine's figure for it.",
+                     2 * setup > whole ? "most" : kf_format("%.0f%%", 100 * setup / whole).text);
     }
 }
 
@@ -231,7 +233,7 @@ void kf_print_caveats(kf_document document, const json_t *result) {
             kf_paragraph(document, "%s runs %s on this CPU.", name, kf_string_at(build, "runs"));
         }
         kf_print_build_notes(document, name, build);
-        print_if_mostly_set_up(document, item);
+        print_share_of_set_up(document, item);
     }
     print_conditions(document, result, kf_was_disturbed(result));
 }

@@ -2,6 +2,7 @@
 
 #include "runner/worker.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static kf_timer_job *job;
@@ -16,6 +17,7 @@ void kf_open_pool(kf_timer_job *own_job) {
     puzzles = kf_map(job->pool_file, (size_t)job->pool * sizeof *puzzles);
     answers = kf_allocate((size_t)job->pool, sizeof *answers);
     batches = kf_allocate((size_t)job->pool, sizeof *batches);
+    memset(job->history, 0, sizeof job->history); // or its page faults would be timed
 }
 
 void kf_fill_batch(int slot, kf_cursor *cursor, int count) {
