@@ -14,6 +14,9 @@
 static const double SECONDS_TO_CLIMB = 0.1;
 enum { KNOWN_FINALISTS = 2 };
 
+// A margin below this is worth the cost of short turns.
+static const double FINE_MARGIN = 0.03;
+
 // Timing stops once twice the sets have narrowed an interval by less than this share of the margin.
 static const double LEAST_NARROWING = 0.1;
 
@@ -308,7 +311,8 @@ int kf_compare(const kf_compare_options *options) {
         c.builds.items[c.builds.count] = kf_build_named(options->words[c.builds.count]);
     }
     kf_label_builds(&c.builds);
-    kf_plan plan = {options->workload, options->timeout, .latency = options->latency};
+    kf_plan plan = {options->workload, options->timeout, .latency = options->latency,
+                    .short_turns = options->margin < FINE_MARGIN};
     if (!options->workload.file) {
         plan.climb = (kf_climb_options){
             .seconds = SECONDS_TO_CLIMB, .seed = 1, .most_known = KNOWN_FINALISTS};

@@ -146,13 +146,17 @@ TEST(a_verdict_needs_the_whole_interval) {
 }
 
 // `sets` has each set's run and first pass.
-static kf_timing timing_of(double sets[][2], int count) {
+static kf_timing timing_among(int streams, double sets[][2], int count) {
     kf_timing timing = {0};
-    kf_open_timing(&timing);
+    kf_open_timing(&timing, streams);
     for (int set = 0; set < count; set++) {
         kf_add_set(&timing, sets[set][0], sets[set][1]);
     }
     return timing;
+}
+
+static kf_timing timing_of(double sets[][2], int count) {
+    return timing_among(1, sets, count);
 }
 
 static double time_of(double sets[4][2]) {
@@ -188,6 +192,23 @@ TEST(later_passes_count_only_if_they_are_no_faster) {
                         1e-9);
     assert_double_equal(time_of((double[][2]){{10, 100}, {10, 100}, {500, 100}, {10, 100}}), 200,
                         1e-9);
+}
+
+TEST(a_gain_in_only_some_sets_counts_if_it_would_move_the_mean_of_the_families) {
+    double small[][2] = {{100, 110}, {100, 110}, {100, 99}, {100, 99}};
+    double large[][2] = {{100, 140}, {100, 140}, {100, 99}, {100, 99}};
+    assert_true(timing_among(1, small, 4).gains);
+    assert_false(timing_among(KF_HEADLINE_FAMILIES, small, 4).gains);
+    assert_true(timing_among(KF_HEADLINE_FAMILIES, large, 4).gains);
+}
+
+TEST(a_ratio_takes_both_first_passes_if_either_side_gains) {
+    kf_timing a = timing_of((double[][2]){{100, 104}, {100, 104}, {100, 104}, {100, 100}}, 4);
+    kf_timing b = timing_of((double[][2]){{100, 103}, {100, 103}, {100, 103}, {100, 103}}, 4);
+    assert_false(a.gains);
+    assert_true(b.gains);
+    assert_double_equal(kf_ratio_of(&b, &a, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
+    assert_double_equal(kf_ratio_of(&a, &b, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
 }
 
 // Slow spells of up to 50% strike both sides of a set, and each side's process deviates on its own.
@@ -227,6 +248,8 @@ int main(void) {
         cmocka_unit_test(the_example_of_the_manual_comes_out),
         cmocka_unit_test(rare_work_counts_in_full_and_marks_the_figure),
         cmocka_unit_test(later_passes_count_only_if_they_are_no_faster),
+        cmocka_unit_test(a_gain_in_only_some_sets_counts_if_it_would_move_the_mean_of_the_families),
+        cmocka_unit_test(a_ratio_takes_both_first_passes_if_either_side_gains),
         cmocka_unit_test(intervals_hold_the_truth_and_are_no_wider_than_they_need_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,11 +17,13 @@ typedef struct {
     double cost_ns;              // rough, for planning
     int calls;                   // in a process's run
     GArray *runs, *first_passes; // by set
+    double clear_gain;           // the least that need not show in every set
     bool gains;                  // its runs are faster than its first passes
     GArray *turns;               // of all the runs
 } kf_timing;
 
-void kf_open_timing(kf_timing *timing);
+// It is one of so many streams.
+void kf_open_timing(kf_timing *timing, int streams);
 void kf_close_timing(kf_timing *timing);
 
 // One more set. `first_pass` is 0 unless the run went over the same puzzles again.
@@ -35,7 +37,8 @@ typedef struct {
 // The geometric mean of the nanoseconds a call, over the timings that `chosen` has a bit for.
 kf_figure kf_time_of(const kf_timing *timings, unsigned chosen);
 
-// One such mean over another. Their samples are paired, set by set.
+// One such mean over another. Their samples are paired, set by set. Where either side gains by
+// repeats, both are taken at their first passes.
 kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned chosen,
                       double confidence);
 

@@ -51,10 +51,10 @@ static void find_finalists(const kf_session *session, kf_timer *timer, int who) 
 
 static void open_entry(kf_entry *entry, kf_workload *workload) {
     for (int stream = 0; stream < workload->count; stream++) {
-        kf_open_timing(&entry->streams[stream]);
+        kf_open_timing(&entry->streams[stream], workload->count);
     }
     for (int i = 0; i < entry->finalists.count; i++) {
-        kf_open_timing(&entry->worst[i]);
+        kf_open_timing(&entry->worst[i], 1);
         entry->finalist_lists[i] = kf_list_one(workload, &entry->finalists.puzzles[i]);
     }
 }
@@ -79,7 +79,8 @@ kf_timer *kf_timer_open(kf_session *session, int workload, double seconds) {
                         .entries = g_new0(kf_entry, (size_t)builds->count),
                         .conditions = &session->conditions,
                         .workload = &session->workloads[workload],
-                        .kind_of_cores = session->kind_of_cores};
+                        .kind_of_cores = session->kind_of_cores,
+                        .turns = session->plan.short_turns ? KF_MOST_TURNS : KF_USUAL_TURNS};
     kf_begin_lists(timer->workload);
     for (int who = 0; who < builds->count && session->plan.climb.most_known; who++) {
         if (kf_is_timed(timer, who) && !builds->items[who].is_floor) {

@@ -9,6 +9,7 @@ typedef struct {
     kf_workload_choice workload;
     double timeout;
     bool latency;
+    bool short_turns;
 
     // The sizes are set from each workload. With no `most_known`, there is no worst puzzle.
     kf_climb_options climb;

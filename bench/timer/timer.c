@@ -24,7 +24,7 @@ typedef struct {
     kf_series series[KF_FAMILIES];
     tally warm_up[KF_FAMILIES], end_of_warm_up[KF_FAMILIES];
     tally first_pass[KF_FAMILIES], run[KF_FAMILIES], worst[KF_MOST_FINALISTS];
-    double turns[KF_FAMILIES][KF_TURNS];
+    double turns[KF_FAMILIES][KF_MOST_TURNS];
 } process;
 
 typedef struct {
@@ -47,8 +47,8 @@ static int calls_in(int round, int rounds, int64_t calls) {
 }
 
 // A turn should fill the pool.
-static int rounds_for(const kf_workload *workload, int calls) {
-    return kf_clamp(calls / workload->pool, 1, KF_TURNS / workload->count);
+static int rounds_for(const kf_timer *timer, int calls) {
+    return kf_clamp(calls / timer->workload->pool, 1, timer->turns / timer->workload->count);
 }
 
 static tally take_turn(set *s, int who, kf_series *series, int calls, tally *sum) {
@@ -93,8 +93,8 @@ static void warm_up(set *s, int who) {
     const kf_entry *entry = &s->timer->entries[who];
     process *p = &s->processes[who];
     int streams = s->timer->workload->count;
-    int rounds = KF_TURNS / streams;
-    int turns = (int)ceil(entry->warm_up * (double)KF_TURNS) + s->timer->processes % LATEST_START;
+    int rounds = s->timer->turns / streams;
+    int turns = (int)ceil(entry->warm_up * s->timer->turns) + s->timer->processes % LATEST_START;
     for (int turn = 0; turn < turns; turn++) {
         int stream = turn % streams;
         kf_series series = p->series[stream];
@@ -110,9 +110,8 @@ static void warm_up(set *s, int who) {
 
 // For the builds whose runs go past the end of the stream.
 static void time_first_passes(set *s, int stream) {
-    const kf_workload *workload = s->timer->workload;
-    int length = workload->streams[stream].timed.count;
-    int rounds = rounds_for(workload, length);
+    int length = s->timer->workload->streams[stream].timed.count;
+    int rounds = rounds_for(s->timer, length);
     for (int round = 0; round < rounds; round++) {
         shuffle_builds(s);
         for (const int *who = s->builds; who < s->builds + s->count; who++) {
@@ -213,7 +212,7 @@ static void take_turns(set *s, int core) {
 // False if a process failed.
 static bool try_set(kf_timer *timer) {
     set s = {timer, g_new0(process, (size_t)timer->builds->count),
-             .rounds = rounds_for(timer->workload, kf_share_of_a_long_run(timer->workload)),
+             .rounds = rounds_for(timer, kf_share_of_a_long_run(timer->workload)),
              .random = {(uint64_t)timer->processes}};
     kf_shared pool = kf_new_pool(timer->workload);
     int core = kf_max(sched_getcpu(), 0);

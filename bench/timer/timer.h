@@ -6,8 +6,10 @@
 #include "bench/timer/estimate.h"
 #include "bench/timer/seat.h"
 
-// A process's run is cut into this many turns, which the streams share.
-enum { KF_TURNS = 144 };
+// A process's run is cut into this many turns, which the streams share. Shorter ones let less of a
+// neighbour's coming and going into a ratio, but take longer, and leave a table less time in the
+// cache.
+enum { KF_USUAL_TURNS = 144, KF_MOST_TURNS = 1008 };
 
 // Each set starts a turn later in its builds' lives than the one before. So in this many, every
 // headline family has met whatever work a build does at a fixed call.
@@ -33,6 +35,7 @@ typedef struct {
     const kf_conditions *conditions;
     kf_workload *workload;
     const char *kind_of_cores;
+    int turns;      // in a run
     int processes;  // of each build, so far
     bool cut_short; // there is time for only a part of the file, to which its list has been cut
 } kf_timer;
