@@ -98,7 +98,9 @@ static void take_turn(void *context) {
     static const double LEAST_NS = 0.1;
     kf_series *series = context;
     sched_setaffinity(0, sizeof job->cores, &job->cores);
+    double start = kf_now();
     double ns = 1e9 * kf_benchmark_time(series->name, time_calls, series, series->calls);
+    job->seconds = kf_now() - start;
     job->ns = fmax(ns - (pauses + 1) * pause_ns, series->calls * LEAST_NS);
     kf_pin(0, job->core);
 }

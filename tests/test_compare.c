@@ -188,6 +188,17 @@ TEST(a_table_costs_nothing_to_touch_for_the_first_time) {
     assert_within(number(line, "b_build.setup_seconds"), 4096 * 48000e-9, 0.1);
 }
 
+TEST(a_build_whose_memory_never_stops_growing_is_timed_and_marked) {
+    kf_text hoard = drop_spender("hoard", "static volatile char pages[1 << 18][4096]; static int n;"
+                                          "for (int i = 0; i < 4; i++) pages[n++][0] = 1;"
+                                          "spend(1000000);");
+    const json_t *line =
+        first_line(keyfit("compare", steady(500000).text, hoard.text, "--json", PLANTED));
+    assert_within(number(line, "ratio"), 2, 0.01);
+    assert_true(json_is_true(at(line, "b_build.unsettled")));
+    assert_null(at(line, "a_build.unsettled"));
+}
+
 // The file stands for a cache: it says which process ran last, and after another the table is cold.
 TEST(tables_that_another_build_has_cooled_cost_little) {
     kf_text cache = write_file(kf_scratch_folder().text, "cache", "    ");
@@ -397,6 +408,7 @@ int main(void) {
         SIMULATED_TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses),
         SIMULATED_TEST(no_build_shares_its_process),
         SIMULATED_TEST(a_table_costs_nothing_to_touch_for_the_first_time),
+        SIMULATED_TEST(a_build_whose_memory_never_stops_growing_is_timed_and_marked),
         SIMULATED_TEST(tables_that_another_build_has_cooled_cost_little),
         SIMULATED_TEST(refilling_the_pool_leaves_tables_warm),
         SIMULATED_TEST(work_done_on_every_so_many_calls_is_no_interruption),

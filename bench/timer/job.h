@@ -59,7 +59,8 @@ typedef struct {
     char report[64];  // if the library's flags decide what runs, where its report goes
 
     // From the worker.
-    double ns;       // that the latest turn took
+    double ns;       // that the calls of the latest turn took
+    double seconds;  // that all of it took, with the clock's pauses
     char picked[64]; // what kf_opens_name says, in a build of kf_opens
     uint64_t batches;
     kf_batch history[KF_BATCHES_KEPT]; // a ring

@@ -15,7 +15,8 @@ static const double ALIKE = 1.5;
 static const double WARM_UP_SHARE = 0.25;
 static const double WARM_UP_CALLS = 1 << 17;
 
-static const double LONGEST_REHEARSAL_NS = 3e9;
+// It counts the refills too, which may take far longer than a fast build's calls.
+static const double LONGEST_REHEARSAL_SECONDS = 3;
 enum { PAGES_OF_NOISE = 16 };
 
 static int calls_in_a_run(const kf_workload *workload, const kf_entry *entry, double cost_ns) {
@@ -31,7 +32,7 @@ typedef struct {
     kf_seat seat;
     kf_cursor puzzles[KF_FAMILIES];
     double latest[KF_FAMILIES]; // what a call took in the last turn
-    double ns, calls;
+    double seconds, calls;
 } rehearsal;
 
 // A turn on each stream, of an eighth of its run or `most` calls. A cost is that of the
@@ -50,7 +51,7 @@ static bool rehearse_a_round(rehearsal *r, const kf_build *build, kf_entry *entr
         r->puzzles[stream] = series.puzzles;
         *cost_ns = fmin(r->latest[stream], ns / series.calls);
         r->latest[stream] = ns / series.calls;
-        r->ns += ns;
+        r->seconds += r->seat.job->seconds;
         r->calls += series.calls;
     }
     return true;
@@ -79,7 +80,7 @@ static bool rehearse_until_settled(rehearsal *r, const kf_build *build, kf_entry
         if (r->calls - grew_until >= warm_up + run) {
             return true;
         }
-        if (r->ns > LONGEST_REHEARSAL_NS && most >= KF_USUAL_POOL) {
+        if (r->seconds > LONGEST_REHEARSAL_SECONDS && most >= KF_USUAL_POOL) {
             entry->unsettled = grew_until == r->calls;
             return true;
         }
@@ -92,7 +93,7 @@ void kf_rehearse(kf_timer *timer, int who) {
     for (bool done = false; !done && !build->verdict;) {
         rehearsal r = {kf_open_seat((kf_plugin){build, KF_TIMED, 0}, timer->conditions,
                                     timer->workload, &pool, 1),
-                       .ns = 0};
+                       .calls = 0};
         for (int stream = 0; stream < timer->workload->count; stream++) {
             r.puzzles[stream] = timer->workload->streams[stream].timed;
         }
