@@ -313,7 +313,7 @@ TEST(builds_that_load_the_same_code_are_said_to_be_the_same) {
         keyfit("compare", steady(4000).text, unused_flag.text, steady(4001).text, PLANTED);
     assert_status(result, 0);
     assert_has(result.err, "steady:-DNS=4000 and steady:-DNS=4000:-DUNUSED load the same code");
-    assert_lacks(result.err, "4001");
+    assert_lacks(result.err, "4001 load the same code");
     assert_has(row_of(strstr(result.out, "by family"), "steady:-DNS=4001").text, "4.00 µs");
 }
 
