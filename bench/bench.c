@@ -301,7 +301,7 @@ int kf_bench(kf_bench_options *options) {
         kf_builds_add(&options->builds, &floor);
         kf_label_builds(&options->builds);
     }
-    if (!hands_over && !options->brief && !plan.workload.file && !plan.workload.family_count) {
+    if (!hands_over && options->seeks_worst) {
         plan.climb = (kf_climb_options){
             .seconds = SECONDS_TO_CLIMB, .seed = 1, .most_known = KF_MOST_KNOWN_FINALISTS};
     }

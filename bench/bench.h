@@ -12,7 +12,8 @@ typedef struct {
     int processes; // of each build; 0 leaves it to keyfit
     double timeout;
     bool latency;
-    bool brief; // no worst puzzles, no whole processes
+    bool seeks_worst;
+    bool brief; // no whole processes
     bool full;  // every table
     kf_output output;
     kf_argv library_flags; // with any, Google Benchmark decides what runs, and prints it

@@ -17,7 +17,10 @@ static const double CLEARLY = 1.02;
 static kf_session *open_session(kf_builds *builds, const kf_worst_options *options,
                                 bool keeps_first) {
     kf_plan plan = {
-        .workload = {.sizes = {KF_MAX_SIZE}, .size_count = 1, .pool = KF_USUAL_POOL},
+        .workload = {.families = kf_headline_families(),
+                     .sizes = {KF_MAX_SIZE},
+                     .size_count = 1,
+                     .pool = KF_USUAL_POOL},
         .timeout = options->timeout,
         .climb = {.seconds = options->seconds,
                   .seed = options->seed,

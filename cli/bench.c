@@ -29,11 +29,6 @@ static kf_option key_size_option(workload_arguments *given) {
                        .high = KF_MAX_SIZE};
 }
 
-static kf_option families_option(workload_arguments *given) {
-    return (kf_option){"--family", "F,…", "the families (default: the six headline ones)",
-                       .text = &given->families};
-}
-
 static kf_option puzzles_option(workload_arguments *given) {
     return (kf_option){"--puzzles", "FILE", "your own puzzles instead",
                        .text = &given->choice.file};
@@ -67,23 +62,17 @@ static kf_option latency_option(bool *latency) {
                        .flag = latency};
 }
 
-static int parse_size(const char *text) {
-    return kf_parse_integer("--size", text, KF_MIN_SIZE, KF_MAX_SIZE);
-}
-
-// Items parted by commas, or none if `text` is NULL. Each value counts once, so `values` needs room
-// only for all that `parse` can return.
-static int parse_list(const char *text, int (*parse)(const char *item), int *values) {
+// Sizes parted by commas, or none if `text` is NULL. Each counts once.
+static int parse_sizes(const char *text, int sizes[KF_SIZES]) {
     int count = 0;
-    kf_text copy = kf_format("%s", text ? text : "");
-    for (char *rest = text ? copy.text : NULL; rest;) {
-        int value = parse(strsep(&rest, ","));
-        int index = 0;
-        while (index < count && values[index] != value) {
-            index++;
+    bool listed[KF_MAX_SIZE + 1] = {false};
+    g_autofree char *copy = g_strdup(text);
+    for (char *rest = copy; rest;) {
+        int size = kf_parse_integer("--size", strsep(&rest, ","), KF_MIN_SIZE, KF_MAX_SIZE);
+        if (!listed[size]) {
+            listed[size] = true;
+            sizes[count++] = size;
         }
-        values[index] = value;
-        count += index == count;
     }
     return count;
 }
@@ -94,8 +83,8 @@ static kf_workload_choice choose_workload(workload_arguments given) {
         kf_die("--puzzles gives the puzzles itself; expected it without --family, --size, "
                "--key-size or --pool");
     }
-    choice.family_count = parse_list(given.families, kf_parse_family, choice.families);
-    choice.size_count = parse_list(given.sizes, parse_size, choice.sizes);
+    choice.families = kf_parse_families(given.families);
+    choice.size_count = parse_sizes(given.sizes, choice.sizes);
     if (!choice.size_count) {
         choice.sizes[choice.size_count++] = KF_MAX_SIZE;
     }
@@ -139,7 +128,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
         kf_only_option(&only),
         sizes_option(&workload),
         key_size_option(&workload),
-        families_option(&workload),
+        kf_families_option(&workload.families),
         puzzles_option(&workload),
         pool_option(&workload),
         {"--processes", "K", "fresh processes of each build (default: 6)",
@@ -164,6 +153,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
     }
     refuse_two_formats(output);
     bench.workload = choose_workload(workload);
+    bench.seeks_worst = !bench.brief && !bench.workload.file && !workload.families;
     bench.builds = kf_select_with_opens(only, argv, operands);
     int status = kf_bench(&bench);
     kf_argv_free(&bench.library_flags);
@@ -178,7 +168,7 @@ static int run_compare(const kf_command *command, int argc, char **argv) {
     const kf_option options[] = {
         sizes_option(&workload),
         key_size_option(&workload),
-        families_option(&workload),
+        kf_families_option(&workload.families),
         puzzles_option(&workload),
         pool_option(&workload),
         {"--margin", "PERCENT", "a smaller difference is a tie (default: 5)", .number = &percent,

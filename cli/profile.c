@@ -5,9 +5,9 @@
 
 static int run(const kf_command *command, int argc, char **argv) {
     kf_profile_options profile = {.words = argv, .steps = 150000};
-    const char *family = NULL;
+    const char *families = NULL;
     const kf_option options[] = {
-        {"--family", "F", "one family (default: the six headline ones)", .text = &family},
+        kf_families_option(&families),
         kf_size_option(&profile.size),
         {"--puzzles", "FILE", "your own puzzles instead", .text = &profile.file},
         {"--asm", NULL, "also show the assembly, with its counts", .flag = &profile.assembly},
@@ -18,13 +18,13 @@ static int run(const kf_command *command, int argc, char **argv) {
         {0},
     };
     profile.count = kf_parse_options(command, options, argc, argv);
-    if (profile.file && (family || profile.size)) {
+    if (profile.file && (families || profile.size)) {
         kf_die("--puzzles gives the puzzles itself; expected it without --family or --size");
     }
     if (profile.assembly && profile.json) {
         kf_note("the JSON has no assembly, so --asm is left out");
     }
-    profile.family = family ? kf_parse_family(family) : -1;
+    profile.families = kf_parse_families(families);
     profile.size = profile.size ? profile.size : KF_MAX_SIZE;
     return kf_profile(&profile);
 }

@@ -6,17 +6,13 @@
 #include "base/text.h"
 #include "puzzle/family.h"
 
-// The index of a family in kf_families. Dies listing the known ones.
-static inline int kf_parse_family(const char *name) {
-    int family = kf_family_named(name);
-    if (family < 0) {
-        kf_text known = {0};
-        for (int i = 0; i < KF_FAMILIES; i++) {
-            kf_add_to_list(&known, kf_families[i].name);
-        }
-        kf_die("no family is named \"%s\". Known: %s", name, known.text);
-    }
-    return family;
+// The argument of --family: names parted by commas, where `searched` stands for four. NULL gives
+// the headline families. Dies listing the known names.
+kf_family_list kf_parse_families(const char *text);
+
+static inline kf_option kf_families_option(const char **text) {
+    return (kf_option){"--family", "F,…", "the families, or searched (default: the headline six)",
+                       .text = text};
 }
 
 #define KF_BUILD_HELP                                                                              \

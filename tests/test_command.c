@@ -45,6 +45,15 @@ TEST(gen_is_the_same_on_every_machine) {
     assert_string_not_equal(keyfit("gen", "--count", "600", "--seed", "43").out, puzzles);
 }
 
+TEST(searched_stands_for_four_families) {
+    const char *four = keyfit("gen", "--family", "planted,near_miss,sparse,one_hole").out;
+    assert_has(four, "\"lock\":");
+    assert_string_equal(keyfit("gen", "--family", "searched").out, four);
+    assert_string_equal(keyfit("gen", "--family", "planted,searched,sparse").out, four);
+    assert_string_not_equal(keyfit("gen").out, four);
+    assert_true(kf_starts_with(four, keyfit("gen", "--family", "planted", "--count", "1").out));
+}
+
 TEST(solve_answers_and_explains) {
     assert_string_equal(
         keyfit("solve", "tests/cases.jsonl").out,
@@ -173,6 +182,7 @@ int main(void) {
         FRESH_TEST(every_command_has_help_and_refuses_a_mistyped_flag),
         FRESH_TEST(a_mistyped_value_says_what_was_expected),
         FRESH_TEST(gen_is_the_same_on_every_machine),
+        cmocka_unit_test(searched_stands_for_four_families),
         FRESH_TEST(solve_answers_and_explains),
         FRESH_TEST(a_failure_while_loading_is_blamed_on_its_file),
         FRESH_TEST(solve_keeps_prints_out_of_its_answers),

@@ -71,7 +71,9 @@ TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
     outcome result =
         keyfit("fuzz", "idea", "--runs", "100000", "--seed", "1", "--shrink-seconds", "300");
     assert_status(result, 1);
-    assert_has(result.out, "idea says true; the rule says false.   Shrunk from 20×20 to 9×11.");
+    assert_has(result.out, "idea says true; the rule says false.\nShrunk from the first puzzle "
+                           "that failed, whose key was 20×20 and lock 20×20.\n");
+    assert_has(result.out, "lock = [[1,1,1,1,1,1,1,1,1,1,1],");
     assert_has(result.out, "_  hole left empty");
     assert_has(result.out, "key  = [[0,0,0,0,0,0,0,0,0],");
     int count = 0;

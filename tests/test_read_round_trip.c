@@ -40,6 +40,9 @@ static const form forms[] = {
     {"lock\nLkey\nK", ROWS(".#", "")},
     {"true\n\nD\n", COMPACT},
     {"C", COMPACT},
+    {"my_idea says true; the rule says false.\nShrunk from the first puzzle that failed, whose key "
+     "was 17×17 and lock 19×19.\n\nD\n  key  = K\n  lock = L\n",
+     COMPACT},
     {"my_idea says true; the rule says false.   Shrunk from 17×19 to 3×3.\n\nD\n  key  = K\n"
      "  lock = L\n\nSaved. Run it again with: just fuzz --replay lock_idea-3f2a.json\n",
      COMPACT},

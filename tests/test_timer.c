@@ -48,8 +48,8 @@ TEST(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out) {
         int size, least_late_holes, most_late_holes, least_planted;
     } cases[] = {{20, 6000, 6650, KF_LONG_RUN / 6}, {3, 1, 18, 100}};
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        kf_workload *workload =
-            listed((kf_workload_choice){.sizes = {cases[i].size}, .size_count = 1});
+        kf_workload *workload = listed((kf_workload_choice){
+            .families = kf_headline_families(), .sizes = {cases[i].size}, .size_count = 1});
         assert_int_equal(repeats_in(workload), 0);
         const kf_stream *late_hole = &workload->streams[kf_family_named("late_hole")];
         assert_in_range(late_hole->timed.count, cases[i].least_late_holes,
@@ -79,8 +79,7 @@ TEST(gen_writes_the_puzzles_that_are_timed) {
         g_autofree kf_puzzle *written =
             kf_load_puzzles(write_file(kf_scratch_folder().text, "gen", text).text, 50, &count);
         assert_int_equal(count, 50);
-        kf_workload_choice choice = {
-            .families = {family}, .family_count = 1, .sizes = {20}, .size_count = 1};
+        kf_workload_choice choice = {.families = {1, {family}}, .sizes = {20}, .size_count = 1};
         g_autofree kf_workload *workload = kf_make_workloads(&choice, &count);
         for (int i = 0; i < 50; i++) {
             kf_packed drawn = {0};

@@ -40,18 +40,18 @@ static void choose_puzzles(job *j, int each) {
     kf_profiles *p = &j->profiles;
     p->script.count = 0;
     p->each = options->file ? kf_min(each, j->own_count) : each;
-    p->family_count = options->file || options->family >= 0 ? 1 : KF_HEADLINE_FAMILIES;
-    kf_random streams[KF_HEADLINE_FAMILIES];
-    for (int i = 0; i < KF_HEADLINE_FAMILIES; i++) {
-        streams[i] = kf_seed_family(kf_max(options->family, i), KF_USUAL_SEED);
+    p->family_count = options->file ? 1 : options->families.count;
+    kf_random streams[KF_FAMILIES];
+    for (int family = 0; family < KF_FAMILIES; family++) {
+        streams[family] = kf_seed_family(family, KF_USUAL_SEED);
     }
     for (int index = 0; index < p->each * p->family_count; index++) {
         int i = kf_family_of_call(p, index);
-        int family = kf_max(options->family, i);
+        int family = options->families.at[i];
         p->families[i] = options->file ? "puzzles" : kf_families[family].name;
-        kf_puzzle puzzle = options->file
-                               ? j->own[index]
-                               : kf_draw_grids(&streams[i], family, options->size, options->size);
+        kf_puzzle puzzle =
+            options->file ? j->own[index]
+                          : kf_draw_grids(&streams[family], family, options->size, options->size);
         kf_script_add(&p->script, kf_call_of(&puzzle));
     }
 }

@@ -3,12 +3,13 @@
 #define KF_PROFILE_H
 
 #include "base/process.h"
+#include "puzzle/family.h"
 
 typedef struct {
     char *const *words; // one build or two
     int count;
     const char *file; // the user's own puzzles; or NULL, and then
-    int family;       // one family, or -1 for the headline six
+    kf_family_list families;
     int size;
     int steps; // the budget of single steps, for all the builds together
     double timeout;

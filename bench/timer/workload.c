@@ -190,10 +190,10 @@ static kf_workload from_families(const kf_workload_choice *choice, int size) {
         .lock_size = size,
         .largest_lock = size,
         .pool = choice->pool,
-        .count = choice->family_count ? choice->family_count : KF_HEADLINE_FAMILIES,
+        .count = choice->families.count,
     };
     for (int i = 0; i < workload.count; i++) {
-        int family = choice->family_count ? choice->families[i] : i;
+        int family = choice->families.at[i];
         workload.streams[i].name = kf_families[family].name;
         workload.streams[i].source = (kf_cursor){.family = family,
                                                  .key_size = workload.key_size,
@@ -221,15 +221,13 @@ void kf_close_workload(kf_workload *workload) {
 }
 
 unsigned kf_searched_streams(const kf_workload *workload) {
-    static const char *const searched[] = {"planted", "near_miss", "sparse", "one_hole"};
     unsigned streams = 0;
     for (int i = 0; i < workload->count; i++) {
-        for (int j = 0; j < KF_COUNT(searched); j++) {
-            if (strcmp(workload->streams[i].name, searched[j]) == 0) {
-                streams |= 1U << i;
-            }
+        int family = kf_family_named(workload->streams[i].name);
+        if (family >= 0 && kf_families[family].is_searched) {
+            streams |= 1U << i;
         }
     }
-    bool has_all = __builtin_popcount(streams) == KF_COUNT(searched);
-    return has_all && workload->count > KF_COUNT(searched) ? streams : 0;
+    bool has_all = __builtin_popcount(streams) == KF_SEARCHED_FAMILIES;
+    return has_all && workload->count > KF_SEARCHED_FAMILIES ? streams : 0;
 }

@@ -16,9 +16,9 @@ enum { KF_SIZES = KF_MAX_SIZE - KF_MIN_SIZE + 1 };
 // What the user asked for.
 typedef struct {
     const char *file; // their own puzzles; or NULL, and then the rest applies
-    int families[KF_FAMILIES], family_count; // indexes into kf_families; none for the headline six
-    int sizes[KF_SIZES], size_count;         // of the lock
-    int key_size;                            // 0 for that of the lock
+    kf_family_list families;
+    int sizes[KF_SIZES], size_count; // of the lock
+    int key_size;                    // 0 for that of the lock
     int pool;
 } kf_workload_choice;
 

@@ -98,11 +98,27 @@ static kf_bit_puzzle small_key(kf_random *random, int key_size, int lock_size) {
 }
 
 const kf_family kf_families[KF_FAMILIES] = {
-    {"uniform", uniform, false},     {"planted", planted, .always_opens = true},
-    {"near_miss", near_miss, false}, {"sparse", sparse, false},
-    {"one_hole", one_hole, false},   {"late_hole", late_hole, false},
-    {"mirrored", mirrored, false},   {"small_key", small_key, false},
+    {"uniform", uniform, .description = "Every cell is a coin toss, so it almost never opens."},
+    {"planted", planted, "The lock is cut to fit the key, so it opens.", .is_searched = true,
+     .always_opens = true},
+    {"near_miss", near_miss, "The lock is cut to fit the key, and then one cell is flipped.",
+     .is_searched = true},
+    {"sparse", sparse, "The key has few bumps, and the lock few holes.", .is_searched = true},
+    {"one_hole", one_hole, "The lock has one hole, which any of the key's bumps might fill.",
+     .is_searched = true},
+    {"late_hole", late_hole,
+     .description = "The key has one bump, and the lock two holes in its last row."},
+    {"mirrored", mirrored, .description = "The lock is cut to fit the key's mirror image."},
+    {"small_key", small_key, .description = "Planted or a near miss, with a smaller key."},
 };
+
+kf_family_list kf_headline_families(void) {
+    kf_family_list list = {KF_HEADLINE_FAMILIES, {0}};
+    for (int family = 0; family < list.count; family++) {
+        list.at[family] = family;
+    }
+    return list;
+}
 
 int kf_family_named(const char *name) {
     for (int family = 0; family < KF_FAMILIES; family++) {

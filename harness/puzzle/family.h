@@ -8,12 +8,22 @@
 typedef struct {
     const char *name;
     kf_bit_puzzle (*draw)(kf_random *random, int key_size, int lock_size);
+    const char *description;
+    bool is_searched; // one of the four that no count of cells decides
     bool always_opens;
 } kf_family;
 
 // The first KF_HEADLINE_FAMILIES make the headline figures.
-enum { KF_HEADLINE_FAMILIES = 6, KF_FAMILIES = 8 };
+enum { KF_SEARCHED_FAMILIES = 4, KF_HEADLINE_FAMILIES = 6, KF_FAMILIES = 8 };
 extern const kf_family kf_families[KF_FAMILIES];
+
+// Some of them, by their indexes, each at most once.
+typedef struct {
+    int count;
+    int at[KF_FAMILIES];
+} kf_family_list;
+
+kf_family_list kf_headline_families(void);
 
 // Its index in kf_families, or -1.
 int kf_family_named(const char *name);

@@ -60,11 +60,14 @@ static void print_headline(FILE *out, const kf_failure *failure) {
     const kf_build *build = failure->plugin.build;
     fprintf(out, kf_wants_colour(out) ? "\033[1;31m%s %s\033[0m" : "%s %s", build->label,
             build->failure);
-    if (failure->first_lock_size > last->lock.size || failure->first_key_size > last->key.size) {
-        fprintf(out, "   Shrunk from %d×%d to %d×%d.", failure->first_key_size,
-                failure->first_lock_size, last->key.size, last->lock.size);
-    }
     fputc('\n', out);
+    int m = failure->first_key_size;
+    int n = failure->first_lock_size;
+    if (m > last->key.size || n > last->lock.size) {
+        fprintf(out,
+                "Shrunk from the first puzzle that failed, whose key was %d×%d and lock %d×%d.\n",
+                m, m, n, n);
+    }
 }
 
 static void print_calls(FILE *out, const kf_script *script) {
