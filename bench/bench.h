@@ -2,7 +2,7 @@
 #ifndef KF_BENCH_H
 #define KF_BENCH_H
 
-#include "bench/reports/report.h"
+#include "bench/reports/output.h"
 #include "bench/timer/workload.h"
 #include "plugin/build.h"
 
@@ -14,7 +14,6 @@ typedef struct {
     bool latency;
     bool seeks_worst;
     bool brief; // no whole processes
-    bool full;  // every table
     kf_output output;
     kf_argv library_flags; // with any, Google Benchmark decides what runs, and prints it
 } kf_bench_options;

@@ -3,7 +3,7 @@
 #define KF_COMPARE_H
 
 #include "bench/ratio.h"
-#include "bench/reports/report.h"
+#include "bench/reports/output.h"
 #include "bench/timer/workload.h"
 
 typedef struct {

@@ -11,6 +11,22 @@ kf_speed_verdict kf_verdict_on(kf_estimate ratio, double margin) {
     return ratio.low > 1 + margin ? KF_SLOWER : KF_UNSURE;
 }
 
+kf_speed_verdict kf_direction_of(kf_ratio ratio) {
+    if (ratio.value > 0 && ratio.high < 1) {
+        return KF_FASTER;
+    }
+    return ratio.low > 1 ? KF_SLOWER : ratio.verdict;
+}
+
+kf_ratio kf_inverse_of(kf_ratio ratio) {
+    static const kf_speed_verdict opposites[] = {[KF_UNSURE] = KF_UNSURE,
+                                                 [KF_TIE] = KF_TIE,
+                                                 [KF_FASTER] = KF_SLOWER,
+                                                 [KF_SLOWER] = KF_FASTER};
+    return (kf_ratio){1 / ratio.value, 1 / ratio.high, 1 / ratio.low, ratio.disturbed,
+                      opposites[ratio.verdict]};
+}
+
 double kf_confidence_among(int comparisons) {
     return 1 - (1 - KF_CONFIDENCE) / comparisons;
 }
@@ -26,11 +42,19 @@ kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned 
                        confidence);
 }
 
-json_t *kf_json_of_ratio(const kf_timer *timer, kf_figure ratio, double margin) {
-    static const char *const words[] = {
-        [KF_UNSURE] = "unsure", [KF_TIE] = "tie", [KF_FASTER] = "faster", [KF_SLOWER] = "slower"};
-    kf_estimate e = ratio.estimate;
-    kf_speed_verdict verdict = timer->cut_short ? KF_UNSURE : kf_verdict_on(e, margin);
-    return json_pack("{s:f, s:f, s:f, s:s}", "ratio", e.value, "low", e.low, "high", e.high,
-                     "verdict", words[verdict]);
+kf_figure kf_against_a(const kf_timer *timer, int who, unsigned streams) {
+    return kf_ratio_between(timer, who, 0, streams, kf_confidence_among(timer->builds->count - 1));
+}
+
+int kf_fastest_against_a(const kf_timer *timer) {
+    int fastest = 0;
+    double least = 1;
+    for (int who = 1; who < timer->builds->count; who++) {
+        double ratio = kf_against_a(timer, who, kf_all_streams(timer->workload)).estimate.value;
+        if (ratio < least) {
+            fastest = who;
+            least = ratio;
+        }
+    }
+    return fastest;
 }

@@ -1,7 +1,8 @@
 #include "bench/worst.h"
 
 #include "base/files.h"
-#include "bench/reports/provenance.h"
+#include "bench/reports/notes.h"
+#include "bench/result/measured.h"
 #include "plugin/select.h"
 #include "puzzle/draw.h"
 #include "puzzle/write.h"
@@ -40,28 +41,27 @@ static kf_timer *search(kf_session *session) {
     return timer;
 }
 
-static void show(const kf_timer *timer, int who, int floor) {
+static void show(const kf_timer *timer, int who) {
     const kf_build *build = &timer->builds->items[who];
     const kf_entry *entry = &timer->entries[who];
-    int slowest = kf_slowest_finalist(&timer->entries[who]);
-    unsigned families = kf_all_streams(timer->workload);
-    double cost = kf_time_of(&entry->worst[slowest], 1).estimate.value;
-    double mean = kf_time_of(entry->streams, families).estimate.value;
-    double floor_mean = kf_time_of(timer->entries[floor].streams, families).estimate.value;
-    printf("The slowest puzzle found for %s takes %s, timed again in fresh processes:\n"
-           "%s its mean over the six families, and %s the read floor.\n"
-           "One puzzle repeated flatters the branch predictor, so a first call costs more.\n",
-           build->label, kf_duration(cost).text, kf_times(cost / mean).text,
-           kf_times(cost / floor_mean).text);
+    g_autoptr(kf_result) result = kf_result_of_bench(timer);
+    const kf_row *row = &result->rows[who];
+    const kf_time *worst = &row->times[KF_WORST];
+    kf_document screen = {stdout, KF_PLAIN};
+    kf_paragraph(
+        screen,
+        "The slowest puzzle found for %s takes %s, timed again in fresh processes. That is "
+        "%s its overall time, and %s the read floor.",
+        row->label, kf_duration(worst->ns.value).text,
+        kf_times(worst->ns.value / kf_ns(row, KF_OVERALL)).text, kf_times(worst->over_floor).text);
+    puts("One puzzle repeated flatters the branch predictor, so a first call costs more.");
     puts(
         entry->finalists.still_climbing
             ? "The search was still climbing, so a longer one (--seconds) may find a slower puzzle."
             : "The search had stopped climbing: the last third of it gained less than 2%.");
-    json_t *notes = kf_json_of_build(timer, who);
-    kf_print_build_notes((kf_document){stdout, KF_PLAIN}, build->label, notes);
-    json_decref(notes);
+    kf_print_warnings(screen, result);
 
-    const kf_puzzle *puzzle = &entry->finalists.puzzles[slowest];
+    const kf_puzzle *puzzle = &entry->finalists.puzzles[kf_slowest_finalist(entry)];
     putchar('\n');
     kf_draw(stdout, puzzle, kf_wants_colour(stdout));
     putchar('\n');
@@ -82,13 +82,13 @@ int kf_worst(const char *word, const kf_worst_options *options) {
     }
     kf_builds builds = {0};
     int who = kf_builds_add(&builds, &build);
-    int floor_index = kf_builds_add(&builds, &floor);
+    kf_builds_add(&builds, &floor);
     kf_note("searching for %g s", options->seconds);
     kf_session *session = open_session(&builds, options, false);
     kf_timer *timer = search(session);
     bool failed = kf_any_blamed(&builds);
     if (!failed) {
-        show(timer, who, floor_index);
+        show(timer, who);
     }
     kf_timer_close(timer);
     kf_session_close(session);

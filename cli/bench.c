@@ -136,7 +136,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
         {"--brief", NULL, "leave out worst puzzles and hyperfine", .flag = &bench.brief},
         latency_option(&bench.latency),
         kf_timeout_option(&bench.timeout),
-        {"--full", NULL, "print every table, however wide", .flag = &bench.full},
+        {"--full", NULL, "print every table, however wide", .flag = &output->full},
         kf_json_option(&output->json),
         markdown_option(&output->markdown),
         csv_option(&output->csv),
@@ -146,7 +146,7 @@ static int run_bench(const kf_command *command, int argc, char **argv) {
     argc = take_library_flags(argc, argv, &bench.library_flags);
     int operands = kf_parse_options(command, options, argc, argv);
     if (bench.library_flags.count && (output->json || output->markdown || output->csv ||
-                                      output->report || bench.full || bench.processes)) {
+                                      output->report || output->full || bench.processes)) {
         kf_die("%s hands the run to Google Benchmark; expected it without --json, --markdown, "
                "--csv, --report, --full or --processes",
                bench.library_flags.words[0]);

@@ -6,6 +6,8 @@
 
 #include "base/json.h"
 
+#include <glib.h>
+
 // An array with an object for each line. It lives until the program ends.
 static inline json_t *lines_of(outcome result) {
     json_t *lines = json_array();
@@ -36,6 +38,30 @@ static inline double number(const json_t *value, const char *path) {
 static inline const char *string(const json_t *value, const char *path) {
     assert_true(json_is_string(at(value, path)));
     return json_string_value(at(value, path));
+}
+
+// The implementation of that name, in a line of bench.
+static inline const json_t *row_named(const json_t *line, const char *name) {
+    size_t index;
+    const json_t *row;
+    json_array_foreach(at(line, "implementations"), index, row) {
+        if (strcmp(string(row, "name"), name) == 0) {
+            return row;
+        }
+    }
+    fail_msg("no row is named %s", name);
+    return NULL;
+}
+
+static inline const char *file_in(kf_text folder, const char *name) {
+    const char *text = kf_read_file(kf_format("%s/%s", folder.text, name).text, NULL);
+    assert_non_null(text);
+    return text;
+}
+
+// With a space for each end of a line, since a terminal's sentences are wrapped.
+static inline const char *unwrapped(const char *text) {
+    return g_strdelimit(g_strdup(text), "\n", ' ');
 }
 
 // A setup function. The commands that follow time by tests/simulated_clock.c, on which a build's

@@ -1,8 +1,6 @@
 // bench, from outside. Where a test looks at times, they are on a simulated clock.
 #include "tests/results.h"
 
-#include "bench/reports/tables.h"
-
 #define QUICK "--processes", "2"
 
 static void assert_cells(kf_text row, const char *unit, int expected) {
@@ -22,7 +20,7 @@ TEST(the_full_tables_have_a_time_for_every_family_and_mean) {
     assert_status(result, 0);
     assert_has(result.err, "BENCHMARK_FILTER is set, but is not used");
     assert_has(result.out, "Compiler: clang");
-    assert_has(row_of(result.out, "implementation").text, "late_hole");
+    assert_has(row_of(result.out, "build").text, "late_hole");
     assert_cells(row_of(result.out, "naive_padding"), "s ±", 6 + 3);
     assert_cells(row_of(result.out, "read_floor"), "s ±", 6 + 2);
     assert_has(result.out, "puzzles met");
@@ -30,7 +28,7 @@ TEST(the_full_tables_have_a_time_for_every_family_and_mean) {
     assert_cells(row_of(strstr(result.out, "by hyperfine"), "naive_padding"), "s ±", 1);
 }
 
-TEST(the_last_sentence_gives_the_lead_or_those_tied) {
+TEST(the_last_sentence_gives_the_lead_or_who_is_close) {
     kf_text mine = drop_spender("mine", "spend(4000);");
     kf_text close = drop_spender("close", "spend(4100);");
     kf_text yours = drop_spender("yours", "spend(14840);");
@@ -39,17 +37,23 @@ TEST(the_last_sentence_gives_the_lead_or_those_tied) {
     assert_status(result, 0);
     assert_true(kf_ends_with(result.out, "\nmine is the fastest: 3.71× as fast as yours.\n"));
     assert_has(row_of(result.out, "mine").text, " 3.71×");
-    assert_has(result.out, "Speed-ups are over yours.");
+    assert_has(row_of(result.out, "yours").text, " 1.00×");
 
     result =
         keyfit("bench", yours.text, close.text, mine.text, "--brief", "--family", "planted", QUICK);
-    assert_true(kf_ends_with(result.out, "behind the fastest: mine, close.\n"));
-    assert_lacks(result.out, "is the fastest");
+    assert_has(unwrapped(result.out), "mine is the fastest. close is 2.2% to 2.8% slower, but "
+                                      "within the margin of the fastest (5%).");
+    assert_lacks(result.out, "Tied");
+    const json_t *line = at(lines_of(keyfit("bench", yours.text, close.text, mine.text, "--brief",
+                                            "--family", "planted", "--json", QUICK)),
+                            "0");
+    assert_true(json_is_true(at(row_named(line, "close"), "build.first")));
+    assert_true(json_is_false(at(row_named(line, "yours"), "build.first")));
 }
 
 TEST(kf_opens_is_no_rival_of_the_file_that_it_picks) {
     outcome result = keyfit("bench", "kf_opens", "--brief", "--size", "4", "--json", QUICK);
-    const char *picked = string(kf_row_named(at(lines_of(result), "0"), "kf_opens"), "build.runs");
+    const char *picked = string(row_named(at(lines_of(result), "0"), "kf_opens"), "build.runs");
     result = keyfit("bench", "kf_opens", picked, "--brief", "--size", "4", QUICK);
     assert_has(row_of(result.out, picked).text, " = kf_opens ");
     assert_lacks(result.out, "\n  kf_opens");
@@ -61,8 +65,7 @@ TEST(two_speeds_make_two_humps) {
     kf_text path = drop_spender("moody", "spend((uintptr_t)kf_moody & 16 ? 3000 : 6000);");
     outcome result =
         keyfit("bench", path.text, "--brief", "--family", "planted", "--json", "--processes", "4");
-    const json_t *turns =
-        at(kf_row_named(at(lines_of(result), "0"), "moody"), "build.spread.turns");
+    const json_t *turns = at(row_named(at(lines_of(result), "0"), "moody"), "build.spread.turns");
     assert_int_equal(json_array_size(turns), 25); // one doubling
     assert_true(number(turns, "0") > 0);
     assert_int_equal((int)number(turns, "0"), (int)number(turns, "24"));
@@ -118,7 +121,7 @@ TEST(set_up_is_stated_apart_from_the_time_per_puzzle) {
     assert_status(result, 0);
     static const char *const names[] = {"at_first", "later", "on_loading"};
     for (int i = 0; i < 3; i++) {
-        const json_t *row = kf_row_named(at(lines_of(result), "0"), names[i]);
+        const json_t *row = row_named(at(lines_of(result), "0"), names[i]);
         assert_within(number(row, "build.setup_seconds"), 0.3, 0.01);
         assert_within(number(row, "geomean.ns"), 2000, 0.01);
     }
@@ -137,8 +140,8 @@ TEST(lists_give_a_line_for_each_size_and_the_key_its_own) {
     assert_int_equal((int)number(lines, "1.key_size"), 5);
     assert_int_equal(json_array_size(at(lines, "1.families")), 2);
     assert_string_equal(string(lines, "1.families.1"), "planted");
-    assert_within(number(kf_row_named(at(lines, "0"), "picky"), "geomean.ns"), 9000, 0.01);
-    assert_within(number(kf_row_named(at(lines, "1"), "picky"), "geomean.ns"), 3000, 0.01);
+    assert_within(number(row_named(at(lines, "0"), "picky"), "geomean.ns"), 9000, 0.01);
+    assert_within(number(row_named(at(lines, "1"), "picky"), "geomean.ns"), 3000, 0.01);
 
     assert_has(keyfit("bench", "--size", "8,4", "--key-size", "5").err, "more than --size 4");
     assert_has(keyfit("bench", "--size", "8,,9").err, "--size expects a whole number");
@@ -162,18 +165,19 @@ TEST(no_puzzle_comes_twice_to_a_process_unless_the_report_says_so) {
         keyfit("bench", picky.text, "--brief", "--family", "near_miss", "--json", QUICK);
     assert_status(result, 0);
     const json_t *line = at(lines_of(result), "0");
-    assert_int_equal((int)number(kf_row_named(line, "picky"), "families.near_miss.met"), 1 << 20);
+    assert_int_equal((int)number(row_named(line, "picky"), "families.near_miss.met"), 1 << 20);
     assert_int_equal(json_array_size(at(line, "repeats")), 0);
     result = keyfit("bench", drop_spender("quick", "spend(150);").text, "--brief", "--family",
                     "planted,late_hole", QUICK);
-    assert_has(result.out, "for a long run in: late_hole.");
+    assert_has(row_of(result.out, "by family").text, " planted  late_hole†");
+    assert_has(result.out, "\n† Timed on repeated puzzles.");
 }
 
 TEST(the_users_own_puzzles_are_timed) {
     outcome result = keyfit("bench", "sieve", "--puzzles", "tests/cases.jsonl", "--brief", QUICK);
     assert_status(result, 0);
-    assert_has(result.out, "Your puzzles: 13.");
-    assert_has(result.out, "for a long run in: puzzles.");
+    assert_has(result.out, "on your file of 13,");
+    assert_has(row_of(result.out, "build").text, "overall†");
     assert_cells(row_of(result.out, "sieve"), "s ±", 1);
     assert_status(keyfit("bench", "--puzzles", "tests/cases.jsonl", "--family", "sparse"), 2);
 }
@@ -189,7 +193,7 @@ TEST(hyperfine_times_the_bytes_that_were_verified) {
         keyfit("bench", path.text, "--family", "sparse", "--size", "4", "--json", QUICK);
     assert_status(result, 0);
     assert_string_equal(kf_read_file(path.text, NULL), "not C");
-    const json_t *row = kf_row_named(at(lines_of(result), "0"), "edited");
+    const json_t *row = row_named(at(lines_of(result), "0"), "edited");
     assert_true(number(row, "process.seconds") > 0);
     assert_true(number(row, "process.floor_seconds") > 0);
 }
@@ -205,8 +209,8 @@ TEST(a_report_has_a_page_and_charts_and_replaces_only_its_own) {
         assert_has(result.out, "-DX=\\<b\\>\\|\\*");
     }
     const char *page = kf_read_file(kf_format("%s/README.md", folder.text).text, NULL);
-    assert_has(page, "9×9, with a pool");
-    assert_has(page, "| implementation | N = 4 | N = 9 |");
+    assert_has(page, "Time per puzzle at 9×9,");
+    assert_has(page, "| overall | N = 4 | N = 9 |");
     static const char *const charts[] = {"ladder.svg", "sizes.svg"};
     for (int i = 0; i < 2; i++) {
         assert_has(page, charts[i]);
@@ -244,7 +248,7 @@ TEST(every_process_that_is_counted_moves_the_figure) {
         assert_status(result, 0);
         const json_t *line = at(lines_of(result), "0");
         assert_int_equal((int)number(line, "processes"), 4 + i);
-        ns[i] = number(kf_row_named(line, "ages"), "geomean.ns");
+        ns[i] = number(row_named(line, "ages"), "geomean.ns");
     }
     assert_double_equal(ns[1] - ns[0], 50, 5);
 }
@@ -261,7 +265,7 @@ TEST(a_hyperfine_that_fails_leaves_the_job_undone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(the_full_tables_have_a_time_for_every_family_and_mean),
-        SIMULATED_TEST(the_last_sentence_gives_the_lead_or_those_tied),
+        SIMULATED_TEST(the_last_sentence_gives_the_lead_or_who_is_close),
         FRESH_TEST(kf_opens_is_no_rival_of_the_file_that_it_picks),
         SIMULATED_TEST(two_speeds_make_two_humps),
         FRESH_TEST(a_wrong_build_is_named_and_gets_no_time),

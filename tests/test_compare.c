@@ -18,14 +18,6 @@ static kf_text steady(int ns) {
     return kf_format("%s:-DNS=%d", path.text, ns);
 }
 
-static kf_text unwrapped(const char *text) {
-    kf_text copy = kf_format("%s", text);
-    for (char *end = strchr(copy.text, '\n'); end; end = strchr(end, '\n')) {
-        *end = ' ';
-    }
-    return copy;
-}
-
 static const json_t *first_line(outcome result) {
     assert_status(result, 0);
     return at(lines_of(result), "0");
@@ -54,9 +46,11 @@ TEST(the_slower_side_is_called_slower_whichever_comes_first) {
                     "--latency", PLANTED);
     assert_status(result, 0);
     assert_has(row_of(result.out, "overall").text, "faster");
-    assert_has(row_of(result.out, "worst known").text, "(repeated)");
+    assert_has(row_of(result.out, "worst†").text, "0.80");
+    assert_lacks(row_of(result.out, "worst†").text, "faster");
     assert_has(result.out, "Each call waited for the answer of the last");
-    assert_has(result.out, "\nsteady:-DNS=4000 is faster than steady:-DNS=5000: 1.25× as fast.");
+    assert_has(unwrapped(result.out), "steady:-DNS=4000 is faster than steady:-DNS=5000: 1.25× as "
+                                      "fast, which is beyond the 5% margin.");
 }
 
 TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
@@ -77,14 +71,16 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
 
     result =
         keyfit("compare", builds[0].text, builds[1].text, builds[2].text, "--markdown", PLANTED);
-    assert_has(result.out, "The winner is steady:-DNS=4000.");
+    assert_true(kf_starts_with(result.out, "steady:-DNS=4000 is the fastest: 1.25× as fast as "));
     assert_has(result.out, "| 3 | steady:-DNS=9000 |");
-    assert_has(result.out, "| steady:-DNS=4000 | clang ");
+    assert_has(result.out, " | clang ");
     assert_has(result.out, "CPU: ");
 
     result = keyfit("compare", builds[1].text, builds[2].text, builds[0].text, "--margin", "50",
                     PLANTED);
-    assert_has(result.out, "behind the fastest: steady:-DNS=4000,\nsteady:-DNS=5000.");
+    assert_has(unwrapped(result.out),
+               "steady:-DNS=4000 is the fastest. steady:-DNS=5000 is 22.2% to 27.8% slower, but "
+               "within the margin of the fastest (50%).");
     assert_has(row_of(strstr(result.out, "by family"), "steady:-DNS=9000").text, "9.00 µs");
 }
 
@@ -92,7 +88,7 @@ TEST(revisions_are_shown_in_the_order_of_their_commits) {
     kf_text folder = fresh_impl_folder();
     setenv("FOLDER", folder.text, 1);
     static const char *const subjects[] = {"Begin", "=Tidy <b>up</b>", "Cache the turns"};
-    static const int times[] = {4000, 4010, 8020, 2005}; // the last is never committed
+    static const int times[] = {4000, 4120, 8240, 2060}; // the last is never committed
     for (int i = 0; i < 4; i++) {
         drop_idea(
             folder.text, "idea",
@@ -111,14 +107,15 @@ TEST(revisions_are_shown_in_the_order_of_their_commits) {
     assert_status(result, 0);
     const char *rest = result.out;
     static const char *const in_order[] = {
-        "oldest first",    "HEAD~2",       "Begin",           "HEAD~1",    "tie",
-        "=Tidy <b>up</b>", "2.00× slower", "Cache the turns", "work tree", "4.00× faster"};
+        "revision",        "HEAD~2", "Begin",  "HEAD~1",          "1.030  1.027 to 1.033  slower",
+        "=Tidy <b>up</b>", "2.000",  "slower", "Cache the turns", "work tree",
+        "0.250",           "faster"};
     for (size_t i = 0; i < sizeof in_order / sizeof *in_order; i++) {
         assert_has(rest, in_order[i]);
         rest = strstr(rest, in_order[i]);
     }
     const char *page = kf_read_file(kf_format("%s/index.html", report.text).text, NULL);
-    assert_has(page, "<div class='verdict'>\n<p>idea is faster than idea@HEAD: 4.00× as fast.");
+    assert_has(page, "<div class='verdict'><p>idea is the fastest: 1.94× as fast as idea@HEAD~2.");
     assert_has(page, "Commit by commit");
     assert_has(page, "=Tidy &#60;b&#62;up");
     assert_has(page, "{\"key\":[\"");
@@ -157,13 +154,13 @@ TEST(a_gain_on_the_mean_does_not_hide_a_family_that_loses) {
         keyfit("compare", steady(10000).text, counts.text, "--family", "planted,late_hole");
     assert_status(result, 0);
     assert_has(result.out, "counts is faster than steady:-DNS=10000: ");
-    assert_has(unwrapped(result.out).text, "But it is slower on planted (1.40× as long)");
+    assert_has(unwrapped(result.out), "But it is slower on planted (1.40× as long)");
 
     result = keyfit("compare", steady(10000).text, counts.text, "--fail-if-slower");
     assert_status(result, 1);
     assert_has(row_of(result.out, "searched").text, "slower");
     assert_has(row_of(result.out, "overall").text, "faster");
-    assert_has(result.out, "\nWhere a search is needed, counts is slower than steady:-DNS=10000: ");
+    assert_has(result.out, "\nOn the searched families, counts is slower than steady:-DNS=10000: ");
 }
 
 // Each leaves its mark in the process, and is slow if it finds another's.
@@ -336,6 +333,7 @@ TEST(a_file_is_timed_whole_or_gets_no_verdict) {
     assert_status(result, 1);
     assert_has(result.err, "on the part of the file that was timed");
     assert_has(result.out, "No verdict: --seconds gave time for only 5,00");
+    assert_lacks(result.out, "slower");
     assert_has(result.out, "of the file's 20,000 puzzles.");
 
     // The rest of the file might have been slower.
@@ -393,7 +391,7 @@ TEST(the_gate_does_not_pass_a_build_that_seems_slower) {
     outcome result = keyfit("compare", steady(4000).text, steady(6020).text, "--margin", "50",
                             "--seconds", "600", PLANTED);
     assert_status(result, 0);
-    assert_has(unwrapped(result.out).text, "when the interval had stopped narrowing");
+    assert_has(unwrapped(result.out), "when the interval had stopped narrowing");
     assert_status(keyfit("compare", steady(4000).text, steady(6020).text, steady(12000).text,
                          "--margin", "50", "--seconds", "0.1", "--fail-if-slower", PLANTED),
                   1);

@@ -30,7 +30,7 @@ TEST(results_of_the_first_release_still_open) {
     kf_write_page(kf_format("%s/results", copy.text).text);
     char *page = kf_read_file(kf_format("%s/results/README.md", copy.text).text, NULL);
     assert_has(page, "| naive_padding | 1.00× | 1.00× |");
-    assert_has(page, "| implementation | N = 3 | N = 5 | N = 8 |");
+    assert_has(page, "| overall | N = 3 | N = 5 | N = 8 |");
     assert_has(page, "| bitset_rows | copy_of_bitset_rows.c | 5% | 2 tie | 2 of 2 |");
     assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
     assert_has(strstr(page, "## Other pool sizes"), "CPU: AMD EPYC (family 25, model 1).");
@@ -49,8 +49,8 @@ TEST(earlier_results_get_a_page_without_the_parts_that_they_lack) {
         assert_has(page, "<td>naive_padding</td>");
         assert_has(page, "Time against size");
         assert_has(page, "Compiler: clang");
-        static const char *const lacking[] = {"class='verdict'", "The spread", "The worst puzzles",
-                                              "nan", "inf"};
+        static const char *const lacking[] = {"<div class='verdict'><p>", "The spread",
+                                              "The worst puzzles", "nan", "inf"};
         for (size_t part = 0; part < sizeof lacking / sizeof *lacking; part++) {
             assert_lacks(page, lacking[part]);
         }

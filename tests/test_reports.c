@@ -1,12 +1,9 @@
-// The text, CSV and page, from results that are made up here.
-#include "tests/ideas.h"
+// The screen, CSV and page, from results that are made up.
+#include "tests/made_up.h"
 
 #include "base/array.h"
-#include "bench/reports/compare_report.h"
-#include "bench/reports/csv.h"
+#include "bench/reports/output.h"
 #include "bench/reports/report.h"
-#include "bench/reports/summary.h"
-#include "bench/reports/tables.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -14,73 +11,11 @@
 
 #define LONG_LABEL "my_idea@HEAD~3:gcc:-DBLOCK=16"
 
-static const char *const families[] = {"uniform",  "planted",   "near_miss", "sparse",
-                                       "one_hole", "late_hole", "mirrored",  "small_key"};
-
 // All of impl/ on a CPU with AVX-512, and two more.
 static const char *const names[] = {"naive_padding", "hole_counting", "bitset_rows",
                                     "window_counts", "sieve",         "skyline",
                                     "sieve_avx512",  "sieve_avx2",    "one_more",
                                     LONG_LABEL,      "skyline_avx2",  "shadow_avx2"};
-
-static json_t *time_of(double ns) {
-    return json_pack("{s:f, s:f, s:f, s:i}", "ns", ns, "low", 0.9 * ns, "high", 1.1 * ns, "puzzles",
-                     1024);
-}
-
-static json_t *row_with(const char *name, double ns, int family_count) {
-    json_t *times = json_object();
-    for (int i = 0; i < family_count; i++) {
-        json_object_set_new(times, families[i], time_of(ns));
-    }
-    return json_pack("{s:s, s:s, s:{s:s, s:i}, s:o, s:o, s:o, s:o, s:{s:i, s:f, s:f}}", "name",
-                     name, "verdict", "right", "build", "label", name, "met", 661912, "families",
-                     times, "geomean", time_of(ns), "searched", time_of(ns), "worst", time_of(ns),
-                     "process", "puzzles", 1000, "seconds", 0.002 + ns / 1e6, "floor_seconds",
-                     0.002);
-}
-
-// Each build is twice as fast as the one before.
-static json_t *result_with(const char *const *labels, int count, int family_count) {
-    json_t *rows = json_array();
-    for (int i = 0; i < count; i++) {
-        int over_fastest = 1 << (count - 1 - i);
-        double ratio = over_fastest;
-        json_t *row = row_with(labels[i], 55.5 * ratio, family_count);
-        json_object_set_new(json_object_get(row, "build"), "first", json_boolean(i == count - 1));
-        json_object_set_new(row, "over_fastest",
-                            json_pack("{s:f, s:f, s:f}", "ratio", ratio, "low", 0.99 * ratio,
-                                      "high", 1.01 * ratio));
-        json_array_append_new(rows, row);
-    }
-    json_t *floor = row_with("read_floor", 15.5, family_count);
-    json_object_set_new(floor, "verdict", json_string("floor"));
-    json_array_append_new(rows, floor);
-    json_t *list = json_array();
-    for (int i = 0; i < family_count; i++) {
-        json_array_append_new(list, json_string(families[i]));
-    }
-    return json_pack("{s:s, s:s, s:s, s:s, s:i, s:i, s:i, s:o, s:[s], s:o}", "cpu",
-                     "Intel(R) Xeon(R) Processor (family 6, model 207)", "compiler", "clang 22.1.0",
-                     "commit", "a9acd8037719 with changes", "date", "2026-12-26", "size", 20,
-                     "pool", 1024, "processes", 16, "families", list, "repeats", "late_hole",
-                     "implementations", rows);
-}
-
-static json_t *row_at(json_t *result, size_t index) {
-    return json_array_get(json_object_get(result, "implementations"), index);
-}
-
-// It lives until the program ends.
-static const char *printed(void (*print)(kf_document, const json_t *), kf_markup markup,
-                           const json_t *data) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    print((kf_document){out, markup}, data);
-    fclose(out);
-    return text;
-}
 
 // Returns how many lines it has.
 static int assert_fits(const char *text) {
@@ -95,17 +30,23 @@ static int assert_fits(const char *text) {
     return lines;
 }
 
+// They stand between the last table and the verdict.
+static int count_notes(const char *text) {
+    g_auto(GStrv) parts = g_strsplit(text, "\n\n", 0);
+    g_auto(GStrv) lines = g_strsplit(parts[g_strv_length(parts) - 2], "\n", 0);
+    return (int)g_strv_length(lines);
+}
+
 TEST(all_of_impl_and_two_more_fit_one_screen) {
-    const char *text = printed(kf_print_overview, KF_PLAIN, result_with(names, KF_COUNT(names), 6));
-    assert_true(assert_fits(text) <= 50);
+    const char *text = screen_of(bench_of(names, KF_COUNT(names), 6));
+    assert_true(assert_fits(text) <= 42);
     assert_has(text, "\n  " LONG_LABEL "\n      ");
-    assert_has(text, "shadow_avx2 661,912");
     assert_true(
         kf_ends_with(text, "\nshadow_avx2 is the fastest: 2.00× as fast as skyline_avx2.\n"));
 }
 
 TEST(families_that_are_too_many_go_on_below) {
-    const char *text = printed(kf_print_overview, KF_PLAIN, result_with(names, KF_COUNT(names), 8));
+    const char *text = screen_of(bench_of(names, KF_COUNT(names), 8));
     assert_fits(text);
     assert_has(row_of(strstr(strstr(text, "by family"), "read_floor"), "by family").text,
                "small_key");
@@ -123,94 +64,113 @@ TEST(a_number_is_never_parted_from_its_unit) {
     }
 }
 
-TEST(the_notes_that_matter_are_on_that_screen) {
-    json_t *result = result_with(names, 2, 6);
-    json_object_update_new(result, json_pack("{s:b, s:s, s:f}", "latency", true, "cores",
-                                             "performance", "quiet", 0.2));
-    json_object_update_new(json_object_get(row_at(result, 0), "build"),
-                           json_pack("{s:f, s:f}", "setup_seconds", 0.3, "repeat_gain", 20.0));
-    json_array_append_new(
-        json_object_get(result, "implementations"),
-        json_pack("{s:s, s:s, s:s}", "name", "broken", "verdict", "wrong", "failure", "hangs."));
-    const char *text = printed(kf_print_overview, KF_PLAIN, result);
-    static const char *const notes[] = {
-        "300 ms of set-up",        "keeps data between calls", "(--latency)",
-        "performance cores",       "Only 20% of the turns",    "long run in: late_hole",
-        "not timed: broken hangs."};
-    for (int i = 0; i < KF_COUNT(notes); i++) {
-        assert_has(text, notes[i]);
-    }
-    assert_verdict((outcome){.out = text}, "broken", "WRONG");
-    json_object_set_new(json_object_get(row_at(result, 0), "geomean"), "disturbed", json_true());
-    assert_has(printed(kf_print_overview, KF_PLAIN, result), "Some figures are unsteady");
+TEST(a_disturbed_figure_is_marked_where_it_stands) {
+    kf_result *result = bench_of(names, 2, 6);
+    assert_lacks(screen_of(result), "~");
+    result->rows[0].times[1].disturbed = true;
+    const char *text = screen_of(result);
+    assert_has(row_of(strstr(text, "by family"), names[0]).text, " 111 ns  ~111 ns     111 ns");
+    assert_lacks(row_of(text, names[0]).text, "~");
+    assert_has(text, "~ Unsteady");
+
+    result = comparison_of(names, (kf_ratio[]){ratio_between(1.2, 1.4)}, 1);
+    result->rows[1].times[KF_OVERALL].over_a.disturbed = true;
+    assert_has(row_of(screen_of(result), "overall").text, " ~1.300 ");
+    assert_lacks(row_of(screen_of(result), "searched").text, "~");
 }
 
-TEST(a_win_on_the_mean_does_not_hide_a_slower_search) {
-    json_t *result = result_with(names, 2, 6);
-    json_object_set_new(row_at(result, 0), "searched_over_fastest",
-                        json_pack("{s:f, s:s}", "ratio", 0.5, "verdict", "faster"));
-    assert_has(printed(kf_print_overview, KF_PLAIN, result),
-               "Where a search is needed, hole_counting is beaten by naive_padding (2.00×");
+TEST(there_are_two_lines_of_notes_even_with_set_up_and_both_marks) {
+    kf_ratio ratios[] = {ratio_between(1.2, 1.4), ratio_between(2, 3)};
+    kf_result *results[] = {bench_of(names, KF_COUNT(names), 6), comparison_of(names, ratios, 1),
+                            comparison_of(names, ratios, 2)};
+    for (int i = 0; i < KF_COUNT(results); i++) {
+        kf_row *row = &results[i]->rows[1];
+        row->times[0].disturbed = row->times[0].over_a.disturbed = true;
+        row->runs = "skyline";
+        results[i]->cores = "performance";
+        assert_int_equal(count_notes(screen_of(results[i])), 2);
+        row->setup_seconds = 0.3;
+        assert_int_equal(count_notes(screen_of(results[i])), 2);
+    }
+}
+
+static kf_result *result_with_every_warning(void) {
+    kf_result *result = bench_of(names, 2, 6);
+    result->latency = true;
+    result->cores = "performance";
+    result->rows[0].setup_seconds = 0.3;
+    result->rows[0].times[1].disturbed = true;
+    result->rows[1].unsettled = true;
+    kf_row *wrong = add_row(result, "broken", (kf_time){0});
+    wrong->kind = KF_WRONG_ROW;
+    wrong->failure = "hangs.";
+    return result;
+}
+
+static int print_as_csv(const void *result) {
+    kf_print_result(&(kf_output){.csv = true}, result, true);
+    kf_flush_all();
+    return KF_EXIT_OK;
+}
+
+TEST(every_warning_is_on_the_screen_and_beside_the_csv) {
+    kf_result *result = result_with_every_warning();
+    const char *text = screen_of(result);
+    outcome csv = run_in_child(NULL, print_as_csv, result);
+    static const char *const warnings[] = {"set-up, not counted: naive_padding 300 ms",
+                                           "hole_counting goes on touching new memory",
+                                           "(--latency)",
+                                           "performance cores",
+                                           "Timed on repeated puzzles",
+                                           "Unsteady",
+                                           "not timed: broken hangs."};
+    for (int i = 0; i < KF_COUNT(warnings); i++) {
+        assert_has(text, warnings[i]);
+        assert_has(csv.err, warnings[i]);
+        assert_lacks(csv.out, warnings[i]);
+    }
+    assert_verdict((outcome){.out = text}, "broken", "WRONG");
+    assert_has(csv.err, "repeated puzzles: late_hole.");
+    assert_has(csv.err, "figures of naive_padding: planted.");
 }
 
 TEST(every_build_has_hyperfines_figure_with_nothing_taken_off) {
-    json_t *result = result_with(names, 2, 6);
-    const char *text = printed(kf_print_overview, KF_PLAIN, result);
+    kf_result *result = bench_of(names, 2, 6);
+    const char *text = screen_of(result);
     assert_has(row_of(text, names[0]).text, "2.11 µs");
     assert_has(row_of(text, names[1]).text, "2.06 µs");
-    assert_has(row_of(text, "read_floor").text, "2.02 µs");
+    assert_has(row_of(text, "read_floor").text, "2.01 µs");
 
     // The whole process took 2.1 ms.
-    json_t *build = json_object_get(row_at(result, 0), "build");
-    json_object_set_new(build, "setup_seconds", json_real(0.001));
-    assert_has(printed(kf_print_overview, KF_PLAIN, result), "47% of hyperfine's");
-    json_object_set_new(build, "setup_seconds", json_real(0.0015));
-    assert_has(printed(kf_print_overview, KF_PLAIN, result), "most of hyperfine's");
-}
-
-static json_t *ratio_of(double ratio) {
-    return json_pack("{s:f, s:f, s:f, s:s, s:f, s:f}", "ratio", ratio, "low", 0.99 * ratio, "high",
-                     1.01 * ratio, "verdict", "slower", "a_ns", 50.0, "b_ns", 50 * ratio);
-}
-
-static json_t *comparison_with(const char *label, int rank, double ratio) {
-    json_t *ratios = json_object();
-    for (int i = 0; i < 6; i++) {
-        json_object_set_new(ratios, families[i], ratio_of(ratio));
-    }
-    json_t *line = ratio_of(ratio);
-    json_object_update_new(line,
-                           json_pack("{s:{s:s, s:i, s:b}, s:{s:s, s:i}, s:o, s:o, s:o}", "a_build",
-                                     "label", "shadow_avx2", "rank", 1, "first", true, "b_build",
-                                     "label", label, "rank", rank, "families", ratios, "searched",
-                                     ratio_of(ratio), "worst", ratio_of(ratio)));
-    return line;
+    result->rows[0].setup_seconds = 0.001;
+    assert_has(screen_of(result), "47% of hyperfine's");
+    result->rows[0].setup_seconds = 0.0015;
+    assert_has(screen_of(result), "most of hyperfine's");
 }
 
 TEST(a_comparison_fits_too_and_no_number_ends_in_a_point) {
-    json_t *lines = json_pack("[o, o]", comparison_with(LONG_LABEL, 2, 4564),
-                              comparison_with("naive_padding", 3, 19513));
-    const char *text = printed(kf_print_comparison, KF_PLAIN, kf_timings_of_comparison(lines));
+    const char *const labels[] = {LONG_LABEL, "naive_padding"};
+    kf_ratio ratios[] = {ratio_between(4560, 4568), ratio_between(19510, 19516)};
+    const char *text = screen_of(comparison_of(labels, ratios, 2));
     assert_fits(text);
     assert_has(text, " 4564 ");
     assert_has(text, " 19513 ");
     assert_lacks(text, "4564.");
     assert_lacks(text, "e+0");
-}
 
-static void print_csv(kf_document document, const json_t *runs) {
-    kf_print_csv(document.out, runs);
+    text = screen_of(comparison_of(labels, (kf_ratio[]){ratio_between(4e-5, 4.2e-5)}, 1));
+    assert_fits(text);
+    assert_has(row_of(text, "overall").text, "0.000041  0.000040 to 0.000042  faster  yes");
 }
 
 // Every text of the user's is `text`, in three revisions.
-static json_t *result_saying(const char *text) {
-    json_t *result = result_with((const char *const[]){text, text, text}, 3, 2);
+static kf_result *result_saying(const char *text, int size) {
+    kf_result *result = bench_of((const char *const[]){text, text, text}, 3, 2);
+    result->size = result->key_size = size;
     for (int i = 0; i < 3; i++) {
-        json_t *row = row_at(result, (size_t)i);
-        json_object_set_new(row, "description", json_string(text));
-        json_object_update_new(json_object_get(row, "build"),
-                               json_pack("{s:s, s:s, s:s, s:i}", "flags", text, "compiler", text,
-                                         "subject", text, "order", i + 1));
+        kf_row *row = &result->rows[i];
+        row->description = row->flags = row->compiler = row->subject = text;
+        row->order = i + 1;
     }
     return result;
 }
@@ -221,45 +181,79 @@ TEST(a_users_text_is_never_a_formula) {
         {"@SUM(A1)", "'@SUM(A1)"},  {" =1", "' =1"},      {"\t=1\r\n", "?=1??"},
         {"a\",=1", "\"a\"\",=1\""}, {"a;=1", "\"a;'=1\""}};
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        const char *csv = printed(print_csv, KF_CSV, json_pack("[o]", result_saying(cases[i][0])));
+        const char *csv = run_in_child(NULL, print_as_csv, result_saying(cases[i][0], 20)).out;
         const char *field = cases[i][1];
-        assert_has(csv, kf_format("\n%s,20,,planted,222,199.8,244.2,", field).text);
+        assert_has(csv, kf_format("\n%s,20,20,planted,222,202.02,241.98,", field).text);
         assert_has(csv, kf_format(",%s,%s,,%s,%s,\"Intel", field, field, field, field).text);
     }
 }
 
+// `other` may be NULL.
+static GPtrArray *list_of(kf_result *result, kf_result *other) {
+    GPtrArray *results = g_ptr_array_new();
+    g_ptr_array_add(results, result);
+    if (other) {
+        g_ptr_array_add(results, other);
+    }
+    return results;
+}
+
+// XML forbids U+FFFF and U+FFFE, as it does the control characters.
 TEST(a_users_text_stays_text_in_every_file_of_a_report) {
+    static const char words[] = "<i a='\">&lt; [x](y) __b__ |\033\uFFFF\uFFFE";
     kf_text folder = kf_scratch_folder();
-    json_t *small = result_saying("<i a='\">&lt; [x](y) __b__ |\033");
-    json_t *large = json_deep_copy(small);
-    json_object_set_new(small, "size", json_integer(5));
-    kf_write_report(folder.text, "bench", json_pack("[o, o]", large, small));
+    kf_write_report(folder.text, list_of(result_saying(words, 20), result_saying(words, 5)));
     static const char *const files[] = {"index.html", "ladder.svg", "sizes.svg"};
     for (int i = 0; i < KF_COUNT(files); i++) {
-        const char *text = kf_read_file(kf_format("%s/%s", folder.text, files[i]).text, NULL);
+        const char *text = file_in(folder, files[i]);
         assert_has(text, "&#60;i a=&#39;&#34;&#62;&#38;lt;");
+        assert_has(text, "|?\uFFFD\uFFFD");
         assert_has(text, "CPU: Intel");
-        static const char *const lacking[] = {"<i ",  "&lt;",  "\033", "<script",
-                                              "src=", "href=", "url("};
+        static const char *const lacking[] = {"<i ",     "&lt;", "\033",  "\uFFFF", "\uFFFE",
+                                              "<script", "src=", "href=", "url("};
         for (int part = 0; part < KF_COUNT(lacking); part++) {
             assert_lacks(text, lacking[part]);
         }
     }
-    const char *markdown = kf_read_file(kf_format("%s/README.md", folder.text).text, NULL);
+    const char *markdown = file_in(folder, "README.md");
     assert_has(markdown, "\\<i a='\"\\>\\&lt; \\[x\\](y) \\_\\_b\\_\\_ \\|?");
     assert_lacks(markdown, " <i");
     assert_lacks(markdown, "[x]");
 }
 
+static kf_result *small_result(void) {
+    kf_result *small = bench_of(names, 2, 1);
+    small->size = small->key_size = 5;
+    return small;
+}
+
+TEST(the_page_shows_each_family_and_says_nothing_twice) {
+    kf_text folder = kf_scratch_folder();
+    kf_write_report(folder.text, list_of(bench_of(names, 3, KF_FAMILIES), small_result()));
+    const char *page = file_in(folder, "index.html");
+    for (int family = 0; family < KF_FAMILIES; family++) {
+        const char *card = strstr(page, kf_format("<h3>%s", kf_families[family].name).text);
+        assert_non_null(card);
+        const char *example = g_strndup(card, (size_t)(strstr(card, "</div>") - card));
+        assert_has(example, "aria-label='A key and a lock'");
+        assert_has(example, kf_format("<p>%.10s", kf_families[family].description).text);
+    }
+    static const char *const blocks[][2] = {{"<p>", "</p>"}, {"<table>", "</table>"}};
+    for (int i = 0; i < KF_COUNT(blocks); i++) {
+        for (const char *at = page; (at = strstr(at, blocks[i][0])); at++) {
+            assert_lacks(at + 1, g_strndup(at, (size_t)(strstr(at, blocks[i][1]) - at)));
+        }
+    }
+    assert_lacks(strstr(page, "CPU: ") + 1, "CPU: ");
+}
+
 TEST(a_report_removes_only_its_own_files) {
     kf_text folder = kf_scratch_folder();
     kf_text own = write_file(folder.text, "compare.json", "my own");
-    json_t *small = result_with(names, 2, 1);
-    json_object_set_new(small, "size", json_integer(5));
-    kf_write_report(folder.text, "bench", json_pack("[o, O]", result_with(names, 2, 1), small));
+    kf_write_report(folder.text, list_of(bench_of(names, 2, 1), small_result()));
     kf_text sizes = kf_format("%s/sizes.svg", folder.text);
     assert_true(kf_exists(sizes.text));
-    kf_write_report(folder.text, "bench", json_pack("[o]", small));
+    kf_write_report(folder.text, list_of(small_result(), NULL));
     assert_false(kf_exists(sizes.text));
     assert_has(keyfit("compare", "sieve", "skyline", "--report", folder.text).err, "would replace");
     assert_string_equal(kf_read_file(own.text, NULL), "my own");
@@ -267,7 +261,7 @@ TEST(a_report_removes_only_its_own_files) {
 
 typedef struct {
     const char *folder;
-    const json_t *runs;
+    GPtrArray *results;
     rlim_t bytes; // of one file
 } limited_report;
 
@@ -275,7 +269,7 @@ static int write_limited_report(const void *context) {
     const limited_report *report = context;
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){report->bytes, report->bytes});
-    kf_write_report(report->folder, "bench", report->runs);
+    kf_write_report(report->folder, report->results);
     return KF_EXIT_OK;
 }
 
@@ -284,15 +278,13 @@ TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     static const char listing[] = "cd \"$FOLDER\" && ls -A | xargs cksum";
     kf_text folder = kf_scratch_folder();
     setenv("FOLDER", folder.text, 1);
-    json_t *small = result_with(names, 2, 1);
-    json_object_set_new(small, "size", json_integer(5));
-    kf_write_report(folder.text, "bench", json_pack("[o, o]", result_with(names, 2, 1), small));
+    kf_write_report(folder.text, list_of(bench_of(names, 2, 1), small_result()));
     const char *before = shell(listing).out;
     assert_has(before, "sizes.svg");
 
-    json_t *later = json_pack("[o]", result_with(names, 3, 1));
+    GPtrArray *later = list_of(bench_of(names, 3, 1), NULL);
     kf_text elsewhere = kf_scratch_folder();
-    kf_write_report(elsewhere.text, "bench", later);
+    kf_write_report(elsewhere.text, later);
     size_t length = 0;
     free(kf_read_file(kf_format("%s/index.html", elsewhere.text).text, &length));
     const rlim_t limits[] = {500, length - 1};
@@ -310,12 +302,14 @@ int main(void) {
         cmocka_unit_test(all_of_impl_and_two_more_fit_one_screen),
         cmocka_unit_test(families_that_are_too_many_go_on_below),
         cmocka_unit_test(a_number_is_never_parted_from_its_unit),
-        cmocka_unit_test(the_notes_that_matter_are_on_that_screen),
-        cmocka_unit_test(a_win_on_the_mean_does_not_hide_a_slower_search),
+        cmocka_unit_test(a_disturbed_figure_is_marked_where_it_stands),
+        cmocka_unit_test(there_are_two_lines_of_notes_even_with_set_up_and_both_marks),
+        cmocka_unit_test(every_warning_is_on_the_screen_and_beside_the_csv),
         cmocka_unit_test(every_build_has_hyperfines_figure_with_nothing_taken_off),
         cmocka_unit_test(a_comparison_fits_too_and_no_number_ends_in_a_point),
         cmocka_unit_test(a_users_text_is_never_a_formula),
         cmocka_unit_test(a_users_text_stays_text_in_every_file_of_a_report),
+        cmocka_unit_test(the_page_shows_each_family_and_says_nothing_twice),
         FRESH_TEST(a_report_removes_only_its_own_files),
         FRESH_TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one),
     };

@@ -1,8 +1,6 @@
 // Worst puzzles: the worst command, bench's column, and the records in results/worst/.
 #include "tests/results.h"
 
-#include "bench/reports/tables.h"
-
 // No search would find this puzzle, on which `trap` is slow; nor its mirror image, for `mirrored`.
 #define PUZZLE                                                                                     \
     "{\"key\":[\"10110\",\"01101\",\"11100\",\"00101\",\"11011\"],"                                \
@@ -36,7 +34,7 @@ TEST(the_column_is_never_below_a_stored_puzzle_in_any_symmetry) {
     assert_has(result.err, "cut-00000000.json");
     assert_true(kf_exists(damaged.text));
     for (int i = 0; i < 2; i++) {
-        const json_t *row = kf_row_named(at(lines_of(result), "0"), i ? "mirrored" : "trap");
+        const json_t *row = row_named(at(lines_of(result), "0"), i ? "mirrored" : "trap");
         assert_true(number(row, "worst.ns") > 20 * number(row, "geomean.ns"));
     }
     assert_int_equal(files_in(saved.text), 2);

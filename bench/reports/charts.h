@@ -1,36 +1,35 @@
-// Charts of timings, as SVG. They need no other program, so an install can draw them. Each names
-// the CPU, compilers, flags and commits, and a build has one colour in all of them.
+// Charts, as SVG. They need no other program, so an install can draw them. A build has one colour
+// in all of them.
 #ifndef KF_CHARTS_H
 #define KF_CHARTS_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "bench/reports/svg.h"
+#include "bench/result/result.h"
 
 static const double KF_WIDE_CHART = 880;
 static const double KF_NARROW_CHART = 360;
 
-typedef struct {
-    FILE *out;
-    double width;
-    bool stands_alone; // as a file, and not within a page
-} kf_canvas;
+#define KF_HOW_TO_READ_TIMES "The scale is logarithmic, and left is faster. A bar is an interval."
+#define KF_HOW_TO_READ_SIZES                                                                       \
+    "Both scales are logarithmic, so a line's slope is the power of N. At small N nearly all "     \
+    "sparse locks have no holes, which any check sees at once, and puzzles repeat."
 
-// A mark for each mean and for the worst puzzle of each build, with its interval and its value.
-void kf_draw_ladder(kf_canvas canvas, const json_t *result);
+// A mark for each build's overall, searched and worst time.
+void kf_draw_ladder(kf_canvas canvas, const kf_result *result);
 
 // The same for one family, on an axis that all the families share.
-void kf_draw_family(kf_canvas canvas, const json_t *result, const char *family);
+void kf_draw_family(kf_canvas canvas, const kf_result *result, int family);
 
-// The means of a file's revisions, in the order of the commits.
-void kf_draw_trend(kf_canvas canvas, const json_t *result);
+// The overall times of a file's revisions, in the order of the commits.
+void kf_draw_trend(kf_canvas canvas, const kf_result *result);
 
 // A histogram of each build's turns.
-void kf_draw_spread(kf_canvas canvas, const json_t *result);
+void kf_draw_spread(kf_canvas canvas, const kf_result *result);
 
-// A line for each build, through its means in `runs`, which go from the smallest size up.
-void kf_draw_sizes(kf_canvas canvas, const json_t *runs);
+// A line for each build, through its overall times. The results go from the smallest size up.
+void kf_draw_sizes(kf_canvas canvas, const GPtrArray *results);
 
-// The key and the lock of a build's `worst_puzzle`.
-void kf_draw_puzzle(kf_canvas canvas, const json_t *puzzle);
+// Their bumps, side by side.
+void kf_draw_key_and_lock(kf_canvas canvas, const kf_bit_grid *key, const kf_bit_grid *lock);
 
 #endif

@@ -1,103 +1,128 @@
 #include "bench/reports/csv.h"
 
-#include "base/array.h"
-#include "base/json.h"
-#include "base/table.h"
-#include "bench/reports/timings.h"
+#include "bench/reports/notes.h"
+#include "bench/reports/verdict.h"
+#include "bench/result/json.h"
 
-// Where a column's field is found.
-typedef enum { RUN, ROW, BUILD, FAMILY_NAME, TIME, RATIO, GEOMEAN, SEARCHED, WORST } holder;
+#include <string.h>
 
-typedef enum { BOTH, BENCH, COMPARE } command;
+static bool starts_a_formula(const char *text) {
+    char first = text[strspn(text, " ")];
+    return first && strchr("=+-@", first);
+}
 
+// A spreadsheet takes what follows an apostrophe as text. Some part their fields at semicolons, so
+// a field may begin after one of those too.
+static void put_field(FILE *out, const char *text) {
+    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+    fputs(quote, out);
+    for (const char *at = text; *at; at++) {
+        if ((at == text || at[-1] == ';') && starts_a_formula(at + strspn(at, "\""))) {
+            fputc('\'', out);
+        }
+        if (*at == '"') {
+            fputc('"', out);
+        }
+        fputc(*at, out);
+    }
+    fputs(quote, out);
+}
+
+// A line is written field by field. For the header, each field gives its title instead.
 typedef struct {
-    const char *title;
-    holder holder;
-    const char *field;
-    command command;
-} column;
+    FILE *out;
+    bool is_header, has_begun;
+} line;
 
-static const column columns[] = {
-    {"build", ROW, "name", BOTH},
-    {"size", RUN, "size", BOTH},
-    {"key_size", RUN, "key_size", BOTH},
-    {"family", FAMILY_NAME, "", BOTH},
-    {"ns", TIME, "ns", BOTH},
-    {"low", TIME, "low", BENCH},
-    {"high", TIME, "high", BENCH},
-    {"speed_up", TIME, "speed_up", BENCH},
-    {"over_floor", TIME, "over_floor", BENCH},
-    {"met", TIME, "met", BENCH},
-    {"verdict", ROW, "verdict", BENCH},
-    {"ratio", RATIO, "ratio", COMPARE},
-    {"ratio_low", RATIO, "low", COMPARE},
-    {"ratio_high", RATIO, "high", COMPARE},
-    {"verdict", RATIO, "verdict", COMPARE},
-    {"geomean_ns", GEOMEAN, "ns", BOTH},
-    {"searched_ns", SEARCHED, "ns", BOTH},
-    {"worst_ns", WORST, "ns", BOTH},
-    {"compiler", BUILD, "compiler", BOTH},
-    {"flags", BUILD, "flags", BOTH},
-    {"commit", BUILD, "commit", BOTH},
-    {"subject", BUILD, "subject", BOTH},
-    {"description", ROW, "description", BENCH},
-    {"cpu", RUN, "cpu", BOTH},
-    {"date", RUN, "date", BOTH},
-};
-
-static bool is_for(const column *c, const json_t *run) {
-    return c->command != (kf_is_comparison(run) ? BENCH : COMPARE);
+static void put_text(line *l, const char *title, const char *text) {
+    g_autofree char *printable = g_strdup(l->is_header ? title : text);
+    kf_make_printable(printable, false);
+    fputs(l->has_begun ? "," : "", l->out);
+    put_field(l->out, printable);
+    l->has_begun = true;
 }
 
-static void add_value(kf_table *table, const json_t *value) {
-    if (json_is_string(value)) {
-        kf_cell(table, "%s", json_string_value(value));
-    } else if (json_is_number(value)) {
-        kf_cell(table, json_is_integer(value) ? "%.0f" : "%.6g", json_number_value(value));
+static void put_number(line *l, const char *title, double number) {
+    g_autofree char *text = g_strdup_printf("%.6g", number);
+    put_text(l, title, number > 0 ? text : "");
+}
+
+static void put_count(line *l, const char *title, int count) {
+    g_autofree char *text = g_strdup_printf("%d", count);
+    put_text(l, title, count ? text : "");
+}
+
+static void put_line(line l, const kf_result *result, const kf_row *row, int family) {
+    const kf_time *time = &row->times[family];
+    put_text(&l, "build", row->label);
+    put_count(&l, "size", result->size);
+    put_count(&l, "key_size", result->key_size);
+    put_text(&l, "family", result->families[family]);
+    put_number(&l, "ns", time->ns.value);
+    if (result->is_comparison) {
+        put_number(&l, "ratio", time->over_a.value);
+        put_number(&l, "ratio_low", time->over_a.low);
+        put_number(&l, "ratio_high", time->over_a.high);
+        put_text(&l, "verdict", row == result->rows ? "" : kf_verdict_names[time->over_a.verdict]);
     } else {
-        kf_cell(table, "%s", "");
+        put_number(&l, "low", time->ns.low);
+        put_number(&l, "high", time->ns.high);
+        put_number(&l, "speed_up", result->is_usual_baseline ? time->speed_up : 0);
+        put_number(&l, "over_floor", time->over_floor);
+        put_count(&l, "met", time->met);
+        put_text(&l, "verdict", kf_kind_names[row->kind]);
+    }
+    put_number(&l, "geomean_ns", kf_ns(row, KF_OVERALL));
+    put_number(&l, "searched_ns", kf_ns(row, KF_SEARCHED));
+    put_number(&l, "worst_ns", kf_ns(row, KF_WORST));
+    put_text(&l, "compiler", row->compiler);
+    put_text(&l, "flags", row->flags);
+    put_text(&l, "commit", row->commit);
+    put_text(&l, "subject", row->subject ? row->subject : "");
+    if (!result->is_comparison) {
+        put_text(&l, "description", row->description);
+    }
+    put_text(&l, "cpu", result->cpu);
+    put_text(&l, "date", result->date);
+    fputc('\n', l.out);
+}
+
+void kf_print_csv(FILE *out, const kf_result *result, bool with_header) {
+    if (with_header) {
+        put_line((line){out, .is_header = true}, result, result->rows, 0);
+    }
+    kf_row_list rows = kf_rows_in(result, KF_LADDER);
+    for (int i = 0; i < rows.count; i++) {
+        for (int family = 0; family < result->family_count; family++) {
+            put_line((line){.out = out}, result, rows.at[i], family);
+        }
     }
 }
 
-static void add_row(kf_table *table, const json_t *run, const json_t *row, const char *family) {
-    const json_t *holders[] = {
-        [RUN] = run,
-        [ROW] = row,
-        [BUILD] = json_object_get(row, "build"),
-        [TIME] = kf_row_cell(row, family),
-        [RATIO] = json_object_get(kf_row_cell(row, family), "over_a"),
-        [GEOMEAN] = kf_row_cell(row, "geomean"),
-        [SEARCHED] = kf_row_cell(row, "searched"),
-        [WORST] = kf_row_cell(row, "worst"),
-    };
-    for (int i = 0; i < KF_COUNT(columns); i++) {
-        const column *c = &columns[i];
-        if (c->holder == FAMILY_NAME) {
-            kf_cell(table, "%s", family);
-        } else if (is_for(c, run)) {
-            add_value(table, json_object_get(holders[c->holder], c->field));
+static void print_unsteady(kf_document document, const kf_result *result, const kf_row *row) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (int scope = 0; scope < KF_SCOPES; scope++) {
+        if (kf_is_disturbed(&row->times[scope])) {
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "",
+                                   kf_scope_name(result, scope));
         }
+    }
+    if (list->len) {
+        kf_paragraph(document, "Unsteady figures of %s: %s.", row->label, list->str);
     }
 }
 
-void kf_print_csv(FILE *out, const json_t *runs) {
-    kf_text alignment = {0};
-    kf_table table = {.alignment = alignment.text};
-    for (int i = 0; i < KF_COUNT(columns); i++) {
-        if (is_for(&columns[i], json_array_get(runs, 0))) {
-            kf_append(&alignment, "l");
-            kf_cell(&table, "%s", columns[i].title);
+void kf_print_beside_csv(FILE *out, const kf_result *result) {
+    kf_document document = {out, KF_PLAIN};
+    kf_print_opening(document, result);
+    kf_print_warnings(document, result);
+    for (int family = 0; family < result->family_count; family++) {
+        if (kf_repeats(result, family)) {
+            kf_paragraph(document, "Timed on repeated puzzles: %s.", result->families[family]);
         }
     }
-    for (size_t size = 0; size < json_array_size(runs); size++) {
-        const json_t *run = json_array_get(runs, size);
-        size_t index;
-        const json_t *row;
-        json_array_foreach(json_object_get(run, "implementations"), index, row) {
-            for (size_t i = 0; kf_family_at(run, i); i++) {
-                add_row(&table, run, row, kf_family_at(run, i));
-            }
-        }
+    for (int i = 0; i < result->count; i++) {
+        print_unsteady(document, result, &result->rows[i]);
     }
-    kf_put_table((kf_document){out, KF_CSV}, &table);
+    kf_print_verdict(document, result);
 }

@@ -1,12 +1,11 @@
 #include "bench/reports/html.h"
 
-#include "base/json.h"
 #include "bench/reports/charts.h"
-#include "bench/reports/compare_report.h"
-#include "bench/reports/provenance.h"
-#include "bench/reports/summary.h"
+#include "bench/reports/figures.h"
+#include "bench/reports/growth.h"
+#include "bench/reports/notes.h"
 #include "bench/reports/tables.h"
-#include "bench/reports/timings.h"
+#include "bench/reports/verdict.h"
 
 static const char HEAD[] =
     "<html lang='en'>\n"
@@ -23,11 +22,16 @@ static const char HEAD[] =
     "  color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }\n"
     "h1 { font-size: 1rem; opacity: .7; }\n"
     "h2 { margin-top: 2.5rem; border-bottom: 1px solid #8884; }\n"
+    "h3 { margin: 0; }\n"
+    "figure p { margin: .3rem 0; }\n"
+    ".example { display: flex; gap: .8rem; align-items: center; min-height: 7.5rem; }\n"
+    ".example svg { flex: none; }\n"
     ".verdict { display: grid; gap: .4rem; padding: 1rem; border-left: 4px solid #2f7ed8;\n"
     "  background: var(--tint); }\n"
     ".verdict p { margin: 0; }\n"
-    ".verdict p:last-child { order: -1; font-size: 1.2rem; }\n"
-    "body > .verdict + p { font-size: 13px; opacity: .7; }\n"
+    ".verdict p:first-child { font-size: 1.2rem; }\n"
+    ".verdict:empty { display: none; }\n"
+    ".notes p { margin: .3rem 0; font-size: 13px; opacity: .8; }\n"
     ".table { margin: 1rem 0; overflow-x: auto; }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; }\n"
     "th, td { padding: .2rem .7rem; text-align: left; white-space: nowrap; }\n"
@@ -49,166 +53,193 @@ static const char HEAD[] =
     "}\n"
     "</style>\n";
 
-enum { PUZZLE_WIDTH = 270 };
+enum { EXAMPLE_SIZE = 8, EXAMPLE_WIDTH = 164, WORST_WIDTH = 270 };
 
 // A wide chart would shrink to nothing on a phone. So there are two, and the style shows one.
-static void put_chart(kf_document page, void (*draw)(kf_canvas, const json_t *),
-                      const json_t *data) {
-    fputs("<div class='wide'>", page.out);
-    draw((kf_canvas){page.out, KF_WIDE_CHART, false}, data);
-    fputs("</div>\n<div class='narrow'>", page.out);
-    draw((kf_canvas){page.out, KF_NARROW_CHART, false}, data);
+static const struct {
+    const char *name;
+    double width;
+} screens[] = {{"wide", KF_WIDE_CHART}, {"narrow", KF_NARROW_CHART}};
+
+static void put_chart(kf_document page, void (*draw)(kf_canvas, const kf_result *),
+                      const kf_result *result) {
+    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+        fprintf(page.out, "<div class='%s'>", screens[i].name);
+        draw((kf_canvas){page.out, .width = screens[i].width}, result);
+        fputs("</div>\n", page.out);
+    }
+}
+
+// The page explains every mark, once.
+static void put_table(kf_document page, const kf_view *view, const kf_result *result) {
+    kf_print_view(page, view, result, &(kf_marks){0});
+}
+
+static void put_verdict(kf_document page, const kf_result *result) {
+    fputs("<div class='verdict'>", page.out);
+    kf_print_verdict(page, result);
     fputs("</div>\n", page.out);
 }
 
-static bool a_build_has(const json_t *result, const char *field) {
-    size_t index;
-    const json_t *row;
-    json_array_foreach(json_object_get(result, "implementations"), index, row) {
-        if (json_object_get(json_object_get(row, "build"), field)) {
-            return true;
+static void put_ranking_table(kf_document page, const kf_result *result) {
+    if (!result->is_comparison) {
+        put_table(page, &kf_ranking_table, result);
+    } else if (kf_is_pair(result)) {
+        put_table(page, &kf_pair_table, result);
+    } else {
+        put_table(page, &kf_against_a_table, result);
+        put_table(page, &kf_family_ratio_table, result);
+    }
+    kf_print_warnings(page, result);
+}
+
+static void put_ranking(kf_document page, const kf_result *result) {
+    kf_heading(page, "The ranking");
+    kf_print_opening(page, result);
+    put_chart(page, kf_draw_ladder, result);
+    put_ranking_table(page, result);
+    fputs("<div class='notes'>\n", page.out);
+    kf_paragraph(page, KF_HOW_TO_READ_TIMES);
+    kf_print_terms(page, result);
+    kf_print_legend(page, (kf_marks){.unsteady = true, .repeats = true});
+    fputs("</div>\n", page.out);
+}
+
+// The first of the family's small puzzles that has a bump and a hole to show.
+static void put_example(kf_document page, int family) {
+    kf_random random = kf_seed_family(family, KF_USUAL_SEED);
+    kf_puzzle puzzle;
+    do {
+        puzzle = kf_draw_grids(&random, family, EXAMPLE_SIZE, EXAMPLE_SIZE);
+    } while (!kf_grid_count(&puzzle.key, KF_BUMP) || !kf_grid_count(&puzzle.lock, KF_HOLE));
+    kf_bit_grid key = kf_bits_equal_to(&puzzle.key, KF_BUMP);
+    kf_bit_grid lock = kf_bits_equal_to(&puzzle.lock, KF_BUMP);
+    kf_draw_key_and_lock((kf_canvas){page.out, .width = EXAMPLE_WIDTH}, &key, &lock);
+}
+
+static void put_families(kf_document page, const kf_result *result) {
+    kf_heading(page, "Each family");
+    kf_paragraph(page,
+                 "Each has a small example of its puzzles. A filled cell is a bump, and an empty "
+                 "one in a lock is a hole.");
+    fputs("<div class='grid'>\n", page.out);
+    for (int i = 0; i < result->family_count; i++) {
+        int family = kf_family_named(result->families[i]);
+        if (family >= 0) {
+            g_autofree char *title = kf_scope_title(result, i);
+            fprintf(page.out, "<figure><h3>%s</h3>\n<div class='example'>", title);
+            put_example(page, family);
+            kf_paragraph(page, "%s", kf_families[family].description);
+            fputs("</div>\n", page.out);
+            kf_draw_family((kf_canvas){page.out, .width = KF_NARROW_CHART}, result, i);
+            fputs("</figure>\n", page.out);
         }
     }
-    return false;
-}
-
-// The style lifts the last sentence, which names the winner, to the top.
-static void put_verdict(kf_document page, const json_t *result) {
-    // Results of early releases have no paired ratios, and so no winner.
-    if (!a_build_has(result, "first") && kf_row_to_beat(result)) {
-        return;
-    }
-    fputs("<div class='verdict'>\n", page.out);
-    if (kf_is_comparison(result)) {
-        kf_print_compare_verdicts(page, result);
-    } else {
-        kf_print_outcome(page, result);
-    }
     fputs("</div>\n", page.out);
 }
 
-static void put_ranking_table(kf_document page, const json_t *result) {
-    if (kf_is_comparison(result)) {
-        kf_print_compare_ranking(page, result);
-        kf_print_compare_notes(page, result);
-    } else {
-        kf_print_ranking(page, result);
-        kf_print_ranking_notes(page, result);
-    }
-}
-
-static void put_trend(kf_document page, const json_t *result) {
-    json_t *rows = kf_rows_by_commit(result);
-    if (json_array_size(rows)) {
-        kf_heading(page, "Commit by commit");
-        put_chart(page, kf_draw_trend, result);
-        kf_print_trend(page, result);
-    }
-    json_decref(rows);
-}
-
-static void put_families(kf_document page, const json_t *result) {
-    kf_heading(page, "Each family");
-    fputs("<div class='grid'>\n", page.out);
-    for (size_t i = 0; kf_family_at(result, i); i++) {
-        kf_draw_family((kf_canvas){page.out, KF_NARROW_CHART, false}, result,
-                       kf_family_at(result, i));
-    }
-    fputs("</div>\n", page.out);
-    kf_print_family_times(page, result);
-}
-
-static void put_spread(kf_document page, const json_t *result) {
+static void put_spread(kf_document page, const kf_result *result) {
     kf_heading(page, "The spread of the samples");
-    kf_paragraph(page, "A turn is one timed batch of puzzles, and all are counted here. "
-                       "One narrow hump is a steady build. Two humps are two speeds: in every "
-                       "build, they point to the machine; in one, to its code or its layout.");
+    kf_paragraph(page, "Puzzles are timed in batches. This counts every batch by its time, over "
+                       "the build's usual one; those beyond 0.25× or 4× count there. One narrow "
+                       "hump is a steady build. Two humps are two speeds: in every build, they "
+                       "point to the machine; in one, to its code.");
     put_chart(page, kf_draw_spread, result);
 }
 
-static void put_grid_as_text(FILE *out, const json_t *rows) {
-    size_t size = json_array_size(rows);
-    for (size_t row = 0; row < size; row++) {
+static void put_grid_as_text(FILE *out, const kf_bit_grid *grid) {
+    for (int row = 0; row < grid->size; row++) {
         fputs(row ? "\",\"" : "[\"", out);
-        for (size_t column = 0; column < size; column++) {
-            fputc(json_integer_value(json_array_get(rows, row)) >> column & 1 ? '1' : '0', out);
+        for (int column = 0; column < grid->size; column++) {
+            fputc(grid->row[row] >> column & 1 ? '1' : '0', out);
         }
     }
     fputs("\"]", out);
 }
 
-static void put_worst_puzzle(kf_document page, const json_t *row, const json_t *puzzle) {
+static void put_worst_puzzle(kf_document page, const kf_row *row) {
     fputs("<figure>", page.out);
-    kf_paragraph(page, "%s: %s", kf_string_at(row, "name"),
-                 kf_time_text(kf_row_cell(row, "worst")).text);
-    kf_draw_puzzle((kf_canvas){page.out, PUZZLE_WIDTH, false}, puzzle);
+    kf_paragraph(page, "%s: %s", row->label, kf_time_text(&row->times[KF_WORST]).text);
+    kf_draw_key_and_lock((kf_canvas){page.out, .width = WORST_WIDTH}, &row->worst_key,
+                         &row->worst_lock);
     fputs("<details><summary>as text</summary><code>{\"key\":", page.out);
-    put_grid_as_text(page.out, json_object_get(puzzle, "key"));
+    put_grid_as_text(page.out, &row->worst_key);
     fputs(",\"lock\":", page.out);
-    put_grid_as_text(page.out, json_object_get(puzzle, "lock"));
+    put_grid_as_text(page.out, &row->worst_lock);
     fputs("}</code></details></figure>\n", page.out);
 }
 
-static void put_worst_puzzles(kf_document page, const json_t *result) {
+static void put_worst_puzzles(kf_document page, const kf_row_list *rivals) {
     kf_heading(page, "The worst puzzles");
-    kf_paragraph(page, "A filled cell is a bump. The text of a puzzle can be given to --puzzles.");
+    kf_paragraph(page, "The text of a puzzle can be saved, and given to keyfit with --puzzles.");
     fputs("<div class='grid small'>\n", page.out);
-    json_t *rows = kf_ranked_rows(result);
-    size_t index;
-    const json_t *row;
-    json_array_foreach(rows, index, row) {
-        const json_t *puzzle = json_object_get(json_object_get(row, "build"), "worst_puzzle");
-        if (puzzle) {
-            put_worst_puzzle(page, row, puzzle);
+    for (int i = 0; i < rivals->count; i++) {
+        if (rivals->at[i]->worst_key.size) {
+            put_worst_puzzle(page, rivals->at[i]);
         }
     }
-    json_decref(rows);
     fputs("</div>\n", page.out);
 }
 
-static void put_sizes(kf_document page, const json_t *runs) {
+static void put_sizes(kf_document page, const kf_result *shown, const GPtrArray *sizes) {
     kf_heading(page, "Time against size");
-    put_chart(page, kf_draw_sizes, runs);
-    kf_print_growth(page, runs);
-    size_t index;
-    const json_t *run;
-    json_array_foreach(runs, index, run) {
-        fprintf(page.out, "<details><summary>%s</summary>\n", kf_sizes_of(run).text);
-        put_verdict(page, run);
-        put_ranking_table(page, run);
-        kf_print_family_times(page, run);
-        fputs("</details>\n", page.out);
+    kf_paragraph(page, KF_HOW_TO_READ_SIZES);
+    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+        fprintf(page.out, "<div class='%s'>", screens[i].name);
+        kf_draw_sizes((kf_canvas){page.out, .width = screens[i].width}, sizes);
+        fputs("</div>\n", page.out);
+    }
+    kf_print_growth(page, sizes);
+    const char *cpu = ((const kf_result *)sizes->pdata[0])->cpu;
+    if (!g_str_equal(cpu, shown->cpu)) {
+        kf_paragraph(page, "These were timed on another CPU: %s.", cpu);
+    }
+    for (guint i = 0; i < sizes->len; i++) {
+        const kf_result *result = sizes->pdata[i];
+        if (result->size != shown->size) {
+            fprintf(page.out, "<details><summary>%s</summary>\n", kf_sizes_of(result).text);
+            put_verdict(page, result);
+            put_ranking_table(page, result);
+            if (!kf_is_pair(result)) {
+                put_table(page, &kf_family_table, result);
+            }
+            fputs("</details>\n", page.out);
+        }
     }
 }
 
-void kf_print_html(FILE *out, const json_t *result, const json_t *runs) {
+void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes) {
     kf_document page = {out, KF_HTML};
-    kf_text sizes = kf_sizes_of(result);
-    kf_text title = kf_format("keyfit %s, %s%s", kf_is_comparison(result) ? "compare" : "bench",
-                              sizes.text[0] ? "at " : "on a file of puzzles", sizes.text);
-    fprintf(page.out, KF_HTML_OPENING "%s<title>%s</title>\n<h1>%s</h1>\n", HEAD, title.text,
-            title.text);
+    g_autofree char *title =
+        g_strconcat("keyfit ", result->is_comparison ? "compare, " : "bench, ",
+                    result->size ? "at " : "on a file of puzzles", kf_sizes_of(result).text, NULL);
+    fprintf(out, KF_HTML_OPENING "%s<title>%s</title>\n<h1>%s</h1>\n", HEAD, title, title);
     put_verdict(page, result);
-    kf_paragraph(page, "%s", kf_provenance_of(result).text);
-    put_trend(page, result);
-    kf_heading(page, "The ranking");
-    put_chart(page, kf_draw_ladder, result);
-    put_ranking_table(page, result);
-    if (sizes.text[0]) { // a file's puzzles have no families
+    kf_paragraph(page, "These are timings of code that solves the puzzle \"Lock and Key\". A key "
+                       "and a lock are square grids. The key may be turned and slid, and opens the "
+                       "lock if its bumps fill every hole and meet no bump. A build is one "
+                       "program for that check, and is timed only if its answers were right.");
+    put_ranking(page, result);
+    if (kf_rows_in(result, KF_HISTORY).count) {
+        put_table(page, &kf_trend_table, result);
+        put_chart(page, kf_draw_trend, result);
+    }
+    if (result->size) { // a file's puzzles have no families
         put_families(page, result);
     }
-    if (a_build_has(result, "spread")) {
+    kf_row_list rivals = kf_rows_in(result, KF_RIVALS);
+    if (rivals.count && rivals.at[0]->spread.count) {
         put_spread(page, result);
     }
-    if (a_build_has(result, "worst_puzzle")) {
-        put_worst_puzzles(page, result);
+    if (rivals.count && rivals.at[0]->worst_key.size) {
+        put_worst_puzzles(page, &rivals);
     }
-    if (json_array_size(runs) > 1) {
-        put_sizes(page, runs);
+    if (sizes->len > 1) {
+        put_sizes(page, result, sizes);
     }
-    if (a_build_has(result, "label")) {
-        kf_heading(page, "Builds");
-        kf_print_builds(page, result);
-    }
-    fputs("</html>\n", page.out);
+    put_table(page, &kf_idea_table, result);
+    put_table(page, &kf_build_table, result);
+    g_autofree char *origin = kf_origin_text(result);
+    kf_paragraph(page, "%s", origin);
+    fputs("</html>\n", out);
 }

@@ -1,13 +1,13 @@
-// index.html: one page that holds its own charts and style, and loads nothing.
+// index.html: one page that holds its own charts and style, loads nothing, and explains itself.
 #ifndef KF_HTML_H
 #define KF_HTML_H
 
-#include <jansson.h>
+#include "bench/result/result.h"
 
 // Every such page starts with this.
 #define KF_HTML_OPENING "<!DOCTYPE html>\n<!-- Written by keyfit, which may replace it. -->\n"
 
-// Shows `result` in full. `runs` has the timings of each size, the smallest first.
-void kf_print_html(FILE *out, const json_t *result, const json_t *runs);
+// Shows `result` in full. `sizes` has a result for each size, the smallest first.
+void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes);
 
 #endif

@@ -1,15 +1,11 @@
 #include "bench/reports/report.h"
 
 #include "base/array.h"
-#include "base/files.h"
-#include "base/json.h"
 #include "bench/reports/charts.h"
-#include "bench/reports/compare_report.h"
+#include "bench/reports/growth.h"
 #include "bench/reports/html.h"
-#include "bench/reports/provenance.h"
-#include "bench/reports/tables.h"
-#include "bench/reports/timings.h"
-#include "keyfit.h"
+#include "bench/reports/text.h"
+#include "bench/result/json.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,46 +14,19 @@
 
 #define OPENING "# Timings\n\nWritten by `keyfit "
 
-void kf_report_timings(FILE *page, kf_drafts *files, const json_t *result) {
+void kf_report_timings(FILE *page, kf_drafts *files, const kf_result *result,
+                       const GPtrArray *sizes) {
+    kf_document markdown = {page, KF_MARKDOWN};
+    kf_print_html(kf_drafts_add(files, "index.html"), result, sizes);
     kf_draw_ladder((kf_canvas){kf_drafts_add(files, "ladder.svg"), KF_WIDE_CHART, true}, result);
     fputs("## Time per puzzle\n\n![Time per puzzle, on a log scale](ladder.svg)\n\n", page);
-    if (kf_is_comparison(result)) {
-        kf_print_comparison((kf_document){page, KF_MARKDOWN}, result);
-    } else {
-        kf_print_all_tables((kf_document){page, KF_MARKDOWN}, result);
+    kf_print_text(markdown, result, true);
+    if (sizes->len > 1) {
+        kf_draw_sizes((kf_canvas){kf_drafts_add(files, "sizes.svg"), KF_WIDE_CHART, true}, sizes);
+        fputs("## Time against size\n\n![Overall time per puzzle against size](sizes.svg)\n\n",
+              page);
+        kf_print_growth(markdown, sizes);
     }
-}
-
-void kf_report_machine(FILE *page, const json_t *runs) {
-    const json_t *first = json_array_get(runs, 0);
-    if (!json_object_get(first, "cpu")) { // the first release's comparisons do not record it
-        return;
-    }
-    kf_text text = kf_format("CPU: %.200s. Date: %.20s.", kf_string_at(first, "cpu"),
-                             kf_string_at(first, "date"));
-    size_t disturbed = 0;
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        disturbed += kf_was_disturbed(json_array_get(runs, i));
-    }
-    if (disturbed) {
-        kf_append(&text, " %zu of these %zu runs have a figure that is marked as disturbed.",
-                  disturbed, json_array_size(runs));
-    }
-    kf_paragraph((kf_document){page, KF_MARKDOWN}, "%s", text.text);
-}
-
-void kf_report_sizes(FILE *page, kf_drafts *files, const json_t *runs) {
-    if (json_array_size(runs) < 2) {
-        return;
-    }
-    kf_draw_sizes((kf_canvas){kf_drafts_add(files, "sizes.svg"), KF_WIDE_CHART, true}, runs);
-    fputs("## Time against size\n\n![Mean time per puzzle against size](sizes.svg)\n\n"
-          "The geometric mean of the families, with the sizes timed in turn. At small N nearly all "
-          "`sparse` locks have no holes, which any check sees at once, and a family has so few "
-          "puzzles that they repeat.\n\n",
-          page);
-    kf_print_growth((kf_document){page, KF_MARKDOWN}, runs);
-    kf_report_machine(page, runs);
 }
 
 static bool file_starts_with(const char *folder, const char *name, const char *start) {
@@ -110,55 +79,26 @@ static void replace_report(kf_drafts *files) {
     }
 }
 
-static json_t *sorted_by_size(const json_t *runs) {
-    json_t *sorted = json_array();
-    for (int size = 0; size <= KF_MAX_SIZE; size++) {
-        size_t index;
-        json_t *run;
-        json_array_foreach(runs, index, run) {
-            if (kf_number_at(run, "size") == size) {
-                json_array_append(sorted, run);
-            }
-        }
-    }
-    return sorted;
+static int by_size(const void *a, const void *b) {
+    return (*(const kf_result *const *)a)->size - (*(const kf_result *const *)b)->size;
 }
 
-static void put_line(FILE *out, const json_t *result, int digits) {
-    json_dumpf(result, out, (size_t)JSON_REAL_PRECISION(digits));
-    fputc('\n', out);
-}
-
-// The lines that --json prints.
-static void put_data(FILE *out, const json_t *runs) {
-    size_t index;
-    const json_t *run;
-    json_array_foreach(runs, index, run) {
-        const json_t *comparison = json_object_get(run, "comparison");
-        if (!comparison) {
-            put_line(out, run, 5);
-        }
-        for (size_t i = 0; i < json_array_size(comparison); i++) {
-            put_line(out, json_array_get(comparison, i), 6);
-        }
-    }
-}
-
-void kf_write_report(const char *folder, const char *command, const json_t *runs) {
+void kf_write_report(const char *folder, GPtrArray *results) {
+    g_ptr_array_sort(results, by_size);
+    const kf_result *largest = results->pdata[results->len - 1];
+    const char *command = largest->is_comparison ? "compare" : "bench";
     kf_claim_report_folder(folder, command); // a file may have come while the builds were timed
-    json_t *by_size = sorted_by_size(runs);
-    const json_t *largest = json_array_get(by_size, json_array_size(by_size) - 1);
     kf_drafts files = {.folder = folder};
     FILE *page = kf_drafts_add(&files, "README.md");
     fprintf(page,
             OPENING
             "%s --report`, from [%s.json](%s.json). [index.html](index.html) shows more.\n\n",
             command, command, command);
-    kf_report_timings(page, &files, largest);
-    kf_report_sizes(page, &files, by_size);
-    kf_print_html(kf_drafts_add(&files, "index.html"), largest, by_size);
-    put_data(kf_drafts_add(&files, kf_format("%s.json", command).text), by_size);
+    kf_report_timings(page, &files, largest, results);
+    FILE *data = kf_drafts_add(&files, kf_format("%s.json", command).text);
+    for (guint i = 0; i < results->len; i++) {
+        kf_print_json(data, results->pdata[i]);
+    }
     replace_report(&files);
     kf_note("the report is %s/index.html, and in Markdown %s/README.md", folder, folder);
-    json_decref(by_size);
 }

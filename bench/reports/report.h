@@ -3,30 +3,18 @@
 #define KF_REPORT_H
 
 #include "base/files.h"
+#include "bench/result/result.h"
 
-#include <jansson.h>
-#include <stdbool.h>
-
-// What bench or compare is to print, if not text, and where it is to write a report.
-typedef struct {
-    bool json, markdown, csv;
-    const char *report; // a folder, or NULL
-} kf_output;
-
-// Each prints a section of a Markdown page that is among `files`, and adds its chart to them.
-// `runs` differ only in size, and the smallest comes first.
-void kf_report_timings(FILE *page, kf_drafts *files, const json_t *result);
-void kf_report_sizes(FILE *page, kf_drafts *files, const json_t *runs);
-
-// Ends a section of such a page by saying on which CPU its runs were made, and how quietly.
-void kf_report_machine(FILE *page, const json_t *runs);
+// Prints sections of a Markdown page that is among `files`, and adds index.html and the charts to
+// them. `sizes` has a result for each size, the smallest first.
+void kf_report_timings(FILE *page, kf_drafts *files, const kf_result *result,
+                       const GPtrArray *sizes);
 
 // Dies if a report cannot be written there, or would replace files that are not a report's. Call it
 // before the time is spent. `command` is "bench" or "compare".
 void kf_claim_report_folder(const char *folder, const char *command);
 
-// Writes the pages, their charts and their data: all or none. `runs` has the timings of each size,
-// in any order.
-void kf_write_report(const char *folder, const char *command, const json_t *runs);
+// Writes the pages, their charts and their data: all or none. It sorts the results by size.
+void kf_write_report(const char *folder, GPtrArray *results);
 
 #endif

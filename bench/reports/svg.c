@@ -11,38 +11,10 @@ static const double CHARACTER_WIDTH = 7.5; // at that size, in the widest of the
 static const double SMALL_FONT_SIZE = 10.5;
 static const double PAPER_MARGIN = 12;
 
-void kf_svg_open(kf_svg *svg, double width) {
-    *svg = (kf_svg){.width = width};
-    svg->body = open_memstream(&svg->text, &svg->length);
-    if (!svg->body) {
-        kf_die("out of memory");
-    }
-}
-
 static void put_escaped(FILE *out, const char *text) {
-    kf_text printable = kf_format("%s", text);
-    kf_make_printable(printable.text, false);
-    kf_put_escaped((kf_document){out, KF_HTML}, printable.text);
-}
-
-void kf_svg_close(kf_svg *svg, FILE *out, const char *title, bool stands_alone) {
-    fclose(svg->body);
-    double margin = stands_alone ? PAPER_MARGIN : 4;
-    double width = svg->width + 2 * margin;
-    double height = ceil(svg->y) + 2 * margin;
-    fprintf(out,
-            "<svg%s width='%.0f' height='%.0f' viewBox='%.0f %.0f %.0f %.0f' "
-            "font-family='sans-serif' font-size='%g' role='img' aria-label='",
-            stands_alone ? " xmlns='http://www.w3.org/2000/svg' color='#222222'" : "", width,
-            height, -margin, -margin, width, height, FONT_SIZE);
-    put_escaped(out, title);
-    fputs("'>\n", out);
-    if (stands_alone) {
-        fprintf(out, "<rect x='%.0f' y='%.0f' width='100%%' height='100%%' fill='white'/>\n",
-                -margin, -margin);
-    }
-    fprintf(out, "%s</svg>\n", svg->text);
-    free(svg->text);
+    g_autofree char *printable = g_strdup(text);
+    kf_make_printable(printable, false);
+    kf_put_escaped((kf_document){out, KF_HTML}, printable);
 }
 
 double kf_svg_width_of(const char *text) {
@@ -65,23 +37,49 @@ void kf_svg_line(kf_svg *svg, double x1, double y1, double x2, double y2, const 
 }
 
 static void put_wrapped(kf_svg *svg, const char *text, const char *style, double font_size) {
-    int width = kf_svg_characters_in(svg->width * FONT_SIZE / font_size);
-    kf_text sized = kf_format("%s font-size='%g'", style, font_size);
+    int width = kf_svg_characters_in(svg->canvas.width * FONT_SIZE / font_size);
+    g_autofree char *sized = g_strdup_printf("%s font-size='%g'", style, font_size);
     while (*text) {
         kf_text line = kf_take_line(&text, width);
-        kf_svg_text(svg, 0, svg->y + font_size / 2, "start", sized.text,
+        kf_svg_text(svg, 0, svg->y + font_size / 2, "start", sized,
                     kf_clipped(line.text, width).text);
         svg->y += font_size + 3;
     }
 }
 
-void kf_svg_title(kf_svg *svg, const char *text) {
-    put_wrapped(svg, text, KF_INK " font-weight='bold'", FONT_SIZE);
-    svg->y += 6;
+void kf_svg_open(kf_svg *svg, kf_canvas canvas, const char *title) {
+    *svg = (kf_svg){canvas, .title = title};
+    svg->body = open_memstream(&svg->text, &svg->length);
+    if (!svg->body) {
+        kf_die("out of memory");
+    }
+    if (canvas.stands_alone) {
+        put_wrapped(svg, title, KF_INK " font-weight='bold'", FONT_SIZE);
+        svg->y += 6;
+    }
 }
 
-void kf_svg_small_print(kf_svg *svg, const char *text) {
-    put_wrapped(svg, text, KF_FAINT_INK, SMALL_FONT_SIZE);
+void kf_svg_close(kf_svg *svg, const char *caption) {
+    FILE *out = svg->canvas.out;
+    bool stands_alone = svg->canvas.stands_alone;
+    put_wrapped(svg, stands_alone ? caption : "", KF_FAINT_INK, SMALL_FONT_SIZE);
+    fclose(svg->body);
+    double margin = stands_alone ? PAPER_MARGIN : 4;
+    double width = svg->canvas.width + 2 * margin;
+    double height = ceil(svg->y) + 2 * margin;
+    fprintf(out,
+            "<svg%s width='%.0f' height='%.0f' viewBox='%.0f %.0f %.0f %.0f' "
+            "font-family='sans-serif' font-size='%g' role='img' aria-label='",
+            stands_alone ? " xmlns='http://www.w3.org/2000/svg' color='#222222'" : "", width,
+            height, -margin, -margin, width, height, FONT_SIZE);
+    put_escaped(out, svg->title);
+    fputs("'>\n", out);
+    if (stands_alone) {
+        fprintf(out, "<rect x='%.0f' y='%.0f' width='100%%' height='100%%' fill='white'/>\n",
+                -margin, -margin);
+    }
+    fprintf(out, "%s</svg>\n", svg->text);
+    free(svg->text);
 }
 
 double kf_place_on(kf_axis axis, double value) {

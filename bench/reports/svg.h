@@ -2,7 +2,9 @@
 #ifndef KF_SVG_H
 #define KF_SVG_H
 
-#include "base/text.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
 
 // The ink is that of the page around a chart, so that it serves on light and dark.
 #define KF_INK "fill='currentColor'"
@@ -11,20 +13,25 @@
 
 static const double KF_LINE_HEIGHT = 16;
 
+typedef struct {
+    FILE *out;
+    double width;
+    bool stands_alone; // as a file, with its own paper, title and caption; a page has those already
+} kf_canvas;
+
 // A chart grows downwards, and is written out once its height is known.
 typedef struct {
+    kf_canvas canvas;
+    const char *title;
     FILE *body;
     char *text;
     size_t length;
-    double width;
     double y; // the top of what comes next
 } kf_svg;
 
-// The chart must stay at this address until it is closed.
-void kf_svg_open(kf_svg *svg, double width);
-
-// One that stands alone, as a file, brings its own ink and paper.
-void kf_svg_close(kf_svg *svg, FILE *out, const char *title, bool stands_alone);
+// The chart and its title must stay at their addresses until it is closed.
+void kf_svg_open(kf_svg *svg, kf_canvas canvas, const char *title);
+void kf_svg_close(kf_svg *svg, const char *caption);
 
 // Roughly how wide the text is, and how many characters fit in a width.
 double kf_svg_width_of(const char *text);
@@ -34,10 +41,6 @@ int kf_svg_characters_in(double width);
 void kf_svg_text(kf_svg *svg, double x, double y, const char *anchor, const char *style,
                  const char *text);
 void kf_svg_line(kf_svg *svg, double x1, double y1, double x2, double y2, const char *style);
-
-// Each wraps its text to the chart's width, and moves `y` on.
-void kf_svg_title(kf_svg *svg, const char *text);
-void kf_svg_small_print(kf_svg *svg, const char *text);
 
 // It puts the values from `least` to `most` at `from` to `to`, and those beyond at its ends.
 typedef struct {

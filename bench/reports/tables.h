@@ -1,16 +1,18 @@
-// The full tables of `bench --full`, `--markdown` and results/.
+// Every table of one result.
 #ifndef KF_TABLES_H
 #define KF_TABLES_H
 
-#include "base/document.h"
-#include "bench/reports/timings.h"
+#include "bench/reports/view.h"
 
-void kf_print_all_tables(kf_document document, const json_t *result);
+// Of bench: on one screen, and in full.
+extern const kf_view kf_ranking_table, kf_family_table;
+extern const kf_view kf_all_times_table, kf_speed_up_table, kf_floor_table, kf_process_table;
 
-// Each build's mean at a few of the sizes, and how fast it grows. The smallest run comes first.
-void kf_print_growth(kf_document document, const json_t *runs);
+// Of a comparison: of two builds, and of more.
+extern const kf_view kf_pair_table;
+extern const kf_view kf_against_a_table, kf_family_ratio_table;
 
-// For the README: a row for each implementation, with its means, its worst, and their ratios.
-void kf_print_headline(FILE *out, const json_t *result);
+// Of either.
+extern const kf_view kf_trend_table, kf_idea_table, kf_build_table;
 
 #endif

@@ -11,6 +11,10 @@ static const double CLEAR_GAIN = 0.05;
 static const double ALLOWED_SHARE = 0.1;
 static const double MOST_ALLOWED = 0.03;
 
+// An interval says nothing long before its ends lie this many factors of e away, and JSON cannot
+// hold an infinite one.
+static const double MOST_REACH = 20;
+
 void kf_open_timing(kf_timing *timing, int streams) {
     timing->clear_gain = 1 + CLEAR_GAIN * streams;
     timing->runs = g_array_new(FALSE, FALSE, sizeof(double));
@@ -92,6 +96,7 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
     g_free(deviations);
     double allowance = under ? fmin(ALLOWED_SHARE * sqrt(mean_square), MOST_ALLOWED) : 0;
     double reach = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets), allowance);
+    reach = fmin(reach, MOST_REACH);
     return (kf_figure){{exp(logarithm), exp(logarithm - reach), exp(logarithm + reach)},
                        .disturbed = spread > KF_STEADY};
 }

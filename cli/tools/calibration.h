@@ -2,12 +2,14 @@
 #ifndef KF_CALIBRATION_H
 #define KF_CALIBRATION_H
 
-#include <jansson.h>
+#include "base/document.h"
 
-// `runs` is the lines that `calibrate` wrote.
-void kf_print_calibration(FILE *out, const json_t *runs);
+#include <glib.h>
+
+// From the comparisons that `calibrate` stored.
+void kf_print_calibration(kf_document page, const GPtrArray *runs);
 
 // From a result of `bench` for each family.
-void kf_print_hyperfine_check(FILE *out, const json_t *results);
+void kf_print_hyperfine_check(kf_document page, const GPtrArray *results);
 
 #endif

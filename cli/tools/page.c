@@ -1,90 +1,85 @@
 #include "cli/tools/page.h"
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/table.h"
-#include "bench/reports/html.h"
+#include "bench/reports/figures.h"
+#include "bench/reports/notes.h"
 #include "bench/reports/report.h"
-#include "bench/reports/tables.h"
+#include "bench/result/stored.h"
 #include "cli/tools/calibration.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-// One object a line, each of the format named and of a version that we know.
-static json_t *load_lines(const char *results, const char *name, const char *format) {
-    kf_text path = kf_format("%s/%s", results, name);
-    char *text = kf_read_file(path.text, NULL);
-    if (!text) {
-        kf_die("cannot read %s", path.text);
+static bool is_disturbed(const kf_result *result) {
+    bool disturbed = false;
+    for (int i = 0; i < result->count; i++) {
+        disturbed |= kf_is_disturbed(&result->rows[i].times[KF_OVERALL]);
     }
-    json_t *lines = json_array();
-    char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        json_t *object = json_loads(line, 0, NULL);
-        if (strcmp(kf_string_at(object, "format"), format) != 0 ||
-            kf_number_at(object, "version") != 1) {
-            kf_die("%s: record %zu is not version 1 of %s", path.text, json_array_size(lines) + 1,
-                   format);
-        }
-        json_array_append_new(lines, object);
-    }
-    free(text);
-    return lines;
+    return disturbed;
 }
 
-// For a file that the results of an early release lack.
-static json_t *load_if_there(const char *results, const char *name, const char *format) {
-    return kf_exists(kf_format("%s/%s", results, name).text) ? load_lines(results, name, format)
-                                                             : NULL;
+// Ends a section by saying on which CPU its runs were made, and how steady they were.
+static void print_machine(kf_document page, const GPtrArray *runs) {
+    if (!runs->len) {
+        return;
+    }
+    const kf_result *first = runs->pdata[0];
+    guint disturbed = 0;
+    for (guint i = 0; i < runs->len; i++) {
+        disturbed += is_disturbed(runs->pdata[i]);
+    }
+    kf_paragraph(page, "CPU: %s. Date: %s. Runs with an unsteady overall figure: %u of %u.",
+                 first->cpu, first->date, disturbed, runs->len);
 }
 
-static void print_pools(FILE *out, const json_t *pools) {
+static void print_pools(kf_document page, const GPtrArray *runs) {
     fputs("## Other pool sizes\n\nThe pool is the number of puzzles held in memory at once, so it "
           "decides which cache they come from.\n\n",
-          out);
+          page.out);
     kf_table table = {.alignment = "rrrr"};
     kf_cells(&table, "pool|kf_opens|read_floor|over the floor");
-    size_t index;
-    const json_t *run;
-    json_array_foreach(pools, index, run) {
-        double opens = kf_row_time(kf_row_named(run, "kf_opens"), "geomean");
-        double floor = kf_row_time(kf_row_named(run, "read_floor"), "geomean");
-        kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(run, "pool")).text);
-        kf_cell(&table, "%s", kf_duration(opens).text);
-        kf_cell(&table, "%s", kf_duration(floor).text);
-        kf_cell(&table, "%s", kf_times(opens / floor).text);
+    for (guint i = 0; i < runs->len; i++) {
+        const kf_result *run = runs->pdata[i];
+        const kf_row *opens = kf_row_labelled(run, "kf_opens");
+        const kf_row *floor = kf_row_labelled(run, "read_floor");
+        if (!opens || !floor) {
+            kf_die("pools.jsonl: record %u lacks kf_opens or read_floor", i + 1);
+        }
+        kf_cell(&table, "%s", kf_commas((uint64_t)run->pool).text);
+        kf_cell(&table, "%s", kf_time_text(&opens->times[KF_OVERALL]).text);
+        kf_cell(&table, "%s", kf_time_text(&floor->times[KF_OVERALL]).text);
+        kf_cell(&table, "%s", kf_times(opens->times[KF_OVERALL].over_floor).text);
     }
-    kf_table_print(&table, out, true);
-    fputc('\n', out);
+    kf_put_table(page, &table);
 }
 
 // Each run is `compare NAME NAME:gcc`.
-static void print_compilers(FILE *out, const json_t *runs) {
-    fputs("## gcc beside clang\n\n`compare NAME NAME:gcc`: the mean of the six families.\n\n", out);
-    const json_t *first = json_array_get(runs, 0);
-    kf_table table = {.alignment = "lrrrrl"};
-    kf_cell(&table, "implementation");
-    kf_cell(&table, "%s", kf_string_at(json_object_get(first, "a_build"), "compiler"));
-    kf_cell(&table, "%s", kf_string_at(json_object_get(first, "b_build"), "compiler"));
+static void print_compilers(kf_document page, const GPtrArray *runs) {
+    static const kf_content contents[] = {KF_TIME_OF_A, KF_TIME,      KF_RATIO,
+                                          KF_INTERVAL,  KF_DIRECTION, KF_PASSES_MARGIN};
+    fputs("## gcc beside clang\n\nThe overall times of `compare NAME NAME:gcc`.\n\n", page.out);
+    const kf_result *first = runs->pdata[0];
+    kf_table table = {.alignment = "lrrrrll"};
+    kf_cell(&table, "build");
+    kf_cell(&table, "%s", first->rows[0].compiler);
+    kf_cell(&table, "%s", first->rows[1].compiler);
     kf_cells(&table, "gcc over clang|95% interval|gcc is");
-    size_t index;
-    const json_t *run;
-    json_array_foreach(runs, index, run) {
-        kf_cell(&table, "%s", kf_string_at(run, "a"));
-        kf_cell(&table, "%s", kf_duration(kf_number_at(run, "a_ns")).text);
-        kf_cell(&table, "%s", kf_duration(kf_number_at(run, "b_ns")).text);
-        kf_cell(&table, "%.2f", kf_number_at(run, "ratio"));
-        kf_cell(&table, "%.2f to %.2f", kf_number_at(run, "low"), kf_number_at(run, "high"));
-        kf_cell(&table, "%s%s", kf_string_at(run, "verdict"),
-                json_is_true(json_object_get(run, "disturbed")) ? ", on a disturbed machine" : "");
+    kf_cell(&table, "by over %g%%", 100 * first->margin);
+    for (guint i = 0; i < runs->len; i++) {
+        const kf_result *run = runs->pdata[i];
+        kf_cell(&table, "%s", run->rows[0].label);
+        for (size_t column = 0; column < G_N_ELEMENTS(contents); column++) {
+            g_autofree char *text = kf_cell_text(contents[column], run, &run->rows[1], KF_OVERALL);
+            kf_cell(&table, "%s", text);
+        }
     }
-    kf_table_print(&table, out, true);
-    fputc('\n', out);
+    kf_put_table(page, &table);
 }
 
 static void print_exhausted(FILE *out, const json_t *runs) {
+    if (!json_array_size(runs)) {
+        return;
+    }
     fputs("## Every pair of a size\n\n`just results exhaust`, which runs "
           "`exhaust M N --against ORACLE --json`.\n\n",
           out);
@@ -110,34 +105,74 @@ static void print_exhausted(FILE *out, const json_t *runs) {
     kf_table_print(&table, out, true);
 }
 
-static void refresh_readme(const char *path, const json_t *bench) {
+static const kf_view headline_table = {
+    .lines = KF_LADDER,
+    .columns = {{KF_TITLE, .title = "build"},
+                {KF_TIME, .scope = KF_OVERALL},
+                {KF_TIME, .scope = KF_SEARCHED},
+                {KF_TIME, .scope = KF_WORST},
+                {KF_SPEED_UP, KF_OVERALL, .title = "speed-up"},
+                {KF_OVER_FLOOR, KF_OVERALL, .title = "over the floor"},
+                {KF_MOST_OVER_FLOOR, .title = "slowest family"}},
+};
+
+static void refresh_readme(const char *path, const kf_result *bench) {
     static const char opening[] = "<!-- headline: written by `just page` -->\n";
-    char *text = kf_read_file(path, NULL);
+    g_autofree char *text = kf_read_file(path, NULL);
     const char *start = text ? strstr(text, opening) : NULL;
     const char *end = start ? strstr(start, "<!-- end of headline -->") : NULL;
     if (end) {
         kf_draft draft = kf_draft_open(path);
+        kf_document readme = {draft.stream, KF_MARKDOWN};
+        kf_marks marks = {0};
         fprintf(draft.stream, "%.*s%s", (int)(start - text), text, opening);
-        kf_paragraph((kf_document){draft.stream, KF_MARKDOWN},
-                     "%s, %s:", kf_string_at(bench, "cpu"), kf_string_at(bench, "compiler"));
-        kf_print_headline(draft.stream, bench);
+        kf_paragraph(readme, "%s, %s:", bench->cpu, bench->compiler);
+        kf_print_view(readme, &headline_table, bench, &marks);
+        kf_print_legend(readme, marks);
         fputs(end, draft.stream);
         kf_draft_commit(&draft);
     }
-    free(text);
+}
+
+static GPtrArray *read_part(const char *results, const char *name, const char *format) {
+    g_autofree char *path = g_build_filename(results, name, NULL);
+    return kf_read_results(path, format);
+}
+
+// A part that has not been measured gets no section.
+static void print_part(kf_document page, const char *results, const char *name, const char *format,
+                       void (*print)(kf_document page, const GPtrArray *runs)) {
+    g_autoptr(GPtrArray) runs = read_part(results, name, format);
+    if (runs->len) {
+        print(page, runs);
+        print_machine(page, runs);
+    }
+}
+
+// It is written in memory first, so that a damaged file leaves no draft behind.
+static char *text_of_other_parts(const char *results) {
+    char *text = NULL;
+    size_t length = 0;
+    kf_document page = {open_memstream(&text, &length), KF_MARKDOWN};
+    print_part(page, results, "pools.jsonl", "keyfit-bench", print_pools);
+    print_part(page, results, "compilers.jsonl", "keyfit-compare", print_compilers);
+    print_part(page, results, "calibration.jsonl", "keyfit-compare", kf_print_calibration);
+    print_part(page, results, "hyperfine.jsonl", "keyfit-bench", kf_print_hyperfine_check);
+    g_autofree char *path = g_build_filename(results, "exhaust.jsonl", NULL);
+    json_t *exhausted = kf_read_records(path, "keyfit-exhaust");
+    print_exhausted(page.out, exhausted);
+    json_decref(exhausted);
+    fclose(page.out);
+    return text;
 }
 
 void kf_write_page(const char *results) {
-    json_t *bench = load_lines(results, "bench.json", "keyfit-bench");
-    json_t *sizes = load_lines(results, "sizes.jsonl", "keyfit-bench");
-    json_t *pools = load_lines(results, "pools.jsonl", "keyfit-bench");
-    json_t *calibration = load_lines(results, "calibration.jsonl", "keyfit-compare");
-    json_t *exhausted = load_lines(results, "exhaust.jsonl", "keyfit-exhaust");
-    json_t *compilers = load_if_there(results, "compilers.jsonl", "keyfit-compare");
-    json_t *witnessed = load_if_there(results, "hyperfine.jsonl", "keyfit-bench");
-    if (json_array_size(bench) != 1) {
-        kf_die("%s/bench.json holds %zu results; expected one", results, json_array_size(bench));
+    g_autoptr(GPtrArray) bench = read_part(results, "bench.json", "keyfit-bench");
+    if (bench->len != 1) {
+        kf_die("%s/bench.json is missing, or holds %u results; expected one", results, bench->len);
     }
+    g_autoptr(GPtrArray) sizes = read_part(results, "sizes.jsonl", "keyfit-bench");
+    g_autofree char *other_parts = text_of_other_parts(results);
 
     kf_drafts pages = {.folder = results};
     FILE *page = kf_drafts_add(&pages, "README.md");
@@ -147,26 +182,10 @@ void kf_write_page(const char *results) {
           "[ladder of ideas](../docs/ladder.md), the fuzzer's [scorecard](scorecard.md) and its "
           "[coverage](coverage.md).\n\n",
           page);
-    kf_report_timings(page, &pages, json_array_get(bench, 0));
-    kf_report_sizes(page, &pages, sizes);
-    print_pools(page, pools);
-    kf_report_machine(page, pools);
-    if (compilers) {
-        print_compilers(page, compilers);
-        kf_report_machine(page, compilers);
-    }
-    kf_print_calibration(page, calibration);
-    if (witnessed) {
-        kf_print_hyperfine_check(page, witnessed);
-    }
-    fputc('\n', page);
-    kf_report_machine(page, calibration);
-    print_exhausted(page, exhausted);
-    kf_print_html(kf_drafts_add(&pages, "index.html"), json_array_get(bench, 0), sizes);
+    kf_report_timings(page, &pages, bench->pdata[0], sizes);
+    print_machine((kf_document){page, KF_MARKDOWN}, sizes);
+    fputs(other_parts, page);
     kf_drafts_commit(&pages);
-    refresh_readme(kf_format("%s/../README.md", results).text, json_array_get(bench, 0));
-    json_t *files[] = {bench, sizes, pools, calibration, exhausted, compilers, witnessed};
-    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
-        json_decref(files[i]);
-    }
+    g_autofree char *readme = g_build_filename(results, "..", "README.md", NULL);
+    refresh_readme(readme, bench->pdata[0]);
 }

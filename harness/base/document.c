@@ -17,36 +17,18 @@ static void put_markdown(FILE *out, const char *text) {
     }
 }
 
+// Beside the control characters, XML forbids U+FFFE and U+FFFF, even as references.
 static void put_html(FILE *out, const char *text) {
     for (const char *at = text; *at; at++) {
         if (strchr("<>&'\"", *at)) {
             fprintf(out, "&#%d;", *at);
+        } else if (kf_starts_with(at, "\uFFFE") || kf_starts_with(at, "\uFFFF")) {
+            fputs("\uFFFD", out);
+            at += strlen("\uFFFF") - 1;
         } else {
             fputc(*at, out);
         }
     }
-}
-
-static bool starts_a_formula(const char *text) {
-    char first = text[strspn(text, " ")];
-    return first && strchr("=+-@", first);
-}
-
-// A spreadsheet takes what follows an apostrophe as text. Some part their fields at semicolons, so
-// a field may begin after one of those too.
-static void put_csv(FILE *out, const char *text) {
-    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
-    fputs(quote, out);
-    for (const char *at = text; *at; at++) {
-        if ((at == text || at[-1] == ';') && starts_a_formula(at + strspn(at, "\""))) {
-            fputc('\'', out);
-        }
-        if (*at == '"') {
-            fputc('"', out);
-        }
-        fputc(*at, out);
-    }
-    fputs(quote, out);
 }
 
 void kf_put_escaped(kf_document document, const char *text) {
@@ -60,9 +42,6 @@ void kf_put_escaped(kf_document document, const char *text) {
     case KF_HTML:
         put_html(document.out, text);
         break;
-    case KF_CSV:
-        put_csv(document.out, text);
-        break;
     }
 }
 
@@ -71,12 +50,12 @@ static bool is_number(const char *word) {
 }
 
 // A number keeps to its unit, and to the word before it, as in "skyline 267 ns". A comma or a full
-// stop frees it.
+// stop frees it. A label keeps to what follows its colon.
 static size_t length_of_phrase(const char *text) {
     const char *word = text;
     const char *end = word + strcspn(word, " ");
     while (*end && end > word && !strchr(",.", end[-1]) &&
-           (is_number(word) || is_number(end + 1))) {
+           (is_number(word) || is_number(end + 1) || end[-1] == ':')) {
         word = end + 1;
         end = word + strcspn(word, " ");
     }
@@ -152,7 +131,7 @@ void kf_gap(kf_document document) {
 
 void kf_heading(kf_document document, const char *title) {
     static const char *const openings[] = {
-        [KF_PLAIN] = "", [KF_MARKDOWN] = "### ", [KF_HTML] = "<h2>", [KF_CSV] = ""};
+        [KF_PLAIN] = "", [KF_MARKDOWN] = "### ", [KF_HTML] = "<h2>"};
     kf_text printable = kf_format("%s", title);
     kf_make_printable(printable.text, false);
     fputs(openings[document.markup], document.out);

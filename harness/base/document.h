@@ -1,12 +1,11 @@
-// Text that may hold a user's words. They stay text, in a terminal, in Markdown, in HTML and in
-// CSV.
+// Text that may hold a user's words. They stay text, in a terminal, in Markdown and in HTML.
 #ifndef KF_DOCUMENT_H
 #define KF_DOCUMENT_H
 
 #include "base/text.h"
 
-// KF_HTML serves for SVG too. A document in KF_CSV holds one table, and nothing else.
-typedef enum { KF_PLAIN, KF_MARKDOWN, KF_HTML, KF_CSV } kf_markup;
+// KF_HTML serves for SVG too.
+typedef enum { KF_PLAIN, KF_MARKDOWN, KF_HTML } kf_markup;
 
 typedef struct {
     FILE *out;
@@ -15,7 +14,7 @@ typedef struct {
 
 enum { KF_TERMINAL_WIDTH = 80 };
 
-// The text must be printable already. In CSV it makes one field.
+// The text must be printable already.
 void kf_put_escaped(kf_document document, const char *text);
 
 // In a terminal it is wrapped, and no blank line follows.

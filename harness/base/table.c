@@ -69,13 +69,6 @@ static void print_html(const kf_table *table, kf_document document, int columns)
     fputs("</table></div>\n", out);
 }
 
-static void print_csv(const kf_table *table, kf_document document, int columns) {
-    for (int i = 0; i < table->count; i++) {
-        kf_put_escaped(document, table->cells[i]);
-        fputc((i + 1) % columns ? ',' : '\n', document.out);
-    }
-}
-
 // A table in a terminal.
 typedef struct {
     const kf_table *table;
@@ -199,9 +192,6 @@ static void print_and_empty(kf_table *table, kf_document document) {
     case KF_HTML:
         print_html(table, document, columns);
         break;
-    case KF_CSV:
-        print_csv(table, document, columns);
-        break;
     }
     for (int i = 0; i < table->count; i++) {
         free(table->cells[i]);
@@ -217,7 +207,7 @@ void kf_table_print(kf_table *table, FILE *out, bool markdown) {
 
 void kf_put_table(kf_document document, kf_table *table) {
     print_and_empty(table, document);
-    if (document.markup == KF_PLAIN || document.markup == KF_MARKDOWN) {
+    if (document.markup != KF_HTML) {
         fputc('\n', document.out);
     }
 }

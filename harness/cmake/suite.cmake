@@ -48,7 +48,8 @@ kf_library(solutions
           harness/solutions/process harness/solutions/sources
   USES kf_plugin kf_paste kf_search kf_reference)
 kf_library(fuzz FOLDERS fuzz fuzz/plain USES kf_runner)
-kf_library(bench FOLDERS bench bench/profile bench/reports bench/timer USES kf_runner kf::xxhash)
+kf_library(bench FOLDERS bench bench/profile bench/reports bench/result bench/timer
+  USES kf_runner kf::xxhash)
 kf_library(cli FOLDERS cli USES kf_fuzz kf_bench kf_solutions)
 kf_library(tools FOLDERS cli/tools USES kf_fuzz kf_bench)
 

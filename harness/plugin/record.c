@@ -11,21 +11,30 @@ json_t *kf_json_text(const char *text) {
     return json_string(kf_as_utf8(text).text);
 }
 
-json_t *kf_new_result(const char *format) {
-    char date[16];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%Y-%m-%d", gmtime(&now));
+kf_origin kf_origin_of_this_run(void) {
     kf_text commit = kf_build_commit(&(kf_build){.source = kf_source_path("include/keyfit.h")});
-    return json_pack("{s:s, s:i, s:s, s:o, s:s}", "format", format, "version", 1, "date", date,
-                     "cpu", kf_json_text(kf_cpu_name("/").text), "commit",
-                     commit.text[0] ? commit.text : "keyfit " KF_VERSION);
+    kf_origin origin = {.cpu = kf_cpu_name("/"),
+                        .commit = commit.text[0] ? commit : kf_format("keyfit " KF_VERSION)};
+    time_t now = time(NULL);
+    strftime(origin.date.text, sizeof origin.date.text, "%Y-%m-%d", gmtime(&now));
+    return origin;
+}
+
+json_t *kf_new_result(const char *format) {
+    kf_origin origin = kf_origin_of_this_run();
+    return json_pack("{s:s, s:i, s:s, s:o, s:s}", "format", format, "version", 1, "date",
+                     origin.date.text, "cpu", kf_json_text(origin.cpu.text), "commit",
+                     origin.commit.text);
+}
+
+const char *kf_compiler_shown(const kf_build *build) {
+    return kf_is_source(build->language) ? build->compiler.version : "";
 }
 
 json_t *kf_record_of(const kf_build *build) {
-    const char *compiler = kf_is_source(build->language) ? build->compiler.version : "";
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "word", kf_json_text(build->word.text), "label",
-                     kf_json_text(build->label), "compiler", kf_json_text(compiler), "flags",
-                     kf_json_text(kf_build_flags(build).text), "commit",
+                     kf_json_text(build->label), "compiler", kf_json_text(kf_compiler_shown(build)),
+                     "flags", kf_json_text(kf_build_flags(build).text), "commit",
                      kf_json_text(kf_build_commit(build).text));
 }
 

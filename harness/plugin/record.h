@@ -6,8 +6,18 @@
 
 #include <jansson.h>
 
-// Its format and version, the date, the CPU, and keyfit's own commit.
+typedef struct {
+    kf_word date;
+    kf_text cpu, commit; // keyfit's own
+} kf_origin;
+
+kf_origin kf_origin_of_this_run(void);
+
+// Its format and version, and that origin.
 json_t *kf_new_result(const char *format);
+
+// Empty for a build that came compiled.
+const char *kf_compiler_shown(const kf_build *build);
 
 // A build's word, label, compiler, flags and commit.
 json_t *kf_record_of(const kf_build *build);

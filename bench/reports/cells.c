@@ -1,0 +1,111 @@
+#include "bench/reports/cells.h"
+
+#include "bench/reports/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+// "HEAD~3", from "my_idea@HEAD~3:gcc".
+static char *revision_of(const kf_row *row) {
+    const char *mark = strchr(row->label, '@');
+    return mark && row->subject ? g_strndup(mark + 1, strcspn(mark + 1, ":"))
+                                : g_strdup("work tree");
+}
+
+static char *any_count(int count) {
+    return g_strdup(count ? kf_commas((uint64_t)count).text : "");
+}
+
+static char *any_multiple(double multiple) {
+    return g_strdup(multiple > 0 ? kf_times(multiple).text : "");
+}
+
+static double most_over_floor(const kf_result *result, const kf_row *row) {
+    double most = 0;
+    for (int family = 0; family < result->family_count; family++) {
+        most = fmax(most, row->times[family].over_floor);
+    }
+    return most;
+}
+
+static char *whole_time(kf_wall_time whole) {
+    return g_strdup_printf("%s ±%.0f%%", kf_duration(whole.mean * 1e9).text,
+                           ceil(100 * whole.deviation / whole.mean));
+}
+
+// The worst puzzle gives no verdict, and neither does a part of a file.
+static char *part_of_ratio(kf_content content, const kf_result *result, const kf_row *row,
+                           int scope) {
+    static const char *const directions[] = {
+        [KF_UNSURE] = "unsure", [KF_TIE] = "tied", [KF_FASTER] = "faster", [KF_SLOWER] = "slower"};
+    static const char *const passes[] = {
+        [KF_UNSURE] = "unsure", [KF_TIE] = "no", [KF_FASTER] = "yes", [KF_SLOWER] = "yes"};
+    kf_ratio ratio = scope == KF_STEP ? row->over_previous : row->times[scope].over_a;
+    if (ratio.value == 0) {
+        return g_strdup(content == KF_DIRECTION && scope == KF_OVERALL ? "A" : "");
+    }
+    if (content == KF_RATIO) {
+        return g_strconcat(ratio.disturbed ? KF_UNSTEADY_MARK : "", kf_ratio_text(ratio.value).text,
+                           NULL);
+    }
+    if (content == KF_INTERVAL) {
+        return g_strconcat(kf_ratio_text(ratio.low).text, " to ", kf_ratio_text(ratio.high).text,
+                           NULL);
+    }
+    if (scope == KF_WORST || result->cut_short_at) {
+        return g_strdup("");
+    }
+    return g_strdup(content == KF_DIRECTION ? directions[kf_direction_of(ratio)]
+                                            : passes[ratio.verdict]);
+}
+
+char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *row, int scope) {
+    switch (content) {
+    case KF_LABEL:
+        return g_strdup(row->label);
+    case KF_TITLE:
+        return kf_row_title(row);
+    case KF_RANKING_TITLE:
+        return kf_ranking_title(result, row);
+    case KF_SCOPE_TITLE:
+        return kf_scope_title(result, scope);
+    case KF_REVISION:
+        return revision_of(row);
+    case KF_SUBJECT:
+        return g_strdup(row->subject ? row->subject : "");
+    case KF_IDEA:
+        return g_strdup(row->description);
+    case KF_COMPILER:
+        return g_strdup(row->compiler);
+    case KF_FLAGS:
+        return g_strdup(row->flags);
+    case KF_COMMIT:
+        return g_strdup(row->commit);
+    case KF_RANK:
+        return any_count(kf_rank_of(result, row));
+    case KF_TIME:
+        return g_strdup(kf_time_text(&row->times[scope]).text);
+    case KF_TIME_WITH_INTERVAL:
+        return g_strdup(row->kind == KF_WRONG_ROW && scope == KF_OVERALL
+                            ? "WRONG"
+                            : kf_time_with_interval(&row->times[scope]).text);
+    case KF_TIME_OF_A:
+        return g_strdup(kf_time_text(&result->rows[0].times[scope]).text);
+    case KF_SPEED_UP:
+        return any_multiple(row->kind == KF_FLOOR_ROW ? 0 : row->times[scope].speed_up);
+    case KF_OVER_FLOOR:
+        return any_multiple(row->times[scope].over_floor);
+    case KF_MOST_OVER_FLOOR:
+        return any_multiple(most_over_floor(result, row));
+    case KF_MET:
+        return any_count(row->met);
+    case KF_WHOLE_PUZZLES:
+        return any_count(row->whole.puzzles);
+    case KF_WHOLE_TIME:
+        return row->whole.puzzles ? whole_time(row->whole.time) : g_strdup("");
+    case KF_WHOLE_TIME_A_PUZZLE:
+        return g_strdup(row->whole.puzzles ? kf_duration(kf_whole_ns(row)).text : "");
+    default:
+        return part_of_ratio(content, result, row, scope);
+    }
+}

@@ -1,0 +1,31 @@
+// How a figure and a build's name are written, in every table and chart.
+#ifndef KF_FIGURES_H
+#define KF_FIGURES_H
+
+#include "bench/result/result.h"
+
+// The first stands before a figure that is disturbed, and the second after the name of a scope
+// whose puzzles repeat.
+#define KF_UNSTEADY_MARK "~"
+#define KF_REPEATS_MARK "†"
+
+// "55.0 ns" and "55.0 ns ±3%"; empty if there is no such time.
+kf_word kf_time_text(const kf_time *time);
+kf_word kf_time_with_interval(const kf_time *time);
+
+// 0.504, 1.032, 4564.
+kf_word kf_ratio_text(double ratio);
+
+// "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.
+kf_word kf_sizes_of(const kf_result *result);
+
+// Its name, with any mark. To be freed.
+char *kf_scope_title(const kf_result *result, int scope);
+
+// Its label, with what a reader would not guess: "kf_opens (runs sieve)". To be freed.
+char *kf_row_title(const kf_row *row);
+
+// In a ranking, the file that kf_opens runs stands for both: "sieve = kf_opens". To be freed.
+char *kf_ranking_title(const kf_result *result, const kf_row *row);
+
+#endif
