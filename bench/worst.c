@@ -59,10 +59,10 @@ static void show(const kf_timer *timer, int who) {
         entry->finalists.still_climbing
             ? "The search was still climbing, so a longer one (--seconds) may find a slower puzzle."
             : "The search had stopped climbing: the last third of it gained less than 2%.");
+    kf_gap(screen);
     kf_print_warnings(screen, result);
 
     const kf_puzzle *puzzle = &entry->finalists.puzzles[kf_slowest_finalist(entry)];
-    putchar('\n');
     kf_draw(stdout, puzzle, kf_wants_colour(stdout));
     putchar('\n');
     kf_write_literals(stdout, puzzle, "[]");

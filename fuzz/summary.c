@@ -163,6 +163,11 @@ void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_ba
     print_totals(outcomes, builds->count, plan->seed);
     putchar('\n');
     kf_table_print(&table, stdout, false);
+    if (basis == KF_BY_FUZZING) {
+        printf("\nsanitised: those of its puzzles that also ran under ASan and UBSan.\n"
+               "placements: how many it met of all %s sizes, turns and slides of a key.\n",
+               kf_commas(KF_PLACEMENTS).text);
+    }
     for (int i = 0; i < builds->count; i++) {
         if (coverages[i].missed_count) {
             print_missed(&builds->items[i], &coverages[i]);

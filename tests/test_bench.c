@@ -23,7 +23,7 @@ TEST(the_full_tables_have_a_time_for_every_family_and_mean) {
     assert_has(row_of(result.out, "build").text, "late_hole");
     assert_cells(row_of(result.out, "naive_padding"), "s ±", 6 + 3);
     assert_cells(row_of(result.out, "read_floor"), "s ±", 6 + 2);
-    assert_has(result.out, "puzzles met");
+    assert_has(result.out, "different puzzles timed");
     assert_cells(row_of(strstr(result.out, "Speed-up over"), "naive_padding"), " 1.00×", 6 + 2);
     assert_cells(row_of(strstr(result.out, "by hyperfine"), "naive_padding"), "s ±", 1);
 }

@@ -17,12 +17,9 @@ static const json_t *stored_line(kf_text folder, const char *name, size_t index)
     return json_array_get(lines_of((outcome){.out = file_in(folder, name)}), index);
 }
 
-// All the lines of tables, in any format, that have this name first, or after a rank.
+// All the lines of tables, in any format, that have this name in their first cell.
 static const char *lines_about(const char *text, const char *name) {
-    const char *pattern = g_strconcat("^( +(\\d+  )?"                         // text
-                                      "|\\| (\\d+ \\| )?"                     // Markdown
-                                      "|<tr>(<td class='r'>\\d+</td>)?<td>)", // HTML
-                                      name, "(†| |<)", NULL);
+    const char *pattern = g_strconcat("^(  |\\| |<tr><td>)", name, "(†| |<)", NULL);
     GString *found = g_string_new(NULL);
     for (char **line = g_strsplit(text, "\n", 0); *line; line++) {
         if (g_regex_match_simple(pattern, *line, 0, 0)) {

@@ -79,6 +79,16 @@ TEST(a_disturbed_figure_is_marked_where_it_stands) {
     assert_lacks(row_of(screen_of(result), "searched").text, "~");
 }
 
+TEST(a_users_text_is_never_taken_for_a_mark) {
+    kf_result *result = bench_of((const char *const[]){"~x", "y:-DZ=†"}, 2, 6);
+    for (int i = 0; i < result->count; i++) {
+        result->rows[i].times[5].repeats = false;
+        result->rows[i].times[KF_WORST] = (kf_time){0};
+    }
+    assert_lacks(screen_of(result), "Unsteady");
+    assert_lacks(screen_of(result), "repeated");
+}
+
 TEST(there_are_two_lines_of_notes_even_with_set_up_and_both_marks) {
     kf_ratio ratios[] = {ratio_between(1.2, 1.4), ratio_between(2, 3)};
     kf_result *results[] = {bench_of(names, KF_COUNT(names), 6), comparison_of(names, ratios, 1),
@@ -89,7 +99,9 @@ TEST(there_are_two_lines_of_notes_even_with_set_up_and_both_marks) {
         row->runs = "skyline";
         results[i]->cores = "performance";
         assert_int_equal(count_notes(screen_of(results[i])), 2);
-        row->setup_seconds = 0.3;
+        row->setup_seconds = row[-1].setup_seconds = 0.3;
+        row->unsettled = true;
+        assert_fits(screen_of(results[i]));
         assert_int_equal(count_notes(screen_of(results[i])), 2);
     }
 }
@@ -117,8 +129,9 @@ TEST(every_warning_is_on_the_screen_and_beside_the_csv) {
     kf_result *result = result_with_every_warning();
     const char *text = screen_of(result);
     outcome csv = run_in_child(NULL, print_as_csv, result);
-    static const char *const warnings[] = {"set-up, not counted: naive_padding 300 ms",
-                                           "hole_counting goes on touching new memory",
+    static const char *const warnings[] = {"one-off set-up, not counted",
+                                           " 300 ms ",
+                                           "keeps growing, which is counted",
                                            "(--latency)",
                                            "performance cores",
                                            "Timed on repeated puzzles",
@@ -143,9 +156,9 @@ TEST(every_build_has_hyperfines_figure_with_nothing_taken_off) {
 
     // The whole process took 2.1 ms.
     result->rows[0].setup_seconds = 0.001;
-    assert_has(screen_of(result), "47% of hyperfine's");
+    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]).text, " 47%");
     result->rows[0].setup_seconds = 0.0015;
-    assert_has(screen_of(result), "most of hyperfine's");
+    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]).text, " most");
 }
 
 TEST(a_comparison_fits_too_and_no_number_ends_in_a_point) {
@@ -160,7 +173,7 @@ TEST(a_comparison_fits_too_and_no_number_ends_in_a_point) {
 
     text = screen_of(comparison_of(labels, (kf_ratio[]){ratio_between(4e-5, 4.2e-5)}, 1));
     assert_fits(text);
-    assert_has(row_of(text, "overall").text, "0.000041  0.000040 to 0.000042  faster  yes");
+    assert_has(row_of(text, "overall").text, "0.000041  0.000040 to 0.000042  faster  beyond");
 }
 
 // Every text of the user's is `text`, in three revisions.
@@ -245,6 +258,29 @@ TEST(the_page_shows_each_family_and_says_nothing_twice) {
         }
     }
     assert_lacks(strstr(page, "CPU: ") + 1, "CPU: ");
+    assert_lacks(page, "Unsteady");
+}
+
+TEST(a_chart_that_stands_alone_names_the_builds_own_flags_and_commits) {
+    kf_result *result = bench_of(names, 2, 1);
+    result->flags = result->rows[0].flags = "-O3";
+    result->rows[1].flags = "-O3 -O1";
+    result->rows[1].commit = "0123456789ab";
+    kf_text folder = kf_scratch_folder();
+    kf_write_report(folder.text, list_of(result, NULL));
+    assert_has(file_in(folder, "ladder.svg"), "-O1");
+    assert_has(file_in(folder, "ladder.svg"), "0123456789ab");
+}
+
+TEST(a_build_against_itself_grows_in_two_rows) {
+    const char *const same[] = {"old"};
+    kf_result *small = comparison_of(same, (kf_ratio[]){ratio_between(1.9, 2.1)}, 1);
+    small->size = small->key_size = 10;
+    kf_text folder = kf_scratch_folder();
+    kf_write_report(folder.text,
+                    list_of(small, comparison_of(same, (kf_ratio[]){ratio_between(7.9, 8.1)}, 1)));
+    assert_has(file_in(folder, "README.md"),
+               "| old | 100 ns | 400 ns | 2.0 |\n| old | 50.0 ns | 50.0 ns | 0.0 |");
 }
 
 TEST(a_report_removes_only_its_own_files) {
@@ -303,6 +339,7 @@ int main(void) {
         cmocka_unit_test(families_that_are_too_many_go_on_below),
         cmocka_unit_test(a_number_is_never_parted_from_its_unit),
         cmocka_unit_test(a_disturbed_figure_is_marked_where_it_stands),
+        cmocka_unit_test(a_users_text_is_never_taken_for_a_mark),
         cmocka_unit_test(there_are_two_lines_of_notes_even_with_set_up_and_both_marks),
         cmocka_unit_test(every_warning_is_on_the_screen_and_beside_the_csv),
         cmocka_unit_test(every_build_has_hyperfines_figure_with_nothing_taken_off),
@@ -310,6 +347,8 @@ int main(void) {
         cmocka_unit_test(a_users_text_is_never_a_formula),
         cmocka_unit_test(a_users_text_stays_text_in_every_file_of_a_report),
         cmocka_unit_test(the_page_shows_each_family_and_says_nothing_twice),
+        cmocka_unit_test(a_chart_that_stands_alone_names_the_builds_own_flags_and_commits),
+        cmocka_unit_test(a_build_against_itself_grows_in_two_rows),
         FRESH_TEST(a_report_removes_only_its_own_files),
         FRESH_TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one),
     };

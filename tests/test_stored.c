@@ -58,7 +58,7 @@ static int assert_kept(json_t *stored, const json_t *written, const char *path) 
         return count;
     }
     double value = json_number_value(stored);
-    bool is_kept = json_is_real(stored)
+    bool is_kept = json_is_number(stored)
                        ? json_is_number(written) &&
                              G_APPROX_VALUE(json_number_value(written), value, 2e-5 * value + 1e-12)
                        : json_equal(stored, written);
@@ -102,6 +102,7 @@ TEST(the_first_release_gets_what_it_left_out) {
     assert_int_equal(runs->len, 3);
     const kf_result *run = runs->pdata[2];
     assert_string_equal(run->rows[1].label, "busier_bitset_rows.c");
+    assert_has(screen_of(run), "Time per puzzle at 20×20, over 16 processes");
     assert_within(kf_ns(&run->rows[0], KF_OVERALL), 8500, 0.1);
     assert_has(screen_of(run), "is slower than bitset_rows: it takes 1.10× as long");
 }

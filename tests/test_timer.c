@@ -236,8 +236,23 @@ TEST(intervals_hold_the_truth_and_are_no_wider_than_they_need_be) {
     assert_double_equal(widths, 2 * 2.2 * 0.0236, 0.005);
 }
 
+// With so few sets and so many pairs, Student's t is some 400,000.
+TEST(an_interval_is_never_infinite) {
+    kf_timing timings[2];
+    for (int side = 0; side < 2; side++) {
+        kf_open_timing(&timings[side], 1);
+        kf_add_set(&timings[side], 100, 0);
+        kf_add_set(&timings[side], side ? 150 : 100, 0);
+    }
+    kf_estimate ratio =
+        kf_ratio_of(&timings[1], timings, 1, kf_confidence_among_pairs(KF_MAX_BUILDS)).estimate;
+    assert_true(ratio.low > 0 && isfinite(ratio.high));
+    assert_int_equal(kf_verdict_on(ratio, KF_USUAL_MARGIN), KF_UNSURE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_interval_is_never_infinite),
         cmocka_unit_test(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out),
         cmocka_unit_test(a_file_is_listed_whole_and_warmed_up_on_other_puzzles),
         cmocka_unit_test(gen_writes_the_puzzles_that_are_timed),

@@ -33,23 +33,31 @@ static char *whole_time(kf_wall_time whole) {
                            ceil(100 * whole.deviation / whole.mean));
 }
 
+// The two come from different processes, so the share is rough.
+static char *share_of_set_up(const kf_row *row) {
+    double share = row->setup_seconds / row->whole.time.mean;
+    return share > 0.5 ? g_strdup("most") : g_strdup_printf("%.0f%%", 100 * share);
+}
+
 // The worst puzzle gives no verdict, and neither does a part of a file.
 static char *part_of_ratio(kf_content content, const kf_result *result, const kf_row *row,
                            int scope) {
     static const char *const directions[] = {
         [KF_UNSURE] = "unsure", [KF_TIE] = "tied", [KF_FASTER] = "faster", [KF_SLOWER] = "slower"};
-    static const char *const passes[] = {
-        [KF_UNSURE] = "unsure", [KF_TIE] = "no", [KF_FASTER] = "yes", [KF_SLOWER] = "yes"};
+    static const char *const passes[] = {[KF_UNSURE] = "unsure",
+                                         [KF_TIE] = "within",
+                                         [KF_FASTER] = "beyond",
+                                         [KF_SLOWER] = "beyond"};
     kf_ratio ratio = scope == KF_STEP ? row->over_previous : row->times[scope].over_a;
     if (ratio.value == 0) {
-        return g_strdup(content == KF_DIRECTION && scope == KF_OVERALL ? "A" : "");
+        return g_strdup(content == KF_DIRECTION && scope == KF_OVERALL ? "is A" : "");
     }
     if (content == KF_RATIO) {
         return g_strconcat(ratio.disturbed ? KF_UNSTEADY_MARK : "", kf_ratio_text(ratio.value).text,
                            NULL);
     }
     if (content == KF_INTERVAL) {
-        return g_strconcat(kf_ratio_text(ratio.low).text, " to ", kf_ratio_text(ratio.high).text,
+        return g_strconcat(kf_bound_text(ratio.low).text, " to ", kf_bound_text(ratio.high).text,
                            NULL);
     }
     if (scope == KF_WORST || result->cut_short_at) {
@@ -81,8 +89,6 @@ char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *ro
         return g_strdup(row->flags);
     case KF_COMMIT:
         return g_strdup(row->commit);
-    case KF_RANK:
-        return any_count(kf_rank_of(result, row));
     case KF_TIME:
         return g_strdup(kf_time_text(&row->times[scope]).text);
     case KF_TIME_WITH_INTERVAL:
@@ -105,7 +111,17 @@ char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *ro
         return row->whole.puzzles ? whole_time(row->whole.time) : g_strdup("");
     case KF_WHOLE_TIME_A_PUZZLE:
         return g_strdup(row->whole.puzzles ? kf_duration(kf_whole_ns(row)).text : "");
-    default:
-        return part_of_ratio(content, result, row, scope);
+    case KF_SET_UP:
+        return g_strdup(row->setup_seconds > 0 ? kf_duration(row->setup_seconds * 1e9).text : "");
+    case KF_SHARE_OF_SET_UP:
+        return row->setup_seconds > 0 && row->whole.puzzles ? share_of_set_up(row) : g_strdup("");
+    case KF_UNSETTLED:
+        return g_strdup(row->unsettled ? "keeps growing, which is counted" : "");
+    case KF_RATIO:
+    case KF_INTERVAL:
+    case KF_DIRECTION:
+    case KF_PASSES_MARGIN:
+        break;
     }
+    return part_of_ratio(content, result, row, scope);
 }

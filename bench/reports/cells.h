@@ -18,9 +18,9 @@ typedef enum {
     KF_COMMIT,
     KF_DIRECTION,
     KF_PASSES_MARGIN,
+    KF_UNSETTLED,
 
     // Figures.
-    KF_RANK,
     KF_TIME,
     KF_TIME_WITH_INTERVAL,
     KF_TIME_OF_A,
@@ -33,7 +33,13 @@ typedef enum {
     KF_WHOLE_PUZZLES,
     KF_WHOLE_TIME,
     KF_WHOLE_TIME_A_PUZZLE,
+    KF_SET_UP,
+    KF_SHARE_OF_SET_UP,
 } kf_content;
+
+static inline bool kf_is_figure(kf_content content) {
+    return content >= KF_TIME;
+}
 
 // In place of a scope: the overall ratio to the revision before, and not to A.
 enum { KF_STEP = KF_SCOPES };

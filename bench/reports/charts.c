@@ -56,7 +56,7 @@ static void include_times(kf_axis *axis, const kf_row_list *rows, int scope) {
 }
 
 static void close_chart(kf_svg *svg, const kf_result *result, const char *how_to_read) {
-    g_autofree char *origin = kf_origin_text(result);
+    g_autofree char *origin = kf_origin_of_builds(result);
     g_autofree char *caption = g_strconcat(how_to_read, " ", origin, NULL);
     kf_svg_close(svg, caption);
 }
@@ -207,7 +207,8 @@ static void draw_times(row_chart *c, kf_canvas canvas, const char *subject, cons
             }
         }
     }
-    close_chart(&c->svg, c->result, KF_HOW_TO_READ_TIMES " " KF_UNSTEADY_MARK " is unsteady.");
+    close_chart(&c->svg, c->result,
+                KF_HOW_TO_READ_TIMES " " KF_UNSTEADY_MARK " marks an unsteady one.");
 }
 
 // On a page, a table beside it has the values.
@@ -317,12 +318,13 @@ static void put_grid_lines(size_chart *c) {
 }
 
 // One path, with a bar at each size for the interval.
-static void put_growth(size_chart *c, const char *label, const char *colour) {
+static void put_growth(size_chart *c, const kf_result *largest, const kf_row *last,
+                       const char *colour) {
     fprintf(c->svg.body, "<path fill='none' stroke='%s' stroke-width='1.6' d='", colour);
     char command = 'M';
     for (guint i = 0; i < c->results->len; i++) {
         const kf_result *result = c->results->pdata[i];
-        const kf_row *row = kf_row_labelled(result, label);
+        const kf_row *row = kf_same_build(result, largest, last);
         if (kf_ns(row, KF_OVERALL) > 0) {
             kf_estimate ns = row->times[KF_OVERALL].ns;
             double x = kf_place_on(c->size, result->size);
@@ -359,7 +361,7 @@ void kf_draw_sizes(kf_canvas canvas, const GPtrArray *results) {
     for (int i = 0; i < rows.count; i++) {
         int rank = i < rivals ? rivals - 1 - i : i;
         const kf_row *row = rows.at[rank];
-        put_growth(&c, row->label, colour_of(row, rank));
+        put_growth(&c, largest, row, colour_of(row, rank));
         y = fmax(y + KF_LINE_HEIGHT, kf_place_on(c.time, kf_ns(row, KF_OVERALL)));
         put_mark(&c.svg, KF_OVERALL, x, y, colour_of(row, rank));
         kf_svg_text(&c.svg, x + 10, y, "start", KF_INK,

@@ -35,6 +35,14 @@ kf_word kf_ratio_text(double ratio) {
     return word;
 }
 
+kf_word kf_bound_text(double bound) {
+    kf_word word = kf_ratio_text(bound);
+    for (int decimals = 4; decimals < 8 && g_ascii_strtod(word.text, NULL) == 1; decimals++) {
+        g_snprintf(word.text, sizeof word.text, "%.*f", decimals, bound);
+    }
+    return word;
+}
+
 kf_word kf_sizes_of(const kf_result *result) {
     int m = result->key_size;
     int n = result->size;

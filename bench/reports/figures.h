@@ -16,6 +16,9 @@ kf_word kf_time_with_interval(const kf_time *time);
 // 0.504, 1.032, 4564.
 kf_word kf_ratio_text(double ratio);
 
+// The same, with as many more digits as show on which side of 1 it lies.
+kf_word kf_bound_text(double bound);
+
 // "20×20", "5×5 keys on 20×20 locks", or empty for a file's puzzles.
 kf_word kf_sizes_of(const kf_result *result);
 

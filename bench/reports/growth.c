@@ -32,15 +32,14 @@ void kf_print_growth(kf_document document, const GPtrArray *results) {
     kf_cell(&table, "power of N, from %d to %d", before->size, last->size);
     kf_row_list rows = kf_rows_in(last, KF_LADDER);
     for (int index = 0; index < rows.count; index++) {
-        const char *label = rows.at[index]->label;
-        double earlier = kf_ns(kf_row_labelled(before, label), KF_OVERALL);
+        double earlier = kf_ns(kf_same_build(before, last, rows.at[index]), KF_OVERALL);
         double later = kf_ns(rows.at[index], KF_OVERALL);
         if (earlier == 0 || later == 0) {
             continue;
         }
-        kf_cell(&table, "%s", label);
+        kf_cell(&table, "%s", rows.at[index]->label);
         for (int i = 0; i < count; i++) {
-            const kf_row *row = kf_row_labelled(columns[i], label);
+            const kf_row *row = kf_same_build(columns[i], last, rows.at[index]);
             kf_cell(&table, "%s", row ? kf_time_text(&row->times[KF_OVERALL]).text : "");
         }
         double power = log(later / earlier) / log((double)last->size / before->size);

@@ -70,7 +70,6 @@ static void put_chart(kf_document page, void (*draw)(kf_canvas, const kf_result 
     }
 }
 
-// The page explains every mark, once.
 static void put_table(kf_document page, const kf_view *view, const kf_result *result) {
     kf_print_view(page, view, result, &(kf_marks){0});
 }
@@ -93,15 +92,30 @@ static void put_ranking_table(kf_document page, const kf_result *result) {
     kf_print_warnings(page, result);
 }
 
-static void put_ranking(kf_document page, const kf_result *result) {
+static void note_marks(kf_marks *marks, const kf_result *result) {
+    for (int scope = 0; scope < KF_SCOPES; scope++) {
+        marks->repeats |= kf_has_scope(result, scope) && kf_repeats(result, scope);
+        for (int i = 0; i < result->count; i++) {
+            marks->unsteady |= kf_is_disturbed(&result->rows[i].times[scope]);
+        }
+    }
+}
+
+// Its notes serve the whole page.
+static void put_ranking(kf_document page, const kf_result *result, const GPtrArray *sizes) {
     kf_heading(page, "The ranking");
     kf_print_opening(page, result);
+    kf_paragraph(page, KF_HOW_TO_READ_TIMES);
     put_chart(page, kf_draw_ladder, result);
     put_ranking_table(page, result);
+    kf_marks marks = {0};
+    note_marks(&marks, result);
+    for (guint i = 0; i < sizes->len; i++) {
+        note_marks(&marks, sizes->pdata[i]);
+    }
     fputs("<div class='notes'>\n", page.out);
-    kf_paragraph(page, KF_HOW_TO_READ_TIMES);
     kf_print_terms(page, result);
-    kf_print_legend(page, (kf_marks){.unsteady = true, .repeats = true});
+    kf_print_legend(page, marks);
     fputs("</div>\n", page.out);
 }
 
@@ -140,10 +154,10 @@ static void put_families(kf_document page, const kf_result *result) {
 
 static void put_spread(kf_document page, const kf_result *result) {
     kf_heading(page, "The spread of the samples");
-    kf_paragraph(page, "Puzzles are timed in batches. This counts every batch by its time, over "
-                       "the build's usual one; those beyond 0.25× or 4× count there. One narrow "
-                       "hump is a steady build. Two humps are two speeds: in every build, they "
-                       "point to the machine; in one, to its code.");
+    kf_paragraph(page, "Puzzles are timed in batches. Each row is a histogram of their times, as "
+                       "multiples of the build's usual one, clamped to 0.25× and 4×. One narrow "
+                       "hump is a steady build. If every build has two humps, the machine changed "
+                       "speed. If only one has, its code did.");
     put_chart(page, kf_draw_spread, result);
 }
 
@@ -218,8 +232,8 @@ void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes) {
     kf_paragraph(page, "These are timings of code that solves the puzzle \"Lock and Key\". A key "
                        "and a lock are square grids. The key may be turned and slid, and opens the "
                        "lock if its bumps fill every hole and meet no bump. A build is one "
-                       "program for that check, and is timed only if its answers were right.");
-    put_ranking(page, result);
+                       "version of the code, and is timed only if its answers were right.");
+    put_ranking(page, result, sizes);
     if (kf_rows_in(result, KF_HISTORY).count) {
         put_table(page, &kf_trend_table, result);
         put_chart(page, kf_draw_trend, result);
@@ -239,7 +253,6 @@ void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes) {
     }
     put_table(page, &kf_idea_table, result);
     put_table(page, &kf_build_table, result);
-    g_autofree char *origin = kf_origin_text(result);
-    kf_paragraph(page, "%s", origin);
+    kf_print_origin(page, result);
     fputs("</html>\n", out);
 }

@@ -1,6 +1,7 @@
 #include "bench/reports/notes.h"
 
 #include "bench/reports/figures.h"
+#include "bench/reports/tables.h"
 
 void kf_print_opening(kf_document document, const kf_result *result) {
     g_autoptr(GString) text = g_string_new("Time per puzzle ");
@@ -27,54 +28,40 @@ void kf_print_opening(kf_document document, const kf_result *result) {
     }
 }
 
-char *kf_origin_text(const kf_result *result) {
-    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+// The different texts that the builds have at that offset in their rows. To be freed.
+static char *list_of(const kf_result *result, size_t field, const char *separator) {
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
     for (const kf_row *row = result->rows; row < result->rows + result->count; row++) {
-        bool is_new =
-            !g_ptr_array_find_with_equal_func(compilers, row->compiler, g_str_equal, NULL);
-        if (is_new && *row->compiler && row->kind != KF_FLOOR_ROW) {
-            g_ptr_array_add(compilers, (void *)row->compiler);
+        char *text = G_STRUCT_MEMBER(char *, row, field);
+        if (*text && row->kind != KF_FLOOR_ROW &&
+            !g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL)) {
+            g_ptr_array_add(texts, text);
         }
     }
-    g_ptr_array_add(compilers, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)compilers->pdata);
-    return g_strdup_printf("CPU: %s. Compiler: %s%s%s. Commit: %s. Date: %s.", result->cpu,
-                           *list ? list : result->compiler, *result->flags ? " " : "",
-                           result->flags, result->commit, result->date);
+    g_ptr_array_add(texts, NULL);
+    return g_strjoinv(separator, (char **)texts->pdata);
 }
 
-static void say_set_up(GString *list, const kf_row *row) {
-    g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", row->label,
-                           kf_duration(row->setup_seconds * 1e9).text);
-    double whole = row->whole.time.mean;
-    if (whole > 2 * row->setup_seconds) {
-        g_string_append_printf(list, " (%.0f%% of hyperfine's figure)",
-                               100 * row->setup_seconds / whole);
-    } else if (whole > 0) {
-        g_string_append(list, " (most of hyperfine's figure)");
-    }
+void kf_print_origin(kf_document document, const kf_result *result) {
+    g_autofree char *compilers = list_of(result, offsetof(kf_row, compiler), ", ");
+    kf_paragraph(document, "CPU: %s. Compiler: %s%s%s. Commit: %s. Date: %s.", result->cpu,
+                 *compilers ? compilers : result->compiler, *result->flags ? " " : "",
+                 result->flags, result->commit, result->date);
 }
 
-bool kf_print_warnings(kf_document document, const kf_result *result) {
-    g_autoptr(GString) set_ups = g_string_new(NULL);
-    bool any_unsettled = false;
-    for (const kf_row *row = result->rows; row < result->rows + result->count; row++) {
-        if (row->unsettled) {
-            kf_paragraph(document, "%s goes on touching new memory, and its time includes that.",
-                         row->label);
-            any_unsettled = true;
-        }
-        if (row->setup_seconds > 0) {
-            say_set_up(set_ups, row);
-        }
-    }
-    if (set_ups->len) {
-        kf_paragraph(document, "One-off set-up, not counted: %s.", set_ups->str);
-    }
+char *kf_origin_of_builds(const kf_result *result) {
+    g_autofree char *compilers = list_of(result, offsetof(kf_row, compiler), ", ");
+    g_autofree char *flags = list_of(result, offsetof(kf_row, flags), "; ");
+    g_autofree char *commits = list_of(result, offsetof(kf_row, commit), ", ");
+    return g_strdup_printf("CPU: %s. Compiler: %s. Flags: %s. Commit: %s. Date: %s.", result->cpu,
+                           compilers, flags, commits, result->date);
+}
+
+void kf_print_warnings(kf_document document, const kf_result *result) {
+    kf_print_view(document, &kf_set_up_table, result, &(kf_marks){0});
     for (guint i = 0; i < result->warnings->len; i++) {
         kf_paragraph(document, "%s", (const char *)result->warnings->pdata[i]);
     }
-    return any_unsettled || set_ups->len || result->warnings->len;
 }
 
 void kf_print_legend(kf_document document, kf_marks marks) {
@@ -89,11 +76,18 @@ void kf_print_legend(kf_document document, kf_marks marks) {
 }
 
 void kf_print_hint(kf_document document, const kf_result *result) {
-    if (kf_has_scope(result, KF_SEARCHED)) {
-        kf_paragraph(
-            document,
-            "overall: geometric mean of all families. searched: of the 4 that need a search.");
+    if (!kf_has_scope(result, KF_SEARCHED)) {
+        return;
     }
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (int i = 0; i < result->family_count; i++) {
+        int family = kf_family_named(result->families[i]);
+        if (family < 0 || !kf_families[family].is_searched) {
+            g_string_append_printf(others, "%s%s", others->len ? ", " : "", result->families[i]);
+        }
+    }
+    kf_paragraph(document, "overall: geometric mean of the families. searched: without %s.",
+                 others->str);
 }
 
 void kf_print_terms(kf_document document, const kf_result *result) {
@@ -102,30 +96,33 @@ void kf_print_terms(kf_document document, const kf_result *result) {
                                "mean of a build's times on all the families here.");
     }
     if (kf_has_scope(result, KF_SEARCHED)) {
-        kf_paragraph(document,
-                     "searched is the same for planted, near_miss, sparse and one_hole. Those need "
-                     "a search, where a count of cells often decides the others at once.");
+        kf_paragraph(
+            document,
+            "searched is the geometric mean of planted, near_miss, sparse and one_hole "
+            "alone. A count of cells cannot decide those, so the key's place must be sought.");
     }
     if (kf_has_scope(result, KF_WORST)) {
-        kf_paragraph(document, "worst is the slowest puzzle that a short search found for that "
-                               "build. It is repeated, and so decides no verdict.");
+        kf_paragraph(document, "worst is the slowest puzzle known for that build. One puzzle "
+                               "repeated flatters a build, so it decides no verdict.");
     }
+    kf_paragraph(document, "The margin, %g%%, is the least difference that is taken to matter.",
+                 100 * result->margin);
     if (result->is_comparison) {
-        kf_paragraph(document, "A ratio is a build's time over A's, so below 1 is faster. It is "
-                               "called faster or slower only if its whole interval says so.");
+        kf_paragraph(document, "A ratio below 1 means faster. A build is called faster or slower "
+                               "only if its whole interval says so. The overall intervals "
+                               "all hold together 19 times in 20.");
     } else {
-        kf_paragraph(document, "read_floor only reads a puzzle's cells, as any check must.");
+        kf_paragraph(document, "read_floor only reads a puzzle's cells, and solves nothing.");
     }
     if (kf_row_labelled(result, "kf_opens")) {
-        kf_paragraph(document,
-                     "kf_opens is the check in keyfit's library. It picks a build for the CPU.");
+        kf_paragraph(document, "kf_opens is keyfit's library, which picks a build for the CPU.");
     }
     if (*result->baseline) {
         kf_paragraph(document, "speed-up is how many times as fast as %s a build is.",
                      result->baseline);
     }
     if (result->ran_hyperfine) {
-        kf_paragraph(document, "hyperfine is a second opinion: a whole program's time per puzzle, "
-                               "with its start and its reading, on a mix of the families.");
+        kf_paragraph(document, "hyperfine is a second opinion: a whole program's time, with its "
+                               "start and its reading, divided by its puzzles.");
     }
 }

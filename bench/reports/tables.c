@@ -64,25 +64,25 @@ const kf_view kf_pair_table = {
                 {KF_RATIO, KF_OF_THE_LINE, .title = "B/A"},
                 {KF_INTERVAL, KF_OF_THE_LINE, .title = "{confidence} interval"},
                 {KF_DIRECTION, KF_OF_THE_LINE, .title = "B is"},
-                {KF_PASSES_MARGIN, KF_OF_THE_LINE, .title = "by >{margin}"}},
+                {KF_PASSES_MARGIN, KF_OF_THE_LINE, .title = "margin"}},
 };
 
 const kf_view kf_against_a_table = {
     .lines = KF_RANKING,
     .fits = true,
-    .columns = {{KF_RANK, .title = "rank"},
-                {KF_TITLE, .title = "build"},
+    .columns = {{KF_TITLE, .title = "build"},
                 {KF_TIME, .scope = KF_OVERALL},
-                {KF_RATIO, KF_OVERALL, .title = "over A"},
+                {KF_RATIO, KF_OVERALL, .title = "time/A"},
                 {KF_INTERVAL, KF_OVERALL, .title = "{confidence} interval"},
-                {KF_DIRECTION, KF_OVERALL, .title = "it is"},
+                {KF_DIRECTION, KF_OVERALL, .title = "vs A"},
+                {KF_PASSES_MARGIN, KF_OVERALL, .title = "margin"},
                 {KF_TIME, .scope = KF_WORST}},
 };
 
 const kf_view kf_family_ratio_table = {
     .lines = KF_RANKING,
     .fits = true,
-    .columns = {{KF_LABEL, .title = "time over A"},
+    .columns = {{KF_LABEL, .title = "time/A"},
                 {KF_RATIO, .scope = KF_EACH_FAMILY},
                 {KF_RATIO, .scope = KF_SEARCHED}},
 };
@@ -91,12 +91,21 @@ const kf_view kf_trend_table = {
     "Commit by commit, each against the one above",
     .lines = KF_HISTORY,
     .fits = true,
-    .columns = {{KF_REVISION, .title = "revision", .widest = 10},
+    .columns = {{KF_REVISION, .title = "revision"},
                 {KF_TIME, .scope = KF_OVERALL},
                 {KF_RATIO, KF_STEP, .title = "ratio"},
                 {KF_INTERVAL, KF_STEP, .title = "interval"},
-                {KF_DIRECTION, KF_STEP, .title = "it is"},
+                {KF_DIRECTION, KF_STEP, .title = "change"},
                 {KF_SUBJECT, .title = "subject", .widest = 24}},
+};
+
+const kf_view kf_set_up_table = {
+    .lines = KF_LADDER,
+    .fits = true,
+    .columns = {{KF_LABEL, .title = "build"},
+                {KF_SET_UP, .title = "one-off set-up, not counted"},
+                {KF_SHARE_OF_SET_UP, .title = "share of hyperfine's time"},
+                {KF_UNSETTLED, .title = "its memory"}},
 };
 
 const kf_view kf_idea_table = {
@@ -109,7 +118,7 @@ const kf_view kf_build_table = {
     "The builds",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"},
-                {KF_MET, .title = "puzzles met"},
+                {KF_MET, .title = "different puzzles timed"},
                 {KF_COMPILER, .title = "compiler"},
                 {KF_COMMIT, .title = "commit"},
                 {KF_FLAGS, .title = "flags"}},

@@ -13,6 +13,6 @@ extern const kf_view kf_pair_table;
 extern const kf_view kf_against_a_table, kf_family_ratio_table;
 
 // Of either.
-extern const kf_view kf_trend_table, kf_idea_table, kf_build_table;
+extern const kf_view kf_trend_table, kf_set_up_table, kf_idea_table, kf_build_table;
 
 #endif

@@ -12,17 +12,30 @@ static double multiple_of(double ratio) {
     return fmax(ratio, 1 / ratio);
 }
 
-static kf_word percent(double ratio) {
-    double difference = 100 * (multiple_of(ratio) - 1);
-    kf_word word;
-    g_snprintf(word.text, sizeof word.text, "%.*f%%", difference < 0.05 ? 2 : 1, difference);
+// Under a fine margin, two decimals could round a difference away.
+static kf_word multiple_text(double ratio) {
+    kf_word word = kf_times(multiple_of(ratio));
+    if (multiple_of(ratio) < 1.05) {
+        g_snprintf(word.text, sizeof word.text, "%.3f×", multiple_of(ratio));
+    }
+    return word;
+}
+
+// A percentage, which is never rounded to 0; or a multiple, from twice on.
+static kf_word size_of(double ratio) {
+    double percent = 100 * (multiple_of(ratio) - 1);
+    kf_word word = multiple_text(ratio);
+    if (percent < 100) {
+        int decimals = (int)CLAMP(ceil(-log10(percent)), 1, 5);
+        g_snprintf(word.text, sizeof word.text, "%.*f%%", decimals, percent);
+    }
     return word;
 }
 
 // "3.2% to 5.0% faster", or "between 0.4% faster and 0.6% slower".
 static char *difference_of(kf_ratio ratio) {
-    kf_word low = percent(ratio.low);
-    kf_word high = percent(ratio.high);
+    kf_word low = size_of(ratio.low);
+    kf_word high = size_of(ratio.high);
     switch (kf_direction_of(ratio)) {
     case KF_FASTER:
         return g_strdup_printf("%s to %s faster", high.text, low.text);
@@ -37,7 +50,7 @@ static void say_against_a(GString *text, const kf_result *result, const kf_row *
     const char *a = result->rows[0].label;
     const char *b = row->label;
     kf_ratio ratio = row->times[scope].over_a;
-    kf_word times = kf_times(multiple_of(ratio.value));
+    kf_word times = multiple_text(ratio.value);
     g_autofree char *difference = difference_of(ratio);
     if (ratio.verdict == KF_FASTER) {
         g_string_append_printf(text, "%s is faster than %s: %s as fast", b, a, times.text);
@@ -67,9 +80,9 @@ static void say_exceptions(GString *text, const kf_result *result, const kf_row 
     for (int family = 0; family < result->family_count; family++) {
         kf_ratio ratio = row->times[family].over_a;
         if (kf_direction_of(ratio) == way && multiple_of(ratio.value) > 1 + result->margin) {
-            g_string_append_printf(
-                list, "%s%s (%s as %s)", list->len ? ", " : "", result->families[family],
-                kf_times(multiple_of(ratio.value)).text, way == KF_SLOWER ? "long" : "fast");
+            g_string_append_printf(list, "%s%s (%s as %s)", list->len ? ", " : "",
+                                   result->families[family], multiple_text(ratio.value).text,
+                                   way == KF_SLOWER ? "long" : "fast");
         }
     }
     if (list->len) {
@@ -110,27 +123,36 @@ static void print_against_a(kf_document document, const kf_result *result, const
     kf_paragraph(document, "%s", text->str);
 }
 
-// The overall ratio of those two, if a table shows it.
-static kf_ratio shown_ratio(const kf_result *result, const kf_row *over, const kf_row *under) {
+// The overall ratio of those two, if a table shows it that way round.
+static kf_ratio tabled_ratio(const kf_result *result, const kf_row *over, const kf_row *under) {
     if (result->is_comparison && under == result->rows) {
         return over->times[KF_OVERALL].over_a;
     }
     return over->order == under->order + 1 ? over->over_previous : (kf_ratio){0};
 }
 
+static kf_ratio shown_ratio(const kf_result *result, const kf_row *over, const kf_row *under) {
+    kf_ratio reversed = tabled_ratio(result, under, over);
+    return reversed.value > 0 ? kf_inverse_of(reversed) : tabled_ratio(result, over, under);
+}
+
 // `over_fastest` allows for every pair of builds, and so is wider than a ratio in a table. Where
 // there is one of those, it counts, or the sentence could call a tie what the table does not.
 static kf_ratio behind(const kf_result *result, const kf_row *row, const kf_row *fastest) {
     kf_ratio shown = shown_ratio(result, row, fastest);
-    kf_ratio reversed = shown_ratio(result, fastest, row);
-    if (shown.value > 0) {
-        return shown;
+    return shown.value > 0 ? shown : row->over_fastest;
+}
+
+static bool is_shown_to_lose(const kf_result *result, const kf_row *row) {
+    bool loses = false;
+    for (int i = 0; i < result->count; i++) {
+        loses |= kf_direction_of(shown_ratio(result, row, &result->rows[i])) == KF_SLOWER;
     }
-    return reversed.value > 0 ? kf_inverse_of(reversed) : row->over_fastest;
+    return loses;
 }
 
 static void say_lead(GString *text, const kf_row *next, kf_ratio lead) {
-    g_string_append_printf(text, ": %s as fast as %s", kf_times(lead.value).text, next->label);
+    g_string_append_printf(text, ": %s as fast as %s", multiple_text(lead.value).text, next->label);
     if (lead.high > WIDE_INTERVAL * lead.low) {
         g_string_append_printf(text, " (%s to %s)", kf_times(lead.low).text,
                                kf_times(lead.high).text);
@@ -161,7 +183,7 @@ static void print_standing(kf_document document, const kf_result *result) {
             g_string_append_printf(
                 close, " %s is %s, %s within the margin of the fastest (%g%%).", row->label,
                 difference, ratio.verdict == KF_TIE ? "but" : "and may be", 100 * result->margin);
-        } else {
+        } else if (!is_shown_to_lose(result, row)) {
             g_string_append_printf(tied, ", %s", row->label);
         }
     }
@@ -186,7 +208,19 @@ static void print_details_of_bench(kf_document document, const kf_result *result
             kf_paragraph(document, "WRONG, and so not timed: %s %s", row->label, row->failure);
         } else if (row->searched_over_fastest.verdict == KF_FASTER) {
             kf_paragraph(document, "On the searched families, %s is %s as fast as %s.", row->label,
-                         kf_times(1 / row->searched_over_fastest.value).text, rows.at[0]->label);
+                         multiple_text(row->searched_over_fastest.value).text, rows.at[0]->label);
+        }
+    }
+}
+
+// A commit that lost much may still be faster than A, or not be the last, and so go unnoticed.
+static void print_regressions(kf_document document, const kf_result *result) {
+    kf_row_list history = kf_rows_in(result, KF_HISTORY);
+    for (int i = 1; i < history.count; i++) {
+        kf_ratio step = history.at[i]->over_previous;
+        if (step.verdict == KF_SLOWER) {
+            kf_paragraph(document, "A step back: %s takes %s as long as %s.", history.at[i]->label,
+                         multiple_text(step.value).text, history.at[i - 1]->label);
         }
     }
 }
@@ -209,6 +243,7 @@ void kf_print_verdict(kf_document document, const kf_result *result) {
     } else {
         print_details_of_bench(document, result);
     }
+    print_regressions(document, result);
     if (ranks && document.markup == KF_PLAIN) {
         print_standing(document, result);
     }

@@ -75,19 +75,18 @@ static void drop_empty_columns(sheet *s) {
 }
 
 static char *filled_in(const char *title, const kf_result *result) {
-    g_autofree char *margin = g_strdup_printf("%g%%", 100 * result->margin);
     g_autofree char *confidence = g_strdup_printf("%.4g%%", 100 * result->confidence);
     GString *text = g_string_new(title);
-    g_string_replace(text, "{margin}", margin, 0);
     g_string_replace(text, "{confidence}", confidence, 0);
     g_string_replace(text, "{baseline}", result->baseline, 0);
     return g_string_free(text, FALSE);
 }
 
-static void add_cell(kf_table *table, const char *text, kf_marks *marks) {
-    kf_cell(table, "%s", text);
-    marks->unsteady |= g_str_has_prefix(text, KF_UNSTEADY_MARK);
-    marks->repeats |= g_str_has_suffix(text, KF_REPEATS_MARK);
+static void note_marks(kf_marks *marks, const sheet *s, line at, kf_column column,
+                       const char *text) {
+    bool names_scope = !column.title || column.content == KF_SCOPE_TITLE;
+    marks->repeats |= names_scope && kf_repeats(s->result, column.title ? at.scope : column.scope);
+    marks->unsteady |= kf_is_figure(column.content) && g_str_has_prefix(text, KF_UNSTEADY_MARK);
 }
 
 void kf_print_view(kf_document document, const kf_view *view, const kf_result *result,
@@ -109,14 +108,15 @@ void kf_print_view(kf_document document, const kf_view *view, const kf_result *r
         kf_column column = s.columns[i];
         g_autofree char *title =
             column.title ? filled_in(column.title, result) : kf_scope_title(result, column.scope);
-        add_cell(&table, title, marks);
-        alignment[i] = column.content < KF_RANK ? 'l' : 'r';
+        kf_cell(&table, "%s", title);
+        alignment[i] = kf_is_figure(column.content) ? 'r' : 'l';
     }
     for (int at = 0; at < s.line_count; at++) {
         for (int i = 0; i < s.column_count; i++) {
             g_autofree char *text = text_at(&s, s.lines[at], s.columns[i]);
             int widest = document.markup == KF_PLAIN ? s.columns[i].widest : 0;
-            add_cell(&table, widest ? kf_clipped(text, widest).text : text, marks);
+            kf_cell(&table, "%s", widest ? kf_clipped(text, widest).text : text);
+            note_marks(marks, &s, s.lines[at], s.columns[i], text);
         }
     }
     kf_put_table(document, &table);

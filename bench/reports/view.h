@@ -9,7 +9,7 @@
 // In place of a scope: a column for each family, or the scope that the line has.
 enum { KF_EACH_FAMILY = KF_STEP + 1, KF_OF_THE_LINE };
 
-// In a title or a heading, {margin}, {confidence} and {baseline} stand for the result's.
+// In a title or a heading, {confidence} and {baseline} stand for the result's.
 typedef struct {
     kf_content content;
     int scope;

@@ -190,9 +190,13 @@ static json_t *json_against_a(const kf_result *result, const kf_row *row, int sc
 }
 
 static json_t *json_of_side(const kf_result *result, const kf_row *row) {
+    int rank = 1;
+    for (int i = 0; i < result->count; i++) {
+        rank += kf_ns(&result->rows[i], KF_OVERALL) < kf_ns(row, KF_OVERALL);
+    }
     json_t *side = json_of_build(row);
     set(side, "description", json_string(row->description));
-    set(side, "rank", json_integer(kf_rank_of(result, row)));
+    set(side, "rank", json_integer(rank));
     set(side, "over_fastest", json_of_ratio(row->over_fastest));
     return side;
 }

@@ -59,12 +59,9 @@ const kf_row *kf_row_labelled(const kf_result *result, const char *label) {
     return NULL;
 }
 
-int kf_rank_of(const kf_result *result, const kf_row *row) {
-    int rank = 1;
-    for (int i = 0; i < result->count; i++) {
-        rank += kf_ns(&result->rows[i], KF_OVERALL) < kf_ns(row, KF_OVERALL);
-    }
-    return rank;
+const kf_row *kf_same_build(const kf_result *other, const kf_result *result, const kf_row *row) {
+    return result->is_comparison ? &other->rows[row - result->rows]
+                                 : kf_row_labelled(other, row->label);
 }
 
 const char *kf_scope_name(const kf_result *result, int scope) {

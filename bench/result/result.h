@@ -124,8 +124,8 @@ double kf_whole_ns(const kf_row *row);
 // Or NULL.
 const kf_row *kf_row_labelled(const kf_result *result, const char *label);
 
-// 1, plus the builds that are faster.
-int kf_rank_of(const kf_result *result, const kf_row *row);
+// That row's build in the result of another size, or NULL. A comparison may have one label twice.
+const kf_row *kf_same_build(const kf_result *other, const kf_result *result, const kf_row *row);
 
 // "planted", "overall" and so on.
 const char *kf_scope_name(const kf_result *result, int scope);

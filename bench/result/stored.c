@@ -24,7 +24,7 @@ static void require(const reader *r, bool holds, const char *expected) {
 }
 
 static int count_at(const json_t *object, const char *name) {
-    return (int)json_integer_value(json_object_get(object, name));
+    return (int)CLAMP(kf_number_at(object, name), 0, G_MAXINT);
 }
 
 static bool flag_at(const json_t *object, const char *name) {
@@ -105,24 +105,34 @@ static kf_row *add_build(const reader *r, const json_t *build, const char *name,
     return row;
 }
 
-static void read_header(const reader *r, const json_t *record) {
+// The first release compared at 20×20 or on a file, and recorded neither.
+static void fill_in_header(json_t *record) {
+    const json_t *file = json_object_get(json_object_get(record, "families"), "puzzles");
+    json_object_update_missing_new(
+        record, json_pack("{s:s, s:s, s:i, s:i, s:f, s:f}", "date", "not recorded", "cpu",
+                          "not recorded", "size", file ? 0 : KF_MAX_SIZE, "pool",
+                          file ? count_at(file, "puzzles") : KF_USUAL_POOL, "margin",
+                          KF_USUAL_MARGIN, "confidence", KF_CONFIDENCE));
+    json_object_update_missing_new(record,
+                                   json_pack("{s:i}", "key_size", count_at(record, "size")));
+}
+
+static void read_header(const reader *r, json_t *record) {
     kf_result *result = r->result;
-    result->date = json_object_get(record, "date") ? text_at(r, record, "date") : "not recorded";
-    result->cpu = json_object_get(record, "cpu") ? text_at(r, record, "cpu") : "not recorded";
+    fill_in_header(record);
+    result->date = text_at(r, record, "date");
+    result->cpu = text_at(r, record, "cpu");
     result->cores = text_at(r, record, "cores");
     result->commit = text_at(r, record, "commit");
     result->compiler = text_at(r, record, "compiler");
     result->flags = text_at(r, record, "flags");
     result->size = count_at(record, "size");
-    result->key_size =
-        json_object_get(record, "key_size") ? count_at(record, "key_size") : result->size;
+    result->key_size = count_at(record, "key_size");
     result->pool = count_at(record, "pool");
     result->processes = count_at(record, "processes");
     result->latency = flag_at(record, "latency");
-    result->margin =
-        json_object_get(record, "margin") ? kf_number_at(record, "margin") : KF_USUAL_MARGIN;
-    result->confidence =
-        json_object_get(record, "confidence") ? kf_number_at(record, "confidence") : KF_CONFIDENCE;
+    result->margin = kf_number_at(record, "margin");
+    result->confidence = kf_number_at(record, "confidence");
     result->seconds = kf_number_at(record, "seconds");
     result->stopped = (kf_reason_to_stop)choice_at(record, "stopped", kf_stop_names);
     result->cut_short_at = count_at(record, "cut_short_at");

@@ -64,7 +64,7 @@ static void print_compilers(kf_document page, const GPtrArray *runs) {
     kf_cell(&table, "%s", first->rows[0].compiler);
     kf_cell(&table, "%s", first->rows[1].compiler);
     kf_cells(&table, "gcc over clang|95% interval|gcc is");
-    kf_cell(&table, "by over %g%%", 100 * first->margin);
+    kf_cell(&table, "%g%% margin", 100 * first->margin);
     for (guint i = 0; i < runs->len; i++) {
         const kf_result *run = runs->pdata[i];
         kf_cell(&table, "%s", run->rows[0].label);

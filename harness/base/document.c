@@ -50,12 +50,13 @@ static bool is_number(const char *word) {
 }
 
 // A number keeps to its unit, and to the word before it, as in "skyline 267 ns". A comma or a full
-// stop frees it. A label keeps to what follows its colon.
+// stop frees it. A label, such as "Date:", keeps to what follows.
 static size_t length_of_phrase(const char *text) {
     const char *word = text;
     const char *end = word + strcspn(word, " ");
     while (*end && end > word && !strchr(",.", end[-1]) &&
-           (is_number(word) || is_number(end + 1) || end[-1] == ':')) {
+           (is_number(word) || is_number(end + 1) ||
+            (isupper((unsigned char)*word) && end[-1] == ':'))) {
         word = end + 1;
         end = word + strcspn(word, " ");
     }

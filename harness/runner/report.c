@@ -21,7 +21,7 @@ static void print_circumstances(FILE *out, const kf_failure *failure) {
         fputs("Only a first call is given longer, to build its tables.\n", out);
     } else if (earlier) {
         fprintf(out,
-                "It keeps state: the last puzzle is right on its own, and fails after %s earlier "
+                "It keeps state: the last puzzle passes on its own,\nand fails after %s earlier "
                 "call%s in the same process.\n",
                 kf_commas(earlier).text, earlier > 1 ? "s" : "");
     }
