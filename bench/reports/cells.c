@@ -69,6 +69,8 @@ static char *part_of_ratio(kf_content content, const kf_result *result, const kf
 
 char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *row, int scope) {
     switch (content) {
+    case KF_NO_CONTENT:
+        return g_strdup("");
     case KF_LABEL:
         return g_strdup(row->label);
     case KF_TITLE:

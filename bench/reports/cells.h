@@ -5,8 +5,10 @@
 #include "bench/result/result.h"
 
 typedef enum {
+    KF_NO_CONTENT,
+
     // Words, which are aligned to the left.
-    KF_LABEL = 1,
+    KF_LABEL,
     KF_TITLE,
     KF_RANKING_TITLE,
     KF_SCOPE_TITLE,

@@ -55,6 +55,13 @@ static void include_times(kf_axis *axis, const kf_row_list *rows, int scope) {
     }
 }
 
+const char *kf_how_to_read_times(const kf_result *result) {
+    return result->is_comparison ? "The scale is logarithmic, and left is faster. A bar or a ± is "
+                                   "the interval of the ratio to A, so A has none."
+                                 : "The scale is logarithmic, and left is faster. A bar is a "
+                                   "time's 95% interval.";
+}
+
 static void close_chart(kf_svg *svg, const kf_result *result, const char *how_to_read) {
     g_autofree char *origin = kf_origin_of_builds(result);
     g_autofree char *caption = g_strconcat(how_to_read, " ", origin, NULL);
@@ -207,8 +214,9 @@ static void draw_times(row_chart *c, kf_canvas canvas, const char *subject, cons
             }
         }
     }
-    close_chart(&c->svg, c->result,
-                KF_HOW_TO_READ_TIMES " " KF_UNSTEADY_MARK " marks an unsteady one.");
+    g_autofree char *how_to_read = g_strconcat(
+        kf_how_to_read_times(c->result), " " KF_UNSTEADY_MARK " marks an unsteady time.", NULL);
+    close_chart(&c->svg, c->result, how_to_read);
 }
 
 // On a page, a table beside it has the values.
@@ -377,12 +385,13 @@ static void put_cells(kf_svg *svg, const kf_bit_grid *grid, const char *name, do
     kf_svg_text(svg, left, KF_LINE_HEIGHT / 2, "start", KF_FAINT_INK, name);
     fprintf(svg->body,
             "<g transform='translate(%g %g) scale(%g)' fill='currentColor'>"
-            "<rect width='%d' height='%d' opacity='.08'/><path opacity='.7' d='",
+            "<rect width='%d' height='%d' fill-opacity='.08' stroke='#888' stroke-width='.1'/>"
+            "<path opacity='.7' d='",
             left, top, cell, grid->size, grid->size);
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
             if (grid->row[row] >> column & 1) {
-                fprintf(svg->body, "M%d %dh.9v.9h-.9z", column, row);
+                fprintf(svg->body, "M%d.05 %d.05h.9v.9h-.9z", column, row);
             }
         }
     }

@@ -9,8 +9,8 @@
 static const double KF_WIDE_CHART = 880;
 static const double KF_NARROW_CHART = 360;
 
-#define KF_HOW_TO_READ_TIMES                                                                       \
-    "The scale is logarithmic, and left is faster. A bar shows how uncertain a time is."
+// The captions, which a page gives once.
+const char *kf_how_to_read_times(const kf_result *result);
 #define KF_HOW_TO_READ_SIZES                                                                       \
     "Both scales are logarithmic, so a line's slope is the power of N. At small N nearly all "     \
     "sparse locks have no holes, which any check sees at once, and puzzles repeat."

@@ -34,9 +34,10 @@ static const char HEAD[] =
     ".notes p { margin: .3rem 0; font-size: 13px; opacity: .8; }\n"
     ".table { margin: 1rem 0; overflow-x: auto; }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; }\n"
-    "th, td { padding: .2rem .7rem; text-align: left; white-space: nowrap; }\n"
+    "th, td { padding: .2rem .7rem; text-align: left; overflow-wrap: normal; }\n"
     "tr:nth-child(even) { background: var(--tint); }\n"
     ".r { text-align: right; }\n"
+    "td.r { white-space: nowrap; }\n"
     "svg { display: block; max-width: 100%; height: auto; }\n"
     "figure { margin: 0; }\n"
     "summary { cursor: pointer; }\n"
@@ -105,7 +106,7 @@ static void note_marks(kf_marks *marks, const kf_result *result) {
 static void put_ranking(kf_document page, const kf_result *result, const GPtrArray *sizes) {
     kf_heading(page, "The ranking");
     kf_print_opening(page, result);
-    kf_paragraph(page, KF_HOW_TO_READ_TIMES);
+    kf_paragraph(page, "%s", kf_how_to_read_times(result));
     put_chart(page, kf_draw_ladder, result);
     put_ranking_table(page, result);
     kf_marks marks = {0};

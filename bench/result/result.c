@@ -30,7 +30,7 @@ GPtrArray *kf_results_new(void) {
 kf_row *kf_add_row(kf_result *result) {
     result->rows = g_renew(kf_row, result->rows, (size_t)result->count + 1);
     kf_row *row = &result->rows[result->count++];
-    *row = (kf_row){KF_RIGHT_ROW};
+    *row = (kf_row){.kind = KF_RIGHT_ROW};
     row->word = row->label = row->description = row->failure = "";
     row->compiler = row->flags = row->isa_flags = row->commit = "";
     row->runs = row->same_as = "";

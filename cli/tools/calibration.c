@@ -77,7 +77,8 @@ static void add_opening_cells(kf_table *table, const kf_result *first) {
 }
 
 static void add_seconds(kf_table *table, double seconds) {
-    kf_cell(table, seconds > 0 ? "%.1f s" : "", seconds);
+    g_autofree char *text = g_strdup_printf("%.1f s", seconds);
+    kf_cell(table, "%s", seconds > 0 ? text : "");
 }
 
 static int count_within(repeats r, double ratio, double share) {
