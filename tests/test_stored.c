@@ -131,6 +131,7 @@ TEST(a_file_may_be_saved_by_any_editor) {
     GString *text = g_string_new(kf_read_file(LAST_RELEASE "compare.json", NULL));
     g_string_replace(text, "\n", "\r\n\r\n", 0);
     g_string_replace(text, ", \"", ",\r\n  \"", 0);
+    assert_true(g_string_replace(text, "[133, ", "[133.0, ", 0));
     g_string_prepend(text, "\uFEFF");
     kf_text path = write_file(kf_scratch_folder().text, "compare.json", text->str);
     assert_string_equal(json_of(kf_read_results(path.text, COMPARE)), clean);

@@ -23,8 +23,12 @@ static void require(const reader *r, bool holds, const char *expected) {
     }
 }
 
+static int count_of(const json_t *number) {
+    return (int)CLAMP(json_number_value(number), 0, G_MAXINT);
+}
+
 static int count_at(const json_t *object, const char *name) {
-    return (int)CLAMP(kf_number_at(object, name), 0, G_MAXINT);
+    return count_of(json_object_get(object, name));
 }
 
 static bool flag_at(const json_t *object, const char *name) {
@@ -57,7 +61,7 @@ static kf_spread spread_of(const reader *r, const json_t *object) {
     kf_spread spread = {kf_number_at(object, "from"), kf_number_at(object, "step"),
                         .count = (int)json_array_size(turns)};
     for (int bin = 0; bin < spread.count; bin++) {
-        spread.turns[bin] = (int)json_integer_value(json_array_get(turns, (size_t)bin));
+        spread.turns[bin] = count_of(json_array_get(turns, (size_t)bin));
     }
     return spread;
 }
@@ -66,7 +70,7 @@ static kf_bit_grid grid_of(const reader *r, const json_t *rows) {
     require(r, json_array_size(rows) <= KF_MAX_SIZE, "a grid of at most 20 rows");
     kf_bit_grid grid = {.size = (int)json_array_size(rows)};
     for (int row = 0; row < grid.size; row++) {
-        grid.row[row] = (uint32_t)json_integer_value(json_array_get(rows, (size_t)row));
+        grid.row[row] = (uint32_t)count_of(json_array_get(rows, (size_t)row));
     }
     return grid;
 }
@@ -138,7 +142,7 @@ static void read_header(const reader *r, json_t *record) {
     result->cut_short_at = count_at(record, "cut_short_at");
     result->beside = text_at(r, record, "beside");
     result->plain_ratio = kf_number_at(record, "plain_ratio");
-    if (json_object_get(record, "quiet") && kf_number_at(record, "quiet") < 0.5) {
+    if (json_is_number(json_object_get(record, "quiet")) && kf_number_at(record, "quiet") < 0.5) {
         g_ptr_array_add(result->warnings,
                         g_strdup_printf("Other work shared the CPU's core for %.0f%% of this run.",
                                         100 * (1 - kf_number_at(record, "quiet"))));
