@@ -143,6 +143,11 @@ TEST(lists_give_a_line_for_each_size_and_the_key_its_own) {
     assert_within(number(row_named(at(lines, "0"), "picky"), "geomean.ns"), 9000, 0.01);
     assert_within(number(row_named(at(lines, "1"), "picky"), "geomean.ns"), 3000, 0.01);
 
+    lines = lines_of(keyfit("bench", path.text, "--size", "7", "--family", "searched", "--brief",
+                            "--json", QUICK));
+    assert_int_equal(json_array_size(at(lines, "0.families")), 4);
+    assert_string_equal(string(lines, "0.families.3"), "one_hole");
+
     assert_has(keyfit("bench", "--size", "8,4", "--key-size", "5").err, "more than --size 4");
     assert_has(keyfit("bench", "--size", "8,,9").err, "--size expects a whole number");
     assert_has(keyfit("bench", "--family", "sparse,dense").err, "no family is named \"dense\"");
