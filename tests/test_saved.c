@@ -206,9 +206,9 @@ TEST(released_results_make_a_page) {
     kf_write_page(kf_format("%s/results", copy.text).text);
     char *page = kf_read_file(kf_format("%s/results/README.md", copy.text).text, NULL);
     assert_has(page, "| kf_opens | 11,380× | 1,681× |");
-    assert_has(page, "| implementation | N = 3 | N = 20 |");
+    assert_has(page, "| overall | N = 3 | N = 20 |");
     assert_has(page, "| 256 | 50.5 ns | 9.59 ns | 5.27× |");
-    assert_has(page, "| bitset_rows | 10.2 µs | 13.4 µs | 1.31 |");
+    assert_has(page, "| bitset_rows | 10.2 µs | 13.4 µs | \\~1.314 | 1.167 to 1.479 |");
     assert_has(page, "| sieve | skyline | 5% | 2 faster |");
     assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
     free(page);
