@@ -27,10 +27,6 @@ static kf_speed_verdict verdict_on(const comparison *c, kf_figure ratio) {
     return kf_verdict_on(ratio.estimate, c->options->margin);
 }
 
-static bool seems_slower(const comparison *c, kf_figure ratio) {
-    return verdict_on(c, ratio) == KF_UNSURE && ratio.estimate.value > 1 + c->options->margin;
-}
-
 static double width_of(kf_figure ratio) {
     return log(ratio.estimate.high / ratio.estimate.low);
 }
@@ -51,9 +47,23 @@ static double doubt_about(const comparison *c, const kf_timer *timer, int who) {
     return verdict_on(c, searched) == KF_UNSURE && may_lose ? width_of(searched) : 0;
 }
 
+// The build whose overall ratio to A is least, which may be A.
+static int fastest_of(const kf_timer *timer) {
+    int fastest = 0;
+    double least = 1;
+    for (int who = 1; who < timer->builds->count; who++) {
+        double ratio = kf_against_a(timer, who, kf_all_streams(timer->workload)).estimate.value;
+        if (ratio < least) {
+            fastest = who;
+            least = ratio;
+        }
+    }
+    return fastest;
+}
+
 // The widest of those, or 0 if all is decided.
 static double doubt_of(const comparison *c, const kf_timer *timer) {
-    int fastest = kf_fastest_against_a(timer);
+    int fastest = fastest_of(timer);
     double doubt = 0;
     for (int who = 1; who < c->builds.count; who++) {
         doubt = fmax(doubt, doubt_about(c, timer, who));
@@ -113,29 +123,37 @@ static kf_reason_to_stop sample(const comparison *c, kf_timer *timer, double sec
     return KF_OUT_OF_TIME;
 }
 
-static void report(const comparison *c, const kf_timer *timer, kf_reason_to_stop stopped) {
+static const kf_result *report(const comparison *c, const kf_timer *timer,
+                               kf_reason_to_stop stopped) {
     double seconds = kf_now() - c->began;
     kf_result *result = kf_result_of_comparison(timer, c->options->margin);
     result->seconds = seconds;
     result->stopped = stopped;
     kf_print_result(&c->options->output, result, c->results->len == 0);
     g_ptr_array_add(c->results, result);
+    return result;
+}
+
+// Its own verdict would not do, since a part of a file gets none.
+static bool is_slower(const kf_result *result, kf_ratio ratio) {
+    return kf_verdict_on((kf_estimate){ratio.value, ratio.low, ratio.high}, result->margin) ==
+           KF_SLOWER;
 }
 
 // For --fail-if-slower: is the build slower than A, overall or where a search is needed? One that
 // is not shown to be, but cannot be let through either, leaves the job undone.
-static bool fails_gate(const comparison *c, const kf_timer *timer, int who) {
-    const char *a = c->builds.items[0].label;
-    const char *b = c->builds.items[who].label;
-    unsigned streams = kf_searched_streams(timer->workload);
-    kf_figure overall = kf_against_a(timer, who, kf_all_streams(timer->workload));
-    kf_figure searched = streams ? kf_against_a(timer, who, streams) : overall;
-    bool slower = verdict_on(c, overall) == KF_SLOWER || verdict_on(c, searched) == KF_SLOWER;
-    if (slower && timer->cut_short) {
+static bool fails_gate(const kf_result *result, const kf_row *row) {
+    const char *a = result->rows[0].label;
+    const char *b = row->label;
+    kf_ratio overall = row->times[KF_OVERALL].over_a;
+    kf_ratio searched = row->times[KF_SEARCHED].over_a;
+    bool slower = is_slower(result, overall) || is_slower(result, searched);
+    bool seems_slower = fmax(overall.value, searched.value) > 1 + result->margin;
+    if (slower && result->cut_short_at) {
         kf_note("%s is slower than %s on the part of the file that was timed", b, a);
-    } else if (timer->cut_short) {
+    } else if (result->cut_short_at) {
         kf_note_undone("--fail-if-slower cannot pass %s on a part of the file: raise --seconds", b);
-    } else if (!slower && (seems_slower(c, overall) || seems_slower(c, searched))) {
+    } else if (!slower && seems_slower) {
         kf_note_undone("--fail-if-slower cannot pass %s, which seems slower than %s, though not "
                        "surely: raise --seconds",
                        b, a);
@@ -155,9 +173,9 @@ static bool compare_sizes(comparison *c, kf_session *session) {
         kf_progress_clear();
         seconds_left -= kf_now() - c->began;
         if (!kf_any_blamed(&c->builds)) {
-            report(c, timer, stopped);
+            const kf_result *result = report(c, timer, stopped);
             for (int who = 1; c->options->fail_if_slower && who < c->builds.count; who++) {
-                slower |= fails_gate(c, timer, who);
+                slower |= fails_gate(result, &result->rows[who]);
             }
         }
         kf_timer_close(timer);

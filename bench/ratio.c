@@ -45,16 +45,3 @@ kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned 
 kf_figure kf_against_a(const kf_timer *timer, int who, unsigned streams) {
     return kf_ratio_between(timer, who, 0, streams, kf_confidence_among(timer->builds->count - 1));
 }
-
-int kf_fastest_against_a(const kf_timer *timer) {
-    int fastest = 0;
-    double least = 1;
-    for (int who = 1; who < timer->builds->count; who++) {
-        double ratio = kf_against_a(timer, who, kf_all_streams(timer->workload)).estimate.value;
-        if (ratio < least) {
-            fastest = who;
-            least = ratio;
-        }
-    }
-    return fastest;
-}

@@ -42,7 +42,4 @@ kf_figure kf_ratio_between(const kf_timer *timer, int over, int under, unsigned 
 // In a comparison, where A is the first build.
 kf_figure kf_against_a(const kf_timer *timer, int who, unsigned streams);
 
-// The build whose overall ratio to A is least, which may be A.
-int kf_fastest_against_a(const kf_timer *timer);
-
 #endif

@@ -215,7 +215,7 @@ static void print_json(const exhaustion *e) {
                   kf_json_text(has_namesake ? oracle->label : oracle->name), "pairs",
                   (json_int_t)e->pairs, "open", (json_int_t)e->opened, "complete",
                   e->pairs == e->share, "verdicts", verdicts, "builds", records));
-    kf_print_json_line(result, 0);
+    kf_print_json_line(stdout, result, 0);
     json_decref(result);
 }
 

@@ -73,7 +73,8 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
         keyfit("compare", builds[0].text, builds[1].text, builds[2].text, "--markdown", PLANTED);
     assert_true(kf_starts_with(result.out, "steady:-DNS=4000 is the fastest: 1.25× as fast as "));
     assert_has(result.out, "| is A |  | 5.00 µs |\n| steady:-DNS=9000 | 9.00 µs | 1.800 |");
-    assert_has(result.out, " | clang ");
+    assert_true(
+        g_regex_match_simple("\\| steady:-DNS=4000 \\| [0-9,]+ \\| clang ", result.out, 0, 0));
     assert_has(result.out, "CPU: ");
 
     result = keyfit("compare", builds[1].text, builds[2].text, builds[0].text, "--margin", "50",

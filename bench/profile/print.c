@@ -319,7 +319,7 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
                                              kf_json_text(side->build->label), "callgrind",
                                              *record ? kf_json_text(record) : json_null(),
                                              "families", families, "lines", hottest));
-    kf_print_json_line(result, 12);
+    kf_print_json_line(stdout, result, 12);
     json_decref(result);
     free(lines);
 }

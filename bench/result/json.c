@@ -1,6 +1,6 @@
 #include "bench/result/json.h"
 
-#include <jansson.h>
+#include "plugin/record.h"
 
 const char *const kf_verdict_names[] = {
     [KF_UNSURE] = "unsure", [KF_TIE] = "tie", [KF_FASTER] = "faster", [KF_SLOWER] = "slower", NULL};
@@ -220,8 +220,7 @@ static json_t *json_of_comparison(const kf_result *result, const kf_row *b) {
 }
 
 static void put_line(FILE *out, json_t *line) {
-    json_dumpf(line, out, JSON_REAL_PRECISION(6));
-    fputc('\n', out);
+    kf_print_json_line(out, line, 6);
     json_decref(line);
 }
 

@@ -154,22 +154,23 @@ static kf_result *start_result(const kf_timer *timer, bool is_comparison, double
 
 static void set_standings(kf_result *result, const kf_timer *timer) {
     kf_row_list rivals = kf_rows_in(result, KF_RIVALS);
-    for (int place = 0; place < rivals.count; place++) {
+    if (!rivals.count) {
+        return;
+    }
+    int fastest = (int)(rivals.at[0] - result->rows);
+    unsigned all = streams_in(timer, KF_OVERALL);
+    unsigned searched = streams_in(timer, KF_SEARCHED);
+    result->rows[fastest].first = true;
+    for (int place = 1; place < rivals.count; place++) {
         int who = (int)(rivals.at[place] - result->rows);
-        int fastest = (int)(rivals.at[0] - result->rows);
-        double confidence = kf_confidence_among_pairs(rivals.count);
         kf_row *row = &result->rows[who];
-        row->first = true;
-        if (who != fastest) {
-            kf_figure overall =
-                kf_ratio_between(timer, who, fastest, streams_in(timer, KF_OVERALL), confidence);
-            row->over_fastest = judged(result, overall);
-            row->first = kf_verdict_on(overall.estimate, result->margin) != KF_SLOWER;
-        }
-        if (who != fastest && streams_in(timer, KF_SEARCHED)) {
+        double confidence = kf_confidence_among_pairs(rivals.count);
+        kf_figure overall = kf_ratio_between(timer, who, fastest, all, confidence);
+        row->over_fastest = judged(result, overall);
+        row->first = kf_verdict_on(overall.estimate, result->margin) != KF_SLOWER;
+        if (searched) {
             row->searched_over_fastest =
-                judged(result, kf_ratio_between(timer, who, fastest, streams_in(timer, KF_SEARCHED),
-                                                confidence));
+                judged(result, kf_ratio_between(timer, who, fastest, searched, confidence));
         }
     }
 }

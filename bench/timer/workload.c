@@ -1,6 +1,5 @@
 #include "bench/timer/workload.h"
 
-#include "base/array.h"
 #include "bench/timer/climber.h"
 #include "paste/puzzles.h"
 #include "plugin/build.h"

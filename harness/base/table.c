@@ -28,7 +28,8 @@ void kf_cells(kf_table *table, const char *cells) {
     }
 }
 
-void kf_end_row(kf_table *table) {
+// Adds empty cells up to the end of the row.
+static void end_row(kf_table *table) {
     while (table->count % (int)strlen(table->alignment) != 0) {
         kf_cell(table, "%s", "");
     }
@@ -69,24 +70,24 @@ static void print_html(const kf_table *table, kf_document document, int columns)
     fputs("</table></div>\n", out);
 }
 
-// A table in a terminal.
+// A table in a terminal. Its first column holds the rows' labels.
+enum { LABELS = 0 };
 typedef struct {
     const kf_table *table;
     int columns;
     int *widths;
     int gap;
-    int labels; // their column
 } layout;
 
-// The columns up to the labels, and then those from `first` to before `end`.
-static bool is_shown(const layout *l, int column, int first, int end) {
-    return column <= l->labels || (column >= first && column < end);
+// The labels, and then the columns from `first` to before `end`.
+static bool is_shown(int column, int first, int end) {
+    return column == LABELS || (column >= first && column < end);
 }
 
 static int width_of(const layout *l, int first, int end) {
     int width = INDENT - l->gap;
     for (int column = 0; column < l->columns; column++) {
-        if (is_shown(l, column, first, end)) {
+        if (is_shown(column, first, end)) {
             width += l->gap + l->widths[column];
         }
     }
@@ -95,7 +96,7 @@ static int width_of(const layout *l, int first, int end) {
 
 static bool a_value_has_a_space(const layout *l) {
     for (int i = 0; i < l->table->count; i++) {
-        if (i % l->columns != l->labels && strchr(l->table->cells[i], ' ')) {
+        if (i % l->columns != LABELS && strchr(l->table->cells[i], ' ')) {
             return true;
         }
     }
@@ -121,15 +122,15 @@ static void narrow(layout *l) {
     if (!a_value_has_a_space(l)) {
         l->gap = 1;
     }
-    int room = KF_TERMINAL_WIDTH - width_of(l, 0, l->columns) + l->widths[l->labels];
-    l->widths[l->labels] =
-        widest_cell(l, l->labels, room >= NARROWEST_LABELS ? room : WIDEST_REPEATED_LABELS);
+    int room = KF_TERMINAL_WIDTH - width_of(l, 0, l->columns) + l->widths[LABELS];
+    l->widths[LABELS] =
+        widest_cell(l, LABELS, room >= NARROWEST_LABELS ? room : WIDEST_REPEATED_LABELS);
 }
 
 static void print_plain_row(FILE *out, const layout *l, char *const *cells, int first, int end) {
     int spaces = INDENT; // are held back until text follows, so that no line ends in them
     for (int column = 0; column < l->columns; column++) {
-        if (!is_shown(l, column, first, end)) {
+        if (!is_shown(column, first, end)) {
             continue;
         }
         int slack = l->widths[column] - kf_text_width(cells[column]);
@@ -164,10 +165,9 @@ static void print_plain(const kf_table *table, FILE *out, int columns) {
         l.widths[column] = widest_cell(&l, column, INT_MAX);
     }
     if (table->fits) {
-        l.labels = (int)strcspn(table->alignment, "l");
         narrow(&l);
     }
-    int first = l.labels + 1;
+    int first = LABELS + 1;
     do {
         int end = end_of_part(&l, first);
         for (int row = 0; row < table->count; row += columns) {
@@ -180,7 +180,7 @@ static void print_plain(const kf_table *table, FILE *out, int columns) {
 }
 
 static void print_and_empty(kf_table *table, kf_document document) {
-    kf_end_row(table);
+    end_row(table);
     int columns = (int)strlen(table->alignment);
     switch (document.markup) {
     case KF_PLAIN:

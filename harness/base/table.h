@@ -9,7 +9,7 @@ typedef struct {
     char **cells;
     int count;
 
-    // In a terminal, keep within its width. The first 'l' column holds the rows' labels. A label
+    // In a terminal, keep within its width. The first column holds the rows' labels. A label
     // that is too long gets a line of its own, and columns that are too many go on below.
     bool fits;
 } kf_table;
@@ -19,9 +19,6 @@ KF_PRINTF(2) void kf_cell(kf_table *table, const char *format, ...);
 
 // Adds several cells of our own text, parted by "|".
 void kf_cells(kf_table *table, const char *cells);
-
-// Adds empty cells up to the end of the row.
-void kf_end_row(kf_table *table);
 
 // Prints the table, as Markdown or for a terminal, and frees its cells.
 void kf_table_print(kf_table *table, FILE *out, bool markdown);

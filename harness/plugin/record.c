@@ -38,7 +38,7 @@ json_t *kf_record_of(const kf_build *build) {
                      kf_json_text(kf_build_commit(build).text));
 }
 
-void kf_print_json_line(const json_t *result, int digits) {
-    json_dumpf(result, stdout, (size_t)JSON_REAL_PRECISION(digits));
-    putchar('\n');
+void kf_print_json_line(FILE *out, const json_t *result, int digits) {
+    json_dumpf(result, out, (size_t)JSON_REAL_PRECISION(digits));
+    fputc('\n', out);
 }

@@ -24,7 +24,7 @@ json_t *kf_record_of(const kf_build *build);
 
 json_t *kf_json_text(const char *text);
 
-// To standard output. With 0 `digits`, numbers keep all of theirs.
-void kf_print_json_line(const json_t *result, int digits);
+// With 0 `digits`, numbers keep all of theirs.
+void kf_print_json_line(FILE *out, const json_t *result, int digits);
 
 #endif
