@@ -12,14 +12,46 @@ static void flush_answers(void) {
     kf_flush_to(answers);
 }
 
+typedef struct {
+    const char *name, *path;
+    bool explain, colour;
+    bool answer; // to the last puzzle
+} solver;
+
+static bool solve(const kf_record *record, void *context) {
+    solver *solving = context;
+    const kf_puzzle *puzzle = &record->puzzle;
+    solving->answer = kf_guarded_call(record);
+    fputs(solving->answer ? "true\n" : "false\n", answers);
+    if (solving->explain) {
+        fputc('\n', answers);
+        kf_draw(answers, puzzle, solving->colour);
+        if (solving->answer != kf_reference(&puzzle->key, &puzzle->lock)) {
+            fprintf(answers,
+                    "\n%s is wrong here: its answer contradicts the drawing. The rule says %s.\n",
+                    kf_word_to_paste(solving->name).text, solving->answer ? "false" : "true");
+        }
+        fputc('\n', answers);
+    }
+    return !ferror(answers);
+}
+
+// The reference takes fifty times as long as all else on a stored line, which cannot be misread. So
+// there it is asked only if the build and the line disagree.
+static void check_answer(const kf_record *record, void *context) {
+    const solver *solving = context;
+    if (!record->is_stored || record->opens != solving->answer) {
+        kf_check_stated_answer(solving->path, record);
+    }
+}
+
 static int run(const kf_command *command, int argc, char **argv) {
-    const char *name = "kf_opens";
-    bool explain = false;
+    solver solving = {.name = "kf_opens"};
     double timeout;
     const kf_option options[] = {
-        {"--impl", "BUILD", "the build that answers (default: kf_opens)", .text = &name},
+        {"--impl", "BUILD", "the build that answers (default: kf_opens)", .text = &solving.name},
         {"--explain", NULL, "draw the placement that opens the lock, or the closest one",
-         .flag = &explain},
+         .flag = &solving.explain},
         kf_timeout_option(&timeout),
         {0},
     };
@@ -27,27 +59,14 @@ static int run(const kf_command *command, int argc, char **argv) {
     kf_argv_split(&again, "keyfit solve");
     kf_argv_extend(&again, &(kf_argv){argv, argc});
     int operands = kf_parse_options(command, options, argc, argv);
-    answers = kf_guard(name, timeout, &again);
-    kf_input input = kf_input_open(operands ? argv[0] : NULL);
-    kf_reader_converse(input.reader, flush_answers);
-    bool colour = kf_wants_colour(answers);
-    kf_record record;
-    while (!ferror(answers) && kf_input_next(&input, &record)) {
-        bool answer = kf_guarded_call(&record);
-        fputs(answer ? "true\n" : "false\n", answers);
-        if (explain) {
-            fputc('\n', answers);
-            kf_draw(answers, &record.puzzle, colour);
-            if (answer != kf_reference(&record.puzzle.key, &record.puzzle.lock)) {
-                fprintf(
-                    answers,
-                    "\n%s is wrong here: its answer contradicts the drawing. The rule says %s.\n",
-                    kf_word_to_paste(name).text, answer ? "false" : "true");
-            }
-            fputc('\n', answers);
-        }
+    answers = kf_guard(solving.name, timeout, &again);
+    solving.path = operands ? argv[0] : NULL;
+    solving.colour = kf_wants_colour(answers);
+    kf_listener listener = {solve, check_answer, flush_answers, &solving};
+    kf_text error = kf_read_file_of_puzzles(solving.path, &listener);
+    if (error.text[0]) {
+        kf_die("%s", error.text);
     }
-    kf_input_close(&input);
     flush_answers();
     return KF_EXIT_OK;
 }

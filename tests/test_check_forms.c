@@ -49,7 +49,25 @@ TEST(encodings_and_line_ends_do_not_matter) {
         wide[2 + 2 * i] = source.text[i];
     }
     passes(write_bytes(kf_scratch_folder().text, "a.js", wide, 2 + 2 * length), "[]");
-    assert_has(fails_at_once(saved("a.py", python_with("    " CP949_KEY)), "crash").json, "'열쇠'");
+}
+
+// The second name passes for a sign in UTF-8, and the third is in Latin-1.
+TEST(a_name_in_a_legacy_encoding_is_still_a_name) {
+    const char *names = "    " CP949_KEY " = \xc2\xa6 = caf\xe9 = key; key = " CP949_KEY;
+    passes(saved("a.py", python_with(names)), "[]");
+    passes(saved("a.java", edited(right("java"), "class Solution {",
+                                  "class Solution { char " CP949_KEY " = '\xa1\xe1';")),
+           "[]");
+    const char *said = fails_at_once(saved("a.py", python_with("    " CP949_KEY)), "crash").json;
+    assert_has(said, "'_xBF_xAD_xBC_xE8'");
+    assert_has(said, "iconv -f CP949 -t UTF-8 <");
+}
+
+TEST(utf_16_without_its_mark_is_refused_with_the_line_that_mends_it) {
+    kf_text path = write_bytes(kf_scratch_folder().text, "a.py", u"def solution", 24);
+    outcome result = keyfit("check", path.text);
+    assert_status(result, 2);
+    assert_has(result.out, "iconv -f UTF-16LE -t UTF-8 <");
 }
 
 TEST(names_stay_text_and_the_folder_is_left_alone) {
@@ -267,6 +285,8 @@ int main(void) {
         cmocka_unit_test(encodings_and_line_ends_do_not_matter),
         cmocka_unit_test(names_stay_text_and_the_folder_is_left_alone),
         cmocka_unit_test(a_name_in_cp949_gets_through_run),
+        cmocka_unit_test(a_name_in_a_legacy_encoding_is_still_a_name),
+        cmocka_unit_test(utf_16_without_its_mark_is_refused_with_the_line_that_mends_it),
         cmocka_unit_test(java_may_have_a_package_any_class_a_main_and_tests),
         cmocka_unit_test(java_may_be_bare_methods_under_another_name),
         cmocka_unit_test(cpp_may_have_a_main_and_lack_its_headers),

@@ -18,25 +18,44 @@
 enum { MOST_RECORDS = 8 };
 
 typedef struct {
-    kf_record records[MOST_RECORDS + 1];
+    kf_record records[MOST_RECORDS];
     int count;
     kf_text error; // empty if there is none
 } reading;
 
+static inline bool keep_record(const kf_record *record, void *context) {
+    reading *result = context;
+    assert_true(result->count < MOST_RECORDS);
+    result->records[result->count++] = *record;
+    return true;
+}
+
+static inline void keep_answer(const kf_record *record, void *context) {
+    reading *result = context;
+    result->records[result->count - 1] = *record;
+}
+
 // It closes the file.
 static inline reading read_to_end(int file) {
-    kf_reader *reader = kf_reader_open(file);
     reading result = {0};
-    kf_read_status status = KF_READ_PUZZLE;
-    while ((status = kf_reader_next(reader, &result.records[result.count])) == KF_READ_PUZZLE) {
-        assert_true(++result.count <= MOST_RECORDS);
-    }
-    if (status == KF_READ_ERROR) {
-        result.error = kf_format("%s", kf_reader_error(reader));
-    }
-    kf_reader_close(reader);
+    kf_listener listener = {keep_record, keep_answer, .context = &result};
+    result.error = kf_read_puzzles(file, NULL, &listener);
     close(file);
     return result;
+}
+
+// True if it holds no other puzzle, whether or not a refusal follows.
+static inline bool holds_only(const reading *result, const kf_puzzle *puzzle) {
+    for (int i = 0; i < result->count; i++) {
+        if (!kf_puzzle_equal(&result->records[i].puzzle, puzzle)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline bool holds_only_the_example(const reading *result) {
+    return holds_only(result, &(kf_puzzle){grid_of("... #.. .##"), grid_of("### ##. #.#")});
 }
 
 static inline reading read_bytes(const void *bytes, size_t length) {

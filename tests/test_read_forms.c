@@ -6,16 +6,6 @@
 #define KEY_BRACES "{{0,0,0},{1,0,0},{0,1,1}}"
 #define LOCK_BRACES "{{1,1,1},{1,1,0},{1,0,1}}"
 
-static bool holds_only_the_example(const reading *result) {
-    const kf_puzzle example = {grid_of("... #.. .##"), grid_of("### ##. #.#")};
-    for (int i = 0; i < result->count; i++) {
-        if (!kf_puzzle_equal(&result->records[i].puzzle, &example)) {
-            return false;
-        }
-    }
-    return !*result->error.text;
-}
-
 // Each text comes with the answer that it states for each puzzle: t, f, or - for none.
 static void check_texts(const char *const (*texts)[2], size_t count) {
     int wrong = 0;
@@ -25,7 +15,8 @@ static void check_texts(const char *const (*texts)[2], size_t count) {
         for (int j = 0; j < result.count; j++) {
             answers[j] = "-ft"[result.records[j].has_opens + result.records[j].opens];
         }
-        if (!holds_only_the_example(&result) || strcmp(answers, texts[i][0]) != 0) {
+        if (!holds_only_the_example(&result) || *result.error.text ||
+            strcmp(answers, texts[i][0]) != 0) {
             print_error("%s\n=> \"%s\" %s\n\n", texts[i][1], answers, result.error.text);
             wrong++;
         }
@@ -146,7 +137,7 @@ TEST(the_fuzzers_seeds) {
         size_t length = 0;
         char *bytes = kf_read_file(paths[i].text, &length);
         reading result = read_bytes(bytes, length);
-        if (!holds_only_the_example(&result)) {
+        if (!holds_only_the_example(&result) || *result.error.text) {
             fail_msg("%s: %s", paths[i].text, result.error.text);
         }
         free(bytes);

@@ -15,7 +15,7 @@ static const refusal refusals[] = {
     {0, "\n// key = " KEY "\n// lock = " LOCK "\n",
      "line 2: no puzzle: the only grids are in comments"},
     {0, "/*\n" KEY_ROWS "\n" LOCK_ROWS "*/", "line 1: no puzzle: the only grids are in comments"},
-    {0, "# 0 0 0\n# 1 0 0\n# 0 1 1\n", "Grids in comments are not read"},
+    {0, "# 0 0 0\n# 1 0 0\n# 0 1 1\n", "line 1: no puzzle: the only grids are in comments"},
 
     {2, STORED STORED "not json\n" STORED, "line 3: \"not json\" is not a puzzle"},
     {1, STORED "\n# fine\noops", "line 4: \"oops\" is not a puzzle"},
@@ -35,7 +35,7 @@ static const refusal refusals[] = {
     {0, "[[0,10,0]]", "the cell \"10\""},
     {0, "[[0,0.5,0]]", "the cell \"0.5\""},
     {0, "[[true,false,true]]", "the cell \"true\""},
-    {0, "[[0,\a\xff,0]]", "the cell \"\uFFFD\uFFFD\""},
+    {0, "[[0,\a\xff,0]]", "the cell \"?\uFFFD\""},
     {0, "[[0,가나다라마바사아자차카타]]", "the cell \"가나다라마바사아자차…\""},
     {0, "[[0,,0]]", "\",\" in the key; expected a cell, 0 or 1"},
     {0, "0 0 0\n1 x 0\n0 1 1\n\n" LOCK_ROWS, "line 2: the key has the cell \"x\""},

@@ -78,9 +78,9 @@ static void put_puzzle(FILE *out, const form *style, const kf_puzzle *puzzle) {
 typedef enum { UTF8, UTF16_LE, UTF16_BE, CP949, ENCODINGS } encoding;
 
 static void put_character(FILE *out, encoding as, wchar_t code) {
-    static const wchar_t korean[] = L"입력값기댓〉열쇠자물키와×\u00a0";
+    static const wchar_t korean[] = L"입력값기댓〉열쇠자물키와×";
     static const char cp949[] = "\xc0\xd4\xb7\xc2\xb0\xaa\xb1\xe2\xb4\xf1\xa1\xb5\xbf\xad\xbc\xe8"
-                                "\xc0\xda\xb9\xb0\xc5\xb0\xbf\xcd\xa1\xbf\xa1\xa1";
+                                "\xc0\xda\xb9\xb0\xc5\xb0\xbf\xcd\xa1\xbf";
     if (as == UTF16_LE || as == UTF16_BE) {
         fputc(as == UTF16_LE ? code & 0xff : code >> 8, out);
         fputc(as == UTF16_LE ? code >> 8 : code & 0xff, out);
@@ -94,11 +94,11 @@ static void put_character(FILE *out, encoding as, wchar_t code) {
 static reading read_as_saved(kf_random *random, const char *text) {
     encoding as = (encoding)kf_below(random, ENCODINGS);
     bool crlf = kf_percent(random, 30);
-    bool no_break = kf_percent(random, 20);
+    bool no_break = as != CP949 && kf_percent(random, 20);
     char *bytes = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&bytes, &length);
-    if (as != CP949 && kf_percent(random, 50)) {
+    if (as == UTF16_LE || as == UTF16_BE || (as == UTF8 && kf_percent(random, 50))) {
         put_character(out, as, 0xfeff);
     }
     while (*text) {
@@ -162,11 +162,6 @@ TEST(the_fast_path_agrees_on_damaged_lines) {
         reading general = read_text(text);
         memmove(line - 1, line, strlen(line) + 1);
         reading fast = read_text(text);
-        if (!*fast.error.text && strstr(general.error.text, "cannot be decoded")) {
-            // The fast path does not decode a puzzle's name, so damage there does it no harm.
-            assert_true(kf_puzzle_equal(&fast.records[fast.count - 1].puzzle, &puzzle));
-            continue;
-        }
         assert_string_equal(fast.error.text, general.error.text);
         assert_int_equal(fast.count, general.count);
         assert_true(kf_puzzle_equal(&fast.records[fast.count - 1].puzzle,

@@ -7,16 +7,18 @@
 
 #include <pthread.h>
 
+static void check_case(const kf_record *record, void *count, kf_text *error) {
+    (void)error;
+    assert_true(record->has_opens);
+    assert_int_equal(kf_reference(&record->puzzle.key, &record->puzzle.lock), record->opens);
+    assert_int_equal(kf_opens(&record->puzzle.key, &record->puzzle.lock), record->opens);
+    *(int *)count += 1;
+}
+
 TEST(the_named_cases_get_their_answers) {
-    kf_input input = kf_input_open("tests/cases.jsonl");
-    kf_record record;
     int count = 0;
-    for (; kf_input_next(&input, &record); count++) {
-        assert_true(record.has_opens);
-        assert_int_equal(kf_reference(&record.puzzle.key, &record.puzzle.lock), record.opens);
-        assert_int_equal(kf_opens(&record.puzzle.key, &record.puzzle.lock), record.opens);
-    }
-    kf_input_close(&input);
+    kf_text error;
+    assert_true(kf_load_records("tests/cases.jsonl", 100, check_case, &count, &error));
     assert_int_equal(count, 13);
 }
 

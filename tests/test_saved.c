@@ -84,7 +84,7 @@ TEST(the_fields_survive_pretty_printing_and_utf_16) {
     static const char *const filters[] = {
         "sed 's/[[{,]/&\\n  /g; s/[]}]/\\n&/g; s/:/: /g'",
         "iconv -t UTF-16",
-        "iconv -t UTF-16BE",
+        "{ printf '\\376\\377'; iconv -t UTF-16BE; }",
     };
     kf_text path = file_of(SAVED);
     for (int i = 0; i < KF_COUNT(filters); i++) {

@@ -5,118 +5,82 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#define REPLACEMENT "\uFFFD"
+
 // The C library's own. The toolchain's <iconv.h> is GNU libiconv's, which renames these and would
-// be one more library for an installed keyfit to carry.
+// be one more library for a worker to load.
 void *iconv_open(const char *to, const char *from);
 size_t iconv(void *converter, char **from, size_t *left, char **to, size_t *room);
 int iconv_close(void *converter);
 
-static const struct {
-    const char *name;
-    size_t unit; // bytes in the shortest character
-} encodings[] = {
-    [KF_UTF8] = {"UTF-8", 1},
-    [KF_CP949] = {"CP949", 1},
-    [KF_UTF16_LE] = {"UTF-16LE", 2},
-    [KF_UTF16_BE] = {"UTF-16BE", 2},
-};
-
-kf_decoder kf_decoder_open(kf_encoding encoding) {
-    void *converter = iconv_open("UTF-8", encodings[encoding].name);
-    if ((intptr_t)converter == -1) {
-        kf_die("cannot read text in %s: iconv: %s. Save the file as UTF-8",
-               encodings[encoding].name, strerror(errno));
+kf_utf16 *kf_utf16_open(const char *start, size_t length) {
+    if (length < KF_MARK_LENGTH || (memcmp(start, "\xff\xfe", KF_MARK_LENGTH) != 0 &&
+                                    memcmp(start, "\xfe\xff", KF_MARK_LENGTH) != 0)) {
+        return NULL;
     }
-    return (kf_decoder){encoding, converter};
+    void *converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) {
+        kf_die("cannot read text in UTF-16: iconv: %s. Save the file as UTF-8", strerror(errno));
+    }
+    return converter;
 }
 
-void kf_decoder_close(kf_decoder *decoder) {
-    iconv_close(decoder->converter);
+void kf_utf16_close(kf_utf16 *converter) {
+    if (converter) {
+        iconv_close(converter);
+    }
 }
 
-size_t kf_decode_block(const kf_decoder *decoder, const char *bytes, size_t *left, bool is_last,
-                       char *text) {
+size_t kf_utf16_convert(kf_utf16 *converter, const char *bytes, size_t *left, char *text) {
     char *from = (char *)bytes;
     char *to = text;
-    size_t room = KF_MOST_GROWTH * *left;
-    while (*left && iconv(decoder->converter, &from, left, &to, &room) == (size_t)-1) {
-        bool is_cut_short = errno == EINVAL;
-        if (is_cut_short && !is_last) {
-            break;
-        }
-        size_t skipped = is_cut_short ? *left : encodings[decoder->encoding].unit;
-        from += skipped;
-        *left -= skipped;
-        *to++ = (char)KF_UNDECODABLE;
-        room--;
+    size_t room = 2 * *left;
+    while (iconv(converter, &from, left, &to, &room) == (size_t)-1 && errno == EILSEQ) {
+        from += sizeof(uint16_t); // half of a surrogate pair
+        *left -= sizeof(uint16_t);
+        to = stpcpy(to, REPLACEMENT);
+        room -= strlen(REPLACEMENT);
     }
     return (size_t)(to - text);
 }
 
-static bool is_valid_in(kf_encoding encoding, const char *bytes, size_t length) {
-    kf_decoder decoder = kf_decoder_open(encoding);
-    char *text = kf_allocate(length + 1, KF_MOST_GROWTH);
-    size_t written = kf_decode_block(&decoder, bytes, &length, false, text);
-    bool is_valid = !memchr(text, KF_UNDECODABLE, written);
-    free(text);
-    kf_decoder_close(&decoder);
-    return is_valid;
-}
-
-// The label 키 in CP949 is also the letter Ű in UTF-8, so it is no sign of UTF-8.
-static bool only_key_is_beyond_ascii(const char *bytes, size_t length) {
-    static const char key[] = "\xc5\xb0";
-    bool found = false;
-    for (size_t i = 0; i < length; i++) {
-        if (i + 1 < length && memcmp(bytes + i, key, 2) == 0) {
-            found = true;
-            i++;
-        } else if ((unsigned char)bytes[i] >= 0x80) {
-            return false;
-        }
-    }
-    return found;
-}
-
-kf_encoding kf_utf8_or_cp949(const char *bytes, size_t length) {
-    if (is_valid_in(KF_UTF8, bytes, length) && !only_key_is_beyond_ascii(bytes, length)) {
-        return KF_UTF8;
-    }
-    return is_valid_in(KF_CP949, bytes, length) ? KF_CP949 : KF_UTF8;
-}
-
-bool kf_is_utf16(const char *bytes, size_t length, kf_encoding *encoding) {
-    // Without a byte-order mark, it shows in the zero that is the high byte of an ASCII character.
-    size_t zeros[2] = {0}; // at even and at odd offsets
-    for (size_t i = 0; i < length && i < KF_UTF16_SAMPLE; i++) {
-        if (bytes[i] == 0) {
-            zeros[i % 2]++;
-        }
-    }
-    bool marked_little = length >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0;
-    bool marked_big = length >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0;
-    if (marked_little || (!marked_big && zeros[1] > 2 * zeros[0] + 1)) {
-        *encoding = KF_UTF16_LE;
-    } else if (marked_big || zeros[0] > 2 * zeros[1] + 1) {
-        *encoding = KF_UTF16_BE;
-    } else {
-        return false;
-    }
-    return true;
-}
-
 char *kf_decode_text(const char *bytes, size_t length) {
-    kf_encoding encoding;
-    if (!kf_is_utf16(bytes, length, &encoding)) {
-        encoding = kf_utf8_or_cp949(bytes, length);
+    char *text = kf_allocate(length + 1, 2);
+    kf_utf16 *converter = kf_utf16_open(bytes, length);
+    if (converter) {
+        length = kf_utf16_convert(converter, bytes, &(size_t){length}, text);
+    } else {
+        memcpy(text, bytes, length);
     }
-    kf_decoder decoder = kf_decoder_open(encoding);
-    char *text = kf_allocate(length + 1, KF_MOST_GROWTH);
-    size_t written = kf_decode_block(&decoder, bytes, &length, true, text);
-    kf_decoder_close(&decoder);
-    char *valid = memchr(text, '\0', written) ? NULL : kf_valid_utf8(text);
-    free(text);
-    return valid;
+    kf_utf16_close(converter);
+    if (strlen(text) < length) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
+
+// The copy lies beside the file, and keeps its ending.
+static kf_text how_to_mend(const char *condition, const char *encoding, const char *path) {
+    kf_text advice = kf_format("If it is %s, %s: iconv -f %s -t UTF-8", condition,
+                               path ? "this mends it" : "pipe it through", encoding);
+    if (path) {
+        const char *name = basename(path);
+        kf_text copy = {0};
+        kf_append(&copy, "%.*sutf8-%s", (int)(name - path), path, name);
+        kf_append(&advice, " <%s >%s", kf_word_to_paste(path).text,
+                  kf_word_to_paste(copy.text).text);
+    }
+    return advice;
+}
+
+kf_text kf_how_to_mend_cp949(const char *path) {
+    return how_to_mend("from Korean Windows", "CP949", path);
+}
+
+kf_text kf_how_to_mend_utf16(const char *path, bool starts_with_nul) {
+    return how_to_mend("UTF-16 without a byte-order mark",
+                       starts_with_nul ? "UTF-16BE" : "UTF-16LE", path);
 }
 
 int kf_utf8_character(const char *text, size_t length, uint32_t *code) {
@@ -125,12 +89,17 @@ int kf_utf8_character(const char *text, size_t length, uint32_t *code) {
     utf8proc_ssize_t used =
         utf8proc_iterate((const utf8proc_uint8_t *)text,
                          length < LONGEST ? (utf8proc_ssize_t)length : LONGEST, &found);
-    *code = (uint32_t)found;
+    *code = used < 0 ? 0 : (uint32_t)found;
     return used < 0 ? 0 : (int)used;
 }
 
+bool kf_is_utf8(const char *text, size_t length) {
+    return utf8proc_decompose((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, NULL, 0,
+                              0) >= 0;
+}
+
 char *kf_valid_utf8(const char *text) {
-    char *valid = kf_allocate(strlen(text) + 1, KF_MOST_GROWTH);
+    char *valid = kf_allocate(strlen(text) + 1, strlen(REPLACEMENT));
     char *to = valid;
     while (*text) {
         uint32_t code = 0;
@@ -139,7 +108,7 @@ char *kf_valid_utf8(const char *text) {
             to = mempcpy(to, text, (size_t)length);
             text += length;
         } else {
-            to = stpcpy(to, "\uFFFD");
+            to = stpcpy(to, REPLACEMENT);
             text++;
         }
     }

@@ -1,6 +1,7 @@
 # The reader's own libFuzzer target. It has its own copy of the reader, built with sanitizers.
 set(reader_sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 file(GLOB reader_sources CONFIGURE_DEPENDS harness/paste/*.c)
+list(FILTER reader_sources EXCLUDE REGEX "/puzzles\\.c$")
 add_library(fuzzed_reader STATIC EXCLUDE_FROM_ALL
   ${reader_sources} harness/puzzle/grid.c harness/puzzle/invalid.c harness/base/encoding.c)
 # Comparison tracing costs several times what it finds: the seeds already hold the reader's words.

@@ -36,7 +36,7 @@ endfunction()
 kf_library(reference FOLDERS reference)
 kf_library(base FOLDERS harness/base USES kf::jansson kf::utf8proc m)
 kf_library(puzzle FOLDERS harness/puzzle USES kf_base)
-kf_library(paste FOLDERS harness/paste USES kf_puzzle)
+kf_library(paste FOLDERS harness/paste USES kf_puzzle kf_reference)
 kf_library(search FOLDERS harness/search USES kf_puzzle)
 kf_library(plugin FOLDERS harness/plugin USES kf_puzzle ${CMAKE_DL_LIBS})
 kf_library(runner FOLDERS harness/runner

@@ -1,44 +1,38 @@
 #include "paste/draft.h"
 
-void kf_refuse_cell(kf_source *source, const kf_grid_draft *draft, long line, kf_quotation cell) {
-    // In "# 0 1 0" the comment mark looks like a drawing's bump.
-    bool is_commented = draft->form == KF_DRAWN && kf_among(cell.text[1], "01");
-    kf_refuse(source, line, "the %s has the cell %s; a cell must be %s%s",
-              kf_role_name(draft->likely), cell.text,
-              draft->form == KF_DRAWN ? ". or # in a drawing (0 or 1)" : "0 or 1",
-              is_commented ? ". Grids in comments are not read" : "");
-}
-
-static int mark_of(kf_span cell) {
-    if (kf_is_word(cell, "#")) {
-        return KF_BUMP;
+int kf_cell_of(kf_span cell, bool is_drawn) {
+    const char *marks = is_drawn ? ".#" : "01";
+    if (!cell.length || (cell.text[0] != marks[0] && cell.text[0] != marks[1])) {
+        return -1;
     }
-    return kf_is_word(cell, ".") ? KF_HOLE : -1;
+    if (cell.length > 4 && kf_is_word(kf_after(cell, cell.length - 4), " e+00 ")) {
+        cell.length -= 4;
+    }
+    for (size_t i = 1; i < cell.length; i++) {
+        if (is_drawn || cell.text[i] != (i == 1 ? '.' : '0')) {
+            return -1;
+        }
+    }
+    return cell.text[0] == marks[1];
 }
 
-void kf_add_cell(kf_source *source, kf_grid_draft *draft, kf_span cell) {
-    int value = draft->form == KF_DRAWN ? mark_of(cell) : kf_cell_of(cell);
+void kf_add_cell(kf_source *source, kf_draft_grid *draft, kf_span cell) {
+    int value = kf_cell_of(cell, draft->is_drawn);
     if (value < 0) {
-        kf_refuse_cell(source, draft, source->line, kf_quotation_of(cell));
+        kf_refuse(source, source->line, "the %s has the cell %s; a cell must be %s",
+                  kf_role_name(draft->likely), kf_quotation_of(cell).text,
+                  draft->is_drawn ? ". or # in a drawing (0 or 1)" : "0 or 1");
     } else if (draft->rows < KF_MAX_SIZE && draft->cells < KF_MAX_SIZE) {
         draft->grid.cell[draft->rows][draft->cells] = (uint8_t)value;
     }
     draft->cells++;
 }
 
-void kf_add_cells(kf_source *source, kf_grid_draft *draft, kf_span cells) {
-    while (cells.length) {
-        size_t length = kf_character_length(cells);
-        kf_add_cell(source, draft, (kf_span){cells.text, length});
-        cells = kf_after(cells, length);
-    }
-}
-
 static const char *plural(int count) {
     return count == 1 ? "" : "s";
 }
 
-void kf_finish_row(kf_source *source, kf_grid_draft *draft) {
+void kf_finish_row(kf_source *source, kf_draft_grid *draft) {
     draft->rows++;
     if (draft->rows == 1) {
         draft->grid.size = draft->cells;
@@ -51,7 +45,7 @@ void kf_finish_row(kf_source *source, kf_grid_draft *draft) {
     draft->cells = 0;
 }
 
-void kf_finish_grid(kf_source *source, const kf_grid_draft *draft) {
+void kf_finish_grid(kf_source *source, const kf_draft_grid *draft) {
     const char *name = kf_role_name(draft->likely);
     int size = draft->grid.size;
     if (!kf_is_square(draft)) {

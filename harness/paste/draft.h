@@ -2,38 +2,37 @@
 #ifndef KF_READ_DRAFT_H
 #define KF_READ_DRAFT_H
 
-#include "paste/source.h"
-#include "paste/words.h"
+#include "paste/phrase.h"
 #include "puzzle/grid.h"
 
-// A label that is not firm was only mentioned, perhaps by a title.
+// What the text before a grid says of it.
 typedef struct {
-    kf_role role;
-    bool firm;
-} kf_label;
-
-typedef enum { KF_LITERAL, KF_DIGITS, KF_DRAWN } kf_form;
+    kf_sense label; // or a mention, or a remark
+    kf_sense order; // a list, or unclear text
+    int joint;      // the mark that parts it from the grid before
+    bool in_code;   // so it is in no table's column
+} kf_lead;
 
 typedef struct {
     kf_grid grid; // its size is the length of the first row
-    kf_label label;
-    kf_role likely; // what messages call it
-    kf_form form;
+    kf_lead lead;
+    int likely; // the role that messages give it
+    enum { KF_LITERAL, KF_STACKED, KF_BESIDE } form;
+    bool is_drawn;
     long line;
     int rows, cells; // whole rows, and cells of the next
-} kf_grid_draft;
+} kf_draft_grid;
 
-static inline bool kf_is_square(const kf_grid_draft *draft) {
+static inline bool kf_is_square(const kf_draft_grid *draft) {
     return draft->rows == draft->grid.size;
 }
 
-void kf_add_cell(kf_source *source, kf_grid_draft *draft, kf_span cell);
+// 0 or 1, or -1 if it is no cell. A digit may be spelled as a float: 1.0, 1.0e+00.
+int kf_cell_of(kf_span cell, bool is_drawn);
 
-// Each character is a cell: 010 or .#.
-void kf_add_cells(kf_source *source, kf_grid_draft *draft, kf_span cells);
+void kf_add_cell(kf_source *source, kf_draft_grid *draft, kf_span cell);
 
-void kf_finish_row(kf_source *source, kf_grid_draft *draft);
-void kf_finish_grid(kf_source *source, const kf_grid_draft *draft);
-void kf_refuse_cell(kf_source *source, const kf_grid_draft *draft, long line, kf_quotation cell);
+void kf_finish_row(kf_source *source, kf_draft_grid *draft);
+void kf_finish_grid(kf_source *source, const kf_draft_grid *draft);
 
 #endif

@@ -4,9 +4,13 @@
 
 #include "paste/pairs.h"
 
-// Does the bracket that comes next open a grid, good or bad?
-bool kf_at_literal(kf_source *source);
+// Does a grid, good or bad, open that far ahead?
+bool kf_is_literal(kf_source *source, size_t at);
 
-void kf_read_literal(kf_pairs *pairs);
+// Is the bracket that comes next a flat or an empty list? Where a grid must be, that is a bad one.
+bool kf_is_flat_list(kf_source *source);
+
+// Takes the grid whose bracket comes next.
+void kf_read_literal(kf_pairs *pairs, kf_lead lead);
 
 #endif

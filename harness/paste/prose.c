@@ -1,254 +1,381 @@
 #include "paste/prose.h"
 
 #include "paste/literal.h"
-#include "paste/scan.h"
+#include "paste/object.h"
+#include "paste/rows.h"
+#include "paste/tokens.h"
 
-static bool follows_grid(const kf_pairs *pairs) {
-    return pairs->grids && pairs->last_line == pairs->source->line;
+// A list starts with another bracket. Any bracket from ASIDE on may be a title's, and never close.
+typedef enum { OUTSIDE, BLOCK, LIST, ASIDE, CALL, SOLUTION } scope_kind;
+
+// The inside of a bracket, or the text outside any.
+typedef struct {
+    scope_kind kind;
+    int closer, depth;
+    long grids_before;
+    uint64_t function; // of a call
+    kf_lead lead;      // what the text before the bracket says of the grids in it
+    kf_phrase phrase;  // since the last grid or the line's start
+    bool follows_grid; // that phrase does
+    kf_sense reach;    // that grid's label, which reaches over a comma: "key: [[…]], [[…]]"
+} scope;
+
+static void read_text(kf_prose *prose, scope *in);
+
+static bool holds_grids(const kf_prose *prose, const scope *in) {
+    return prose->pairs->grids > in->grids_before;
 }
 
-static void read_label(kf_prose *prose, kf_pairs *pairs, kf_role role, bool exact) {
-    bool beside_last = prose->last_role && !prose->assigned && prose->words_after <= 1;
-    if (beside_last && prose->last_role == role) { // 열쇠(key)
+static kf_sense firmer(kf_sense near, kf_sense far) {
+    return far.kind > near.kind ? far : near;
+}
+
+// What is said of a grid that starts here.
+static kf_lead lead_of(const kf_prose *prose, const scope *in) {
+    const kf_phrase *phrase = &in->phrase;
+    long line = prose->pairs->source->line;
+    kf_lead lead = in->lead;
+    lead.label = firmer(prose->label, lead.label);
+    lead.in_code |= strchr(phrase->letters, '=') != NULL;
+    lead.joint = phrase->joint ? phrase->joint : ' ';
+    lead.joint = prose->pairs->last_line == line ? lead.joint : '\n';
+    kf_sense own = kf_sense_of(phrase, true, line);
+    if (own.kind >= KF_UNCLEAR) {
+        lead.order = firmer(own, lead.order);
+        lead.label = (kf_sense){0};
+    } else if (kf_holds_only(phrase->letters, ",&")) {
+        lead.label = firmer(lead.label, in->reach);
+    } else if (in->kind != SOLUTION || phrase->last != ',') { // solution(key, [[…]])
+        lead.label = firmer(own, lead.label);
+    }
+    return lead;
+}
+
+// Starts a new phrase after grids that had this lead.
+static void pass_grids(kf_prose *prose, scope *in, kf_lead lead) {
+    if (lead.order.kind == KF_LIST && lead.order.role == KF_LOCK && !in->depth && !lead.in_code) {
+        // "lock, key: [[…]], [[…]]" may be meant for the next lines too.
+        prose->pairs->heading = (kf_sense){KF_UNCLEAR, .line = lead.order.line};
+        prose->pairs->heading_grids = -1;
+    }
+    in->reach = lead.label.kind == KF_LABEL ? lead.label : (kf_sense){0};
+    prose->label = lead.label.is_plural && !in->depth ? in->reach : (kf_sense){0};
+    prose->above = in->phrase = (kf_phrase){0};
+    in->follows_grid = true;
+}
+
+// A phrase that leads to no grid on its line is a label or a header for those below, or a title.
+// Two labels in a row are a header that was pasted a cell to a line, or the fields of a struct.
+static void look_below(kf_prose *prose, const kf_phrase *phrase, kf_sense said) {
+    kf_sense heading = said;
+    if (kf_names_grid(said) && prose->above.letters[0] && said.role != prose->label.role) {
+        kf_add_letters(&prose->above, ",");
+        kf_add_letters(&prose->above, phrase->letters);
+        heading = kf_sense_of(&prose->above, false, prose->label.line);
+    }
+    if (heading.kind == KF_LIST || heading.kind == KF_UNCLEAR) {
+        kf_set_heading(prose->pairs, heading);
+    }
+    if (said.kind >= KF_LABEL || prose->label.kind != KF_LABEL) {
+        bool is_label = said.kind <= KF_LABEL && heading.kind != KF_LIST;
+        prose->label = is_label ? said : (kf_sense){0};
+        prose->above = is_label && kf_names_grid(said) ? *phrase : (kf_phrase){0};
+    }
+}
+
+static void end_phrase(kf_prose *prose, scope *in) {
+    kf_pairs *pairs = prose->pairs;
+    const kf_phrase *phrase = &in->phrase;
+    kf_sense said = kf_sense_of(phrase, false, pairs->source->line);
+    bool trails = in->follows_grid && phrase->last != ':';
+    bool is_cell = trails && phrase->joint &&
+                   (in->lead.order.kind == KF_LIST || pairs->heading.kind == KF_LIST);
+    if (trails && !is_cell && kf_names_grid(said)) {
+        kf_label_last_grid(pairs, said);
+    } else if (!is_cell && strpbrk(phrase->letters, "KLTw")) {
+        look_below(prose, phrase, said);
+    }
+    if (!in->follows_grid && strchr(phrase->letters, 'w') && !strpbrk(phrase->letters, "KLtf")) {
+        pairs->early_answer = 0; // it was a variable in some code
+    }
+    in->phrase = (kf_phrase){0};
+}
+
+// "true" or "false" has just been taken. It is an answer after an answer's label, or by itself.
+static void read_truth(kf_prose *prose, scope *in, char truth) {
+    kf_pairs *pairs = prose->pairs;
+    const char *letters = in->phrase.letters;
+    bool has_label = strchr(letters, 'a') && in->phrase.last != 'w' &&
+                     (in->kind != BLOCK || holds_grids(prose, in));
+    if (strchr(letters, '!') || !(has_label || !strpbrk(letters, in->follows_grid ? "w" : "w="))) {
         return;
     }
-    bool is_header =
-        exact && !prose->in_column && prose->column && prose->column != role && !prose->assigned;
-    if (is_header) { // key (int[][]) | lock (int[][])
-        pairs->lock_first = role == KF_KEY;
+    if (in->follows_grid) {
+        end_phrase(prose, in);
     }
-    prose->column = exact && !prose->in_column ? role : KF_NO_ROLE;
-    prose->listed = beside_last || is_header;
-    prose->joined = beside_last && (prose->joined || prose->words_after);
-    prose->last_role = role;
-    prose->words_after = 0;
-    prose->exact = exact;
-    prose->assigned = false;
-    pairs->label = (kf_label){prose->listed ? KF_NO_ROLE : role, false};
+    size_t end = kf_past_any(pairs->source, 0, " \t,;|." KF_QUOTES);
+    bool starts_row = !has_label && !kf_is_line_end(kf_peek(pairs->source, end));
+    if (in->follows_grid && !has_label && pairs->count == 1) {
+        kf_end_pair(pairs);
+    } else if (pairs->count == 1 || !pairs->grids ||
+               (!in->follows_grid && (pairs->answers_lead || starts_row))) {
+        kf_release_pair(pairs);
+        pairs->early_answer = truth;
+    } else {
+        kf_state_answer(pairs, truth == 't');
+    }
 }
 
-static void read_assignment(kf_prose *prose, kf_pairs *pairs, int mark) {
-    if (!prose->last_role) {
+static void read_comment(kf_prose *prose, scope *in, kf_span text) {
+    kf_source *source = prose->pairs->source;
+    bool is_row =
+        text.length > 6 && kf_is_made_of(text, "#/*01, \t\n") && !kf_is_made_of(text, "#/* \t\n");
+    if (!prose->commented_grid && (is_row || memmem(text.text, text.length, "[[", 2) ||
+                                   memmem(text.text, text.length, "{{", 2))) {
+        prose->commented_grid = source->line;
+    }
+    kf_sense said = kf_sense_of_comment(text, source->line);
+    kf_span word = kf_trimmed(text, "#/*=:->() \t");
+    kf_take(source, text.length);
+    bool trails = in->follows_grid && kf_token_at(source, 0).kind != KF_OPENER;
+    if (trails && kf_is_word(word, " true false ")) {
+        read_truth(prose, in, kf_letters_of(word).text[0]);
+    } else if (trails && said.kind && said.kind <= KF_LABEL) {
+        kf_label_last_grid(prose->pairs, said);
+    } else if (said.kind && !trails && !strpbrk(in->phrase.letters, "KL")) {
+        look_below(prose, &(kf_phrase){.letters = {(char)said.role}}, said);
+    }
+}
+
+// A function's brackets hold no grid, but they may list its parameters. If the lock is first,
+// that also leaves the order of any bare grids in doubt.
+static void note_parameters(kf_prose *prose, const scope *in) {
+    kf_pairs *pairs = prose->pairs;
+    const char *letters = in->phrase.letters;
+    if (!strchr(letters, KF_KEY) || !strchr(letters, KF_LOCK)) {
         return;
     }
-    if (mark == '=' && prose->listed && !prose->joined && !prose->assigned && !prose->words_after) {
-        kf_settle_pair(pairs);
-        pairs->lock_first_once = prose->last_role == KF_KEY; // lock, key = …
+    kf_sense list = {KF_LIST, *strpbrk(letters, "KL"), .line = pairs->source->line};
+    if (in->kind == SOLUTION && list.role == KF_LOCK && prose->solution_line) {
+        kf_refuse_late_order(pairs->source, list.line, prose->solution_line);
+    } else if (in->kind == SOLUTION) {
+        bool is_plain = prose->solution.kind
+                            ? prose->solution.kind == KF_LIST && prose->solution.role == list.role
+                            : list.role == KF_KEY || !strchr(letters, '=');
+        prose->solution = is_plain ? list : (kf_sense){KF_UNCLEAR, .line = list.line};
     }
-    // "key: int[][] =" names a grid, and so does "myKey ="; before a colon only the bare label
-    // does.
-    bool names_grid = !prose->words_after && prose->exact;
-    if (mark == '=') {
-        names_grid = !prose->words_after || prose->assigned;
+    if (list.role == KF_LOCK && !strchr(letters, '=')) {
+        prose->lock_first = in->function;
     }
-    if (pairs->label.role && names_grid) {
-        pairs->label.firm = true;
+    // Once grids have had those labels, these are their variables.
+    bool are_variables = pairs->grids && pairs->assumed_line != pairs->record.line;
+    if (list.role == KF_LOCK && !are_variables) {
+        kf_set_heading(pairs, (kf_sense){KF_UNCLEAR, .line = list.line});
     }
-    prose->assigned = true;
-    prose->wants_grid = pairs->label.firm && prose->exact;
 }
 
-static void read_answer(const kf_prose *prose, kf_pairs *pairs, bool opens) {
+// Takes a bracket that opens neither a grid nor an object, and all that it holds.
+static void read_inside(kf_prose *prose, scope *out, scope in) {
+    kf_pairs *pairs = prose->pairs;
     kf_source *source = pairs->source;
-    if (prose->after_answer_label) {
-        if (pairs->grids < 2) {
-            pairs->answers_lead = true;
+    int opener = kf_peek(source, 0);
+    long line = source->line;
+    // A "{" that starts a line may be an object that was cut short.
+    bool must_close =
+        in.kind == LIST || (opener == '{' && !out->depth && kf_peek_before(source, 0) == '\n');
+    kf_sense waiting = prose->label;
+    kf_lead lead = in.lead;
+    prose->label = (kf_sense){0};
+    if (lead.label.kind != KF_LABEL) { // a mention is of the first grid at most
+        prose->label = lead.label;
+        in.lead.label = (kf_sense){0};
+    }
+    if (lead.order.is_plural) { // the brackets in "locks, keys = […], […]" hold no puzzles
+        in.lead.order.kind = KF_UNCLEAR;
+    }
+    kf_enter_bracket(source, out->depth);
+    read_text(prose, &in);
+    if (kf_peek(source, 0) == in.closer) {
+        kf_take(source, 1);
+    } else if (must_close) {
+        kf_refuse_unclosed(source, opener, line);
+    }
+    if (holds_grids(prose, &in)) {
+        end_phrase(prose, &in);
+        pass_grids(prose, out, lead);
+        bool is_labelled = pairs->held[0].lead.label.kind == KF_LABEL;
+        if (in.kind == SOLUTION) {
+            kf_end_table(pairs);
+            prose->solution_line =
+                prose->solution.line || is_labelled ? prose->solution_line : line;
         }
-        if (pairs->answers_lead && !follows_grid(pairs)) {
+        kf_end_bracket(pairs, in.grids_before,
+                       in.kind == SOLUTION || (in.kind == LIST && !is_labelled));
+        if (pairs->is_whole) {
             kf_release_pair(pairs);
         }
-        if (pairs->answers_lead || pairs->count == 2) {
-            kf_state_answer(pairs, opens);
-        }
-    } else if (!prose->words && follows_grid(pairs)) {
-        if (pairs->count == 2) {
-            kf_state_answer(pairs, opens);
-        }
-        kf_end_pair(pairs);
-    } else if (!prose->words && pairs->count == 2 && source->line <= pairs->last_line + 1) {
-        int next = kf_peek(source, kf_past_any(source, 0, " \t,;\""));
-        if (next == '\n' || next == KF_END) {
-            kf_state_answer(pairs, opens);
-        }
+        return;
+    }
+    prose->label = waiting;
+    if (in.kind >= CALL) {
+        note_parameters(prose, &in);
+    } else { // without a label, it is a unit or a remark
+        kf_add_letters(&out->phrase, strpbrk(in.phrase.letters, "KLo") ? in.phrase.letters : "y");
+        out->phrase.is_plural |= in.phrase.is_plural && strpbrk(in.phrase.letters, "KL");
     }
 }
 
-static void read_word(kf_prose *prose, kf_pairs *pairs, size_t length) {
-    kf_span word = kf_span_ahead(pairs->source, 0, length);
-    kf_role role = kf_role_within(word);
-    bool exact = kf_role_of(kf_trimmed(word, "_0123456789"));
-    int truth = kf_truth_of(word);
-    bool is_number = kf_is_digit(word.text[0]) || kf_is_word(word, "x m n mxm nxn");
-    bool is_call = kf_is_word(word, "solution");
-    bool is_answer_label = kf_is_answer_label(word);
-    kf_take(pairs->source, length);
-    if (role) {
-        read_label(prose, pairs, role, exact);
-    } else if (truth >= 0) {
-        read_answer(prose, pairs, truth);
-    } else if (is_call) {
-        *prose = (kf_prose){.words = 1};
-        pairs->lock_first = false;
-        pairs->label = (kf_label){0};
-    } else if (!is_number) {
-        prose->words++;
-        prose->words_after++;
-    }
-    prose->in_column = true;
-    prose->after_call = is_call;
-    prose->after_answer_label = is_answer_label;
-}
-
-// A literal's first row, or a bare row of cells.
-static bool looks_like_cells(kf_span text) {
-    int cells = 0;
-    bool opened = true;
-    for (size_t i = 0; i < text.length && cells < KF_MIN_SIZE; i++) {
-        if (text.text[i] == '0' || text.text[i] == '1') {
-            if (opened) {
-                cells++;
-            }
-        } else if (!kf_among(text.text[i], "#/*,;| \t")) {
-            opened = kf_is_opener(text.text[i]) || text.text[i] == '\n';
-            cells = 0;
-        }
-    }
-    return cells == KF_MIN_SIZE;
-}
-
-// A comment counts only if it is a label or an answer and nothing more.
-static void read_comment(kf_prose *prose, kf_pairs *pairs, size_t length) {
+// `kind` is ASIDE, unless a function's name has come before it.
+static void read_bracket(kf_prose *prose, scope *out, scope_kind kind) {
+    kf_pairs *pairs = prose->pairs;
     kf_source *source = pairs->source;
-    bool before_grid = kf_is_opener(kf_peek(source, kf_past_any(source, length, " ")));
-    kf_span text = kf_trimmed(kf_span_ahead(source, 0, length), "#/*=:->()0123456789x \t");
-    if (!source->commented_grid && looks_like_cells(kf_span_ahead(source, 0, length))) {
-        source->commented_grid = source->line;
+    const kf_phrase *phrase = &out->phrase;
+    int opener = kf_peek(source, 0);
+    kf_lead lead = lead_of(prose, out);
+    bool wants_grid = phrase->last ? kf_among(phrase->last, ":=") && lead.label.kind == KF_LABEL &&
+                                         !phrase->is_plural && !phrase->has_part
+                                   : out->kind == SOLUTION && !holds_grids(prose, out);
+    if (kf_is_literal(source, 0) || (wants_grid && kf_is_flat_list(source))) {
+        kf_read_literal(pairs, lead);
+        prose->has_grids = true;
+        pass_grids(prose, out, lead);
+        return;
     }
-    kf_role role = kf_role_of(text);
-    if (role && follows_grid(pairs) && !before_grid) {
-        if (pairs->count && !pairs->held[pairs->count - 1].label.firm) {
-            pairs->held[pairs->count - 1].label = (kf_label){role, true};
-        }
-    } else if (role && !prose->last_role) {
-        pairs->label = (kf_label){role, true};
-    } else if (kf_truth_of(text) >= 0 && follows_grid(pairs) && pairs->count == 2) {
-        kf_state_answer(pairs, kf_truth_of(text));
+    if (kf_is_object(source,
+                     out->kind == LIST || (!out->depth && kf_peek_before(source, 0) == '\n'))) {
+        kf_read_object(pairs, out->depth);
+        pass_grids(prose, out, (kf_lead){0});
+        return;
     }
-    prose->after_answer_label = false;
-    kf_take(source, length);
+    bool holds_brackets = kf_code_at(source, 1).kind == KF_OPENER;
+    if (opener == '{') {
+        kind = BLOCK; // of code, which no label reaches into, unless it is a value
+        lead = holds_brackets || kf_among(phrase->last, ":=y") ? lead : (kf_lead){.in_code = true};
+    } else if (opener == '[' && holds_brackets) {
+        kind = LIST;
+    } else if (kind == SOLUTION) {
+        lead.label = (kf_sense){0};
+        lead.order = prose->solution.line ? prose->solution : (kf_sense){KF_LIST, .role = KF_KEY};
+    } else if (kind == CALL && prose->called == prose->lock_first) {
+        lead.order = (kf_sense){KF_LIST, .role = KF_LOCK};
+    }
+    lead.in_code |= kind >= CALL;
+    read_inside(prose, out,
+                (scope){kind, kf_closer_of(opener), out->depth + 1, pairs->grids, prose->called,
+                        .lead = lead});
 }
 
-// Where a grid must come, a flat or empty list is a bad one. Go's [][]int and [3][3]int are types.
-static bool at_flat_list(kf_source *source) {
-    if (kf_peek(source, 0) == '(') {
+// A function's name is a mere mention, and none at all where another word defines or asserts it.
+static void read_word(kf_prose *prose, scope *in, kf_span word) {
+    kf_source *source = prose->pairs->source;
+    kf_letters letters = kf_letters_of(word);
+    bool is_solution = kf_is_word(word, " solution ");
+    kf_take(source, word.length);
+    kf_token next = kf_token_at(source, 0);
+    if (next.first == '(' && (!next.start || is_solution) &&
+        !kf_holds_only(letters.text, "yse0c")) {
+        bool is_mention =
+            in->phrase.last != 'w' && strpbrk(letters.text, "KL") && !strchr(letters.text, '-');
+        prose->called = kf_hash(KF_HASH_START, word.text, word.length);
+        kf_add_letters(&in->phrase, is_mention ? letters.text : "");
+        kf_add_letters(&in->phrase, "w");
+        kf_take(source, next.start);
+        read_bracket(prose, in, is_solution ? SOLUTION : CALL);
+        return;
+    }
+    if (is_solution && next.first == '=') { // a lambda, whose parameters may be in any order
+        prose->solution = (kf_sense){.line = source->line};
+    }
+    if (kf_among(letters.text[0], "tf") && !strchr(letters.text, 'w')) {
+        read_truth(prose, in, letters.text[0]);
+    }
+    kf_add_letters(&in->phrase, letters.text);
+}
+
+// False if the scope ends with the line. A statement goes on after "=", and a bracket without grids
+// after a comma.
+static bool read_line_end(kf_prose *prose, scope *in) {
+    char last = in->phrase.last;
+    bool may_be_title = in->kind >= ASIDE && !holds_grids(prose, in);
+    bool goes_on = last == '=' || (may_be_title && (!last || last == ','));
+    if (may_be_title && !goes_on) {
         return false;
     }
-    size_t first = kf_past_blanks(source, 1);
-    int byte = kf_peek(source, first);
-    size_t end = kf_past_any(source, first, "0123456789");
-    bool is_type = kf_peek(source, end) == ']' &&
-                   (kf_peek(source, end + 1) == '[' || kf_is_letter(kf_peek(source, end + 1)));
-    return !is_type && (kf_is_digit(byte) || byte == ']' || byte == '}');
+    if (!goes_on) {
+        end_phrase(prose, in);
+    }
+    in->follows_grid = false;
+    in->reach = (kf_sense){0};
+    kf_take(prose->pairs->source, 1);
+    kf_release_pair(prose->pairs);
+    return goes_on || in->depth;
 }
 
-static void read_opener(kf_prose *prose, kf_nest *nest, bool wants_grid) {
-    kf_pairs *pairs = nest->pairs;
-    kf_source *source = pairs->source;
-    bool is_call = prose->after_call && kf_peek(source, 0) == '(';
-    if ((wants_grid && at_flat_list(source)) || kf_at_literal(source)) {
-        if (pairs->label.role && prose->exact && !prose->words) {
-            pairs->label.firm = true; // "key [[…]]" is as firm as "key = [[…]]"
+// True if it took any lines.
+static bool read_rows(kf_prose *prose, scope *in) {
+    kf_pairs *pairs = prose->pairs;
+    long grids_before = pairs->grids;
+    bool took = kf_peek_before(pairs->source, 0) == '\n' && kf_read_rows(pairs, lead_of(prose, in));
+    if (pairs->grids > grids_before) {
+        prose->has_grids = true;
+        pass_grids(prose, in, pairs->held[pairs->count ? 0 : 1].lead);
+        in->follows_grid = false;
+        in->reach = (kf_sense){0};
+    }
+    return took;
+}
+
+// Up to the scope's closer, which it leaves.
+static void read_text(kf_prose *prose, scope *in) {
+    enum { LONGEST_STRING = 200, WIDE_GAP = 2 };
+    kf_source *source = prose->pairs->source;
+    for (bool goes_on = true; goes_on;) {
+        if (read_rows(prose, in)) {
+            goes_on = in->depth;
+            continue;
         }
-        if (pairs->label.firm) {
-            kf_settle_pair(pairs);
+        kf_token token = kf_token_at(source, 0);
+        kf_span text = kf_text_of(source, token);
+        if (token.start >= WIDE_GAP && token.kind == KF_WORD && in->phrase.last &&
+            !kf_among(in->phrase.last, ":=")) {
+            kf_add_letters(&in->phrase, ",");
         }
-        kf_read_literal(pairs);
-        *prose = (kf_prose){0};
-        return;
-    }
-    kf_open_bracket(nest, is_call);
-    prose->after_call = false;
-    prose->wants_grid = is_call;
-    if (nest->objects) {
-        *prose = (kf_prose){0};
-    }
-}
-
-// Quotes mean nothing here, since a table may quote its grids. But "a # b" starts no comment.
-static size_t past_quote(kf_source *source) {
-    size_t end = kf_past_string(source, 0, 200);
-    const char *text = kf_ahead(source);
-    bool hides_comment = memchr(text, '#', end) || memchr(text, '/', end);
-    bool holds_grid = memmem(text, end, "[[", 2) || memmem(text, end, "{{", 2);
-    return hides_comment && !holds_grid ? end : 1;
-}
-
-static void read_mark(kf_prose *prose, kf_pairs *pairs, int mark) {
-    kf_source *source = pairs->source;
-    bool compares = mark == '=' && prose->last_role && prose->words &&
-                    (kf_among(source->previous, "=!") || kf_peek(source, 1) == '=');
-    if ((mark == '=' && !compares) || mark == ':') {
-        read_assignment(prose, pairs, mark);
-    } else if (mark == '!' && !prose->last_role) { // != true
-        prose->words++;
-    } else if (mark == ';' && prose->assigned) {
-        pairs->label.firm = false;
-    }
-    prose->joined = true;
-    kf_take(source, kf_is_quote(mark) ? past_quote(source) : 1);
-}
-
-void kf_step_in_prose(kf_prose *prose, kf_nest *nest) {
-    kf_pairs *pairs = nest->pairs;
-    kf_source *source = pairs->source;
-    int byte = kf_peek(source, 0);
-    if (byte == '\t' || byte == '|') {
-        prose->in_column = false;
-    }
-    if (byte == ' ' || byte == '\t' || byte == ',') {
-        kf_take(source, 1);
-        return;
-    }
-    bool wants_grid = prose->wants_grid;
-    prose->wants_grid = false;
-    size_t word = kf_past_word(source, 0);
-    size_t comment = kf_past_comment(source, 0);
-    if (word) {
-        if (prose->assigned && !prose->words_after && kf_is_digit(byte) && !prose->exact) {
-            pairs->label.firm = false; // lock_size = 3
+        kf_take(source, token.start);
+        if (token.kind == KF_TEXT_END || (in->depth && token.first == in->closer)) {
+            goes_on = false;
+        } else if (token.kind == KF_LINE_END) {
+            goes_on = read_line_end(prose, in);
+        } else if (token.kind == KF_WORD) {
+            read_word(prose, in, text);
+        } else if (token.kind == KF_OPENER) {
+            read_bracket(prose, in, ASIDE);
+        } else if (token.kind == KF_COMMENT) {
+            read_comment(prose, in, text);
+        } else {
+            source->quoted =
+                source->quoted ? source->quoted : kf_past_string(source, 0, LONGEST_STRING);
+            kf_add_text(&in->phrase, text);
+            kf_take(source, text.length);
         }
-        read_word(prose, pairs, word);
-    } else if (comment) {
-        read_comment(prose, pairs, comment);
-    } else if (kf_is_opener(byte)) {
-        read_opener(prose, nest, wants_grid);
-    } else if (kf_among(byte, ")]}")) {
-        kf_close_bracket(nest);
-        prose->joined = true;
-    } else {
-        read_mark(prose, pairs, byte);
     }
 }
 
-void kf_end_prose_line(kf_prose *prose, kf_nest *nest) {
-    kf_pairs *pairs = nest->pairs;
-    kf_role alone = KF_NO_ROLE; // the label, if the line holds nothing else
-    if (prose->exact && !prose->assigned && !prose->words) {
-        alone = pairs->label.role;
+void kf_read_line(kf_prose *prose) {
+    scope outside = {OUTSIDE, .grids_before = prose->pairs->grids};
+    read_text(prose, &outside);
+    end_phrase(prose, &outside); // the last line may have no end
+}
+
+// Text after the last grid may show that an order was wrongly assumed: a loop over "lock, key", or
+// labels that stand under their grids.
+void kf_end_prose(kf_prose *prose) {
+    kf_pairs *pairs = prose->pairs;
+    kf_end_pair(pairs);
+    bool is_list = kf_may_put_lock_first(pairs->heading) && pairs->heading_grids == pairs->grids;
+    bool is_caption = prose->label.kind == KF_LABEL && prose->label.role == KF_KEY &&
+                      pairs->held[1].lead.label.kind == KF_LABEL;
+    if (pairs->assumed_line && (is_list || (is_caption && prose->label.line > pairs->last_line))) {
+        kf_refuse_late_order(pairs->source, is_list ? pairs->heading.line : prose->label.line,
+                             pairs->assumed_line);
     }
-    if (alone && prose->above && alone != prose->above) { // a table pasted one cell to a line
-        pairs->lock_first = prose->above == KF_LOCK;
-    } else if (alone) {
-        pairs->label.firm = true;
-    }
-    if (prose->words && !prose->last_role && !pairs->label.firm) {
-        pairs->label = (kf_label){0};
-    }
-    // A title's bracket ends with its line.
-    while (nest->depth && nest->frames[nest->depth - 1].kind == KF_REMARK &&
-           nest->frames[nest->depth - 1].grids_before == pairs->grids) {
-        nest->depth--;
-    }
-    kf_settle_pair(pairs);
-    *prose = (kf_prose){.above = alone};
 }

@@ -1,26 +1,25 @@
-// Titles, code and tables: the text around literals, read for its labels and stated answers.
+// Titles, tables and code: the text around grids, read for its labels, lists and stated answers.
 #ifndef KF_READ_PROSE_H
 #define KF_READ_PROSE_H
 
-#include "paste/nest.h"
+#include "paste/pairs.h"
 
-// What this line has held since its start or its last grid. Zeroed at each.
 typedef struct {
-    int words;         // other than labels and numbers
-    kf_role last_role; // the last label, `words_after` words ago
-    int words_after;
-    bool exact, assigned; // that label is a word by itself; "=" or ":" has followed it
-    bool listed;          // both labels came in a row, as in a title or in "key, lock ="
-    bool joined;          // more than a comma has followed that label
-    bool after_call, after_answer_label, wants_grid;
-    bool in_column; // a word has come since the last tab or bar
-    kf_role column; // the last label that began a column
-    kf_role above;  // the line above was this label and nothing more
+    kf_pairs *pairs;
+    kf_sense label;     // from the lines above, for the next grid
+    kf_phrase above;    // the line that gave it
+    kf_sense solution;  // the order in which `solution` takes its grids
+    long solution_line; // of a call that came before any list of its parameters, or 0
+    uint64_t called,
+        lock_first;      // hashes of functions' names: the last, and the last that takes it so
+    long commented_grid; // the line of the first comment that seems to hold a grid, or 0
+    bool has_grids;      // outside objects
 } kf_prose;
 
-// Takes one word, grid, comment or mark, but not a line end.
-void kf_step_in_prose(kf_prose *prose, kf_nest *nest);
+// Takes a line, and any more that its brackets, its statement or its grid run on to.
+void kf_read_line(kf_prose *prose);
 
-void kf_end_prose_line(kf_prose *prose, kf_nest *nest);
+// Refuses what the end of the text leaves undone.
+void kf_end_prose(kf_prose *prose);
 
 #endif

@@ -1,82 +1,84 @@
 #include "paste/puzzles.h"
 
+#include "reference/reference.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool open_input(const char *path, kf_input *input, kf_text *error) {
-    *input = (kf_input){.name = "standard input", .fd = STDIN_FILENO};
-    if (path && strcmp(path, "-") != 0) {
-        *input = (kf_input){.name = path, .fd = open(path, O_RDONLY | O_CLOEXEC)};
-    }
-    if (input->fd == STDIN_FILENO && kf_input_is_closed()) {
-        kf_append(error, "cannot read standard input: it is closed");
-        return false;
-    }
-    if (input->fd < 0) {
-        kf_append(error, "cannot read %s: %s", input->name, strerror(errno));
-        return false;
-    }
-    input->reader = kf_reader_open(input->fd);
-    if (!input->reader) {
-        kf_die("out of memory");
-    }
-    return true;
+static bool is_standard_input(const char *path) {
+    return !path || strcmp(path, "-") == 0;
 }
 
-kf_input kf_input_open(const char *path) {
-    kf_input input;
+static const char *name_of(const char *path) {
+    return is_standard_input(path) ? "standard input" : path;
+}
+
+kf_text kf_read_file_of_puzzles(const char *path, const kf_listener *listener) {
     kf_text error = {0};
-    if (!open_input(path, &input, &error)) {
-        kf_die("%s", error.text);
+    bool is_piped = is_standard_input(path);
+    int fd = is_piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || (is_piped && kf_input_is_closed())) {
+        kf_append(&error, "cannot read %s: %s", name_of(path),
+                  is_piped ? "it is closed" : strerror(errno));
+        return error;
     }
-    return input;
+    kf_text refusal = kf_read_puzzles(fd, is_piped ? NULL : path, listener);
+    if (refusal.text[0]) {
+        kf_append(&error, "%s: %s", name_of(path), refusal.text);
+    }
+    if (!is_piped) {
+        close(fd);
+    }
+    return error;
 }
 
-bool kf_input_next(kf_input *input, kf_record *record) {
-    kf_read_status status = kf_reader_next(input->reader, record);
-    if (status == KF_READ_ERROR) {
-        kf_die("%s: %s", input->name, kf_reader_error(input->reader));
+void kf_check_stated_answer(const char *path, const kf_record *record) {
+    const kf_grid *key = &record->puzzle.key;
+    const kf_grid *lock = &record->puzzle.lock;
+    if (kf_reference(key, lock) == record->opens) {
+        return;
     }
-    return status == KF_READ_PUZZLE;
+    bool may_be_swapped = key->size == lock->size && kf_reference(lock, key) == record->opens;
+    kf_note("warning: %s: line %ld: the text states %s for this puzzle, but the rule says %s%s",
+            name_of(path), record->line, record->opens ? "true" : "false",
+            record->opens ? "false" : "true",
+            may_be_swapped ? ". It would agree if the key and the lock changed places" : "");
 }
 
-void kf_input_close(kf_input *input) {
-    kf_reader_close(input->reader);
-    if (input->fd != STDIN_FILENO) {
-        close(input->fd);
+typedef struct {
+    const char *path;
+    int count, most;
+    kf_keep_fn *keep;
+    void *loaded;
+    kf_text refusal;
+} loader;
+
+static bool load_record(const kf_record *record, void *context) {
+    loader *load = context;
+    if (load->count++ == load->most) {
+        kf_append(&load->refusal, "line %ld: this command takes at most %s puzzles", record->line,
+                  kf_commas((uint64_t)load->most).text);
+    } else {
+        load->keep(record, load->loaded, &load->refusal);
     }
+    return !load->refusal.text[0];
+}
+
+static void check_answer(const kf_record *record, void *context) {
+    kf_check_stated_answer(((loader *)context)->path, record);
 }
 
 bool kf_load_records(const char *path, int most, kf_keep_fn *keep, void *loaded, kf_text *error) {
-    *error = (kf_text){0};
-    kf_input input;
-    if (!open_input(path, &input, error)) {
-        return false;
+    loader load = {path, .most = most, .keep = keep, .loaded = loaded};
+    *error =
+        kf_read_file_of_puzzles(path, &(kf_listener){load_record, check_answer, .context = &load});
+    if (load.refusal.text[0]) {
+        *error = (kf_text){0};
+        kf_append(error, "%s: %s", name_of(path), load.refusal.text);
     }
-    kf_text reason = {0};
-    for (int count = 0; !reason.text[0]; count++) {
-        kf_record record;
-        kf_read_status status = kf_reader_next(input.reader, &record);
-        if (status == KF_READ_END) {
-            break;
-        }
-        if (status == KF_READ_ERROR) {
-            kf_append(&reason, "%s", kf_reader_error(input.reader));
-        } else if (count == most) {
-            kf_append(&reason, "line %ld: this command takes at most %s puzzles", record.line,
-                      kf_commas((uint64_t)most).text);
-        } else {
-            keep(&record, loaded, &reason);
-        }
-    }
-    kf_input_close(&input);
-    if (reason.text[0]) {
-        kf_append(error, "%s: %s", input.name, reason.text);
-        return false;
-    }
-    return true;
+    return !error->text[0];
 }
 
 typedef struct {

@@ -1,145 +1,154 @@
-// A line in the stored form takes the fast path. Any other is decoded, and then goes to the parser
-// of rows or, failing that, of prose. Both hand their grids to pairs.c.
 #include "paste/read.h"
 
+#include "paste/object.h"
 #include "paste/prose.h"
-#include "paste/rows.h"
 #include "paste/stored.h"
-#include "paste/stray.h"
+#include "paste/tokens.h"
 
 #include <stdlib.h>
 
-struct kf_reader {
-    bool in_line;
-    bool after_object; // the last line ended an object, so no earlier text bears on the next
-    bool any_puzzle;
-    kf_stray stray;
-    kf_prose prose;
-    kf_nest nest;
-    kf_pairs pairs;
-    kf_rows rows;
+typedef struct {
     kf_source source;
-};
+    kf_pairs pairs;
+    kf_prose prose;
 
-kf_reader *kf_reader_open(int fd) {
-    kf_reader *reader = calloc(1, sizeof *reader);
-    if (reader) {
-        kf_source_open(&reader->source, fd);
-        reader->pairs.source = &reader->source;
-        reader->nest.pairs = &reader->pairs;
-        reader->rows.pairs = &reader->pairs;
+    // In a file that is JSON lines from its first line on, a line of other text is a damaged
+    // puzzle. To skip it as a title would pair every later answer with the wrong line.
+    bool has_title;
+    long stray_line; // of such text, or 0
+    kf_quotation stray;
+} reader;
+
+// Call it before an object that starts a line, and at the end.
+static void refuse_stray(reader *r) {
+    if (r->stray_line && !r->prose.has_grids) {
+        kf_refuse(&r->source, r->stray_line,
+                  "%s is not a puzzle; the lines before it are JSON, so expected "
+                  "{\"key\":[[…]],\"lock\":[[…]]}, or a comment after #",
+                  r->stray.text);
     }
-    return reader;
 }
 
-void kf_reader_close(kf_reader *reader) {
-    kf_source_close(&reader->source);
-    free(reader);
+static void note_stray(reader *r, size_t start) {
+    kf_source *source = &r->source;
+    if (r->has_title || r->stray_line) {
+        return;
+    }
+    size_t end = start + 1;
+    while (end < start + sizeof r->stray.text && kf_peek(source, end) > '\n') {
+        end++;
+    }
+    kf_span text = kf_text_ahead(source, start, end);
+    if (!strpbrk(kf_letters_of((kf_span){text.text, kf_token_length(text)}).text, "atf")) {
+        r->stray = kf_quotation_of(text);
+        r->stray_line = source->line;
+    }
 }
 
-void kf_reader_converse(kf_reader *reader, void (*before_read)(void)) {
-    reader->source.before_read = before_read;
-    reader->pairs.prompt = true;
+static void read_line(reader *r) {
+    kf_source *source = &r->source;
+    size_t start = kf_past_any(source, 0, " \t,;");
+    long grids_before = r->pairs.grids;
+    if (kf_peek(source, start) == '{') {
+        refuse_stray(r);
+    } else if (kf_peek(source, start) > '\n' && !kf_among(kf_peek(source, start), "#/")) {
+        r->has_title |= !grids_before;
+        note_stray(r, start);
+    }
+    kf_read_line(&r->prose);
+    if (r->stray_line && r->pairs.grids > grids_before) { // so it was a title after all
+        r->has_title = true;
+        r->stray_line = 0;
+    }
 }
 
-const char *kf_reader_error(const kf_reader *reader) {
-    return reader->source.error;
-}
-
-static bool read_stored_line(kf_source *source, kf_record *record) {
-    while (kf_is_raw(source)) {
-        const uint8_t *text = (const uint8_t *)source->raw + source->raw_at;
+// Takes the line that comes next, unless it is not in the stored form.
+static bool take_stored_line(kf_source *source, kf_record *record) {
+    enum { LONGEST = 1 << 12 };
+    for (;;) {
+        const char *text = source->raw + source->raw_at;
         size_t left = source->raw_end - source->raw_at;
-        size_t length = kf_read_stored(text, left, record);
+        size_t length = kf_read_stored((const uint8_t *)text, left, record);
         if (length) {
             source->raw_at += length;
-            record->line = source->line++;
-            record->has_call_fields = false;
             return true;
         }
         // The line may only be cut short by the end of a read. If so, read on and try it again.
-        bool is_whole = left > KF_BATCH || memchr(text, '\n', left) || memchr(text, '\r', left);
-        if (is_whole || !kf_read_more(source)) {
-            break;
+        bool may_be_cut = left < LONGEST && (!left || text[0] == '{') &&
+                          !memchr(text, '\n', left) && !memchr(text, '\r', left) &&
+                          !memchr(text, '}', left);
+        if (!may_be_cut || !kf_read_more(source)) {
+            return false;
         }
     }
-    return false;
 }
 
-static void end_text(kf_reader *reader) {
-    kf_source *source = &reader->source;
-    kf_end_rows(&reader->rows);
-    kf_end_nest(&reader->nest);
-    kf_end_pair(&reader->pairs);
-    kf_watch_for_stray(&reader->stray, &reader->pairs);
-    if (reader->any_puzzle || reader->pairs.ready_count) {
-        return;
+// The fast path. It leaves all as kf_read_line would.
+static void read_stored_lines(reader *r) {
+    kf_source *source = &r->source;
+    kf_pairs *pairs = &r->pairs;
+    const kf_listener *listener = pairs->listener;
+    kf_record records[2]; // in turn, since a line that proves not to be stored spoils one
+    long count = 0;
+    while (!source->stopped && take_stored_line(source, &records[count % 2])) {
+        kf_record *record = &records[count % 2];
+        record->line = source->line++;
+        record->is_stored = true;
+        record->has_call_fields = false;
+        if (count++ == 0) {
+            refuse_stray(r);
+            kf_start_object(pairs);
+        }
+        source->stopped = source->stopped || !listener->on_puzzle(record, listener->context);
+        if (record->has_opens && !source->stopped) {
+            listener->on_answer(record, listener->context);
+        }
     }
-    if (source->commented_grid) {
-        kf_refuse(source, source->commented_grid,
+    if (count) {
+        pairs->record = records[(count - 1) % 2];
+        pairs->grids += 2 * count;
+        pairs->last_line = pairs->record.line;
+        r->prose.label = (kf_sense){0};
+        r->prose.above = (kf_phrase){0};
+        kf_forget(source);
+    }
+}
+
+static void refuse_empty_text(reader *r) {
+    kf_source *source = &r->source;
+    if (r->prose.commented_grid) {
+        kf_refuse(source, r->prose.commented_grid,
                   "no puzzle: the only grids are in comments, which are not read; take the comment "
                   "marks off");
-        return;
     }
-    long last_line = source->line;
-    if (last_line > 1 && source->previous == '\n') {
-        last_line--;
-    }
-    kf_refuse(source, last_line,
+    bool is_empty = source->end == 1;
+    kf_refuse(source, source->line - (!is_empty && kf_peek_before(source, 0) == '\n'),
               "%s; expected a key and a lock, as in {\"key\":[[…]],\"lock\":[[…]]}",
-              source->spent ? "no puzzle in the text" : "no puzzle: the input is empty");
+              is_empty ? "no puzzle: the input is empty" : "no puzzle in the text");
 }
 
-// Takes a row, a word, a grid or a mark. False once the text has ended.
-static bool step(kf_reader *reader) {
-    kf_source *source = &reader->source;
-    kf_nest *nest = &reader->nest;
-    int byte = kf_peek(source, 0);
-    bool after_object = reader->after_object && reader->in_line;
-    reader->after_object = false;
-    if (byte == KF_END) {
-        end_text(reader);
-        return false;
-    }
-    if (nest->objects) {
-        kf_step_in_object(nest);
-        reader->after_object = nest->depth == 0;
-    } else if (!reader->in_line) {
-        reader->in_line = true;
-        if (nest->depth == 0) {
-            kf_watch_for_stray(&reader->stray, &reader->pairs);
+kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
+    reader *r = kf_allocate(1, sizeof *r);
+    kf_source *source = &r->source;
+    kf_source_open(source, fd, path, listener->before_read);
+    r->pairs = (kf_pairs){.source = source, .listener = listener};
+    r->prose.pairs = &r->pairs;
+    for (;;) {
+        if (source->at == source->end && !source->after_return) {
+            read_stored_lines(r);
         }
-        kf_read_row_line(&reader->rows);
-    } else if (byte == '\n') {
-        kf_end_prose_line(&reader->prose, nest);
-        kf_take(source, 1);
-        reader->in_line = false;
-        reader->after_object = after_object;
-    } else {
-        kf_step_in_prose(&reader->prose, nest);
-    }
-    return true;
-}
-
-kf_read_status kf_reader_next(kf_reader *reader, kf_record *record) {
-    kf_pairs *pairs = &reader->pairs;
-    bool more = true;
-    while (more && !pairs->ready_count) {
-        if (reader->after_object && !reader->in_line && !reader->source.failed &&
-            read_stored_line(&reader->source, record)) {
-            return KF_READ_PUZZLE;
+        if (kf_peek(source, 0) == KF_END) {
+            break;
         }
-        more = step(reader);
-        if (pairs->prompt && pairs->settled && !reader->nest.objects) {
-            kf_release_pair(pairs);
-        }
+        read_line(r);
     }
-    if (!pairs->ready_count) {
-        return reader->source.failed ? KF_READ_ERROR : KF_READ_END;
+    kf_end_prose(&r->prose);
+    refuse_stray(r);
+    if (!r->pairs.grids) {
+        refuse_empty_text(r);
     }
-    *record = pairs->ready[0];
-    pairs->ready_count--;
-    memmove(pairs->ready, pairs->ready + 1, (size_t)pairs->ready_count * sizeof *record);
-    reader->any_puzzle = true;
-    return KF_READ_PUZZLE;
+    kf_text error = source->error;
+    kf_source_close(source);
+    free(r);
+    return error;
 }

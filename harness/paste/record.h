@@ -1,4 +1,4 @@
-// What the reader finds in a text: a puzzle, and what the text says about it.
+// What the reader finds in a text, and whom it tells.
 #ifndef KF_READ_RECORD_H
 #define KF_READ_RECORD_H
 
@@ -26,10 +26,21 @@ typedef struct {
 
 typedef struct {
     kf_puzzle puzzle;
-    bool has_opens, opens; // the answer that the text states, if it states one
     long line;             // where the puzzle starts, from 1
+    bool is_stored;        // it is a line in the stored form
+    bool has_opens, opens; // the answer that the text has stated so far
     bool has_call_fields;  // if not, `call_fields` is not set
     kf_value call_fields[KF_CALL_FIELDS];
 } kf_record;
+
+typedef struct {
+    // Gets each puzzle as soon as it is whole. False ends the reading.
+    bool (*on_puzzle)(const kf_record *record, void *context);
+    // Gets the last puzzle again if the text states its answer, which may be on a later line.
+    void (*on_answer)(const kf_record *record, void *context);
+    // Is called before any wait for input, unless it is NULL.
+    void (*before_read)(void);
+    void *context;
+} kf_listener;
 
 #endif

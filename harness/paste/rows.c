@@ -1,128 +1,178 @@
 #include "paste/rows.h"
 
-#include "paste/beside.h"
+#include "paste/line.h"
 
-// A lone "#####" or "..." decorates a title.
-static bool is_ornament(const kf_rows *rows) {
-    const kf_grid_draft *draft = &rows->drafts[0];
-    int bumps = 0;
-    int kept = kf_min(draft->grid.size, KF_MAX_SIZE);
-    for (int column = 0; column < kept; column++) {
-        bumps += draft->grid.cell[0][column];
-    }
-    return rows->open == 1 && draft->form == KF_DRAWN && draft->rows == 1 && !draft->label.firm &&
-           (bumps == 0 || bumps == kept);
+static bool is_empty(const kf_line *line) {
+    return line->length && !line->count && !line->label.kind;
 }
 
-static void refuse_stray(kf_rows *rows, const kf_grid_draft *draft) {
-    kf_source *source = rows->pairs->source;
-    if (rows->stray.good < rows->stray.cells) {
-        kf_refuse_cell(source, draft, rows->stray_line, rows->stray.first_bad);
-    } else {
-        kf_refuse(source, rows->stray_line, "the %s has rows of %d cells; its size must be 3 to 20",
-                  kf_role_name(draft->likely), rows->stray.cells);
-    }
+// True if it passed any empty rows.
+static bool next_line(kf_source *source, kf_line *line, bool pass_empty_rows) {
+    int taken = 0;
+    do {
+        kf_take(source, line->length);
+        kf_peek_line(source, 0, line);
+        taken++;
+    } while (pass_empty_rows && is_empty(line));
+    return taken > 1;
 }
 
-// A grid that is not square may have gone wrong earlier: a first row with a bad cell passes for a
-// title, and a grid that lacks a row runs on past an empty one.
-static void blame_earlier_line(kf_rows *rows) {
-    kf_grid_draft above = rows->drafts[0];
-    if (rows->rows_before_gap) {
-        above.rows = rows->rows_before_gap;
-    }
-    const kf_survey *stray = &rows->stray;
-    bool stray_fits = rows->stray_line == above.line - 1 && stray->cells == above.grid.size &&
-                      (stray->good || stray->numbers);
-    if (stray_fits && above.rows == above.grid.size - 1) {
-        refuse_stray(rows, &above);
-    } else if (rows->rows_before_gap) {
-        kf_finish_grid(rows->pairs->source, &above);
-    }
+static bool is_all_good(const kf_line *line) {
+    return line->count && line->good == line->count;
 }
 
-void kf_end_rows(kf_rows *rows) {
-    if (rows->open && !is_ornament(rows)) {
-        if (!kf_is_square(&rows->drafts[0])) {
-            blame_earlier_line(rows);
-        }
-        for (int i = 0; i < rows->open; i++) {
-            kf_add_grid(rows->pairs, &rows->drafts[i]);
-        }
-        rows->pairs->last_line = rows->last_row;
-        kf_settle_pair(rows->pairs);
-    }
-    rows->open = rows->rows_before_gap = 0;
+// A row, perhaps with bad cells; but "60059" is a title.
+static bool is_like_a_row(const kf_line *line) {
+    bool is_one_number = !line->narrowest_gap && line->count < 7 && 2 * line->good <= line->count;
+    return line->count >= 2 &&
+           (2 * line->good > line->count || (line->numbers == line->count && !is_one_number));
 }
 
-static bool is_unfinished(const kf_rows *rows) {
-    return rows->open && (rows->drafts[0].rows < rows->drafts[0].grid.size ||
-                          (rows->open == 2 && !kf_is_square(&rows->drafts[1])));
+// As "000 100 011" is.
+static bool is_whole_grid(const kf_line *line) {
+    return is_all_good(line) && !line->narrowest_gap &&
+           kf_run_end(line, kf_run_end(line, 0)) < line->count;
 }
 
-static void add_row(kf_rows *rows, int first, int end) {
-    kf_source *source = rows->pairs->source;
-    kf_add_fields(source, &rows->drafts[0], &rows->line, first, end);
-    rows->last_row = source->line;
-}
-
-// "000 100 011" is a whole grid.
-static bool read_grid_on_line(kf_rows *rows, kf_form form) {
-    const kf_line *line = &rows->line;
+// A title may hold numbers, "10" may count the puzzles, and "#####" may be an ornament. Such a line
+// is a row only if the next is like it.
+static bool starts_grid(kf_source *source, const kf_line *line) {
+    int marks = 0;
     for (int i = 0; i < line->count; i++) {
-        kf_span text = line->fields[i].text;
-        if (!kf_is_bare_row(text) || kf_cell_of(text) >= 0 || line->count < KF_MIN_SIZE) {
-            return false;
-        }
+        marks += line->cells[i].text.text[0] == '#';
     }
-    kf_end_rows(rows);
-    rows->drafts[0] = kf_start_grid(rows->pairs, form);
-    rows->open = 1;
-    for (int i = 0; i < line->count; i++) {
-        add_row(rows, i, i + 1);
+    bool is_ornament = line->is_drawn && (marks == 0 || marks == line->count) && !line->label.kind;
+    if (is_all_good(line) && !is_ornament &&
+        (line->count >= KF_MIN_SIZE || (line->count == 2 && line->narrowest_gap))) {
+        return true;
     }
-    kf_end_rows(rows);
-    return true;
+    if (!is_like_a_row(line) || (line->count < KF_MIN_SIZE && !is_all_good(line))) {
+        return false;
+    }
+    kf_line next;
+    size_t at = line->length;
+    for (kf_peek_line(source, at, &next); is_ornament && is_empty(&next);
+         kf_peek_line(source, at, &next)) {
+        at += next.length;
+    }
+    bool is_ragged_drawing = is_ornament && at == line->length && is_all_good(&next);
+    return is_like_a_row(&next) && next.is_drawn == line->is_drawn &&
+           (next.count == line->count || is_ragged_drawing) &&
+           (line->count >= KF_MIN_SIZE || is_all_good(&next));
 }
 
-static void read_row(kf_rows *rows, const kf_survey *survey) {
-    kf_pairs *pairs = rows->pairs;
-    kf_grid_draft *draft = &rows->drafts[0];
-    kf_form form = survey->drawn ? KF_DRAWN : KF_DIGITS;
-    kf_role label = rows->line.label;
-    bool full = rows->open && kf_is_square(draft);
-    bool key_is_full = full && pairs->sizes[0] && pairs->count != 1;
-    bool after_ornament =
-        is_ornament(rows) &&
-        (form != KF_DRAWN || (rows->rows_before_gap && survey->cells != draft->grid.size));
-    bool labels_new_grid = label && (full || label != draft->label.role);
-    if (key_is_full || after_ornament || labels_new_grid) {
-        kf_end_rows(rows);
+// Is this line one more row of the grid, good or bad?
+static bool goes_on(const kf_pairs *pairs, const kf_draft_grid *draft, const kf_line *line) {
+    if (line->label.kind && (kf_is_square(draft) || line->label.role != draft->likely)) {
+        return false;
     }
-    if (label && !rows->open) {
-        pairs->label = (kf_label){label, true};
+    if (!kf_is_square(draft)) {
+        return is_all_good(line) || is_like_a_row(line) ||
+               (line->count == draft->grid.size && line->good);
     }
-    if (!rows->open && pairs->lock_first && !pairs->label.role) {
-        kf_refuse(pairs->source, pairs->source->line,
-                  "ambiguous layout: a header names the lock first, but these rows are not side "
-                  "by side; label each grid");
+    bool lock_follows = pairs->sizes[0] && !pairs->count;
+    return !lock_follows && is_like_a_row(line) && line->is_drawn == draft->is_drawn &&
+           !is_whole_grid(line) && line->count >= KF_MIN_SIZE &&
+           (is_all_good(line) || line->count == draft->grid.size);
+}
+
+static void add_row(kf_source *source, kf_draft_grid *draft, const kf_line *line, int first,
+                    int end) {
+    for (int i = first; i < end; i++) {
+        int gap = i > first ? line->cells[i].gap : 0;
+        if (gap > line->narrowest_gap &&
+            (gap >= 2 * KF_DELIMITER || (!line->narrowest_gap && is_all_good(line)))) {
+            kf_refuse(
+                source, source->line,
+                "ambiguous layout: row %d of the %s has an empty cell; a cell must be 0 or 1, "
+                "and grids side by side need the header \"key lock\"",
+                draft->rows + 1, kf_role_name(draft->likely));
+        }
+        kf_add_cell(source, draft, line->cells[i].text);
     }
-    if (!is_unfinished(rows) && read_grid_on_line(rows, form)) {
-        return;
+    kf_finish_row(source, draft);
+}
+
+static void read_grid(kf_pairs *pairs, kf_line *line, kf_lead lead) {
+    kf_source *source = pairs->source;
+    lead.label = line->label.kind ? line->label : lead.label;
+    kf_draft_grid draft = kf_start_grid(pairs, lead);
+    draft.form = KF_STACKED;
+    draft.is_drawn = line->is_drawn;
+    kf_draft_grid before_gap = {0}; // a grid that lacks a row runs on past an empty one
+    bool has_more = !is_whole_grid(line);
+    for (int first = 0; !has_more && first < line->count; first = kf_run_end(line, first)) {
+        add_row(source, &draft, line, first, kf_run_end(line, first));
     }
-    if (!rows->open) {
-        *draft = kf_start_grid(pairs, form);
-        rows->open = 1;
-    } else if (kf_is_square(draft) || survey->cells != draft->grid.size) {
-        blame_earlier_line(rows);
+    kf_take(source, has_more ? 0 : line->length);
+    while (has_more) {
+        if (before_gap.rows && (kf_is_square(&draft) || line->count != draft.grid.size)) {
+            kf_finish_grid(source, &before_gap);
+        } else if (draft.rows >= KF_MIN_SIZE && kf_is_square(&draft)) {
+            kf_refuse(source, source->line,
+                      "ambiguous layout: the %s has rows of %d cells, but this is row %d; part "
+                      "grids with an empty row or a label, or lead with a line \"M N\"",
+                      kf_role_name(draft.likely), draft.grid.size, draft.rows + 1);
+        }
+        add_row(source, &draft, line, 0, line->count);
+        if (line->comment.kind == KF_LABEL && draft.lead.label.kind != KF_LABEL) {
+            draft.lead.label = line->comment;
+        }
+        if (next_line(source, line, !kf_is_square(&draft)) && !before_gap.rows) {
+            before_gap = draft;
+        }
+        has_more = goes_on(pairs, &draft, line);
     }
-    if (draft->rows >= KF_MIN_SIZE && kf_is_square(draft)) {
-        kf_refuse(pairs->source, pairs->source->line,
-                  "ambiguous layout: the %s has rows of %d cells, but this is row %d; part grids "
-                  "with an empty row or a label, or lead with a line \"M N\"",
-                  kf_role_name(draft->likely), draft->grid.size, draft->rows + 1);
+    kf_add_grid(pairs, &draft);
+}
+
+// Pictures are told apart by the gaps between them, since pasting often strips the indentation.
+// Digits count only under a header.
+static bool starts_two_grids(const kf_pairs *pairs, const kf_line *line) {
+    int middle = kf_run_end(line, 0);
+    if (line->label.kind || middle < KF_MIN_SIZE ||
+        kf_run_end(line, middle) - middle < KF_MIN_SIZE ||
+        kf_cell_of(line->cells[0].text, line->is_drawn) < 0 || line->good < 2 * KF_MIN_SIZE - 1) {
+        return false;
     }
-    add_row(rows, 0, rows->line.count);
+    bool under_header = pairs->heading.kind == KF_LIST;
+    return line->is_drawn ? under_header || line->narrowest_gap
+                          : under_header && !is_whole_grid(line);
+}
+
+static void read_two_grids(kf_pairs *pairs, kf_line *line) {
+    kf_source *source = pairs->source;
+    if (pairs->count) {
+        kf_end_pair(pairs);
+    }
+    kf_draft_grid drafts[2] = {kf_start_grid(pairs, (kf_lead){.joint = '='})};
+    drafts[0].form = KF_BESIDE;
+    drafts[0].is_drawn = line->is_drawn;
+    drafts[1] = drafts[0];
+    drafts[1].likely = kf_other_role(drafts[0].likely);
+    for (bool is_unfinished = true; is_unfinished ? line->count : is_like_a_row(line);) {
+        int cell = 0;
+        for (int i = 0; i < 2; i++) {
+            if (cell < line->count && (!drafts[i].rows || !kf_is_square(&drafts[i]))) {
+                add_row(source, &drafts[i], line, cell, kf_run_end(line, cell));
+                cell = kf_run_end(line, cell);
+            }
+        }
+        // What is left can only be a report's placement and its legend, with no "." and no digit.
+        for (int i = cell; i < line->count; i++) {
+            if (!cell || kf_among(line->cells[i].text.text[0], ".01")) {
+                kf_refuse(source, source->line,
+                          "ambiguous layout: %s belongs to neither grid of the two side by side, "
+                          "which are %d and %d wide and must be square",
+                          kf_quotation_of(line->cells[i].text).text, drafts[0].grid.size,
+                          drafts[1].grid.size);
+            }
+        }
+        is_unfinished = !kf_is_square(&drafts[0]) || !kf_is_square(&drafts[1]);
+        next_line(source, line, is_unfinished);
+    }
+    kf_add_grid(pairs, &drafts[0]);
+    kf_add_grid(pairs, &drafts[1]);
 }
 
 // The size that "4" or "N=4" gives, or -1.
@@ -130,152 +180,62 @@ static int size_of(kf_span text, const char *name) {
     if (text.length > 2 && kf_is_word((kf_span){text.text, 2}, name)) {
         text = kf_after(text, 2);
     }
-    if (text.length > 9 || !kf_is_made_of(text, "0123456789") || kf_is_bare_row(text)) {
-        return -1;
-    }
-    int size = 0;
-    for (size_t i = 0; i < text.length; i++) {
+    int size = text.length <= 9 && kf_is_made_of(text, "0123456789") ? 0 : -1;
+    for (size_t i = 0; size >= 0 && i < text.length; i++) {
         size = 10 * size + text.text[i] - '0';
     }
     return size;
 }
 
-static bool read_sizes(kf_rows *rows, const kf_survey *survey) {
-    const kf_field *fields = rows->line.fields;
-    if (rows->line.count != 2 || rows->line.label || survey->good == 2 || is_unfinished(rows)) {
+static bool read_sizes(kf_pairs *pairs, const kf_line *line) {
+    if (line->count != 2 || line->good == 2 || line->label.kind || !line->narrowest_gap) {
         return false;
     }
-    const int sizes[] = {size_of(fields[0].text, "M="), size_of(fields[1].text, "N=")};
+    const int sizes[] = {size_of(line->cells[0].text, " m= "),
+                         size_of(line->cells[1].text, " n= ")};
     if (sizes[0] < 0 || sizes[1] < 0) {
         return false;
     }
-    kf_pairs *pairs = rows->pairs;
-    kf_end_rows(rows);
     kf_end_pair(pairs);
     pairs->sizes_line = pairs->source->line;
     for (int i = 0; i < 2; i++) {
         pairs->sizes[i] = sizes[i];
-        if (pairs->sizes[i] < KF_MIN_SIZE || pairs->sizes[i] > KF_MAX_SIZE) {
+        if (sizes[i] < KF_MIN_SIZE || sizes[i] > KF_MAX_SIZE) {
             kf_refuse(pairs->source, pairs->sizes_line,
                       "the %s's size is given as %d; it must be 3 to 20", i ? "lock" : "key",
-                      pairs->sizes[i]);
+                      sizes[i]);
         }
     }
+    kf_take(pairs->source, line->length);
     return true;
-}
-
-static bool looks_like_row(const kf_survey *survey) {
-    return survey->cells >= 2 &&
-           (survey->numbers == survey->cells || 2 * survey->good > survey->cells);
-}
-
-// A title may hold numbers, so a line with a bad cell is a row only in a row's company.
-static bool is_row(const kf_rows *rows, const kf_survey *survey) {
-    const kf_line *line = &rows->line;
-    bool fits = rows->open && survey->cells == rows->drafts[0].grid.size;
-    kf_span first = line->fields[0].text;
-    if (!rows->open && first.length > 1 && first.text[0] == '#' && kf_is_digit(first.text[1])) {
-        return false; // "#10" numbers a puzzle
-    }
-    if (survey->good == survey->cells) {
-        // Alone, "1" or "10" counts the puzzles or gives a size.
-        return survey->cells >= KF_MIN_SIZE || (line->count > 1 && !survey->drawn) ||
-               is_unfinished(rows) || (survey->cells == 2 && first.text[0] == '0');
-    }
-    if (is_unfinished(rows) && !is_ornament(rows) && !line->label) {
-        return looks_like_row(survey) || (fits && survey->good) ||
-               survey->good >= rows->drafts[0].grid.size - 1;
-    }
-    return (line->count >= KF_MIN_SIZE && survey->numbers == survey->cells && survey->good) ||
-           (fits && 2 * survey->good > survey->cells);
-}
-
-static void note_stray(kf_rows *rows, const kf_survey *survey) {
-    kf_source *source = rows->pairs->source;
-    // Two such lines together are rows, unless they are a count and a size: "12" and "20".
-    bool follows_its_like =
-        rows->stray_line == source->line - 1 && rows->stray.cells == survey->cells;
-    bool all_good = rows->stray.good == survey->cells && survey->good == survey->cells;
-    if (follows_its_like && looks_like_row(survey) && looks_like_row(&rows->stray) &&
-        (survey->cells >= KF_MIN_SIZE || all_good)) {
-        kf_grid_draft draft = kf_start_grid(rows->pairs, survey->drawn ? KF_DRAWN : KF_DIGITS);
-        refuse_stray(rows, &draft);
-    }
-    rows->stray = *survey;
-    rows->stray_line = source->line;
 }
 
 // Under a wide drawing comes a third picture, which repeats the lock.
-static bool is_placement(const kf_rows *rows) {
-    const kf_field *fields = rows->line.fields;
-    if (rows->line.count < 3 || rows->line.label) {
+static bool skip_placement(kf_source *source, kf_line *line) {
+    if (line->count < KF_MIN_SIZE || !kf_is_word(line->cells[0].text, " closest opens ") ||
+        !kf_is_word(line->cells[1].text, " placement: with: ")) {
         return false;
     }
-    bool is_caption = kf_is_word(fields[0].text, "closest opens") &&
-                      kf_is_word(fields[1].text, "placement: with:");
-    return is_caption || (rows->in_placement && kf_is_word(fields[0].text, "_ o # X"));
-}
-
-// False unless the line starts two grids side by side, or goes on with them.
-static bool read_beside(kf_rows *rows, const kf_survey *survey) {
-    kf_source *source = rows->pairs->source;
-    if (!rows->open &&
-        kf_start_beside(rows->pairs, rows->drafts, &rows->line, rows->under_header)) {
-        rows->open = 2;
-    } else if (rows->open != 2 || (!is_unfinished(rows) && !looks_like_row(survey))) {
-        return false;
-    }
-    kf_add_beside(source, rows->drafts, &rows->line);
-    rows->last_row = source->line;
+    do {
+        next_line(source, line, false);
+    } while (line->count >= KF_MIN_SIZE && kf_is_word(line->cells[0].text, " _ o # x "));
     return true;
 }
 
-// False if the line is prose.
-static bool read_fields(kf_rows *rows) {
-    const kf_line *line = &rows->line;
-    kf_role first_column = kf_header_of(line);
-    rows->in_placement = !first_column && is_placement(rows);
-    if (first_column || rows->in_placement) {
-        kf_end_rows(rows);
-        rows->under_header = first_column != KF_NO_ROLE;
-        if (first_column) {
-            rows->pairs->lock_first = first_column == KF_LOCK;
-            rows->pairs->label = (kf_label){0};
-        }
+bool kf_read_rows(kf_pairs *pairs, kf_lead lead) {
+    kf_line line;
+    kf_peek_line(pairs->source, 0, &line);
+    if (read_sizes(pairs, &line) || skip_placement(pairs->source, &line)) {
         return true;
     }
-    if (!line->count) {
+    if (starts_two_grids(pairs, &line)) {
+        read_two_grids(pairs, &line);
+    } else if (starts_grid(pairs->source, &line)) {
+        read_grid(pairs, &line, lead);
+    } else {
         return false;
     }
-    kf_survey survey = kf_survey_of(line);
-    if (read_sizes(rows, &survey) || read_beside(rows, &survey)) {
-        return true;
-    }
-    if (rows->open < 2 && is_row(rows, &survey)) {
-        read_row(rows, &survey);
-        return true;
-    }
-    kf_end_rows(rows);
-    note_stray(rows, &survey);
-    return false;
-}
-
-void kf_read_row_line(kf_rows *rows) {
-    kf_source *source = rows->pairs->source;
-    bool is_plain = kf_peek_line(source, &rows->line);
-    if (is_plain && !rows->line.count && !rows->line.label) {
-        if (!is_unfinished(rows)) {
-            kf_end_rows(rows);
-        } else if (!rows->rows_before_gap && rows->open == 1) {
-            rows->rows_before_gap = rows->drafts[0].rows;
-        }
-    } else if (!is_plain || !read_fields(rows)) {
-        kf_end_rows(rows);
-        rows->in_placement = false;
-        if (!is_plain) {
-            rows->under_header = false;
-        }
-        return;
-    }
-    kf_take(source, rows->line.length);
+    pairs->last_line--; // the line after the rows has come
+    kf_release_pair(pairs);
+    return true;
 }

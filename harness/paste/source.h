@@ -1,4 +1,5 @@
-// The input as plain UTF-8 with "\n" line ends, in buffers of bounded size; and the first error.
+// The input as plain text, with "\n" line ends and no look-alike characters; and the first refusal.
+// Bytes that are not UTF-8 stay as they are, since they may spell a label in CP949.
 #ifndef KF_READ_SOURCE_H
 #define KF_READ_SOURCE_H
 
@@ -7,73 +8,60 @@
 enum {
     KF_END = -1,
     KF_MOST_TEXT = 1 << 20, // from the end of one puzzle to the end of the next
-    KF_RAW_ROOM = 1 << 16,
-    KF_RAW_PADDING = 64, // may be loaded, past the last raw byte
-    KF_BATCH = 1 << 12,  // bytes decoded in one go, at most
+    KF_READ_SIZE = 1 << 16,
 };
 
-// How much is known of the encoding.
-typedef enum {
-    KF_NOTHING_SEEN,
-    KF_ASCII_SO_FAR, // it is not UTF-16, and nothing yet tells UTF-8 from CP949
-    KF_CHOSEN,       // `decoder` is open
-} kf_encoding_stage;
+// Curly quotes close only their own kind, since a JSON string may hold them.
+enum { KF_CURLY_DOUBLE = 1, KF_CURLY_SINGLE = 2 };
 
 typedef struct {
     int fd;
+    const char *path; // NULL for standard input
     void (*before_read)(void);
-    bool ended, failed;
-    char error[320];
+    bool ended, stopped;
+    kf_text error;
 
-    kf_encoding_stage stage;
-    kf_decoder decoder;
-    bool after_return, in_escape;
-    int run_beyond_ascii;  // how many such characters have come in a row, up to 2
-    bool run_is_damaged;   // one of them could not be decoded
-    const char *nul_means; // what the first NUL in `text` stands for
+    kf_utf16 *converter; // NULL unless the input is UTF-16
+    char *wide;          // what it has yet to convert
+    size_t wide_length;
 
-    long line;           // of the next byte of text
-    long commented_grid; // the line of the first comment that seems to hold a grid, or 0
-    size_t spent;        // text taken since the last puzzle
-    int previous;        // the last byte taken
-
-    char *text; // decoded, from `at` to `end`; it grows with the longest look ahead
-    size_t at, end, room;
+    char *raw; // UTF-8 as it came, from `raw_at` to `raw_end`, with 64 bytes or more to spare
     size_t raw_at, raw_end;
-    char raw[KF_RAW_ROOM + KF_RAW_PADDING];
+    bool after_return;
+
+    char *text; // made plain, since the last puzzle. It is taken up to `at`, and seen up to `end`.
+    size_t at, end;
+    long line;     // of the next byte
+    size_t quoted; // how much of the text ahead is inside a string
 } kf_source;
 
-// `source` must be zeroed. The file stays the caller's to close.
-void kf_source_open(kf_source *source, int fd);
+// The file stays the caller's to close.
+void kf_source_open(kf_source *source, int fd, const char *path, void (*before_read)(void));
 void kf_source_close(kf_source *source);
 
-// Keeps the first error only. From then on the text seems to have ended, so every loop stops.
-__attribute__((format(printf, 3, 4))) void kf_refuse(kf_source *source, long line,
-                                                     const char *format, ...);
+// Keeps the first refusal only. From then on the text seems to have ended, so every loop stops.
+KF_PRINTF(3) void kf_refuse(kf_source *source, long line, const char *format, ...);
 
-int kf_peek_further(kf_source *source, size_t ahead);
+// Reads once more into `raw`, where under KF_READ_SIZE bytes may be left. False at the end.
+bool kf_read_more(kf_source *source);
 
 // The byte that far ahead, or KF_END. It waits for no more input than that byte needs.
+int kf_peek_further(kf_source *source, size_t ahead);
 static inline int kf_peek(kf_source *source, size_t ahead) {
-    if (source->at + ahead < source->end && source->spent + ahead < KF_MOST_TEXT &&
-        source->text[source->at + ahead]) {
-        return (unsigned char)source->text[source->at + ahead];
-    }
-    return kf_peek_further(source, ahead);
+    bool is_seen = source->at + ahead < source->end && !source->stopped;
+    return is_seen ? (unsigned char)source->text[source->at + ahead]
+                   : kf_peek_further(source, ahead);
 }
 
-// The text that has been peeked at. The next peek may move it.
-static inline const char *kf_ahead(const kf_source *source) {
-    return source->text + source->at;
+// The byte before the one that far ahead. A text starts after a line's end.
+static inline int kf_peek_before(const kf_source *source, size_t ahead) {
+    return (unsigned char)source->text[source->at + ahead - 1];
 }
 
 // Takes bytes that have been peeked at.
 void kf_take(kf_source *source, size_t count);
 
-// Reads once more into `raw`. False if the input has ended.
-bool kf_read_more(kf_source *source);
-
-// True if the next text is still in `raw`, from raw_at, where ASCII stands for itself.
-bool kf_is_raw(kf_source *source);
+// Drops the text that has been taken, so that the next puzzle has all the room.
+void kf_forget(kf_source *source);
 
 #endif

@@ -1,6 +1,7 @@
 #include "solutions/result.h"
 
 #include "solutions/process/crash_text.h"
+#include "solutions/sources/legacy.h"
 
 const char *kf_verdict_name(kf_check_verdict verdict) {
     static const char *const names[] = {[KF_CHECK_PASS] = "pass",
@@ -33,6 +34,10 @@ kf_text kf_reply_text(const kf_solution *solution, const kf_reply *reply) {
     kf_text message = {0};
     kf_append(&message, "%s%s", reply->while_loading ? "in its top-level code, " : "",
               kf_in_users_terms(solution, reply->message.text).text);
+    int line = kf_line_named(solution, reply->message.text);
+    kf_text shown = line > 0 ? kf_source_line(solution, line) : (kf_text){0};
+    kf_append(&shown, "%s", message.text);
+    kf_explain_spelled_bytes(&message, solution, shown.text);
     return message;
 }
 
@@ -63,7 +68,9 @@ kf_text kf_remarks(const kf_solution *solution, const kf_check_result *result) {
                   "arguments: %s.\n",
                   found->example_globals);
     }
-    return kf_in_users_terms(solution, remarks.text);
+    remarks = kf_in_users_terms(solution, remarks.text);
+    kf_explain_spelled_bytes(&remarks, solution, result->slow ? solution->source : remarks.text);
+    return remarks;
 }
 
 int kf_slowest_size(const kf_check_result *result) {

@@ -21,5 +21,6 @@ const kf_language kf_java = {
     .entry = "\\b[Bb]oolean +@ *\\(",
     .definition = KF_C_LIKE_DEFINITION,
     .binding = KF_C_LIKE_DEFINITION,
+    .wide_chars = true,
     .build = build_java,
 };

@@ -50,5 +50,6 @@ const kf_language kf_kotlin = {
     .entry = "\\bfun +@ *\\(",
     .definition = DEFINITION,
     .binding = DEFINITION,
+    .wide_chars = true,
     .build = build_kotlin,
 };

@@ -30,6 +30,7 @@ typedef struct {
     const char *environment, *runtime; // the current one, as kf_fetch names it
 
     bool hash_comments; // and strings in triple quotes, as in Python; otherwise they are as in C
+    bool wide_chars;    // 'x' is exactly one character, of any script
     bool redefines;     // a later definition replaces an earlier one
     bool compiled;      // into a sanitised program and an optimised one
     bool profiles;      // its driver can find the hottest lines
@@ -59,7 +60,8 @@ struct kf_solution {
     kf_origin start;   // of that part
     const char *entry; // the function that the user named; NULL if none
 
-    char *source; // in UTF-8
+    char *source;   // in UTF-8
+    bool is_legacy; // the file is not (sources/legacy.h)
     int line_count;
     kf_origin *origins; // for each of its lines; NULL if it is the whole file
 

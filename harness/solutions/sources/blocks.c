@@ -14,6 +14,7 @@ void kf_tidy(char *text) {
     for (const char *from = text; *from;) {
         uint32_t code = 0;
         int size = kf_utf8_character(from, SIZE_MAX, &code);
+        size = size ? size : 1; // a byte that is not UTF-8 stays
         bool is_invisible = code == 0xfeff || code == 0x200b || code == 0x1a;
         if (is_odd_space(code)) {
             *to++ = ' ';

@@ -8,6 +8,7 @@
 #include "solutions/languages/python.h"
 #include "solutions/languages/scan.h"
 #include "solutions/sources/ipython.h"
+#include "solutions/sources/legacy.h"
 #include "solutions/sources/markdown.h"
 #include "solutions/sources/notebook.h"
 #include "solutions/sources/parts.h"
@@ -65,11 +66,14 @@ static bool read_source(kf_solution *solution) {
         return kf_solution_fails(solution, "cannot read it: %s", strerror(errno));
     }
     solution->source = kf_decode_text(bytes, length);
+    bool starts_with_nul = bytes[0] == '\0';
     free(bytes);
     if (!solution->source) {
-        return kf_solution_fails(solution, "it is not text: it holds NUL bytes");
+        return kf_solution_fails(solution, "it is not text: it holds NUL bytes. %s",
+                                 kf_how_to_mend_utf16(path, starts_with_nul).text);
     }
     kf_tidy(solution->source);
+    kf_spell_out_bytes(solution);
     if (!solution->source[strspn(solution->source, " \t\n")]) {
         return kf_solution_fails(solution, "no entry point: the file is empty");
     }

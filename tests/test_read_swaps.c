@@ -1,0 +1,163 @@
+// Puzzles whose answer changes when the grids change places, in every form, in both orders and
+// with varied labels. The reader may refuse one that is oddly labelled, but never swaps its grids.
+#include "tests/test_read.h"
+
+#include "base/array.h"
+#include "puzzle/family.h"
+#include "reference/reference.h"
+
+#include <stdlib.h>
+
+// @1 and @2 are the grids in the order of the text, and @a and @b their names. @= draws them side
+// by side.
+typedef struct {
+    const char *layout;
+    const char
+        *spelling; // the two marks; then brackets and a comma, or else what parts a row's cells
+    bool is_code;  // so a name is one word
+} form;
+
+#define LITERAL "01[],"
+#define BRACES "01{},"
+
+static const form forms[] = {
+    {"{\"@a\":@1,\"@b\":@2}\n", LITERAL, false},
+    {"[{name: 'x', @a: @1, @b: @2}]\n", LITERAL, true},
+    {"@a,@b\n\"@1\",\"@2\"\n", LITERAL, false},
+    {"\"id\";\"@a\";\"@b\"\n7;\"@1\";\"@2\"\n", LITERAL, false},
+    {"@a\t@b\tresult\n@1\t@2\t\n", LITERAL, false},
+    {"| # | @a | @b |\n|---|---|---|\n| 1 | `@1` | `@2` |\n", LITERAL, false},
+    {"@a\n@b\n@1\n@2\n", LITERAL, false},
+    {"@a: @1\n@b: @2\n", LITERAL, false},
+    {"@a = @1\n@b = np.array(@2)\n", LITERAL, true},
+    {"int[][] @a = @1; int[][] @b = new int[][]@2;\n", BRACES, true},
+    {"print(solution(@a=@1,\n  @b=@2))\n", LITERAL, true},
+    {"@a, @b = @1, @2\n", LITERAL, true},
+    {"def solution(@a, @b):\n    pass\nsolution(@1, @2)\n", LITERAL, true},
+    {"bool opens(Grid @a, Grid @b);\nint main() {\n  opens(@1, @2);\n}\n", BRACES, true},
+    {"parametrize(\"@a,@b,want\", [\n    (@1, @2, None),\n])\n", LITERAL, true},
+    {"for @a, @b in [(@1, @2)]:\n    pass\n", LITERAL, true},
+    {"@a\n@1@b\n@2", "01", false},
+    {"@a:\n@1\n@b:\n@2\n", "01 ", false},
+    {"@a,,\n@1,,\n@b,,\n@2", "01,", false},
+    {"@a\n@1\n@b\n@2", ".# ", false},
+    {"@a    @b\n@=", "01 ", false},
+    {"@a    @b\n@=", ".# ", false},
+};
+
+static const char *const labels[][2] = {
+    {"key", "lock"}, {"Key", "Lock"},
+    {"KEY", "LOCK"}, {"열쇠", "자물쇠"},
+    {"키", "락"},    {"\xbf\xad\xbc\xe8", "\xc0\xda\xb9\xb0\xbc\xe8"}, // in CP949
+};
+
+typedef struct {
+    const char *format;
+    bool is_word, is_understood;
+} naming;
+
+static const naming namings[] = {
+    {"%s", true, true},          {"%s_grid", true, true},      {"my_%s", true, true},
+    {"%s2", true, true},         {"sample_%s_a", true, true},  {"%s (N×N)", false, true},
+    {"%s[20][20]", false, true}, {"%s: int[][]", false, true}, {"the %s matrix", false, true},
+    {"%ss", true, false},        {"%s_list", true, false},     {"%s pattern", false, false},
+    {"big %s", false, false},    {"%s(bumps)", false, false},  {"first %s", false, false},
+};
+
+static const char *const titles[] = {
+    "",
+    "",
+    "Lock and Key\n",
+    "자물쇠와 열쇠\n",
+    "# lock, key\n",
+    "// the key and its lock go here\n",
+    "Programmers 60059: Lock & Key\n\n",
+    "def test_lock():\n",
+};
+
+static void put_row(FILE *out, const char *spelling, const kf_grid *grid, int row) {
+    const char *between = spelling + (strlen(spelling) == 5 ? 4 : 2);
+    for (int column = 0; column < grid->size; column++) {
+        fprintf(out, "%s%c", column ? between : "", spelling[grid->cell[row][column]]);
+    }
+}
+
+static void put_grid(FILE *out, const char *spelling, const kf_grid *grid) {
+    int brackets = strlen(spelling) == 5;
+    for (int row = 0; row < grid->size; row++) {
+        fprintf(out, "%.*s%.*s", brackets, row ? "," : spelling + 2, brackets, spelling + 2);
+        put_row(out, spelling, grid, row);
+        fprintf(out, "%c%.*s", brackets ? spelling[3] : '\n', brackets && row == grid->size - 1,
+                spelling + 2 + brackets);
+    }
+}
+
+static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_text names[2]) {
+    for (const char *at = style->layout; *at; at++) {
+        if (*at != '@') {
+            fputc(*at, out);
+        } else if (*++at == 'a' || *at == 'b') {
+            fputs(names[*at - 'a'].text, out);
+        } else if (*at != '=') {
+            put_grid(out, style->spelling, grids[*at - '1']);
+        } else {
+            for (int row = 0; row < grids[0]->size; row++) {
+                put_row(out, style->spelling, grids[0], row);
+                fputs("    ", out);
+                put_row(out, style->spelling, grids[1], row);
+                fputc('\n', out);
+            }
+        }
+    }
+}
+
+// Its grids are of one size, so that only the text tells which is the key.
+static kf_puzzle lopsided_puzzle(kf_random *random) {
+    for (;;) {
+        int size = kf_between(random, KF_MIN_SIZE, 8);
+        kf_puzzle puzzle = kf_draw_grids(random, kf_below(random, KF_FAMILIES), size, size);
+        if (puzzle.key.size == puzzle.lock.size &&
+            kf_reference(&puzzle.key, &puzzle.lock) != kf_reference(&puzzle.lock, &puzzle.key)) {
+            return puzzle;
+        }
+    }
+}
+
+TEST(the_grids_never_change_places) {
+    kf_random random = {3};
+    for (int round = 0; round < 400 * KF_COUNT(forms); round++) {
+        const form *style = &forms[round % KF_COUNT(forms)];
+        naming named = KF_PICK(&random, namings);
+        while (style->is_code && !named.is_word) {
+            named = KF_PICK(&random, namings);
+        }
+        const char *const *label = KF_PICK(&random, labels);
+        kf_puzzle puzzle = lopsided_puzzle(&random);
+        int key = kf_below(&random, 2);
+        const kf_grid *grids[] = {key ? &puzzle.lock : &puzzle.key,
+                                  key ? &puzzle.key : &puzzle.lock};
+        kf_text names[] = {kf_format(named.format, label[key]),
+                           kf_format(named.format, label[1 - key])};
+
+        char *text = NULL;
+        size_t length = 0;
+        FILE *out = open_memstream(&text, &length);
+        fputs(KF_PICK(&random, titles), out);
+        put_text(out, style, grids, names);
+        fclose(out);
+        reading result = read_text(text);
+        bool is_read = result.count == 1 && !*result.error.text;
+        bool is_refused = result.count == 0 && *result.error.text;
+        if (!holds_only(&result, &puzzle) || !(is_read || (is_refused && !named.is_understood))) {
+            fail_msg("round %d: %d puzzles, %s\n%s", round, result.count, result.error.text, text);
+        }
+        free(text);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_grids_never_change_places),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
