@@ -102,6 +102,11 @@ TEST(headers) {
         "l = @L\nk = @K",
         "key,block\n@K,@L",
         "block,lock\n@K,@L",
+        "| key size | lock | key | why the lock opens |\n| 3 | @L | @K | no |",
+        "lock size,key,lock\n3,@K,@L",
+        "lock(NxN) key(MxM) result\n@L @K true",
+        "│ lock │ key │\n├───┼───┤\n│ @L │ @K │",
+        "<th>lock</th><th>key</th>\n<td>@L</td><td>@K</td>",
     };
     check_read(texts, KF_COUNT(texts));
 }
@@ -147,6 +152,11 @@ TEST(labels) {
         "locks      keys\n1 1 1    0 0 0\n1 1 0    1 0 0\n1 0 1    0 1 1",
         "lock (N×N),,,,key (M×M),,\n1,1,1,,0,0,0\n1,1,0,,1,0,0\n1,0,1,,0,1,1",
         "1 1 1 // lock\n1 1 0\n1 0 1\n\n0 0 0 // key\n1 0 0\n0 1 1",
+        ">>> print(lock)\n@L\n>>> print(key)\n@K",
+        "solution(/*lock=*/@L, /*key=*/@K)",
+        "def lock():\n    return @L\ndef key():\n    return @K",
+        "Grid getLock() { return @{L; }\nGrid getKey() { return @{K; }",
+        "### 자물쇠 (lock)\n@l\n### 열쇠 (key)\n@k",
     };
     check_read(texts, KF_COUNT(texts));
 }
@@ -240,6 +250,7 @@ TEST(titles_comments_and_functions_give_no_order) {
         "lock_size = 3\nkey_size = 3\n@K\n@L",
         "lock size: 3\nkey size: 3\n@K\n@L",
         "cases = [(\"big_lock\", @K, @L), (\"small_key\", @K, @L)]",
+        "자물쇠가 열쇠보다 큰 경우\n@K, @L",
     };
     check_read(texts, KF_COUNT(texts));
 }
@@ -320,6 +331,10 @@ TEST(two_keys_are_never_one_puzzle) {
         "열쇠 목록\n@K\n@K",
         "@pytest.mark.parametrize(\"key\", [@K, @K])",
         "for key in [@K, @K]:",
+        "id,key\n1,@K\n2,@K",
+        "Test keys\n@k\n\n@k",
+        ">>> print(keys)\n[@K, @K]",
+        "| key | turned key |\n| @K | @K |",
     };
     check_refused(texts, KF_COUNT(texts), "line ");
 }
@@ -376,6 +391,11 @@ TEST(an_unclear_order_is_refused) {
         "first the lock, then the key:\n@L\n@K",
         "lock first, then key: @L\n@K",
         "key after lock\n@L\n@K",
+        "lock / key / result\n@L / @K / true",
+        "lock & key & result\n@L & @K & true",
+        "a lock followed by a key\n@L @K",
+        "The lock is below.\nIt has two holes.\n@L\nThe key is below.\nIt has three bumps.\n@K",
+        "func f() {\n  tests := []struct {\n    lock, key [][]int\n  }{{@{L, @{K}}\n}",
     };
     check_refused(texts, KF_COUNT(texts), "line ");
 }
@@ -391,6 +411,7 @@ TEST(an_order_that_comes_too_late_is_refused) {
         "{\"data\":[[@L,@K]],\"columns\":[\"lock\",\"key\"]}",
         "CASES = [(@L, @K)]\n@pytest.mark.parametrize(\"lock,key\", CASES)\ndef test(key, lock): "
         "pass",
+        "- grid: @L\n  type: lock\n- grid: @K\n  type: key",
     };
     check_refused(texts, KF_COUNT(texts), "so do not trust their answer");
 }

@@ -10,7 +10,8 @@ typedef struct {
     kf_sense label; // or a mention, or a remark
     kf_sense order; // a list, or unclear text
     int joint;      // the mark that parts it from the grid before
-    bool in_code;   // so it is in no table's column
+    bool is_quoted;
+    bool in_code; // so it is in no table's column
 } kf_lead;
 
 typedef struct {

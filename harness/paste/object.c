@@ -35,7 +35,7 @@ static kf_span unquoted(const kf_source *source, size_t start, size_t end) {
 static field field_at(kf_source *source, kf_token name) {
     size_t end = past_name(source, name);
     kf_token colon = kf_code_at(source, end);
-    if (end == name.start || colon.first != ':' || kf_peek(source, colon.end) == ':') {
+    if (end == name.start || colon.first != ':' || kf_among(kf_peek(source, colon.end), ":=")) {
         return (field){0};
     }
     return (field){unquoted(source, name.start, end), kf_code_at(source, colon.end).start};

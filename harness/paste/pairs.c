@@ -7,11 +7,11 @@
 void kf_set_heading(kf_pairs *pairs, kf_sense heading) {
     pairs->heading = heading;
     pairs->heading_grids = pairs->grids;
-    pairs->joint = 0;
+    pairs->first_row = (kf_lead){0};
 }
 
 void kf_end_table(kf_pairs *pairs) {
-    if (pairs->heading.kind == KF_LIST && pairs->joint) {
+    if (pairs->heading.kind == KF_LIST && pairs->first_row.joint) {
         kf_set_heading(pairs, (kf_sense){0});
     }
 }
@@ -74,8 +74,11 @@ static bool is_in_table(kf_pairs *pairs) {
     if (pairs->heading.kind != KF_LIST || held[0].lead.in_code || held[0].form == KF_STACKED) {
         return false;
     }
-    pairs->joint = pairs->joint ? pairs->joint : held[1].lead.joint;
-    return pairs->joint == held[1].lead.joint;
+    if (!pairs->first_row.joint) {
+        pairs->first_row = held[1].lead;
+    }
+    return pairs->first_row.joint == held[1].lead.joint &&
+           pairs->first_row.is_quoted == held[1].lead.is_quoted;
 }
 
 // The role of the first grid, where the labels do not give it.
@@ -89,9 +92,9 @@ static int order_around(kf_pairs *pairs) {
         return pairs->heading.role;
     }
     kf_sense doubt = first->order.kind ? first->order : pairs->heading;
-    bool second_may_be_key = second->label.kind && second->label.role == KF_KEY &&
-                             (second->label.kind == KF_MENTION ||
-                              (first->label.kind == KF_REMARK && first->label.role == KF_LOCK));
+    bool second_may_be_key =
+        second->label.kind && second->label.role == KF_KEY &&
+        (second->label.kind == KF_MENTION || (first->label.kind && first->label.role == KF_LOCK));
     if (second_may_be_key || (second->order.kind && !first->order.kind &&
                               first->label.kind != KF_LABEL)) { // or a call holds it alone
         doubt = (kf_sense){KF_UNCLEAR,

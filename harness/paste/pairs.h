@@ -28,7 +28,7 @@ typedef struct {
 
     kf_sense heading;   // a header, or unclear text
     long heading_grids; // how many grids came before it
-    int joint;          // between the grids of the header's first row
+    kf_lead first_row;  // of the second grid under the header
     long assumed_line;  // of the last pair whose first grid is the key for want of any word
     int sizes[2];       // from a line "M N", or 0
     long sizes_line;

@@ -5,35 +5,38 @@
 
 #include <regex.h>
 
-#define NAME "[KL]"
+#define NAME "[KL]y?"
 #define TEXT "[^KL]*"
 #define COMMA ",([^KL=]*,)?" // with any other columns
 #define GRID "g$"            // a phrase ends in g if it leads to a grid,
 #define END "z$"             // and else in z
 
-// The first rule that matches decides.
+// The first rule that matches decides. A phrase that matches none is a sentence, and is silent.
 static const struct {
-    const char *pattern;
     kf_sense_kind kind;
+    const char *pattern, *example;
 } grammar[] = {
-    {"T=|T.*o", KF_UNCLEAR},                      // lock and key, in that order
-    {"=.*L,K.*" END "|L,K.*=.*" END, KF_UNCLEAR}, // lock, key = case
-    // no | lock | key | result        for lock, key in enumerate(
-    {"^(" TEXT "[,:=])?" NAME ":?(" COMMA ")?" NAME "(([,:=a]" TEXT ")?.$|w" GRID ")", KF_LIST},
-    {"^(" TEXT ",)?" NAME "w" COMMA NAME "w(," TEXT ")?" END, KF_LIST}, // lock shape, key shape
-    {"^[^K>]*(L[^K>]*<.*K|<[^K]*L.*K|L.*K[^>]*<)", KF_UNCLEAR},         // the lock, then the key
-    {"^[^L<]*(K[^L<]*>.*L|K.*L[^>]*<.$)", KF_UNCLEAR},                  // the key after the lock
-    {NAME "([:=][^KL,]*,?)?" GRID, KF_LABEL},                           // Test 1: lock = np.array(
-    {"^" TEXT NAME ":" END, KF_LABEL},                                  // This is the lock:
-    {"^[,:=<>&]*" NAME "[,:]*.$", KF_LABEL},                            // Lock grid (N×N)
-    // A header that names one grid, out of its place. The label then clashes with the second grid.
-    {"^" TEXT "w,K(," TEXT ")?" END "|^(" TEXT ",)?L," TEXT "w" TEXT END, KF_LABEL},
-    {"^[^K>]*(L[^K>]*<|<[^K]*L)[^K]*$|^[^L<]*K[^L<]*>", KF_UNCLEAR}, // lock first
-    {"^[^K]*L[^K]*$|^[^L]*K[^L]*$", KF_MENTION},                     // Lock puzzle
-    {"L:?n.*K:?n.*" END, KF_SILENT},                                 // lock size: 4, key size: 3
-    {"=.*" END, KF_SILENT},                                          // n = lock.length + key.length
-    {"^[^K]*L(.*,.*K|K|-K.$)|" NAME "," NAME "," NAME, KF_UNCLEAR},  // lock with holes, key to try
-    {"^[^K]*L.*K(.*[^,])?" GRID, KF_UNCLEAR},                        // lock with key from [[…]]
+    {KF_UNCLEAR, "T[=&]|T.*o", "lock and key, in that order"},
+    {KF_UNCLEAR, "^([^=w]*|.*[:,])L(y?-K|y&K|yK[^y])", "lock/key"},
+    {KF_UNCLEAR, "=.*Ly?,K.*" END "|Ly?,K.*=.*" END, "lock, key = case"},
+    {KF_LIST, "^(" TEXT "[,:=])?" NAME ":?(" COMMA ")?" NAME "([,:=a]" TEXT ")?.$", "id|lock|key"},
+    {KF_LIST, "^(" TEXT ",)?" NAME "," NAME "w" GRID, "for lock, key in enumerate("},
+    {KF_LIST, "^(" TEXT ",)?" NAME "w" COMMA NAME "w(," TEXT ")?" END, "lock shape, key shape"},
+    {KF_UNCLEAR, "^[^K>]*(L[^K>]*<.*K|<[^K]*L.*K|L.*K[^>]*<)", "the lock, then the key"},
+    {KF_UNCLEAR, "^[^L<]*(K[^L<]*>.*L|K.*L[^>]*<.$)", "the key after the lock"},
+    {KF_LABEL, NAME "([:=][^KL,]*,?)?" GRID, "Test 1: lock = np.array("},
+    {KF_LABEL, "^" TEXT NAME ":" END, "This is the lock:"},
+    {KF_LABEL, "^[,:=<>&]*" NAME "[,:=]*.$", "Lock grid (N×N)"},
+    // Headers that name one role only, and not in its place. Their label clashes with itself.
+    {KF_LABEL, "^(" TEXT "[wn],K[^L]*|[^L]*K[^L]*,[^L]*K[^L]*)" END, "piece,key"},
+    {KF_LABEL, "^(" TEXT ",)?Ly?," TEXT "w" TEXT END, "lock,piece"},
+    {KF_UNCLEAR, "^[^K>]*(L[^K>]*<|<[^K]*L)[^K]*$|^[^L<]*K[^L<]*>", "lock first"},
+    {KF_MENTION, "^[^K]*L[^K]*$|^[^L]*K[^L]*$", "Lock puzzle"},
+    {KF_SILENT, "^" TEXT "Ly?:?n" TEXT "Ky?:?n" TEXT END, "lock size: 4, key size: 3"},
+    {KF_SILENT, "=.*" END, "n = lock.length + key.length"},
+    {KF_UNCLEAR, "L[^K]*,.*K|^[^K]*Ly?K|" NAME "," NAME "," NAME, "lock with holes, key to try"},
+    {KF_UNCLEAR, "^Ly?wKy?wa?" END, "lock(bumps) key(bumps)"},
+    {KF_UNCLEAR, "^[^K]*L.*K(.*[^,])?" GRID, "lock with key from"},
 };
 
 static kf_sense_kind kind_of(const char *letters) {
@@ -41,8 +44,8 @@ static kf_sense_kind kind_of(const char *letters) {
     static int compiled;
     for (int i = 0; i < KF_COUNT(grammar); i++) {
         if (i == compiled &&
-            regcomp(&rules[compiled++], grammar[i].pattern, REG_EXTENDED | REG_NOSUB)) {
-            kf_die("out of memory");
+            regcomp(&rules[compiled++], grammar[i].pattern, REG_EXTENDED | REG_NOSUB) != 0) {
+            kf_die("cannot compile the rule for \"%s\"", grammar[i].example);
         }
         if (regexec(&rules[i], letters, 0, NULL, 0) == 0) {
             return grammar[i].kind;
@@ -51,29 +54,33 @@ static kf_sense_kind kind_of(const char *letters) {
     return KF_SILENT;
 }
 
-// Where "lock and" or "key and" starts, if the letters end so and `label` is the other. Else NULL.
-static char *title_before(char *letters, char label) {
-    char *other = strrchr(letters, kf_other_role(label));
-    return other && strchr(other, '&') && kf_holds_only(other + 1, ",&") ? other : NULL;
-}
-
+// A type or a mark counts only right after a label, and a mark only if another label follows. Any
+// run of other words is two at most.
 static void add_letter(kf_phrase *phrase, char letter) {
     char *letters = phrase->letters;
-    size_t length = strlen(letters);
-    if (length + 2 == sizeof phrase->letters) { // too long to be understood
-        length = (size_t)(stpcpy(letters, strpbrk(letters, "KL") ? "To" : "w") - letters);
+    if (strlen(letters) + 2 == sizeof phrase->letters) { // too long to be understood
+        stpcpy(letters, strpbrk(letters, "KL") ? "To" : "w");
     }
+    char *end = strchr(letters, '\0');
+    char *label = strrchr(letters, letter == KF_KEY ? KF_LOCK : KF_KEY);
     bool is_label = letter == KF_KEY || letter == KF_LOCK;
-    length -=
-        length && letters[length - 1] == '-' && !is_label; // a mark counts between labels only
-    letters[length] = '\0';
-    char before = length ? letters[length - 1] : ' ';
-    char *title = is_label ? title_before(letters, letter) : NULL;
-    if (title) {
-        memcpy(title, letter == KF_KEY ? "T" : "w", 2);
-    } else if (letter == '-' ? kf_among(before, "KL") : letter != before || letter == 'w') {
-        bool is_third_word = letter == 'w' && kf_ends_with(letters, "ww");
-        memcpy(letters + length, (char[]){is_third_word ? '\0' : letter, '\0'}, 2);
+    if (is_label && label && strchr(label, '&') && kf_holds_only(label + 1, ",&")) {
+        stpcpy(label, letter == KF_KEY ? "T" : "w");
+        return;
+    }
+    const char *same = strrchr(letters, letter);
+    if (is_label && same && kf_holds_only(same + 1, "y-")) { // 자물쇠 (lock)
+        letters[same + 1 - letters] = '\0';
+        return;
+    }
+    if (!is_label && kf_ends_with(letters, "-")) {
+        *--end = '\0';
+    }
+    const char *before = end > letters ? end - 1 : " ";
+    bool is_kept = letter == 'w' ? !kf_ends_with(letters, "ww") : letter != *before;
+    if (is_kept && (!strchr("y-", letter) || strchr("KLy", *before))) {
+        end[0] = letter;
+        end[1] = '\0';
     }
 }
 
@@ -83,9 +90,7 @@ void kf_add_letters(kf_phrase *phrase, const char *letters) {
         phrase->has_part |= *letters == '_';
         if (*letters == '0' && kf_among(phrase->last, ":=") && !letters[1]) {
             add_letter(phrase, 'n'); // lock = 3
-        } else if (*letters == '&' && phrase->last == 'y') {
-            add_letter(phrase, '-'); // "lock grid and key grid" is no title
-        } else if (!strchr("sye0_", *letters)) {
+        } else if (!strchr("se0_", *letters)) {
             add_letter(phrase, *letters);
         }
     }
@@ -95,20 +100,38 @@ void kf_add_text(kf_phrase *phrase, kf_span text) {
     while (text.length) {
         kf_span token = {text.text, kf_token_length(text)};
         kf_add_letters(phrase, kf_letters_of(token).text);
-        if (phrase->last == ',' && !phrase->joint && kf_among(token.text[0], ",;|\t")) {
+        if (!phrase->joint && kf_among(token.text[0], ",;|\t")) {
             phrase->joint = token.text[0];
         }
         text = kf_after(text, token.length);
     }
 }
 
+// Is it a label that has its column to itself? The letters have their last, g or z.
+static bool is_bare(const char *letters, const char *label) {
+    return (label == letters || label[-1] == ',') && strchr(",z", label[1 + (label[1] == 'y')]);
+}
+
+// Beside the columns "key" and "lock", one such as "key size" holds no grid.
+static void drop_other_columns(char *letters) {
+    bool has_bare[2] = {false};
+    for (const char *at = strpbrk(letters, "KL"); at; at = strpbrk(at + 1, "KL")) {
+        has_bare[*at == KF_LOCK] |= is_bare(letters, at);
+    }
+    for (char *at = strpbrk(letters, "KL"); at && has_bare[0] && has_bare[1];
+         at = strpbrk(at + 1, "KL")) {
+        *at = is_bare(letters, at) ? *at : 'w';
+    }
+}
+
 kf_sense kf_sense_of(const kf_phrase *phrase, bool leads, long line) {
     if (!strpbrk(phrase->letters, "KLT")) { // the judge's console puts the key first
-        return (kf_sense){leads && strchr(phrase->letters, 'c') ? KF_LIST : KF_SILENT, KF_KEY, line,
-                          false};
+        bool is_console = leads && strchr(phrase->letters, 'c');
+        return (kf_sense){is_console ? KF_LIST : KF_SILENT, KF_KEY, .line = line};
     }
     kf_phrase whole = *phrase;
     add_letter(&whole, leads ? 'g' : 'z');
+    drop_other_columns(whole.letters);
     const char *key = strrchr(whole.letters, KF_KEY);
     const char *lock = strrchr(whole.letters, KF_LOCK);
     int last = !key || (lock && lock > key) ? KF_LOCK : KF_KEY;
@@ -117,8 +140,10 @@ kf_sense kf_sense_of(const kf_phrase *phrase, bool leads, long line) {
         sense.kind = KF_LABEL; // Grid lock; Grid key =
     } else if (sense.kind == KF_LIST && key && lock) {
         sense.role = kf_other_role(last);
-    } else if (sense.kind == KF_LIST) { // key1,key2
-        sense = (kf_sense){KF_LABEL, last, line, true};
+    } else if (sense.kind == KF_LIST || (sense.kind == KF_MENTION && sense.is_plural && !leads) ||
+               (sense.kind == KF_LABEL && phrase->joint && strpbrk(whole.letters, "wn") &&
+                !leads)) {
+        sense = (kf_sense){KF_LABEL, last, line, true}; // key1,key2    Test keys    id,key
     } else if (sense.kind == KF_LABEL && phrase->has_part && kf_ends_with(whole.letters, ",g")) {
         sense.kind = KF_MENTION; // a row's name
     }
@@ -132,10 +157,10 @@ kf_sense kf_sense_of_comment(kf_span comment, long line) {
     // In "#,lock,key" the mark starts no comment. It heads a column, parted as the others are.
     bool is_header = sense.kind >= KF_UNCLEAR && comment.text[0] == '#' &&
                      (phrase.joint ? phrase.letters[0] == ',' : comment.text[2] == ' ');
-    if (is_header ||
-        (sense.kind == KF_LABEL && kf_holds_only(phrase.letters, "KL:=-,") && !phrase.has_part)) {
-        return sense;
+    bool is_label =
+        sense.kind == KF_LABEL && kf_holds_only(phrase.letters, "KLy:=-,") && !phrase.has_part;
+    if (!is_header && !is_label) {
+        sense.kind = kf_names_grid(sense) && !strstr(phrase.letters, "ww") ? KF_REMARK : KF_SILENT;
     }
-    sense.kind = kf_names_grid(sense) && !strstr(phrase.letters, "ww") ? KF_REMARK : KF_SILENT;
     return sense;
 }

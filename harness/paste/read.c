@@ -10,7 +10,7 @@
 typedef struct {
     kf_source source;
     kf_pairs pairs;
-    kf_prose prose;
+    kf_context context;
 
     // In a file that is JSON lines from its first line on, a line of other text is a damaged
     // puzzle. To skip it as a title would pair every later answer with the wrong line.
@@ -21,7 +21,7 @@ typedef struct {
 
 // Call it before an object that starts a line, and at the end.
 static void refuse_stray(reader *r) {
-    if (r->stray_line && !r->prose.has_grids) {
+    if (r->stray_line && !r->context.has_grids) {
         kf_refuse(&r->source, r->stray_line,
                   "%s is not a puzzle; the lines before it are JSON, so expected "
                   "{\"key\":[[…]],\"lock\":[[…]]}, or a comment after #",
@@ -55,7 +55,7 @@ static void read_line(reader *r) {
         r->has_title |= !grids_before;
         note_stray(r, start);
     }
-    kf_read_line(&r->prose);
+    kf_read_line(&r->context);
     if (r->stray_line && r->pairs.grids > grids_before) { // so it was a title after all
         r->has_title = true;
         r->stray_line = 0;
@@ -108,16 +108,16 @@ static void read_stored_lines(reader *r) {
         pairs->record = records[(count - 1) % 2];
         pairs->grids += 2 * count;
         pairs->last_line = pairs->record.line;
-        r->prose.label = (kf_sense){0};
-        r->prose.above = (kf_phrase){0};
+        r->context.label = (kf_sense){0};
+        r->context.above = (kf_phrase){0};
         kf_forget(source);
     }
 }
 
 static void refuse_empty_text(reader *r) {
     kf_source *source = &r->source;
-    if (r->prose.commented_grid) {
-        kf_refuse(source, r->prose.commented_grid,
+    if (r->context.commented_grid) {
+        kf_refuse(source, r->context.commented_grid,
                   "no puzzle: the only grids are in comments, which are not read; take the comment "
                   "marks off");
     }
@@ -132,7 +132,7 @@ kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
     kf_source *source = &r->source;
     kf_source_open(source, fd, path, listener->before_read);
     r->pairs = (kf_pairs){.source = source, .listener = listener};
-    r->prose.pairs = &r->pairs;
+    r->context.pairs = &r->pairs;
     for (;;) {
         if (source->at == source->end && !source->after_return) {
             read_stored_lines(r);
@@ -142,7 +142,7 @@ kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
         }
         read_line(r);
     }
-    kf_end_prose(&r->prose);
+    kf_end_context(&r->context);
     refuse_stray(r);
     if (!r->pairs.grids) {
         refuse_empty_text(r);

@@ -110,6 +110,7 @@ static int32_t plain(int32_t code) {
                                              {u'→', '>'},
                                              {u'←', '<'},
                                              {u'×', 'x'},
+                                             {u'·', '-'},
                                              {u'＼', '?'},
                                              {'\r', '\n'},
                                              {'\n', '\n'},
@@ -132,6 +133,9 @@ static int32_t plain(int32_t code) {
     case UTF8PROC_CATEGORY_CC:
         return '?';
     default:
+        if (code >= u'─' && code <= u'╿') { // the lines of a table
+            return '|';
+        }
         return code >= u'！' && code <= u'～' ? code - u'！' + '!' : code;
     }
 }
@@ -200,8 +204,9 @@ int kf_peek_further(kf_source *source, size_t ahead) {
                       "no puzzle ends within 1 MiB (1,048,576 bytes), the limit on one puzzle's "
                       "text");
         } else if (byte == '\0') {
-            kf_refuse(source, line_at(source, source->end), "a NUL byte; expected text. %s",
-                      kf_how_to_mend_utf16(source->path, source->end == 1).text);
+            kf_refuse(
+                source, line_at(source, source->end), "a NUL byte; expected text. %s",
+                kf_how_to_mend_utf16(source->path, source->line == 1 && source->end == 1).text);
         } else if (byte >= ' ' && byte <= '~') {
             see_ascii(source);
         } else {

@@ -18,16 +18,19 @@ static const char *const vocabulary[][2] = {
     {"ys", " list lists grids matrices "},
     {"y", " new int integer byte short long uint t std vector vec array arrays arr as of mutable np"
           " ndarray tuple grid matrix mat table rows cells bits data value json str string d m n x"
-          " mxm nxn by 배열 \xb9\xe8\xbf\xad 행렬 \xc7\xe0\xb7\xc4 차원 \xc2\xf7\xbf\xf8 "},
-    {"e", " the a my our here input for in const let var val auto static final 는 \xb4\xc2"
-          " 은 \xc0\xba 가 \xb0\xa1 입력 \xc0\xd4\xb7\xc2 값 \xb0\xaa"
+          " mxm nxn mx nx by 배열 \xb9\xe8\xbf\xad 행렬 \xc7\xe0\xb7\xc4 차원 \xc2\xf7\xbf\xf8 "},
+    {"e", " the a my our here input for in const let var val auto static final"
+          " 입력 \xc0\xd4\xb7\xc2 값 \xb0\xaa"
           " \xa1\xb5 \xa3\xba \xa1\xa1 "}, // CP949's 〉, its wide colon and its wide space
     {"n", " size length len width count id name address 크기 \xc5\xa9\xb1\xe2 "},
-    {"=", " is are "},
+    {"=", " is are 는 \xb4\xc2 은 \xc0\xba 가 \xb0\xa1 "},
+    {",", " th td \xa6\xa2 \xa6\xad "}, // HTML's cells, and CP949's │ and ┃
+    {"-", " vs \xa1\xa4 "},
     {"&", " and 와 \xbf\xcd 과 \xb0\xfa 랑 \xb6\xfb 및 \xb9\xd7 \u110b\u116a "},
-    {"<", " first before then 먼저 \xb8\xd5\xc0\xfa 다음 \xb4\xd9\xc0\xbd "},
+    {"<", " first before then followed 먼저 \xb8\xd5\xc0\xfa 다음 \xb4\xd9\xc0\xbd "},
     {">", " second last after 나중 \xb3\xaa\xc1\xdf "},
-    {"o<", " order format respectively 순서 \xbc\xf8\xbc\xad 순서로 \xbc\xf8\xbc\xad\xb7\xce "},
+    {"o<", " order format respectively 순서 \xbc\xf8\xbc\xad 순서로 \xbc\xf8\xbc\xad\xb7\xce"
+           " 차례로 \xc2\xf7\xb7\xca\xb7\xce "},
     {"a", " opens result results expected answer output want 기댓값 \xb1\xe2\xb4\xf1\xb0\xaa"
           " 기대값 \xb1\xe2\xb4\xeb\xb0\xaa 결과 \xb0\xe1\xb0\xfa 정답 \xc1\xa4\xb4\xe4"
           " 출력 \xc3\xe2\xb7\xc2 "},
@@ -80,6 +83,7 @@ static kf_letters letters_of_part(kf_span part) {
             kf_letters rest = label ? letters_of_part(sides[1 - i]) : letters;
             bool is_korean = (unsigned char)part.text[0] >= 0x80 && sides[i].length > ONE_SYLLABLE;
             if (label && (is_korean || !strchr(rest.text, 'w'))) {
+
                 add_letters(&letters, i ? rest.text : label);
                 add_letters(&letters, i ? label : rest.text);
                 return letters;
@@ -106,6 +110,10 @@ static kf_letters letters_of_word(kf_span word) {
     if (kf_among(word.text[0], "kKlL") && kf_trimmed(word, "0123456789").length == 1) {
         return (kf_letters){{(char)toupper(word.text[0]), '_'}};
     }
+    if (kf_is_word(word, " s ")) { // lock's
+        return (kf_letters){"e"};
+    }
+    bool is_identifier = part_length(word) < word.length; // and no Korean word with its particle
     kf_letters letters = {0};
     for (word = kf_trimmed(word, "_"); word.length; word = kf_trimmed(word, "_")) {
         kf_span part = {word.text, part_length(word)};
@@ -120,8 +128,8 @@ static kf_letters letters_of_word(kf_span word) {
     if (label && strchr(letters.text, 'n')) { // lock_size
         return (kf_letters){"w"};
     }
-    for (char *at = letters.text; label && *at; at++) {
-        *at = strchr("KLsye0&", *at) ? *at : '_';
+    for (char *at = letters.text; label && is_identifier && *at; at++) {
+        *at = strchr("KLsye0&=", *at) ? *at : '_';
     }
     return letters;
 }
