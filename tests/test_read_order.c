@@ -39,8 +39,7 @@ static void check_read(const char *const *texts, int count) {
 static void check_refused(const char *const *texts, int count, const char *message) {
     for (int i = 0; i < count; i++) {
         reading result = read_example(texts[i]);
-        bool is_late = strstr(result.error.text, "do not trust");
-        if (!strstr(result.error.text, message) || !(is_late || holds_only_the_example(&result))) {
+        if (!strstr(result.error.text, message) || !holds_only_the_example(&result)) {
             fail_msg("%s\n=> %d puzzles, %s", texts[i], result.count, result.error.text);
         }
     }
@@ -383,6 +382,7 @@ TEST(an_unclear_order_is_refused) {
         "lock, key: @L, @K\n@L, @K",
         "lock,key\n@L,@K\n\n@K\n@L",
         "lock,key\n@l\n\n@k",
+        "lock,key\n\"@L\",\"@K\"\n\n@K, @L",
         "# sample lock\n@L\n# sample key\n@K",
         "## Lock pattern\n@l\n## Key pattern\n@k",
         "@L # sample lock\n@K # sample key",
@@ -409,11 +409,30 @@ TEST(an_order_that_comes_too_late_is_refused) {
         "void main() { solution(@{L, @{K); }\nboolean solution(int[][] lock, int[][] key) {}",
         "@l\nlock\n\n@k\nkey",
         "{\"data\":[[@L,@K]],\"columns\":[\"lock\",\"key\"]}",
-        "CASES = [(@L, @K)]\n@pytest.mark.parametrize(\"lock,key\", CASES)\ndef test(key, lock): "
-        "pass",
+        "ALL = [(@L, @K)]\n@mark.parametrize(\"lock,key\", ALL)\ndef test(key, lock): pass",
         "- grid: @L\n  type: lock\n- grid: @K\n  type: key",
     };
-    check_refused(texts, KF_COUNT(texts), "so do not trust their answer");
+    check_refused(texts, KF_COUNT(texts), "but comes after the grids from line");
+}
+
+TEST(a_pipe_has_been_answered_when_a_late_order_is_refused) {
+    const char *script = "printf '%s\\n' \"$1\" 'for lock, key in cases:' | \"$0\" solve";
+    const char *cases = "cases = [(" LOCK ", " KEY ")]";
+    outcome result =
+        run_program(NULL, (const char *const[]){"sh", "-c", script, keyfit_path(), cases, NULL});
+    assert_status(result, 2);
+    assert_has(result.err, "line 2: ambiguous layout: this line may put the lock first, but comes "
+                           "after the grids from line 1, so do not trust any answer to them");
+}
+
+TEST(a_file_is_read_from_where_it_stands) {
+    const char text[] = "lock,key\n" KEY "," LOCK "\n";
+    int file = kf_memory_file();
+    assert_int_equal(write(file, text, strlen(text)), strlen(text));
+    lseek(file, strlen("lock,key\n"), SEEK_SET);
+    reading result = read_to_end(file);
+    assert_int_equal(result.count, 1);
+    assert_true(holds_only_the_example(&result));
 }
 
 TEST(a_refusal_gives_the_line_and_how_to_write_it) {
@@ -478,6 +497,8 @@ int main(void) {
         cmocka_unit_test(two_keys_are_never_one_puzzle),
         cmocka_unit_test(an_unclear_order_is_refused),
         cmocka_unit_test(an_order_that_comes_too_late_is_refused),
+        cmocka_unit_test(a_pipe_has_been_answered_when_a_late_order_is_refused),
+        cmocka_unit_test(a_file_is_read_from_where_it_stands),
         cmocka_unit_test(a_refusal_gives_the_line_and_how_to_write_it),
         cmocka_unit_test(a_stated_answer_that_the_rule_contradicts_gets_a_warning),
         cmocka_unit_test(only_the_rule_contradicts_and_only_an_answer_is_one),

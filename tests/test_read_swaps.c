@@ -12,9 +12,8 @@
 // by side.
 typedef struct {
     const char *layout;
-    const char
-        *spelling; // the two marks; then brackets and a comma, or else what parts a row's cells
-    bool is_code;  // so a name is one word
+    const char *spelling; // two marks; then brackets and a comma, or else what parts the cells
+    bool is_code;         // so a name is one word
 } form;
 
 #define LITERAL "01[],"
@@ -96,7 +95,10 @@ static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_t
     for (const char *at = style->layout; *at; at++) {
         if (*at != '@') {
             fputc(*at, out);
-        } else if (*++at == 'a' || *at == 'b') {
+            continue;
+        }
+        at++;
+        if (*at == 'a' || *at == 'b') {
             fputs(names[*at - 'a'].text, out);
         } else if (*at != '=') {
             put_grid(out, style->spelling, grids[*at - '1']);

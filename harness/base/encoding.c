@@ -95,7 +95,7 @@ int kf_utf8_character(const char *text, size_t length, uint32_t *code) {
 
 bool kf_is_utf8(const char *text, size_t length) {
     return utf8proc_decompose((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, NULL, 0,
-                              0) >= 0;
+                              UTF8PROC_STABLE) >= 0;
 }
 
 char *kf_valid_utf8(const char *text) {

@@ -135,7 +135,7 @@ static void note_parameters(kf_context *context, const kf_scope *in) {
     const char *letters = in->phrase.letters;
     kf_sense list = {KF_LIST, *strpbrk(letters, "KL"), .line = pairs->source->line};
     if (in->kind == KF_SOLUTION && list.role == KF_LOCK && context->solution_line) {
-        kf_refuse_late_order(pairs->source, list.line, context->solution_line);
+        kf_refuse_late_order(pairs, list.line, context->solution_line);
     } else if (in->kind == KF_SOLUTION) {
         bool is_plain = context->solution.kind ? context->solution.kind == KF_LIST &&
                                                      context->solution.role == list.role
@@ -179,7 +179,7 @@ void kf_end_context(kf_context *context) {
                       kf_names_grid(pairs->held[1].lead.label);
     if (pairs->assumed_line &&
         (is_list || (is_caption && context->label.line > pairs->last_line))) {
-        kf_refuse_late_order(pairs->source, is_list ? pairs->heading.line : context->label.line,
+        kf_refuse_late_order(pairs, is_list ? pairs->heading.line : context->label.line,
                              pairs->assumed_line);
     }
 }

@@ -179,6 +179,15 @@ void kf_settle_pair(kf_pairs *pairs) {
     kf_forget(pairs->source);
 }
 
+void kf_tell_listener(kf_pairs *pairs, const kf_record *record) {
+    const kf_listener *listener = pairs->listener;
+    if (pairs->source->stopped || !listener->on_puzzle(record, listener->context)) {
+        pairs->source->stopped = true;
+    } else if (record->has_opens) {
+        listener->on_answer(record, listener->context);
+    }
+}
+
 void kf_release_pair(kf_pairs *pairs) {
     kf_settle_pair(pairs);
     if (!pairs->is_whole) {
@@ -186,14 +195,8 @@ void kf_release_pair(kf_pairs *pairs) {
     }
     pairs->is_whole = false;
     pairs->count = 0;
-    const kf_listener *listener = pairs->listener;
-    if (pairs->is_repeat) {
-        return;
-    }
-    if (!listener->on_puzzle(&pairs->record, listener->context)) {
-        pairs->source->stopped = true;
-    } else if (pairs->record.has_opens) {
-        listener->on_answer(&pairs->record, listener->context);
+    if (!pairs->is_repeat) {
+        kf_tell_listener(pairs, &pairs->record);
     }
 }
 
@@ -229,10 +232,10 @@ void kf_state_answer(kf_pairs *pairs, bool opens) {
     }
 }
 
-void kf_refuse_late_order(kf_source *source, long line, long pair_line) {
-    kf_refuse(
-        source, line,
-        "ambiguous layout: this line may put the lock first, but the grids from line %ld were "
-        "taken key first, so do not trust their answer; " HOW_TO_ORDER,
-        pair_line);
+void kf_refuse_late_order(kf_pairs *pairs, long line, long pair_line) {
+    pairs->order_came_late |= !pairs->source->stopped;
+    kf_refuse(pairs->source, line,
+              "ambiguous layout: this line may put the lock first, but comes after the grids from "
+              "line %ld, so do not trust any answer to them; " HOW_TO_ORDER,
+              pair_line);
 }

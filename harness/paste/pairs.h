@@ -32,6 +32,7 @@ typedef struct {
     long assumed_line;  // of the last pair whose first grid is the key for want of any word
     int sizes[2];       // from a line "M N", or 0
     long sizes_line;
+    bool order_came_late; // and that is the refusal
 } kf_pairs;
 
 void kf_set_heading(kf_pairs *pairs, kf_sense heading);
@@ -50,6 +51,9 @@ void kf_label_last_grid(kf_pairs *pairs, kf_sense label);
 void kf_settle_pair(kf_pairs *pairs);
 void kf_release_pair(kf_pairs *pairs);
 
+// Tells the listener of a puzzle, unless the reading has stopped.
+void kf_tell_listener(kf_pairs *pairs, const kf_record *record);
+
 // No more grids can join those that are held: releases two, or refuses one that is alone.
 void kf_end_pair(kf_pairs *pairs);
 
@@ -60,6 +64,6 @@ void kf_end_bracket(kf_pairs *pairs, long grids_before, bool holds_whole_puzzles
 void kf_state_answer(kf_pairs *pairs, bool opens);
 
 // Refuses a text for its `line`, which may overturn the order that was assumed at `pair_line`.
-void kf_refuse_late_order(kf_source *source, long line, long pair_line);
+void kf_refuse_late_order(kf_pairs *pairs, long line, long pair_line);
 
 #endif

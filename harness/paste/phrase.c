@@ -41,12 +41,13 @@ static const struct {
 
 static kf_sense_kind kind_of(const char *letters) {
     static regex_t rules[KF_COUNT(grammar)];
-    static int compiled;
+    static bool is_compiled[KF_COUNT(grammar)];
     for (int i = 0; i < KF_COUNT(grammar); i++) {
-        if (i == compiled &&
-            regcomp(&rules[compiled++], grammar[i].pattern, REG_EXTENDED | REG_NOSUB) != 0) {
+        if (!is_compiled[i] &&
+            regcomp(&rules[i], grammar[i].pattern, REG_EXTENDED | REG_NOSUB) != 0) {
             kf_die("cannot compile the rule for \"%s\"", grammar[i].example);
         }
+        is_compiled[i] = true;
         if (regexec(&rules[i], letters, 0, NULL, 0) == 0) {
             return grammar[i].kind;
         }

@@ -6,6 +6,8 @@
 #include "paste/tokens.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     kf_source source;
@@ -87,7 +89,7 @@ static bool take_stored_line(kf_source *source, kf_record *record) {
 static void read_stored_lines(reader *r) {
     kf_source *source = &r->source;
     kf_pairs *pairs = &r->pairs;
-    const kf_listener *listener = pairs->listener;
+
     kf_record records[2]; // in turn, since a line that proves not to be stored spoils one
     long count = 0;
     while (!source->stopped && take_stored_line(source, &records[count % 2])) {
@@ -99,10 +101,7 @@ static void read_stored_lines(reader *r) {
             refuse_stray(r);
             kf_start_object(pairs);
         }
-        source->stopped = source->stopped || !listener->on_puzzle(record, listener->context);
-        if (record->has_opens && !source->stopped) {
-            listener->on_answer(record, listener->context);
-        }
+        kf_tell_listener(pairs, record);
     }
     if (count) {
         pairs->record = records[(count - 1) % 2];
@@ -127,7 +126,12 @@ static void refuse_empty_text(reader *r) {
               is_empty ? "no puzzle: the input is empty" : "no puzzle in the text");
 }
 
-kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
+typedef struct {
+    kf_text refusal;
+    bool order_came_late;
+} ending;
+
+static ending read_text(int fd, const char *path, const kf_listener *listener) {
     reader *r = kf_allocate(1, sizeof *r);
     kf_source *source = &r->source;
     kf_source_open(source, fd, path, listener->before_read);
@@ -147,8 +151,31 @@ kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
     if (!r->pairs.grids) {
         refuse_empty_text(r);
     }
-    kf_text error = source->error;
+    ending end = {source->error, r->pairs.order_came_late};
     kf_source_close(source);
     free(r);
-    return error;
+    return end;
+}
+
+static bool skip_puzzle(const kf_record *record, void *context) {
+    (void)record, (void)context;
+    return true;
+}
+
+static void skip_answer(const kf_record *record, void *context) {
+    (void)record, (void)context;
+}
+
+// A short file is read twice, so that no answer is given which its later text overturns.
+kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
+    struct stat file;
+    if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= KF_MOST_TEXT) {
+        off_t start = lseek(fd, 0, SEEK_CUR);
+        ending end = read_text(fd, path, &(kf_listener){skip_puzzle, .on_answer = skip_answer});
+        if (end.order_came_late) {
+            return end.refusal;
+        }
+        lseek(fd, start, SEEK_SET);
+    }
+    return read_text(fd, path, listener).refusal;
 }

@@ -1,6 +1,6 @@
 // The one reader of puzzles. It streams: memory does not grow with the input.
 //
-//   source → tokens → prose ── phrase    labels, lists and titles
+//   source → tokens → prose ── context ← phrase ← words    labels, headers and answers
 //                       ├───── literal ┐
 //                       ├───── object  ├→ pairs → the listener
 //                       └───── rows    ┘

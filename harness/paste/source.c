@@ -144,10 +144,10 @@ static int32_t plain(int32_t code) {
 static size_t colour_code_length(kf_source *source) {
     enum { LONGEST = 64 };
     size_t length = 1;
-    while (length < LONGEST && memchr("[;0123456789", raw_byte(source, length), 12)) {
+    while (length < LONGEST && kf_among(raw_byte(source, length), "[;0123456789")) {
         length++;
     }
-    return memchr("mK", raw_byte(source, length), 2) ? length + 1 : length;
+    return kf_among(raw_byte(source, length), "mK") ? length + 1 : length;
 }
 
 // Moves one character from `raw` to `text`, which may drop it.

@@ -5,6 +5,8 @@
 
 #include "base/encoding.h"
 
+#include <string.h>
+
 enum {
     KF_END = -1,
     KF_MOST_TEXT = 1 << 20, // from the end of one puzzle to the end of the next
@@ -51,6 +53,10 @@ static inline int kf_peek(kf_source *source, size_t ahead) {
     bool is_seen = source->at + ahead < source->end && !source->stopped;
     return is_seen ? (unsigned char)source->text[source->at + ahead]
                    : kf_peek_further(source, ahead);
+}
+
+static inline bool kf_among(int byte, const char *set) {
+    return byte > 0 && strchr(set, byte);
 }
 
 // The byte before the one that far ahead. A text starts after a line's end.

@@ -43,10 +43,6 @@ static inline bool kf_holds_only(const char *letters, const char *set) {
 // Is it one of the words in `list`, each of which stands between spaces? Case does not matter.
 bool kf_is_word(kf_span word, const char *list);
 
-static inline bool kf_among(int byte, const char *set) {
-    return byte > 0 && strchr(set, byte);
-}
-
 static inline bool kf_is_digit(int byte) {
     return byte >= '0' && byte <= '9';
 }
