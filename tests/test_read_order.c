@@ -258,6 +258,10 @@ TEST(names_among_other_text) {
     static const char *const texts[] = {
         "key\n@K\n@L",
         "@K\nlock\n@L",
+        "lock:\n  - @L\nkey:\n  - @K",
+        "lock\n\"@L\"\nkey\n\"@K\"",
+        "key\n@K\n@L\nkey\n@K\nlock\n@L\nlock\n@L\nkey\n@K",
+        "key\n@K\n@L\n{\"lock\":@L,\"key\":@K}\nlock = @L\nkey = @K",
         "key = @K\nsolution(key, @L)",
         "Input: key = @K, lock = @L\nOutput: true",
         "Example 1: lock = @L, key = @K",
@@ -332,6 +336,12 @@ TEST(two_keys_are_never_one_puzzle) {
         "for key in [@K, @K]:",
         "id,key\n1,@K\n2,@K",
         "Test keys\n@k\n\n@k",
+        "key\n@k\n\n@k\nlock\n@l\n\n@l",
+        "key:\n- @K\n- @K\n- @K\nlock:\n- @L\n- @L\n- @L",
+        "Key\n@K\n@K\nLock\n@L",
+        "key = @K\n@K\nlock = @L\n@L",
+        "key:\n  - @K\n  - @K",
+        "key\n\"@K\"\n\"@K\"",
         ">>> print(keys)\n[@K, @K]",
         "| key | turned key |\n| @K | @K |",
     };

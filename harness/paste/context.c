@@ -34,7 +34,9 @@ void kf_pass_grids(kf_context *context, kf_scope *in, kf_lead lead) {
         context->pairs->heading_grids = -1;
     }
     in->reach = lead.label.kind == KF_LABEL ? lead.label : (kf_sense){0};
-    context->label = lead.label.is_plural && !in->depth ? in->reach : (kf_sense){0};
+    // A label above a bullet or a quoted cell heads a list, as a plural does.
+    bool is_item = !in->phrase.letters[0] && (in->phrase.last == '-' || lead.is_quoted);
+    context->label = (lead.label.is_plural || is_item) && !in->depth ? in->reach : (kf_sense){0};
     context->above = in->phrase = (kf_phrase){0};
     in->follows_grid = true;
 }

@@ -11,6 +11,7 @@ void kf_set_heading(kf_pairs *pairs, kf_sense heading) {
 }
 
 void kf_end_table(kf_pairs *pairs) {
+    pairs->keys_line = 0;
     if (pairs->heading.kind == KF_LIST && pairs->first_row.joint) {
         kf_set_heading(pairs, (kf_sense){0});
     }
@@ -32,8 +33,28 @@ kf_draft_grid kf_start_grid(kf_pairs *pairs, kf_lead lead) {
     return draft;
 }
 
+// Refuses "key" above several grids, and then "lock" above more.
+static void check_for_lists(kf_pairs *pairs, kf_lead lead) {
+    if (lead.label.kind != KF_LABEL) {
+        return;
+    }
+    bool has_own_key = pairs->count == 1 && pairs->held[0].lead.label.kind == KF_LABEL;
+    if (lead.label.role == KF_KEY && !pairs->count) {
+        pairs->keys_line = lead.label.line;
+    } else if (lead.label.role == KF_KEY || has_own_key) {
+        pairs->keys_line = 0;
+    } else if (pairs->keys_line) {
+        pairs->is_overturned |= !pairs->source->stopped;
+        kf_refuse(pairs->source, lead.label.line,
+                  "ambiguous layout: the grids from line %ld to here may all be keys, so do not "
+                  "trust any answer to them; write each key next to its own lock",
+                  pairs->keys_line);
+    }
+}
+
 void kf_add_grid(kf_pairs *pairs, const kf_draft_grid *draft) {
     kf_finish_grid(pairs->source, draft);
+    check_for_lists(pairs, draft->lead);
     if (pairs->count == 2) {
         kf_refuse(pairs->source, draft->line,
                   "ambiguous layout: a third grid follows the two from line %ld; a puzzle is one "
@@ -233,7 +254,7 @@ void kf_state_answer(kf_pairs *pairs, bool opens) {
 }
 
 void kf_refuse_late_order(kf_pairs *pairs, long line, long pair_line) {
-    pairs->order_came_late |= !pairs->source->stopped;
+    pairs->is_overturned |= !pairs->source->stopped;
     kf_refuse(pairs->source, line,
               "ambiguous layout: this line may put the lock first, but comes after the grids from "
               "line %ld, so do not trust any answer to them; " HOW_TO_ORDER,

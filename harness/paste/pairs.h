@@ -30,9 +30,10 @@ typedef struct {
     long heading_grids; // how many grids came before it
     kf_lead first_row;  // of the second grid under the header
     long assumed_line;  // of the last pair whose first grid is the key for want of any word
+    long keys_line;     // of a label "key" that no "lock" has followed, so that it may head a list
     int sizes[2];       // from a line "M N", or 0
     long sizes_line;
-    bool order_came_late; // and that is the refusal
+    bool is_overturned; // the refusal casts doubt on pairs that the listener has had
 } kf_pairs;
 
 void kf_set_heading(kf_pairs *pairs, kf_sense heading);

@@ -128,7 +128,7 @@ static void refuse_empty_text(reader *r) {
 
 typedef struct {
     kf_text refusal;
-    bool order_came_late;
+    bool is_overturned;
 } ending;
 
 static ending read_text(int fd, const char *path, const kf_listener *listener) {
@@ -151,7 +151,7 @@ static ending read_text(int fd, const char *path, const kf_listener *listener) {
     if (!r->pairs.grids) {
         refuse_empty_text(r);
     }
-    ending end = {source->error, r->pairs.order_came_late};
+    ending end = {source->error, r->pairs.is_overturned};
     kf_source_close(source);
     free(r);
     return end;
@@ -172,7 +172,7 @@ kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
     if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= KF_MOST_TEXT) {
         off_t start = lseek(fd, 0, SEEK_CUR);
         ending end = read_text(fd, path, &(kf_listener){skip_puzzle, .on_answer = skip_answer});
-        if (end.order_came_late) {
+        if (end.is_overturned) {
             return end.refusal;
         }
         lseek(fd, start, SEEK_SET);
