@@ -45,9 +45,13 @@ static const form forms[] = {
 };
 
 static const char *const labels[][2] = {
-    {"key", "lock"}, {"Key", "Lock"},
-    {"KEY", "LOCK"}, {"열쇠", "자물쇠"},
-    {"키", "락"},    {"\xbf\xad\xbc\xe8", "\xc0\xda\xb9\xb0\xbc\xe8"}, // in CP949
+    {"key", "lock"},
+    {"Key", "Lock"},
+    {"KEY", "LOCK"},
+    {"열쇠", "자물쇠"},
+    {"키", "락"},
+    {"\xbf\xad\xbc\xe8", "\xc0\xda\xb9\xb0\xbc\xe8"}, // in CP949
+    {"\xc5\xb0", "\xb6\xf4"},
 };
 
 typedef struct {
