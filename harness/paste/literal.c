@@ -21,14 +21,15 @@ static kf_token past_type(kf_source *source, size_t at) {
 
 // A cell, good or bad, runs up to a space, a separator, a bracket or a comment.
 static size_t past_cell(kf_source *source, size_t at) {
-    for (;;) {
+    while (!kf_among(kf_peek(source, at), ",;\t")) {
         kf_token next = kf_token_at(source, at);
         bool goes_on = next.kind == KF_WORD || next.kind == KF_QUOTE || next.kind == KF_SYMBOL;
-        if (next.start > at || !goes_on || kf_among(next.first, ",;\t")) {
-            return at;
+        if (next.start > at || !goes_on) {
+            break;
         }
         at = next.end;
     }
+    return at;
 }
 
 static bool is_row_string(kf_source *source, kf_token quote) {

@@ -173,7 +173,8 @@ static void check_sizes(kf_pairs *pairs, int key, int lock) {
     pairs->sizes[0] = pairs->sizes[1] = 0;
 }
 
-void kf_settle_pair(kf_pairs *pairs) {
+// If two grids are held, makes a record of them, which an answer may still join.
+static void settle_pair(kf_pairs *pairs) {
     const kf_draft_grid *held = pairs->held;
     if (pairs->count < 2 || pairs->is_whole) {
         return;
@@ -210,7 +211,7 @@ void kf_tell_listener(kf_pairs *pairs, const kf_record *record) {
 }
 
 void kf_release_pair(kf_pairs *pairs) {
-    kf_settle_pair(pairs);
+    settle_pair(pairs);
     if (!pairs->is_whole) {
         return;
     }
@@ -237,12 +238,12 @@ void kf_end_bracket(kf_pairs *pairs, long grids_before, bool holds_whole_puzzles
     if (grids && pairs->count == 1 && holds_whole_puzzles) {
         kf_end_pair(pairs);
     } else if (grids >= 2) {
-        kf_settle_pair(pairs);
+        settle_pair(pairs);
     }
 }
 
 void kf_state_answer(kf_pairs *pairs, bool opens) {
-    kf_settle_pair(pairs);
+    settle_pair(pairs);
     if (pairs->record.has_opens || pairs->count == 1 || pairs->source->stopped) {
         return;
     }

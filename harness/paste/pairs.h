@@ -48,8 +48,7 @@ void kf_add_grid(kf_pairs *pairs, const kf_draft_grid *draft);
 // For text that follows the last grid, as in "[[…]] // lock".
 void kf_label_last_grid(kf_pairs *pairs, kf_sense label);
 
-// If two grids are held, the first makes a record of them, and the second also hands it over.
-void kf_settle_pair(kf_pairs *pairs);
+// If two grids are held, makes a record of them and hands it over.
 void kf_release_pair(kf_pairs *pairs);
 
 // Tells the listener of a puzzle, unless the reading has stopped.

@@ -4,7 +4,7 @@
 
 #include "paste/read.h"
 
-// Reads the file once. The result is empty, or else the file's name and why it cannot be read.
+// The result is empty, or else the file's name and why it cannot be read.
 kf_text kf_read_file_of_puzzles(const char *path, const kf_listener *listener);
 
 // Warns if the rule contradicts the record's stated answer, which is the best sign of a misreading.

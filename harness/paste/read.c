@@ -89,7 +89,6 @@ static bool take_stored_line(kf_source *source, kf_record *record) {
 static void read_stored_lines(reader *r) {
     kf_source *source = &r->source;
     kf_pairs *pairs = &r->pairs;
-
     kf_record records[2]; // in turn, since a line that proves not to be stored spoils one
     long count = 0;
     while (!source->stopped && take_stored_line(source, &records[count % 2])) {

@@ -1,5 +1,7 @@
 #include "paste/source.h"
 
+#include "base/array.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
@@ -118,7 +120,7 @@ static int32_t plain(int32_t code) {
                                              {'\f', ' '},
                                              {'\v', ' '},
                                              {0x1a, 0}};
-    for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes; i++) {
+    for (int i = 0; i < KF_COUNT(look_alikes); i++) {
         if (code == look_alikes[i][0]) {
             return look_alikes[i][1];
         }
@@ -158,14 +160,14 @@ static void see_character(kf_source *source, int first) {
     }
     uint32_t code = 0;
     length = (size_t)kf_utf8_character(source->raw + source->raw_at, length, &code);
+    int32_t shown = plain((int32_t)code);
     if (!length) {
         source->text[source->end++] = (char)first;
         length = 1;
     } else if (first == '\033') {
         length = colour_code_length(source);
-    } else if (plain((int32_t)code) && !(first == '\n' && source->after_return)) {
-        source->end += (size_t)utf8proc_encode_char(plain((int32_t)code),
-                                                    (uint8_t *)source->text + source->end);
+    } else if (shown && !(first == '\n' && source->after_return)) {
+        source->end += (size_t)utf8proc_encode_char(shown, (uint8_t *)source->text + source->end);
     }
     source->after_return = first == '\r';
     source->raw_at += length;

@@ -3,7 +3,6 @@
 #include "base/array.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 enum { LONGEST_WORD = 30 };
 
@@ -83,7 +82,6 @@ static kf_letters letters_of_part(kf_span part) {
             kf_letters rest = label ? letters_of_part(sides[1 - i]) : letters;
             bool is_korean = (unsigned char)part.text[0] >= 0x80 && sides[i].length > ONE_SYLLABLE;
             if (label && (is_korean || !strchr(rest.text, 'w'))) {
-
                 add_letters(&letters, i ? rest.text : label);
                 add_letters(&letters, i ? label : rest.text);
                 return letters;
@@ -177,9 +175,8 @@ kf_quotation kf_quotation_of(kf_span span) {
         length += character.length;
         span = kf_after(span, character.length);
     }
-    char *valid = kf_valid_utf8(shown);
     kf_quotation quoted;
-    snprintf(quoted.text, sizeof quoted.text, "\"%s%s\"", valid, span.length ? "…" : "");
-    free(valid);
+    snprintf(quoted.text, sizeof quoted.text, "\"%s%s\"", kf_as_utf8(shown).text,
+             span.length ? "…" : "");
     return quoted;
 }
