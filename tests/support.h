@@ -42,6 +42,10 @@ kf_text fresh_saves(void);
     run_program(input, (const char *const[]){keyfit_path(), __VA_ARGS__, NULL})
 #define keyfit(...) keyfit_with_input(NULL, __VA_ARGS__)
 
+// Runs a bash script in which $0 is keyfit, and $1 the argument.
+#define keyfit_in_script(script, argument)                                                         \
+    run_program(NULL, (const char *const[]){"bash", "-c", script, keyfit_path(), argument, NULL})
+
 // Writes a file into the folder, which is usually a kf_scratch_folder. Returns its path.
 kf_text write_file(const char *folder, const char *name, const char *text);
 kf_text write_bytes(const char *folder, const char *name, const void *bytes, size_t length);

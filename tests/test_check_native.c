@@ -153,8 +153,7 @@ TEST(a_check_without_sanitizers_says_so) {
 #endif
     kf_text path = c_file(ENTRY " { return true; }");
     static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
-    outcome result = run_program(
-        NULL, (const char *const[]){"sh", "-c", script, keyfit_path(), path.text, NULL});
+    outcome result = keyfit_in_script(script, path.text);
     assert_has(failure_in(result, "wrong").json, "\"sanitizers\":false");
 }
 

@@ -80,8 +80,7 @@ TEST(files_in_two_encodings_may_be_joined) {
 // Runs a script on the file $1, with $0 as keyfit.
 static outcome with_file_of(const char *text, const char *script) {
     kf_text path = write_file(kf_scratch_folder().text, "it's a.txt", text);
-    return run_program(NULL,
-                       (const char *const[]){"bash", "-c", script, keyfit_path(), path.text, NULL});
+    return keyfit_in_script(script, path.text);
 }
 
 // The bytes come from iconv, and so check those in the reader's vocabulary.

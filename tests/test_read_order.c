@@ -428,8 +428,7 @@ TEST(an_order_that_comes_too_late_is_refused) {
 TEST(a_pipe_has_been_answered_when_a_late_order_is_refused) {
     const char *script = "printf '%s\\n' \"$1\" 'for lock, key in cases:' | \"$0\" solve";
     const char *cases = "cases = [(" LOCK ", " KEY ")]";
-    outcome result =
-        run_program(NULL, (const char *const[]){"sh", "-c", script, keyfit_path(), cases, NULL});
+    outcome result = keyfit_in_script(script, cases);
     assert_status(result, 2);
     assert_has(result.err, "line 2: ambiguous layout: this line may put the lock first, but comes "
                            "after the grids from line 1, so do not trust any answer to them");

@@ -1,5 +1,6 @@
 // Random puzzles, written in a random form and encoding, must read back as they were.
 #include "base/array.h"
+#include "tests/spelling.h"
 #include "tests/test_read.h"
 
 #include "puzzle/draw.h"
@@ -13,23 +14,19 @@
 // in colour.
 typedef struct {
     const char *layout;
-    const char *marks, *grid_start, *row_start, *between_cells, *row_end, *between_rows, *grid_end;
+    spelling grids;
 } form;
-
-#define COMPACT "01", "[", "[", ",", "]", ",", "]"
-#define SPACED "01", "[", "[", ", ", "]", ", ", "]"
-#define ROWS(marks, between) marks, "", "", between, "\n", "", ""
 
 static const form forms[] = {
     {"{\"key\":K,\"lock\":L}\n", COMPACT},
     {"{\"key\": K, \"lock\": L, \"opens\": false}\n", SPACED},
     {"{\"name\":\"a key [[2]] 키\",\"key\":K,\"lock\":L,\"opens\":true}\n", COMPACT},
-    {"{\n \"lock\": L,\n \"key\": K\n}\n", "01", "[\n", " [\n  ", ",\n  ", "\n ]", ",\n", "\n]"},
+    {"{\n \"lock\": L,\n \"key\": K\n}\n", {"01", "[\n", " [\n  ", ",\n  ", "\n ]", ",\n", "\n]"}},
     {"key\tlock\tresult\nK\tL\ttrue\n", SPACED},
     {"입력값 〉 K, L\n기댓값 〉 true\n", SPACED},
-    {"print(solution(K,\nL))\n", "01", "[", "[", ", ", ",],", "\n", "]"},
-    {"int[][] lock = L;\nint[][] key = K;\n", "01", "new int[][]{", "new int[]{", ",", "}", ",",
-     "}"},
+    {"print(solution(K,\nL))\n", {"01", "[", "[", ", ", ",],", "\n", "]"}},
+    {"int[][] lock = L;\nint[][] key = K;\n",
+     {"01", "new int[][]{", "new int[]{", ",", "}", ",", "}"}},
     {"K\nL\n", ROWS("01", "")},
     {"K,,,\nL,,,\n", ROWS("01", ",")},
     {"S\nKL", ROWS("01", " ")},
@@ -48,23 +45,10 @@ static const form forms[] = {
      COMPACT},
 };
 
-static void put_grid(FILE *out, const form *style, const kf_grid *grid) {
-    fputs(style->grid_start, out);
-    for (int row = 0; row < grid->size; row++) {
-        fprintf(out, "%s%s", row ? style->between_rows : "", style->row_start);
-        for (int column = 0; column < grid->size; column++) {
-            fprintf(out, "%s%c", column ? style->between_cells : "",
-                    style->marks[grid->cell[row][column]]);
-        }
-        fputs(style->row_end, out);
-    }
-    fputs(style->grid_end, out);
-}
-
 static void put_puzzle(FILE *out, const form *style, const kf_puzzle *puzzle) {
     for (const char *at = style->layout; *at; at++) {
         if (*at == 'K' || *at == 'L') {
-            put_grid(out, style, *at == 'K' ? &puzzle->key : &puzzle->lock);
+            put_grid(out, &style->grids, *at == 'K' ? &puzzle->key : &puzzle->lock);
         } else if (*at == 'S' && at[1] == '\n') {
             fprintf(out, "%d %d", puzzle->key.size, puzzle->lock.size);
         } else if (*at == 'D' || *at == 'C') {

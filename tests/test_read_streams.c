@@ -9,8 +9,7 @@ static outcome shell(const char *script) {
     signal(SIGPIPE, SIG_DFL);
     kf_text whole = kf_format("capped() { (ulimit -v 262144; exec \"$0\" \"$@\"); }; %s", script);
     const char *line = "{\"key\":" KEY ",\"lock\":" LOCK "}";
-    return run_program(NULL,
-                       (const char *const[]){"bash", "-c", whole.text, keyfit_path(), line, NULL});
+    return keyfit_in_script(whole.text, line);
 }
 
 static void check_output(const char *script, const char *expected) {

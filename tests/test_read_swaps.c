@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "puzzle/family.h"
 #include "reference/reference.h"
+#include "tests/spelling.h"
 
 #include <stdlib.h>
 
@@ -12,36 +13,33 @@
 // by side.
 typedef struct {
     const char *layout;
-    const char *spelling; // two marks; then brackets and a comma, or else what parts the cells
-    bool is_code;         // so a name is one word
+    spelling grids;
+    bool is_code; // so a name is one word
 } form;
 
-#define LITERAL "01[],"
-#define BRACES "01{},"
-
 static const form forms[] = {
-    {"{\"@a\":@1,\"@b\":@2}\n", LITERAL, false},
-    {"[{name: 'x', @a: @1, @b: @2}]\n", LITERAL, true},
-    {"@a,@b\n\"@1\",\"@2\"\n", LITERAL, false},
-    {"\"id\";\"@a\";\"@b\"\n7;\"@1\";\"@2\"\n", LITERAL, false},
-    {"@a\t@b\tresult\n@1\t@2\t\n", LITERAL, false},
-    {"| # | @a | @b |\n|---|---|---|\n| 1 | `@1` | `@2` |\n", LITERAL, false},
-    {"@a\n@b\n@1\n@2\n", LITERAL, false},
-    {"@a: @1\n@b: @2\n", LITERAL, false},
-    {"@a = @1\n@b = np.array(@2)\n", LITERAL, true},
+    {"{\"@a\":@1,\"@b\":@2}\n", COMPACT, false},
+    {"[{name: 'x', @a: @1, @b: @2}]\n", COMPACT, true},
+    {"@a,@b\n\"@1\",\"@2\"\n", COMPACT, false},
+    {"\"id\";\"@a\";\"@b\"\n7;\"@1\";\"@2\"\n", COMPACT, false},
+    {"@a\t@b\tresult\n@1\t@2\t\n", COMPACT, false},
+    {"| # | @a | @b |\n|---|---|---|\n| 1 | `@1` | `@2` |\n", COMPACT, false},
+    {"@a\n@b\n@1\n@2\n", COMPACT, false},
+    {"@a: @1\n@b: @2\n", COMPACT, false},
+    {"@a = @1\n@b = np.array(@2)\n", COMPACT, true},
     {"int[][] @a = @1; int[][] @b = new int[][]@2;\n", BRACES, true},
-    {"print(solution(@a=@1,\n  @b=@2))\n", LITERAL, true},
-    {"@a, @b = @1, @2\n", LITERAL, true},
-    {"def solution(@a, @b):\n    pass\nsolution(@1, @2)\n", LITERAL, true},
+    {"print(solution(@a=@1,\n  @b=@2))\n", COMPACT, true},
+    {"@a, @b = @1, @2\n", COMPACT, true},
+    {"def solution(@a, @b):\n    pass\nsolution(@1, @2)\n", COMPACT, true},
     {"bool opens(Grid @a, Grid @b);\nint main() {\n  opens(@1, @2);\n}\n", BRACES, true},
-    {"parametrize(\"@a,@b,want\", [\n    (@1, @2, None),\n])\n", LITERAL, true},
-    {"for @a, @b in [(@1, @2)]:\n    pass\n", LITERAL, true},
-    {"@a\n@1@b\n@2", "01", false},
-    {"@a:\n@1\n@b:\n@2\n", "01 ", false},
-    {"@a,,\n@1,,\n@b,,\n@2", "01,", false},
-    {"@a\n@1\n@b\n@2", ".# ", false},
-    {"@a    @b\n@=", "01 ", false},
-    {"@a    @b\n@=", ".# ", false},
+    {"parametrize(\"@a,@b,want\", [\n    (@1, @2, None),\n])\n", COMPACT, true},
+    {"for @a, @b in [(@1, @2)]:\n    pass\n", COMPACT, true},
+    {"@a\n@1@b\n@2", ROWS("01", ""), false},
+    {"@a:\n@1\n@b:\n@2\n", ROWS("01", " "), false},
+    {"@a,,\n@1,,\n@b,,\n@2", ROWS("01", ","), false},
+    {"@a\n@1\n@b\n@2", ROWS(".#", " "), false},
+    {"@a    @b\n@=", ROWS("01", " "), false},
+    {"@a    @b\n@=", ROWS(".#", " "), false},
 };
 
 static const char *const labels[][2] = {
@@ -78,23 +76,6 @@ static const char *const titles[] = {
     "def test_lock():\n",
 };
 
-static void put_row(FILE *out, const char *spelling, const kf_grid *grid, int row) {
-    const char *between = spelling + (strlen(spelling) == 5 ? 4 : 2);
-    for (int column = 0; column < grid->size; column++) {
-        fprintf(out, "%s%c", column ? between : "", spelling[grid->cell[row][column]]);
-    }
-}
-
-static void put_grid(FILE *out, const char *spelling, const kf_grid *grid) {
-    int brackets = strlen(spelling) == 5;
-    for (int row = 0; row < grid->size; row++) {
-        fprintf(out, "%.*s%.*s", brackets, row ? "," : spelling + 2, brackets, spelling + 2);
-        put_row(out, spelling, grid, row);
-        fprintf(out, "%c%.*s", brackets ? spelling[3] : '\n', brackets && row == grid->size - 1,
-                spelling + 2 + brackets);
-    }
-}
-
 static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_text names[2]) {
     for (const char *at = style->layout; *at; at++) {
         if (*at != '@') {
@@ -105,12 +86,12 @@ static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_t
         if (*at == 'a' || *at == 'b') {
             fputs(names[*at - 'a'].text, out);
         } else if (*at != '=') {
-            put_grid(out, style->spelling, grids[*at - '1']);
+            put_grid(out, &style->grids, grids[*at - '1']);
         } else {
             for (int row = 0; row < grids[0]->size; row++) {
-                put_row(out, style->spelling, grids[0], row);
+                put_cells(out, &style->grids, grids[0], row);
                 fputs("    ", out);
-                put_row(out, style->spelling, grids[1], row);
+                put_cells(out, &style->grids, grids[1], row);
                 fputc('\n', out);
             }
         }
