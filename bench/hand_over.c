@@ -1,6 +1,7 @@
 #include "bench/hand_over.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 #include "bench/timer/seat.h"
 #include "plugin/compiled.h"
 
@@ -73,10 +74,10 @@ static void refuse_if_unwritable(const char *path) {
 static bool save(const char *path, const char *text) {
     kf_text real;
     if (realpath(path, real.text) && kf_is_file(real.text)) {
-        return kf_write_file(real.text, text, strlen(text));
+        return kf_old_write_file(real.text, text, strlen(text));
     }
     if (!kf_exists(path)) {
-        return kf_write_file(path, text, strlen(text));
+        return kf_old_write_file(path, text, strlen(text));
     }
     FILE *stream = fopen(path, "we");
     if (!stream) {
@@ -102,13 +103,15 @@ static kf_worker_state relay(kf_worker *worker, int report) {
 
 // The library ignores a failed write, and empties its file before it looks at the filter. So it
 // writes both of its reports into memory, and keyfit passes them on.
-static void run_library(kf_seat *seat, const kf_builds *builds, const char *path) {
+static void run_library(kf_seat *seat, const kf_builds *builds, const kf_argv *flags,
+                        const char *path) {
     int report = kf_memory_file();
     int out = kf_memory_file();
-    snprintf(seat->job->report, sizeof seat->job->report, "%.60s",
-             kf_memory_file_path(report).text);
-    kf_argv_add(&seat->worker->arguments,
-                kf_format(OUT_FLAG "%s", kf_memory_file_path(out).text).text);
+    snprintf(seat->job->report, sizeof seat->job->report, "%.60s", kf_memory_file_path(report));
+    g_auto(kf_argv) arguments = {0};
+    kf_argv_extend(&arguments, flags);
+    kf_argv_add(&arguments, kf_format(OUT_FLAG "%s", kf_memory_file_path(out)).text);
+    seat->worker->arguments = arguments.words;
     kf_progress_clear();
     kf_start_seat(seat);
     bool finished = relay(seat->worker, report) == KF_FINISHED;
@@ -155,9 +158,7 @@ void kf_hand_over(kf_session *session, const kf_argv *flags) {
     if (seat.worker) {
         add_series(&seat, session);
         seat.worker->loads_late = !kf_can_preload_all(builds);
-        kf_argv_extend(&seat.worker->arguments, flags);
-        run_library(&seat, builds, path);
-        kf_argv_free(&seat.worker->arguments);
+        run_library(&seat, builds, flags, path);
     }
     kf_close_seat(&seat);
     kf_unshare(&pool);

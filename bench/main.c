@@ -110,7 +110,7 @@ static void ask_what_it_picks(void) {
     union {
         void *object;
         const char *(*function)(void);
-    } name = {kf_symbol_in(plugin->path.text, "kf_opens_name")};
+    } name = {kf_symbol_in(plugin->path, "kf_opens_name")};
     if (name.object && strcmp(plugin->entry, "kf_opens") == 0) {
         kf_enter(0);
         snprintf(job->picked, sizeof job->picked, "%s", name.function());

@@ -6,6 +6,7 @@
 #include "plugin/select.h"
 #include "puzzle/draw.h"
 #include "puzzle/write.h"
+#include "runner/saved.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,10 +68,10 @@ static void show(const kf_timer *timer, int who) {
     putchar('\n');
     kf_write_literals(stdout, puzzle, "[]");
     kf_call call = kf_call_of(puzzle);
-    kf_text path = kf_save_script(KF_WORST_FOLDER, build->name, &(kf_script){&call, 1, 1});
-    if (path.text[0]) {
+    const char *path = kf_save_script(KF_WORST_FOLDER, build->name, &(kf_script){&call, 1, 1});
+    if (path) {
         printf("\nSaved as %s. `bench` and `compare` time it from now on.\n",
-               kf_word_to_paste(kf_short_path(path.text).text).text);
+               kf_word_to_paste(kf_short_path(path)));
     }
 }
 

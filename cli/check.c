@@ -1,11 +1,11 @@
 #include "cli/check.h"
 
+#include "check/check.h"
+#include "check/check_json.h"
+#include "check/check_report.h"
+#include "check/sources/load.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
-#include "solutions/check.h"
-#include "solutions/check_json.h"
-#include "solutions/check_report.h"
-#include "solutions/sources/load.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef KF_CLI_CHECK_H
 #define KF_CLI_CHECK_H
 
-#include "solutions/options.h"
+#include "check/options.h"
 
 // The arguments are those after the command's name. Returns the exit status.
 int kf_run_check(kf_check_options defaults, int argc, char **argv);

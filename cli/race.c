@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include "check/race.h"
+#include "check/sources/load.h"
 #include "cli/shared_options.h"
-#include "solutions/race.h"
-#include "solutions/sources/load.h"
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "base/cleanup.h"
+#include "base/spawn.h"
 #include "cli/shared_options.h"
 #include "puzzle/draw.h"
 #include "reference/reference.h"
@@ -29,7 +29,7 @@ static bool solve(const kf_record *record, void *context) {
         if (solving->answer != kf_reference(&puzzle->key, &puzzle->lock)) {
             fprintf(answers,
                     "\n%s is wrong here: its answer contradicts the drawing. The rule says %s.\n",
-                    kf_word_to_paste(solving->name).text, solving->answer ? "false" : "true");
+                    kf_word_to_paste(solving->name), solving->answer ? "false" : "true");
         }
         fputc('\n', answers);
     }
@@ -63,9 +63,9 @@ static int run(const kf_command *command, int argc, char **argv) {
     solving.path = operands ? argv[0] : NULL;
     solving.colour = kf_wants_colour(answers);
     kf_listener listener = {solve, check_answer, flush_answers, &solving};
-    kf_text error = kf_read_file_of_puzzles(solving.path, &listener);
-    if (error.text[0]) {
-        kf_die("%s", error.text);
+    g_autofree char *error = kf_read_file_of_puzzles(solving.path, &listener);
+    if (error) {
+        kf_die("%s", error);
     }
     flush_answers();
     return KF_EXIT_OK;

@@ -38,9 +38,9 @@ static void start_worker(kf_campaign *campaign, int index, kf_flavour flavour) {
         kf_random seeds = {job->plan.seed};
         seeds.state = kf_random_next(&seeds) + campaign->starts++;
         job->seed = (uint32_t)kf_random_next(&seeds);
-        if (campaign->profiles.text[0]) {
+        if (campaign->profiles) {
             job->profile =
-                kf_format("%s/%" PRIu64 ".profraw", campaign->profiles.text, campaign->starts);
+                kf_format("%s/%" PRIu64 ".profraw", campaign->profiles, campaign->starts);
         }
     }
     kf_worker_start(campaign->workers[index][flavour], KF_FUZZ_TASK, &campaign->jobs[index]);

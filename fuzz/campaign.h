@@ -18,9 +18,9 @@ typedef struct kf_campaign {
     kf_build *build;
     const kf_fuzz_plan *plan;
     kf_judge judge;
-    double seconds;      // it may be infinite
-    double most_seconds; // it goes on until the sweep is whole, if that will take no longer
-    kf_text profiles;    // a folder for the counts of branches; empty for none
+    double seconds;       // it may be infinite
+    double most_seconds;  // it goes on until the sweep is whole, if that will take no longer
+    const char *profiles; // a folder for the counts of branches; NULL for none
 
     // If set, it is called every few milliseconds. It returns the share of the machine that the
     // campaign has, at which its clock then runs.

@@ -10,6 +10,7 @@
 #include "fuzz/coverage.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/counting.h"
 #include "plugin/places.h"
 
@@ -27,7 +28,7 @@ typedef struct {
 // The one beside the compiler reads that version's profiles.
 static bool find_tool(const kf_build *build, const char *name, kf_text *path) {
     kf_text compiler;
-    return (realpath(build->compiler.path.text, compiler.text) &&
+    return (realpath(build->compiler.path, compiler.text) &&
             kf_find_program(kf_format("%s/%s", kf_folder_of(compiler.text).text, name).text,
                             path)) ||
            kf_find_program(name, path);
@@ -51,7 +52,7 @@ static char *run_tool(const kf_build *build, const char *name, kf_argv arguments
         kf_argv argv = {0};
         kf_argv_add(&argv, path.text);
         kf_argv_extend(&argv, &arguments);
-        if (kf_run_capturing(&argv, &output) != 0) {
+        if (kf_run_capturing(argv.words, &output) != 0) {
             snprintf(coverage->why_none, sizeof coverage->why_none,
                      "%s failed on the counts of %s: %s", name, build->compiler.version,
                      cause_in(output).text);
@@ -82,9 +83,8 @@ static char *listing_of(const kf_build *build, const kf_text *profiles, int coun
     kf_argv show = {0};
     kf_argv_split(&show, "show --show-branches=count --show-expansions --show-instantiations=false "
                          "--use-color=false");
-    kf_argv_add(
-        &show,
-        kf_format("--path-equivalence=" KF_RECORDED_ROOT ",%s", kf_source_path("").text).text);
+    kf_argv_add(&show,
+                kf_format("--path-equivalence=" KF_RECORDED_ROOT ",%s", kf_source_path("")).text);
     kf_argv_add(&show, kf_format("--instr-profile=%s", merged).text);
     kf_argv_add(&show, build->plugins[KF_SANITISED][0]);
     return run_tool(build, "llvm-cov", show, coverage);
@@ -194,7 +194,7 @@ kf_coverage kf_coverage_of(const kf_build *build, const char *folder) {
         snprintf(coverage.why_none, sizeof coverage.why_none, "%s", why_no_profile(build));
     }
     if (listing) {
-        g_autoptr(GArray) all = read_listing(listing, kf_base_name(build->source.text));
+        g_autoptr(GArray) all = read_listing(listing, kf_base_name(build->source));
         drop_copies_under_definitions(all);
         coverage.missed = kf_allocate(all->len, sizeof *coverage.missed);
         count_branches(all, true, &coverage);

@@ -9,6 +9,7 @@
 #include "plugin/select.h"
 #include "runner/judge.h"
 #include "runner/replay.h"
+#include "runner/saved.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -43,7 +44,7 @@ static bool any_named(const run *r) {
 
 static time_t modified(const kf_build *build) {
     struct stat status = {0};
-    stat(build->source.text, &status);
+    stat(build->source, &status);
     return status.st_mtime;
 }
 
@@ -176,16 +177,15 @@ static void replay_file(run *r, kf_script *script) {
 }
 
 static void choose_corpus(kf_fuzz_plan *plan) {
-    kf_text corpus = kf_save_path(KF_CORPUS_FOLDER);
-    if (kf_can_write_in(corpus.text)) {
-        plan->corpus = corpus;
+    const char *corpus = kf_save_path(KF_CORPUS_FOLDER);
+    if (kf_can_write_in(corpus)) {
+        plan->corpus = kf_format("%s", corpus);
         return;
     }
-    kf_note("warning: the corpus is not saved: cannot write in %s: %s", corpus.text,
-            strerror(errno));
-    if (kf_exists(kf_format("%s/", corpus.text).text)) {
-        plan->corpus = kf_scratch_folder();
-        plan->read_only_corpus = corpus;
+    kf_note("warning: the corpus is not saved: cannot write in %s: %s", corpus, strerror(errno));
+    if (kf_exists(kf_format("%s/", corpus).text)) {
+        plan->corpus = kf_format("%s", kf_scratch_folder());
+        plan->read_only_corpus = kf_format("%s", corpus);
     }
 }
 
@@ -220,14 +220,14 @@ static bool is_from_libfuzzer(const char *path) {
 // libFuzzer's.
 static kf_script load_replay(const char *path) {
     kf_script script;
-    kf_text error;
+    g_autofree char *error = NULL;
     if (kf_load_script(path, KF_MOST_LOADED, &script, &error)) {
         return script;
     }
     size_t length = 0;
     char *bytes = is_from_libfuzzer(path) ? kf_read_file(path, &length) : NULL;
     if (!bytes) {
-        kf_die("%s", error.text);
+        kf_die("%s", error);
     }
     kf_sketch sketch = kf_decode((const uint8_t *)bytes, length);
     kf_script_add(&script, kf_call_of(&sketch.puzzle));

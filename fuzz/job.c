@@ -30,7 +30,7 @@ void kf_pass_turn(kf_fuzz_job *job, kf_flavour to) {
 
 void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens) {
     if (kf_reference(&puzzle->key, &puzzle->lock) != opens) {
-        kf_give_up(kf_format("no verdict: keyfit's quick oracle disagrees with its reference, "
-                             "which is a bug in keyfit"));
+        kf_give_up("no verdict: keyfit's quick oracle disagrees with its reference, "
+                   "which is a bug in keyfit");
     }
 }

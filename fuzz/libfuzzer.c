@@ -1,7 +1,7 @@
 #include "fuzz/libfuzzer.h"
 
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/compiled.h"
 #include "plugin/places.h"
 #include "plugin/plugin.h"
@@ -57,8 +57,8 @@ _Noreturn void kf_become_libfuzzer(kf_builds *builds, char *const *arguments) {
     kf_make_plugins(builds, KF_WANT_SANITISED);
     kf_refuse_unless_they_share(builds, KF_SANITISED_PROGRAM);
     name_plugins(builds);
-    kf_text program = kf_worker_path(KF_SANITISED_PROGRAM);
-    put_on_path(kf_folder_of(program.text).text);
+    const char *program = kf_worker_path(KF_SANITISED_PROGRAM);
+    put_on_path(kf_folder_of(program).text);
     kf_argv argv = {0};
     kf_argv_add(&argv, KF_SANITISED_PROGRAM);
     add_limits(&argv);
@@ -66,6 +66,6 @@ _Noreturn void kf_become_libfuzzer(kf_builds *builds, char *const *arguments) {
         kf_argv_add(&argv, *arguments);
     }
     kf_flush_output();
-    execv(program.text, argv.words);
-    kf_die("cannot run %s: %s", program.text, strerror(errno));
+    execv(program, argv.words);
+    kf_die("cannot run %s: %s", program, strerror(errno));
 }

@@ -156,7 +156,7 @@ void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_ba
         if (!tally.puzzles) {
             tally.puzzles = tally.sanitised = outcomes[i].replayed;
         } else if (!build->verdict && !build->in_doubt) {
-            coverages[i] = kf_coverage_of(build, outcomes[i].profiles.text);
+            coverages[i] = kf_coverage_of(build, outcomes[i].profiles);
         }
         add_row(&table, build, tally, &coverages[i], verdict.text);
     }

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     uint64_t replayed; // stored puzzles that it got through
     kf_tally tally;
-    kf_text profiles; // the folder with its counts of branches
+    const char *profiles; // the folder with its counts of branches
 } kf_outcome;
 
 // There is an outcome for each build. One that was fuzzed too little to be judged leaves the job

@@ -21,8 +21,8 @@ static inline json_t *lines_of(outcome result) {
 
 // The member at a path such as "0.families.sparse.ns"; NULL if there is none.
 static inline const json_t *at(const json_t *value, const char *path) {
-    kf_text copy = kf_format("%s", path);
-    for (char *rest = copy.text; rest;) {
+    g_autofree char *copy = g_strdup(path);
+    for (char *rest = copy; rest;) {
         const char *step = strsep(&rest, ".");
         value = json_is_array(value) ? json_array_get(value, strtoul(step, NULL, 10))
                                      : json_object_get(value, step);
@@ -53,8 +53,8 @@ static inline const json_t *row_named(const json_t *line, const char *name) {
     return NULL;
 }
 
-static inline const char *file_in(kf_text folder, const char *name) {
-    const char *text = kf_read_file(kf_format("%s/%s", folder.text, name).text, NULL);
+static inline const char *file_in(const char *folder, const char *name) {
+    const char *text = kf_read_file(kf_intern("%s/%s", folder, name), NULL);
     assert_non_null(text);
     return text;
 }
@@ -67,7 +67,7 @@ static inline const char *unwrapped(const char *text) {
 // A setup function. The commands that follow time by tests/simulated_clock.c, on which a build's
 // call takes what it says that it does.
 static inline int simulate_the_clock(void **state) {
-    setenv("LD_PRELOAD", kf_prefix_path("libsimulated_clock.so").text, 1);
+    setenv("LD_PRELOAD", kf_prefix_path("libsimulated_clock.so"), 1);
     return start_afresh(state);
 }
 
@@ -79,10 +79,10 @@ static inline int restore_the_clock(__attribute__((unused)) void **state) {
     cmocka_unit_test_setup_teardown(name, simulate_the_clock, restore_the_clock)
 
 // A right check that runs `statements`, in which spend(NS) moves the simulated clock.
-static inline kf_text drop_spender(const char *name, const char *statements) {
-    kf_text declared =
-        kf_format("extern void spend(int64_t) __attribute__((weak)); %s", statements);
-    return drop_idea(kf_scratch_folder().text, name, declared.text);
+static inline const char *drop_spender(const char *name, const char *statements) {
+    const char *declared =
+        kf_intern("extern void spend(int64_t) __attribute__((weak)); %s", statements);
+    return drop_idea(kf_scratch_folder(), name, declared);
 }
 
 #define assert_within(value, expected, share)                                                      \

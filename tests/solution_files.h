@@ -5,8 +5,8 @@
 
 #include "tests/support.h"
 
+#include "adapter/program.h"
 #include "cli/check.h"
-#include "plugin/program.h"
 #include "reference/reference.h"
 
 #include <jansson.h>
@@ -49,41 +49,40 @@ static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const
 #define check_taking(seconds, ...) check_on_clock(seconds, (const char *[]){__VA_ARGS__, NULL})
 #define check(...) check_taking(usual_seconds, __VA_ARGS__)
 
-static inline kf_text right(const char *ending) {
-    char *source = kf_read_file(kf_format("tests/solutions/right.%s", ending).text, NULL);
+static inline const char *right(const char *ending) {
+    char *source = kf_read_file(kf_intern("tests/solutions/right.%s", ending), NULL);
     assert_non_null(source);
-    kf_text text = kf_format("%s", source);
+    const char *text = kf_intern("%s", source);
     free(source);
     return text;
 }
 
-static inline kf_text edited(kf_text source, const char *old, const char *replacement) {
-    const char *at = strstr(source.text, old);
+static inline const char *edited(const char *source, const char *old, const char *replacement) {
+    const char *at = strstr(source, old);
     assert_non_null(at);
-    return kf_format("%.*s%s%s", (int)(at - source.text), source.text, replacement,
-                     at + strlen(old));
+    return kf_intern("%.*s%s%s", (int)(at - source), source, replacement, at + strlen(old));
 }
 
-static inline kf_text between(const char *before, kf_text source, const char *after) {
-    return kf_format("%s%s%s", before, source.text, after);
+static inline const char *between(const char *before, const char *source, const char *after) {
+    return kf_intern("%s%s%s", before, source, after);
 }
 
 // The right Python solution, with these lines at the start of its function.
-static inline kf_text python_with(const char *lines) {
-    return edited(right("py"), "    holes =", kf_format("%s\n    holes =", lines).text);
+static inline const char *python_with(const char *lines) {
+    return edited(right("py"), "    holes =", kf_intern("%s\n    holes =", lines));
 }
 
 // A condition in Python, for a fault that would be costly to meet on every puzzle.
 #define IS_THE_EXAMPLE "(key, lock) == ([[0,0,0],[1,0,0],[0,1,1]], [[1,1,1],[1,1,0],[1,0,1]])"
 
 // In a folder of its own.
-static inline kf_text saved(const char *name, kf_text source) {
-    return write_file(kf_scratch_folder().text, name, source.text);
+static inline const char *saved(const char *name, const char *source) {
+    return write_file(kf_scratch_folder(), name, source);
 }
 
 static inline json_t *report_of(outcome result, int status, const char *verdict) {
     assert_status(result, status);
-    assert_has(result.out, kf_format("\"verdict\":\"%s\"", verdict).text);
+    assert_has(result.out, kf_intern("\"verdict\":\"%s\"", verdict));
     json_t *report = json_loads(result.out, 0, NULL);
     assert_non_null(report);
     assert_string_equal(json_string_value(json_object_get(report, "verdict")), verdict);
@@ -103,10 +102,10 @@ static inline kf_grid grid_in(const json_t *report, const char *name) {
 }
 
 // `notes` is the JSON list. The named cases are always tried, however short the search.
-static inline void passes(kf_text path, const char *notes) {
-    outcome result = check("--json", "--seconds", "0.05", path.text);
+static inline void passes(const char *path, const char *notes) {
+    outcome result = check("--json", "--seconds", "0.05", path);
     json_decref(report_of(result, 0, "pass"));
-    assert_has(result.out, kf_format("\"notes\":%s", notes).text);
+    assert_has(result.out, kf_intern("\"notes\":%s", notes));
 }
 
 typedef struct {
@@ -127,22 +126,22 @@ static inline failure failure_in(outcome result, const char *verdict) {
 }
 
 // The search ends at the fault, so its length matters only if the fault is missed.
-static inline failure fails(kf_text path, const char *verdict) {
-    return failure_in(check("--json", "--seconds", "60", path.text), verdict);
+static inline failure fails(const char *path, const char *verdict) {
+    return failure_in(check("--json", "--seconds", "60", path), verdict);
 }
 
 // For a fault that a named, timed or listed puzzle shows, so that the search can be short.
-static inline failure fails_at_once(kf_text path, const char *verdict) {
-    return failure_in(check("--json", "--seconds", "0.05", path.text), verdict);
+static inline failure fails_at_once(const char *path, const char *verdict) {
+    return failure_in(check("--json", "--seconds", "0.05", path), verdict);
 }
 
 // One of the files on which people got stuck.
-static inline kf_text stuck(const char *name) {
-    return kf_format("tests/solutions/stuck/%s", name);
+static inline const char *stuck(const char *name) {
+    return kf_intern("tests/solutions/stuck/%s", name);
 }
 
-static inline void is_refused(kf_text path, const char *cause) {
-    outcome result = check("--json", path.text);
+static inline void is_refused(const char *path, const char *cause) {
+    outcome result = check("--json", path);
     json_decref(report_of(result, 2, "error"));
     assert_has(result.out, cause);
 }

@@ -1,5 +1,6 @@
 #include "tests/support.h"
 
+#include "base/spawn.h"
 #include "plugin/places.h"
 
 #include <stdlib.h>
@@ -37,9 +38,9 @@ outcome run_program(const char *input, const char *const *words) {
     return run_in_child(input, execute, (const void *)words);
 }
 
-kf_text fresh_saves(void) {
-    kf_text folder = kf_scratch_folder();
-    setenv("KEYFIT_SAVE_DIR", folder.text, 1);
+const char *fresh_saves(void) {
+    const char *folder = kf_scratch_folder();
+    setenv("KEYFIT_SAVE_DIR", folder, 1);
     return folder;
 }
 
@@ -54,19 +55,16 @@ __attribute__((constructor)) static void prepare_environment(void) {
 }
 
 const char *keyfit_path(void) {
-    static kf_text path;
-    path = kf_prefix_path("bin/keyfit");
-    return path.text;
+    return kf_prefix_path("bin/keyfit");
 }
 
-kf_text write_bytes(const char *folder, const char *name, const void *bytes, size_t length) {
-    kf_draft draft = kf_draft_open(kf_format("%s/%s", folder, name).text);
-    fwrite(bytes, 1, length, draft.stream);
-    kf_draft_commit(&draft);
-    return draft.path;
+const char *write_bytes(const char *folder, const char *name, const void *bytes, size_t length) {
+    const char *path = kf_intern("%s/%s", folder, name);
+    assert_true(kf_write_file(path, bytes, length, NULL));
+    return path;
 }
 
-kf_text write_file(const char *folder, const char *name, const char *text) {
+const char *write_file(const char *folder, const char *name, const char *text) {
     return write_bytes(folder, name, text, strlen(text));
 }
 

@@ -3,7 +3,7 @@
 #define KF_TEST_SUPPORT_H
 
 #include "base/files.h"
-#include "base/process.h"
+#include "base/spawn.h"
 #include "plugin/places.h"
 #include "puzzle/grid.h"
 #include "puzzle/random.h"
@@ -36,7 +36,7 @@ outcome run_in_child(const char *input, int (*body)(const void *context), const 
 
 // The path of the keyfit under test. What it saves goes to the folder that fresh_saves last made.
 const char *keyfit_path(void);
-kf_text fresh_saves(void);
+const char *fresh_saves(void);
 
 #define keyfit_with_input(input, ...)                                                              \
     run_program(input, (const char *const[]){keyfit_path(), __VA_ARGS__, NULL})
@@ -47,8 +47,8 @@ kf_text fresh_saves(void);
     run_program(NULL, (const char *const[]){"bash", "-c", script, keyfit_path(), argument, NULL})
 
 // Writes a file into the folder, which is usually a kf_scratch_folder. Returns its path.
-kf_text write_file(const char *folder, const char *name, const char *text);
-kf_text write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
+const char *write_file(const char *folder, const char *name, const char *text);
+const char *write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
 
 // A grid from rows of '#' and '.', parted by spaces.
 kf_grid grid_of(const char *rows);

@@ -24,11 +24,11 @@
 #define RARE_INSTRUCTION ".inst 0x02000000" // an encoding that no CPU has yet
 #endif
 
-static kf_text here;
+static const char *here;
 
 static int in_a_new_folder(void **state) {
     here = kf_scratch_folder();
-    return start_afresh(state) || chdir(here.text);
+    return start_afresh(state) || chdir(here);
 }
 
 #define assert_answer(build, expected)                                                             \
@@ -47,11 +47,10 @@ static outcome refusal_of(const char *build) {
 // NAME.c, which answers with the expression.
 static void answer_with(const char *folder, const char *name, const char *top,
                         const char *expression) {
-    write_file(folder, kf_format("%s.c", name).text,
-               kf_format("#include \"keyfit.h\"\n%s\nbool kf_%s" SIGNATURE
+    write_file(folder, kf_intern("%s.c", name),
+               kf_intern("#include \"keyfit.h\"\n%s\nbool kf_%s" SIGNATURE
                          " { (void)key, (void)lock; return %s; }\n",
-                         top, name, expression)
-                   .text);
+                         top, name, expression));
 }
 
 TEST(a_revision_has_its_own_headers_and_callees) {
@@ -83,7 +82,7 @@ TEST(a_revision_has_its_own_headers_and_callees) {
 }
 
 TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
-    setenv("SOURCE", kf_source_path("").text, 1);
+    setenv("SOURCE", kf_source_path(""), 1);
     assert_status(shell("mkdir moved && cp -r \"$SOURCE\"/include moved/again"), 0);
     write_file("moved/again", "only_here.h", "");
     answer_with("impl/dispatch", "opens", "bool kf_sieve" SIGNATURE ";", "kf_sieve(key, lock)");
@@ -97,22 +96,22 @@ TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
 // With -H the compiler lists each header that it reads.
 TEST(a_real_commit_is_built_with_its_own_headers) {
     static const char *const commits[] = {"db30007", "d7a51a1", "HEAD"};
-    setenv("SOURCE", kf_source_path("").text, 1);
+    setenv("SOURCE", kf_source_path(""), 1);
     if (shell("git -C \"$SOURCE\" cat-file -e db30007").status != 0) {
         skip_because("This clone lacks the history.");
     }
     for (int i = 0; i < KF_COUNT(commits); i++) {
-        kf_text word = kf_format("kf_opens@%s:-H", commits[i]);
-        kf_build build = kf_build_named(word.text);
-        outcome result = keyfit_with_input(OPENS, "solve", "--impl", word.text);
+        const char *word = kf_intern("kf_opens@%s:-H", commits[i]);
+        kf_build build = kf_build_named(word);
+        outcome result = keyfit_with_input(OPENS, "solve", "--impl", word);
         assert_status(result, 0);
         assert_string_equal(result.out, "true\n");
         assert_has(result.err, "/keyfit.h\n");
-        assert_has(result.err, kf_format("%s/impl/bits.h\n", build.tree.text).text);
+        assert_has(result.err, kf_intern("%s/impl/bits.h\n", build.tree));
         for (const char *end = result.err; (end = strstr(end, "/keyfit.h\n")); end++) {
             const char *line = memrchr(result.err, '\n', (size_t)(end - result.err));
             line = line ? line + 1 : result.err;
-            assert_has(kf_format("%.*s", (int)(end - line), line).text, build.tree.text);
+            assert_has(kf_intern("%.*s", (int)(end - line), line), build.tree);
         }
     }
 }
@@ -122,7 +121,7 @@ TEST(an_implementation_sees_only_keyfit_h_and_the_headers_of_impl) {
     assert_answer("public.c", "true");
     static const char *const internal[] = {"grid.h", "random.h", "puzzle/grid.h", "reference.h"};
     for (int i = 0; i < KF_COUNT(internal); i++) {
-        answer_with(".", "prying", kf_format("#include \"%s\"", internal[i]).text, "true");
+        answer_with(".", "prying", kf_intern("#include \"%s\"", internal[i]), "true");
         assert_has(refusal_of("prying.c").err, "file not found");
     }
 }
@@ -213,28 +212,27 @@ TEST(a_full_cache_gets_one_sentence) {
         skip_because("No user namespace can be made here.");
     }
     setenv("CACHE", kf_cache_folder(), 1);
-    setenv("IDEA", kf_source_path("impl/sieve.c").text, 1);
+    setenv("IDEA", kf_source_path("impl/sieve.c"), 1);
     static const char *const sizes[] = {"4k", "32k", "96k"};
     for (int i = 0; i < KF_COUNT(sizes); i++) {
         setenv("SIZE", sizes[i], 1);
         outcome result = shell("cd / && unshare -Urm sh -c 'mount -t tmpfs -o size=$SIZE none "
                                "\"$CACHE\" && \"$KEYFIT\" fuzz \"$IDEA\"'");
         assert_status(result, 2);
-        assert_string_equal(result.err, kf_format("keyfit: the disk that holds keyfit's cache, %s, "
+        assert_string_equal(result.err, kf_intern("keyfit: the disk that holds keyfit's cache, %s, "
                                                   "is full\n",
-                                                  kf_cache_folder())
-                                            .text);
+                                                  kf_cache_folder()));
     }
 }
 
 TEST(cxx_in_impl_gets_all_that_c_gets) {
-    kf_text folder = fresh_impl_folder();
+    const char *folder = fresh_impl_folder();
     static const char source[] = "#include \"keyfit.h\"\n#include <vector>\nbool kf_%s" SIGNATURE
                                  " { std::vector<int> v(19); try { throw 1; } catch (int) {}"
                                  "return !((volatile int *)v.data())[%s] && kf_opens(key, lock); }";
-    write_file(folder.text, "right.cpp", kf_format(source, "right", "0").text);
-    write_file(folder.text, "overruns.cc", kf_format(source, "overruns", "key->size").text);
-    write_file(folder.text, "other.rs", "");
+    write_file(folder, "right.cpp", kf_intern(source, "right", "0"));
+    write_file(folder, "overruns.cc", kf_intern(source, "overruns", "key->size"));
+    write_file(folder, "other.rs", "");
     outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
     assert_verdict(result, "right", "agrees");
     assert_has(result.out, "overruns crashes: AddressSanitizer: heap-buffer-overflow");
@@ -247,7 +245,7 @@ TEST(cxx_in_impl_gets_all_that_c_gets) {
 }
 
 TEST(compiled_files_are_taken_as_they_are) {
-    setenv("SOURCE", kf_source_path("").text, 1);
+    setenv("SOURCE", kf_source_path(""), 1);
     answer_with(".", "part", "", "kf_opens(key, lock)");
     answer_with(".", "whole", "", "true");
     assert_status(
@@ -255,10 +253,9 @@ TEST(compiled_files_are_taken_as_they_are) {
               " && clang -shared whole.o -o libwhole.so && cp part.o misnamed.o && echo >text.so"),
         0);
     outcome result = keyfit("fuzz", "part.o", "libpart.a", "libwhole.so", "--runs", "300");
-    assert_has(row_of(result.out, "part.o").text,
-               "agrees (already compiled, so it has no sanitizers)");
-    assert_has(row_of(result.out, "libpart.a").text, "agrees");
-    assert_has(row_of(result.out, "whole").text, "WRONG");
+    assert_has(row_of(result.out, "part.o"), "agrees (already compiled, so it has no sanitizers)");
+    assert_has(row_of(result.out, "libpart.a"), "agrees");
+    assert_has(row_of(result.out, "whole"), "WRONG");
     assert_status(replay_from(result.out), 1);
     assert_has(refusal_of("misnamed.o").err, "must define: bool kf_misnamed(");
     assert_has(refusal_of("text.so").err, "text.so");
@@ -286,10 +283,9 @@ TEST(calls_link_to_any_depth_and_a_name_in_impl_wins) {
 TEST(a_word_that_names_a_file_is_that_file) {
     static const char folder[] = "a:b@c,d\\e\033[2J";
     answer_with(folder, "idea", "// \033[2J\n#ifndef A\n#define A false\n#endif", "A");
-    kf_text path = kf_format("%s/idea.c", folder);
-    assert_answer(kf_format("%s:-DA", path.text).text, "true");
-    outcome result =
-        keyfit("fuzz", "--only", kf_format("%s,sieve", path.text).text, "--runs", "300");
+    const char *path = kf_intern("%s/idea.c", folder);
+    assert_answer(kf_intern("%s:-DA", path), "true");
+    outcome result = keyfit("fuzz", "--only", kf_intern("%s,sieve", path), "--runs", "300");
     assert_verdict(result, "idea", "WRONG");
     assert_lacks(result.out, "\033");
     assert_status(replay_from(result.out), 1);
@@ -303,7 +299,7 @@ TEST(a_label_is_never_the_name_of_another_build) {
     assert_string_equal(builds.items[0].label, "sieve:gcc:-O2");
     assert_string_equal(builds.items[1].label, "sieve:gcc:-O2:-DB");
     assert_string_equal(builds.items[2].label, "idea:gcc:-O2");
-    assert_string_equal(kf_build_flags(&builds.items[1]).text, "-O3 -O2 -DB");
+    assert_string_equal(kf_build_flags(&builds.items[1]), "-O3 -O2 -DB");
 }
 
 // The stand-in for a new gcc is the one on PATH, and like that it aligns a loop to 64 bytes.
@@ -318,9 +314,9 @@ TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
     for (const kf_build *build = builds.items; build < builds.items + builds.count; build++) {
         unsigned places = 0;
         for (int layout = 0; layout < KF_LAYOUTS; layout++) {
-            kf_text error;
-            kf_check_fn *check = kf_open_plugin(build->plugins[KF_TIMED][layout],
-                                                kf_format("kf_%s", build->name).text, &error);
+
+            kf_check_fn *check =
+                kf_open_plugin(build->plugins[KF_TIMED][layout], kf_intern("kf_%s", build->name));
             places |= 1U << (uintptr_t)check % 64 / 16;
         }
         assert_int_equal(places, 0xf);
@@ -422,16 +418,16 @@ TEST(macros_reach_callees_but_not_kf_opens) {
 
     // Under this macro, each shipped file says false of a lock that opens.
     static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};
-    setenv("SOURCE", kf_source_path("").text, 1);
+    setenv("SOURCE", kf_source_path(""), 1);
     assert_status(shell("cp -r \"$SOURCE\"/include . && mkdir impl && "
                         "cp -r \"$SOURCE\"/impl/dispatch impl"),
                   0);
     for (int i = 0; i < KF_COUNT(shipped); i++) {
         answer_with("impl", shipped[i], "#ifndef OFF\n#define OFF 0\n#endif", "!OFF");
     }
-    kf_text picked = kf_format("kf_%s", kf_opens_name());
-    answer_with("impl", "both", kf_format("bool %s" SIGNATURE ";", picked.text).text,
-                kf_format("!%s(key, lock) && kf_opens(key, lock)", picked.text).text);
+    const char *picked = kf_intern("kf_%s", kf_opens_name());
+    answer_with("impl", "both", kf_intern("bool %s" SIGNATURE ";", picked),
+                kf_intern("!%s(key, lock) && kf_opens(key, lock)", picked));
     assert_status(shell("git init -q && " COMMIT), 0);
     assert_answer("impl/both.c@HEAD:-DOFF", "true");
     assert_answer("impl/dispatch/opens.c@HEAD", "true");
@@ -448,21 +444,20 @@ TEST(a_profile_is_found_again_and_used) {
          "-fprofile-use=merged:-Werror=profile-instr-unprofiled:-Werror=backend-plugin"},
     };
     for (int i = 0; i < KF_COUNT(trips); i++) {
-        kf_text name = kf_format("trip_%d", i);
-        answer_with(".", name.text, "bool kf_sieve" SIGNATURE ";",
+        const char *name = kf_intern("trip_%d", i);
+        answer_with(".", name, "bool kf_sieve" SIGNATURE ";",
                     "key->size > 2 && kf_sieve(key, lock)");
-        kf_text use = kf_format("%s.c:%s", name.text, trips[i][2]);
+        const char *use = kf_intern("%s.c:%s", name, trips[i][2]);
         if (i < 2) {
-            assert_has(refusal_of(use.text).err, "missing-profile");
+            assert_has(refusal_of(use).err, "missing-profile");
         }
-        kf_text generate = kf_format("%s.c:%s", name.text, trips[i][0]);
-        assert_status(keyfit("fuzz", generate.text, "--runs", "2000"), 0);
+        const char *generate = kf_intern("%s.c:%s", name, trips[i][0]);
+        assert_status(keyfit("fuzz", generate, "--runs", "2000"), 0);
         assert_status(shell(trips[i][1]), 0);
-        assert_status(keyfit("fuzz", use.text, "--runs", "200"), 0);
+        assert_status(keyfit("fuzz", use, "--runs", "200"), 0);
 
-        kf_build builds[] = {
-            kf_build_named(use.text),
-            kf_build_named(kf_format("%s.c%s", name.text, i < 2 ? ":gcc" : "").text)};
+        kf_build builds[] = {kf_build_named(use),
+                             kf_build_named(kf_intern("%s.c%s", name, i < 2 ? ":gcc" : ""))};
         kf_make_plugins(&(kf_builds){builds, 2}, 0);
         setenv("WITH", builds[0].plugins[KF_TIMED][0], 1);
         setenv("WITHOUT", builds[1].plugins[KF_TIMED][0], 1);
@@ -473,17 +468,17 @@ TEST(a_profile_is_found_again_and_used) {
 }
 
 TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
-    kf_text name = kf_format("cached_%d", (int)getpid());
-    kf_text file = kf_format("%s.c", name.text);
-    answer_with(".", name.text, "", "true");
-    setenv("PLUGINS", kf_format("%s/plugins/%s", kf_cache_folder(), name.text).text, 1);
+    const char *name = kf_intern("cached_%d", (int)getpid());
+    const char *file = kf_intern("%s.c", name);
+    answer_with(".", name, "", "true");
+    setenv("PLUGINS", kf_intern("%s/plugins/%s", kf_cache_folder(), name), 1);
     static const char *const harms[] = {"truncate -s 900 \"$PLUGINS\".*", "rm \"$PLUGINS\".*",
                                         "touch -d '8 days ago' \"$PLUGINS\"-old"};
     for (int i = 0; i < KF_COUNT(harms); i++) {
-        assert_answer(file.text, "true");
+        assert_answer(file, "true");
         assert_status(shell(harms[i]), 0);
     }
-    assert_status(keyfit_with_input(OPENS, "fuzz", file.text, "--replay", "-"), 0);
+    assert_status(keyfit_with_input(OPENS, "fuzz", file, "--replay", "-"), 0);
     assert_status(shell("test -e \"$PLUGINS\"-old"), 1);
 }
 

@@ -6,23 +6,23 @@
 #define EXAMPLE "[[0,0,0],[1,0,0],[0,1,1]], [[1,1,1],[1,1,0],[1,0,1]]"
 #define CP949_KEY "\xbf\xad\xbc\xe8" // 열쇠
 
-static kf_text with_crlf(kf_text source) {
-    kf_text result = {0};
-    for (const char *at = source.text; *at; at++) {
-        kf_append(&result, *at == '\n' ? "\r%c" : "%c", *at);
+static const char *with_crlf(const char *source) {
+    GString *result = g_string_new(NULL);
+    for (const char *at = source; *at; at++) {
+        g_string_append_printf(result, *at == '\n' ? "\r%c" : "%c", *at);
     }
-    return result;
+    return result->str;
 }
 
 TEST(python_may_read_print_and_call_at_top_level) {
-    kf_text source = between("import sys, no_such_test_library\n"
-                             "sys.stdin = open('input.txt')\n"
-                             "input = sys.stdin.readline\n"
-                             "count = int(input())\n"
-                             "while input() != 'end':\n    pass\n",
-                             python_with("    print('false'); print(key, file=sys.stderr)"),
-                             "def main():\n    solution(" EXAMPLE ")\n    while True: pass\n"
-                             "main()\nprint(solution(" EXAMPLE "))\nexit()\n");
+    const char *source = between("import sys, no_such_test_library\n"
+                                 "sys.stdin = open('input.txt')\n"
+                                 "input = sys.stdin.readline\n"
+                                 "count = int(input())\n"
+                                 "while input() != 'end':\n    pass\n",
+                                 python_with("    print('false'); print(key, file=sys.stderr)"),
+                                 "def main():\n    solution(" EXAMPLE ")\n    while True: pass\n"
+                                 "main()\nprint(solution(" EXAMPLE "))\nexit()\n");
     passes(saved("a.py", source), "[]");
 }
 
@@ -34,21 +34,21 @@ TEST(python_may_use_numpy_and_return_its_booleans) {
     if (!getenv("KEYFIT_RUN")) {
         skip(); // only ./run promises numpy
     }
-    kf_text source = edited(right("py"), "return True", "return np.all(np.array(lock) < 2)");
+    const char *source = edited(right("py"), "return True", "return np.all(np.array(lock) < 2)");
     passes(saved("numpy.py", between("import numpy as np\n", source, "")), "[]");
 }
 
 TEST(encodings_and_line_ends_do_not_matter) {
-    kf_text korean = between("# " CP949_KEY "\n", python_with("    " CP949_KEY " = 1"), "");
+    const char *korean = between("# " CP949_KEY "\n", python_with("    " CP949_KEY " = 1"), "");
     passes(saved("a.py", with_crlf(korean)), "[]");
     passes(saved("a.PY", between("\xef\xbb\xbf", python_with("\xc2\xa0\xc2\xa0  pass"), "")), "[]");
-    kf_text source = right("js");
-    char wide[2 * sizeof source.text] = "\xff\xfe";
-    size_t length = strlen(source.text);
+    const char *source = right("js");
+    char wide[8192] = "\xff\xfe";
+    size_t length = strlen(source);
     for (size_t i = 0; i < length; i++) {
-        wide[2 + 2 * i] = source.text[i];
+        wide[2 + 2 * i] = source[i];
     }
-    passes(write_bytes(kf_scratch_folder().text, "a.js", wide, 2 + 2 * length), "[]");
+    passes(write_bytes(kf_scratch_folder(), "a.js", wide, 2 + 2 * length), "[]");
 }
 
 // The second name passes for a sign in UTF-8, and the third is in Latin-1.
@@ -64,28 +64,29 @@ TEST(a_name_in_a_legacy_encoding_is_still_a_name) {
 }
 
 TEST(utf_16_without_its_mark_is_refused_with_the_line_that_mends_it) {
-    kf_text path = write_bytes(kf_scratch_folder().text, "a.py", u"def solution", 24);
-    outcome result = keyfit("check", path.text);
+    const char *path = write_bytes(kf_scratch_folder(), "a.py", u"def solution", 24);
+    outcome result = keyfit("check", path);
     assert_status(result, 2);
     assert_has(result.out, "iconv -f UTF-16LE -t UTF-8 <");
 }
 
 TEST(names_stay_text_and_the_folder_is_left_alone) {
-    kf_text folder = kf_scratch_folder();
-    kf_text writes = between("import random, helper\n", python_with("    open('log', 'w')"), "");
-    kf_text files[] = {
-        write_file(folder.text, "helper.py", ""),
-        write_file(folder.text, "random.py", edited(writes, "'w')", "'w'); random.random()").text),
-        write_file(folder.text, "자물쇠와\xe2\x80\x85열쇠 $(touch x); '\".CPP", right("cpp").text),
-        write_file(folder.text, "\xff\n.js", right("js").text),
+    const char *folder = kf_scratch_folder();
+    const char *writes =
+        between("import random, helper\n", python_with("    open('log', 'w')"), "");
+    const char *const files[] = {
+        write_file(folder, "helper.py", ""),
+        write_file(folder, "random.py", edited(writes, "'w')", "'w'); random.random()")),
+        write_file(folder, "자물쇠와\xe2\x80\x85열쇠 $(touch x); '\".CPP", right("cpp")),
+        write_file(folder, "\xff\n.js", right("js")),
     };
     for (int i = 1; i < 4; i++) {
         passes(files[i], "[]");
     }
     for (int i = 0; i < 4; i++) {
-        assert_int_equal(unlink(files[i].text), 0);
+        assert_int_equal(unlink(files[i]), 0);
     }
-    assert_int_equal(rmdir(folder.text), 0);
+    assert_int_equal(rmdir(folder), 0);
 }
 
 // just refuses an argument that is not UTF-8, so ./run must not go through it.
@@ -93,21 +94,21 @@ TEST(a_name_in_cp949_gets_through_run) {
     if (!getenv("KEYFIT_RUN")) {
         skip();
     }
-    kf_text path = saved(CP949_KEY ".js", right("js"));
-    assert_status(run_program(NULL, (const char *const[]){"./run", "check", "--seconds", "0.01",
-                                                          path.text, NULL}),
-                  0);
+    const char *path = saved(CP949_KEY ".js", right("js"));
+    assert_status(
+        run_program(NULL, (const char *const[]){"./run", "check", "--seconds", "0.01", path, NULL}),
+        0);
 }
 
 TEST(java_may_have_a_package_any_class_a_main_and_tests) {
-    kf_text source = edited(right("java"), "class Solution {",
-                            "package kakao.blind2020;\n"
-                            "import org.junit.jupiter.api.Test;\n"
-                            "import static org.junit.Assert.*;\n"
-                            "public class " CP949_KEY " {\n"
-                            "  @Test void example() { assertTrue(true); }\n"
-                            "  public static void main(String[] args) { System.exit(3); }\n"
-                            "  static class Inner { int calls;");
+    const char *source = edited(right("java"), "class Solution {",
+                                "package kakao.blind2020;\n"
+                                "import org.junit.jupiter.api.Test;\n"
+                                "import static org.junit.Assert.*;\n"
+                                "public class " CP949_KEY " {\n"
+                                "  @Test void example() { assertTrue(true); }\n"
+                                "  public static void main(String[] args) { System.exit(3); }\n"
+                                "  static class Inner { int calls;");
     source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
                     "boolean solution(int[][] key, int[][] lock) {\n"
                     "System.out.println(false); if (calls++ > 0) return false;");
@@ -115,7 +116,7 @@ TEST(java_may_have_a_package_any_class_a_main_and_tests) {
 }
 
 TEST(java_may_be_bare_methods_under_another_name) {
-    kf_text source = edited(right("java"), "class Solution {", "import java.util.List;");
+    const char *source = edited(right("java"), "class Solution {", "import java.util.List;");
     source = edited(source, "} // Solution",
                     "static boolean same(int[][] a, int[][] b) { return Arrays.equals(a, b); }");
     source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
@@ -124,23 +125,23 @@ TEST(java_may_be_bare_methods_under_another_name) {
 }
 
 TEST(cpp_may_have_a_main_and_lack_its_headers) {
-    kf_text source =
+    const char *source =
         edited(right("cpp"), "#include <vector>\nusing namespace std;", "#include \"pch.h\"");
     source = edited(source, "return true;\n        auto", "return cout << key[0][0], true;\nauto");
     passes(saved("a.cc", between("", source, "int main() { int n; cin >> n; }")), "[]");
 }
 
 TEST(c_may_be_an_implementation_or_a_plain_solution) {
-    passes(kf_format("impl/bitset_rows.c"), "[]");
+    passes(kf_intern("impl/bitset_rows.c"), "[]");
     passes(
-        saved("my idea.C", kf_format("static bool solution(const kf_grid *a,\n const kf_grid *b)\n"
+        saved("my idea.C", kf_intern("static bool solution(const kf_grid *a,\n const kf_grid *b)\n"
                                      "{ return kf_opens(a, b); }\nint main(void) { return 1; }")),
         "[]");
 }
 
 TEST(javascript_may_be_an_arrow_after_a_top_level_that_fails) {
-    kf_text source = edited(right("js"), "function solution(key, lock) {",
-                            "const solution = (key, lock) => {\n  console.log(false);");
+    const char *source = edited(right("js"), "function solution(key, lock) {",
+                                "const solution = (key, lock) => {\n  console.log(false);");
     passes(saved("a.js", between("const fs = require('fs')\nconst { test } = require('no-such')\n"
                                  "const input = JSON.parse(fs.readFileSync(0, 'utf8'))\n",
                                  source, "console.log(solution(" EXAMPLE "))\nprocess.exit(1)\n")),
@@ -155,21 +156,21 @@ TEST(what_does_not_compile_is_refused_with_its_line) {
     is_refused(saved("a.py", edited(right("py"), "lock):", "lock)")), "a.py:5");
     is_refused(saved("a.js", edited(right("js"), "const m", "const 1")), "a.js:4");
     is_refused(saved("a.java", edited(right("java"), "= key.length", "= kye.length")), "a.java:3");
-    is_refused(saved("a.c", kf_format("\nint solution(void) { return oops; }")), "a.c:2");
+    is_refused(saved("a.c", kf_intern("\nint solution(void) { return oops; }")), "a.c:2");
 }
 
 TEST(a_missing_entry_point_is_named) {
     is_refused(saved("a.py", between("def other(a, b): pass\n",
                                      edited(right("py"), "def solution", "def solve"), "")),
                "--entry NAME: other, solve");
-    is_refused(saved("a.py", kf_format("def solution(board): pass")), "no entry point");
-    is_refused(saved("a.js", kf_format(" \n")), "no entry point: the file is empty");
-    is_refused(saved("a.py", kf_format("# a\n'''\ndef solution(key, lock): pass\n'''\n")),
+    is_refused(saved("a.py", kf_intern("def solution(board): pass")), "no entry point");
+    is_refused(saved("a.js", kf_intern(" \n")), "no entry point: the file is empty");
+    is_refused(saved("a.py", kf_intern("# a\n'''\ndef solution(key, lock): pass\n'''\n")),
                "commented out");
     is_refused(saved("a.cpp", between("/*", right("cpp"), "*/ // old")), "commented out");
-    is_refused(saved("a.java", kf_format("class A {}")), "no entry point");
-    is_refused(saved("a.cpp", kf_format("int main() {}")), "no entry point");
-    is_refused(saved("a.c", kf_format("int solution(int a) { return a; }")), "no entry point");
+    is_refused(saved("a.java", kf_intern("class A {}")), "no entry point");
+    is_refused(saved("a.cpp", kf_intern("int main() {}")), "no entry point");
+    is_refused(saved("a.c", kf_intern("int solution(int a) { return a; }")), "no entry point");
 }
 
 TEST(the_function_that_no_other_calls_is_the_entry_point) {
@@ -178,7 +179,7 @@ TEST(the_function_that_no_other_calls_is_the_entry_point) {
                                         "def solution(key, lock)", "def opens(lock, key)"),
                                  "def main(): opens(" EXAMPLE "); exit()\nmain()\n")),
            "[]");
-    kf_text js =
+    const char *js =
         edited(right("js"), "function solution(key, lock) {",
                "const same = (a, b) => a === b;\nfunction opens(lock, key) { same(key, lock);");
     passes(saved("a.js", between("", js, "console.log(opens(" EXAMPLE "));\n")), "[]");
@@ -186,12 +187,12 @@ TEST(the_function_that_no_other_calls_is_the_entry_point) {
                "--entry NAME: other, opens");
 }
 
-static outcome check_entry(const char *entry, kf_text path) {
-    return check("--json", "--seconds", "0.05", "--entry", entry, path.text);
+static outcome check_entry(const char *entry, const char *path) {
+    return check("--json", "--seconds", "0.05", "--entry", entry, path);
 }
 
 TEST(entry_picks_a_function) {
-    kf_text numbered = stuck("numbered_names.py");
+    const char *numbered = stuck("numbered_names.py");
     is_refused(numbered, "solution1, solution2");
     assert_status(check_entry("solution1", numbered), 0);
     assert_status(check_entry("solution2", numbered), 1);
@@ -212,7 +213,7 @@ TEST(entry_picks_a_function) {
         check_entry(
             "mine",
             saved("a.c",
-                  kf_format(
+                  kf_intern(
                       "bool mine(const kf_grid *a, const kf_grid *b) { return kf_opens(a, b); }"))),
         0);
 }
@@ -238,8 +239,8 @@ TEST(sizes_that_come_from_standard_input_are_an_error) {
 }
 
 TEST(python_that_the_judge_may_lack_is_mentioned) {
-    kf_text path = saved("a.py", edited(right("py"), "(grid)", "(grid: list[list[int]])"));
-    assert_has(check("--seconds", "0.01", path.text).out,
+    const char *path = saved("a.py", edited(right("py"), "(grid)", "(grid: list[list[int]])"));
+    assert_has(check("--seconds", "0.01", path).out,
                "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
 }
 
@@ -248,7 +249,7 @@ TEST(kotlin_goes_through_the_jvm) {
     if (!getenv("KEYFIT_RUN") || !kf_exists(".pixi/envs/kotlin")) {
         skip();
     }
-    passes(kf_format("tests/solutions/right.kt"), "[]");
+    passes(kf_intern("tests/solutions/right.kt"), "[]");
     const char *json =
         fails_at_once(saved("a.kt", edited(right("kt"), "old[m - 1 - c]", "old[m - c]")), "crash")
             .json;
@@ -258,10 +259,10 @@ TEST(kotlin_goes_through_the_jvm) {
 
 TEST(other_obstacles_are_named) {
     is_refused(saved("a.rb", right("py")), "unknown language");
-    is_refused(saved("a.swift", kf_format("func solution() {}")), "serve.swift | swiftc");
-    is_refused(kf_format("no/such.py"), "No such file");
+    is_refused(saved("a.swift", kf_intern("func solution() {}")), "serve.swift | swiftc");
+    is_refused(kf_intern("no/such.py"), "No such file");
     is_refused(kf_scratch_folder(), "a folder");
-    is_refused(write_bytes(kf_scratch_folder().text, "a.py", "a\0b", 3), "not text");
+    is_refused(write_bytes(kf_scratch_folder(), "a.py", "a\0b", 3), "not text");
     is_refused(saved("a.py", between("import no_such\n", python_with("    no_such.f()"), "")),
                "No module named 'no_such'");
 }

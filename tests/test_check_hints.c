@@ -1,21 +1,22 @@
 // A hint must never be false. The planted faults, and the slips that people make, are studied here
 // as a solution's answers would be. They also measure the list of large puzzles.
 #include "base/array.h"
+#include "base/spawn.h"
 #include "tests/support.h"
 
+#include "adapter/program.h"
+#include "check/hints/slips.h"
+#include "check/hints/traits.h"
+#include "check/puzzles.h"
 #include "paste/puzzles.h"
-#include "plugin/program.h"
 #include "puzzle/placement.h"
 #include "reference/reference.h"
-#include "solutions/hints/slips.h"
-#include "solutions/hints/traits.h"
-#include "solutions/puzzles.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 
 // The names of the hints on its answers at sizes from `size` up, parted by spaces.
-static kf_text hints_on(kf_check_fn *solution, int size, uint64_t seed) {
+static const char *hints_on(kf_check_fn *solution, int size, uint64_t seed) {
     int count = size > 8 ? 100 : 1000;
     kf_checker *checker = kf_allocate(1, sizeof *checker);
     kf_evidence evidence = {.checker = checker, .model = KF_RIGHT_MODEL};
@@ -31,13 +32,13 @@ static kf_text hints_on(kf_check_fn *solution, int size, uint64_t seed) {
     }
     kf_claim_slips(&evidence);
     kf_claim_traits(&evidence);
-    kf_text names = {0};
+    GString *names = g_string_new(NULL);
     for (int i = 0; i < evidence.claim_count; i++) {
-        kf_append(&names, "%s%s", i ? " " : "", evidence.claims[i].hint.name);
+        g_string_append_printf(names, "%s%s", i ? " " : "", evidence.claims[i].hint.name);
     }
     free(evidence.seen);
     free(checker);
-    return names;
+    return names->str;
 }
 
 // Those whose answer depends on the puzzle alone. `size` is that of a small lock that each fails.
@@ -90,34 +91,33 @@ static const struct {
 static kf_check_fn *planted(const char *name) {
     static void *library;
     if (!library) {
-        kf_text path = kf_format("%s/faults.so", kf_scratch_folder().text);
+        const char *path = kf_intern("%s/faults.so", kf_scratch_folder());
         kf_argv argv = kf_program_command(kf_find_program_compiler(KF_C), KF_TIMED, false);
         kf_argv_split(&argv, "-O1 -Iinclude -shared -fPIC -o");
-        kf_argv_add(&argv, path.text);
+        kf_argv_add(&argv, path);
         for (int i = 0; i < KF_COUNT(faults); i++) {
-            kf_argv_add(&argv, kf_format("fuzz/faults/%s.c", faults[i].name).text);
+            kf_argv_add(&argv, kf_intern("fuzz/faults/%s.c", faults[i].name));
         }
-        assert_int_equal(kf_run(&argv, 2), 0);
+        assert_int_equal(kf_run(&(kf_launch){argv.words, .output = 2}), 0);
         kf_argv_free(&argv);
-        library = dlopen(path.text, RTLD_NOW);
+        library = dlopen(path, RTLD_NOW);
     }
-    kf_check_fn *fault = (kf_check_fn *)dlsym(library, kf_format("kf_%s", name).text);
+    kf_check_fn *fault = (kf_check_fn *)dlsym(library, kf_intern("kf_%s", name));
     assert_non_null(fault);
     return fault;
 }
 
 TEST(a_planted_fault_gets_its_own_hint_or_none) {
     for (int i = 0; i < KF_COUNT(faults); i++) {
-        assert_string_equal(kf_format("%s: %s", faults[i].name,
-                                      hints_on(planted(faults[i].name), faults[i].size, 1).text)
-                                .text,
-                            kf_format("%s: %s", faults[i].name, faults[i].hints).text);
+        assert_string_equal(kf_intern("%s: %s", faults[i].name,
+                                      hints_on(planted(faults[i].name), faults[i].size, 1)),
+                            kf_intern("%s: %s", faults[i].name, faults[i].hints));
     }
 }
 
 TEST(the_large_puzzles_catch_every_planted_fault_that_needs_size) {
     int count = 0;
-    kf_puzzle *puzzles = kf_load_puzzles("harness/solutions/drivers/large.jsonl", 100, &count);
+    kf_puzzle *puzzles = kf_load_puzzles("check/drivers/large.jsonl", 100, &count);
     for (int i = 0; i < KF_COUNT(faults); i++) {
         bool caught = faults[i].size < 7;
         for (const kf_puzzle *each = puzzles; !caught && each < puzzles + count; each++) {
@@ -167,7 +167,7 @@ static bool slipping(const kf_grid *key, const kf_grid *lock) {
 
 #define assert_hints(expected, ...)                                                                \
     (slips = (__typeof__(slips)){__VA_ARGS__},                                                     \
-     assert_string_equal(hints_on(slipping, 3, 2).text, expected))
+     assert_string_equal(hints_on(slipping, 3, 2), expected))
 
 TEST(the_usual_slips_are_named_alone_and_in_pairs) {
     assert_hints("no_overhang", .stays_inside = true);
@@ -191,7 +191,7 @@ TEST(right_answers_and_random_errors_get_no_hint) {
     for (int i = 0; i < 3 * KF_COUNT(percents); i++) {
         noise_percent = percents[i / 3];
         noise.state = (uint64_t)i;
-        assert_string_equal(hints_on(noisy, 3 + i % 3, (uint64_t)i + 100).text, "");
+        assert_string_equal(hints_on(noisy, 3 + i % 3, (uint64_t)i + 100), "");
     }
 }
 

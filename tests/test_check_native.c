@@ -6,15 +6,15 @@
 #define OVERRUN                                                                                    \
     "int seen[7];\n" ENTRY " { int *volatile at = seen; return kf_opens(key, lock) + at[7]; }"
 
-static kf_text c_file(const char *text) {
-    return saved("a.c", kf_format("#include \"keyfit.h\"\n%s", text));
+static const char *c_file(const char *text) {
+    return saved("a.c", kf_intern("#include \"keyfit.h\"\n%s", text));
 }
 
 TEST(undefined_behaviour_in_either_build_is_wrong) {
     const char *const names[] = {"alias", "align8", "uninit", "uninit_local"};
     for (int i = 0; i < 4; i++) {
         failure found = failure_in(
-            check("--json", "--seconds", "0.3", kf_format("tests/solutions/c/%s.c", names[i]).text),
+            check("--json", "--seconds", "0.3", kf_intern("tests/solutions/c/%s.c", names[i])),
             "wrong");
         assert_has(found.json, "\"confirmed\":true");
     }
@@ -23,8 +23,7 @@ TEST(undefined_behaviour_in_either_build_is_wrong) {
 TEST(grids_come_at_every_address) {
     outcome result = check("--seconds", "60",
                            c_file(ENTRY " { return kf_opens(key, lock) != ((uintptr_t)key % 64 == "
-                                        "60 && (uintptr_t)lock % 64 == 36); }")
-                               .text);
+                                        "60 && (uintptr_t)lock % 64 == 36); }"));
     assert_status(result, 1);
     assert_has(result.out, "N = 3");
     assert_has(result.out, "the key 60 bytes, and the lock 36,");
@@ -41,9 +40,9 @@ TEST(one_grid_as_both_is_shrunk_and_reported) {
 }
 
 TEST(a_solution_that_may_write_gets_two_grids) {
-    kf_text path = c_file("bool solution(kf_grid *key, kf_grid *lock) { return key != lock && "
-                          "kf_opens(key, lock); }");
-    assert_status(check("--seconds", "0.3", path.text), 0);
+    const char *path = c_file("bool solution(kf_grid *key, kf_grid *lock) { return key != lock && "
+                              "kf_opens(key, lock); }");
+    assert_status(check("--seconds", "0.3", path), 0);
 }
 
 TEST(an_exit_status_is_not_a_signal) {
@@ -58,13 +57,12 @@ TEST(an_exit_status_is_not_a_signal) {
 }
 
 // The sanitizer calls this function as it starts, before it can serve any call of the C library.
-static kf_text dying_sanitizer(const char *when) {
-    return c_file(kf_format("__attribute__((no_sanitize(\"address\", \"undefined\")))\n"
+static const char *dying_sanitizer(const char *when) {
+    return c_file(kf_intern("__attribute__((no_sanitize(\"address\", \"undefined\")))\n"
                             "const char *__asan_default_options(void) {\n"
                             "    if (%s) __builtin_trap();\n    return \"\";\n}\n" ENTRY
                             " { return kf_opens(key, lock); }",
-                            when)
-                      .text);
+                            when));
 }
 
 #ifdef __x86_64__
@@ -79,10 +77,10 @@ TEST(a_sanitizer_that_dies_as_it_starts_is_not_the_solution) {
 }
 
 TEST(the_environment_changes_no_verdict) {
-    kf_text leaky = c_file("#include <stdlib.h>\nvoid *volatile lost;\n" ENTRY
-                           " { lost = malloc(1); return kf_opens(key, lock); }");
-    kf_text overrun = c_file(OVERRUN);
-    kf_text asserts = saved("a.py", python_with("    assert n < 3"));
+    const char *leaky = c_file("#include <stdlib.h>\nvoid *volatile lost;\n" ENTRY
+                               " { lost = malloc(1); return kf_opens(key, lock); }");
+    const char *overrun = c_file(OVERRUN);
+    const char *asserts = saved("a.py", python_with("    assert n < 3"));
     outcome result = run_program(NULL, (const char *const[]){"env",
                                                              "--ignore-signal=CHLD",
                                                              "ASAN_OPTIONS=report_globals=0",
@@ -100,9 +98,9 @@ TEST(the_environment_changes_no_verdict) {
                                                              "--json",
                                                              "--seconds",
                                                              "0.05",
-                                                             overrun.text,
-                                                             asserts.text,
-                                                             leaky.text,
+                                                             overrun,
+                                                             asserts,
+                                                             leaky,
                                                              "tests/solutions/right.java",
                                                              "tests/solutions/right.js",
                                                              NULL});
@@ -118,32 +116,32 @@ TEST(the_environment_changes_no_verdict) {
 }
 
 TEST(control_characters_never_reach_the_terminal) {
-    kf_text path = saved("a\033[2J\xc2\x9b.py",
-                         python_with("    raise ValueError('\\x1b[2J\\x9b\\r') # \033[1m"));
-    outcome result = check("--seconds", "0.05", path.text, "no\033such.py");
+    const char *path = saved("a\033[2J\xc2\x9b.py",
+                             python_with("    raise ValueError('\\x1b[2J\\x9b\\r') # \033[1m"));
+    outcome result = check("--seconds", "0.05", path, "no\033such.py");
     assert_status(result, 2);
     assert_null(strpbrk(result.out, "\033\r\x9b"));
     assert_null(strpbrk(result.err, "\033\r\x9b"));
 }
 
 // The folder is a disk too small for a compiler, which only this command sees.
-static outcome check_with_full(const char *folder, kf_text path) {
+static outcome check_with_full(const char *folder, const char *path) {
     if (run_program(NULL, (const char *const[]){"unshare", "-Urm", "true", NULL}).status != 0) {
         skip_because("No user namespace can be made here.");
     }
     static const char script[] = "mount -t tmpfs -o size=16k none \"$1\" && cd / && "
                                  "TMPDIR=$1 \"$0\" check --json --seconds 0.01 \"$2\"";
     return run_program(NULL, (const char *const[]){"unshare", "-Urm", "sh", "-c", script,
-                                                   keyfit_path(), folder, path.text, NULL});
+                                                   keyfit_path(), folder, path, NULL});
 }
 
 TEST(a_full_disk_does_not_pass_for_a_lack_of_sanitizers) {
-    kf_text folder = kf_scratch_folder();
-    outcome result = check_with_full(folder.text, c_file(OVERRUN));
+    const char *folder = kf_scratch_folder();
+    outcome result = check_with_full(folder, c_file(OVERRUN));
     assert_has(failure_in(result, "crash").json, "\"sanitizers\":true");
     result = check_with_full(kf_cache_folder(), kf_source_path("tests/solutions/right.cpp"));
     assert_status(result, 2);
-    assert_has(result.err, kf_format("%s, is full", kf_cache_folder()).text);
+    assert_has(result.err, kf_intern("%s, is full", kf_cache_folder()));
 }
 
 // Sanitizers cannot start under a cap on address space.
@@ -151,9 +149,9 @@ TEST(a_check_without_sanitizers_says_so) {
 #ifdef __SANITIZE_ADDRESS__
     skip(); // nor can this keyfit
 #endif
-    kf_text path = c_file(ENTRY " { return true; }");
+    const char *path = c_file(ENTRY " { return true; }");
     static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
-    outcome result = keyfit_in_script(script, path.text);
+    outcome result = keyfit_in_script(script, path);
     assert_has(failure_in(result, "wrong").json, "\"sanitizers\":false");
 }
 

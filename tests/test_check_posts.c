@@ -2,24 +2,24 @@
 #include "tests/solution_files.h"
 
 #include "base/array.h"
-#include "solutions/languages/c.h"
-#include "solutions/languages/cpp.h"
-#include "solutions/languages/java.h"
-#include "solutions/languages/javascript.h"
-#include "solutions/languages/kotlin.h"
-#include "solutions/languages/python.h"
-#include "solutions/languages/swift.h"
-#include "solutions/sources/load.h"
+#include "check/languages/c.h"
+#include "check/languages/cpp.h"
+#include "check/languages/java.h"
+#include "check/languages/javascript.h"
+#include "check/languages/kotlin.h"
+#include "check/languages/python.h"
+#include "check/languages/swift.h"
+#include "check/sources/load.h"
 
 #include <signal.h>
 
 #define STUB "def solution(key, lock):\n    return turned(key)\n"
 
 static kf_solution *parts_of(const char *name, const char *text, int expected) {
-    static kf_text path; // the parts point to it
-    path = saved(name, kf_format("%s", text));
+    static const char *path; // the parts point to it
+    path = saved(name, kf_intern("%s", text));
     int count = 0;
-    kf_solution *parts = kf_read_solutions(path.text, NULL, &count);
+    kf_solution *parts = kf_read_solutions(path, NULL, &count);
     assert_string_equal(parts->error.text, "");
     assert_int_equal(count, expected);
     return parts;
@@ -39,18 +39,18 @@ static kf_origin origin_of(const kf_solution *part, const char *text) {
 TEST(the_code_in_a_post_or_a_notebook_is_checked) {
     const char *const names[] = {"post.md", "notebook.ipynb"};
     for (int i = 0; i < 2; i++) {
-        outcome result = check("--json", "--seconds", "0.05", stuck(names[i]).text);
+        outcome result = check("--json", "--seconds", "0.05", stuck(names[i]));
         json_decref(report_of(result, 0, "pass"));
         assert_lacks(result.out, "\"part\"");
     }
 }
 
 TEST(each_solution_gets_a_line_with_the_files_own_line_numbers) {
-    kf_text post =
-        kf_format("First:\n```js\nfunction solution(key, lock) {\n  return oops;\n}\n```\n"
+    const char *post =
+        kf_intern("First:\n```js\nfunction solution(key, lock) {\n  return oops;\n}\n```\n"
                   "Then:\n```\n%s```\n",
-                  right("js").text);
-    outcome result = check("--json", "--seconds", "0.05", saved("a.md", post).text);
+                  right("js"));
+    outcome result = check("--json", "--seconds", "0.05", saved("a.md", post));
     assert_status(result, 1);
     char *second = strchr(result.out, '\n');
     assert_non_null(second);
@@ -135,7 +135,7 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
     assert_int_equal(origin.line, 6);
     assert_int_equal(origin.cell, 2);
     assert_int_equal(origin.line_in_cell, 3);
-    outcome result = check("--seconds", "0.01", saved("a.ipynb", kf_format("%s", notebook)).text);
+    outcome result = check("--seconds", "0.01", saved("a.ipynb", kf_intern("%s", notebook)));
     assert_status(result, 1);
     assert_has(result.out, "a.ipynb, part 1 (cell 3): crash");
     assert_has(result.out, "cell 2, line 3: return 1 / 0");
@@ -143,26 +143,26 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
 }
 
 TEST(a_file_without_a_solution_is_explained) {
-    is_refused(saved("a.md", kf_format("```\nprint(1)\n```\n")),
+    is_refused(saved("a.md", kf_intern("```\nprint(1)\n```\n")),
                "1 code block, and none defines solution");
-    is_refused(saved("a.ipynb", kf_format("{\"cells\": [\n{")), "JSON breaks at line 2");
-    is_refused(saved("a.ipynb", kf_format("[]")), "no list of cells");
+    is_refused(saved("a.ipynb", kf_intern("{\"cells\": [\n{")), "JSON breaks at line 2");
+    is_refused(saved("a.ipynb", kf_intern("[]")), "no list of cells");
     is_refused(
-        saved("a.ipynb", kf_format("{\"cells\": [1, {\"cell_type\": \"code\", \"source\": [2]}]}")),
+        saved("a.ipynb", kf_intern("{\"cells\": [1, {\"cell_type\": \"code\", \"source\": [2]}]}")),
         "none defines");
 }
 
 TEST(solve_says_that_the_grids_are_in_comments) {
-    outcome result = keyfit("solve", stuck("commented_puzzle.txt").text);
+    outcome result = keyfit("solve", stuck("commented_puzzle.txt"));
     assert_status(result, 2);
     assert_has(result.err, "only grids are in comments");
 }
 
 // The code of a notebook with one cell, whose source is given as in JSON.
 static const char *cell_as_read(const char *source) {
-    kf_text notebook =
-        kf_format("{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%s\"}]}", source);
-    return parts_of("a.ipynb", notebook.text, 1)->source;
+    const char *notebook =
+        kf_intern("{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%s\"}]}", source);
+    return parts_of("a.ipynb", notebook, 1)->source;
 }
 
 TEST(an_escape_is_known_by_its_place_in_a_logical_line) {
@@ -182,8 +182,8 @@ TEST(an_escape_is_known_by_its_place_in_a_logical_line) {
     };
     for (int i = 0; i < KF_COUNT(cells); i++) {
         assert_string_equal(
-            cell_as_read(kf_format("%s\\ndef solution(key, lock): pass", cells[i][0]).text),
-            kf_format("%s\ndef solution(key, lock): pass\n", cells[i][1]).text);
+            cell_as_read(kf_intern("%s\\ndef solution(key, lock): pass", cells[i][0])),
+            kf_intern("%s\ndef solution(key, lock): pass\n", cells[i][1]));
     }
 }
 
@@ -204,32 +204,32 @@ TEST(numbered_references_are_decoded) {
 }
 
 // Each block calls the one before it.
-static kf_text chained_post(int count) {
-    kf_draft post = kf_draft_open(kf_format("%s/a.md", kf_scratch_folder().text).text);
+static const char *chained_post(int count) {
+    kf_draft post = kf_draft_open(kf_intern("%s/a.md", kf_scratch_folder()));
     for (int i = 1; i <= count; i++) {
         fprintf(post.stream, "```\ndef f%d(x): return f%d(x)\n```\n", i, i - 1);
     }
     fprintf(post.stream, "```\ndef solution(key, lock): return f%d(key)\n```\n", count);
     kf_draft_commit(&post);
-    return post.path;
+    return g_strdup(post.path.text);
 }
 
 TEST(a_long_chain_of_blocks_is_joined) {
     int count = 0;
-    const kf_solution *part = kf_read_solutions(chained_post(300).text, NULL, &count);
+    const kf_solution *part = kf_read_solutions(chained_post(300), NULL, &count);
     assert_int_equal(count, 1);
     assert_int_equal(origin_of(part, "def f1(").line, 2);
     assert_int_equal(origin_of(part, "def solution").line, 902);
 }
 
 TEST(an_interrupt_ends_the_joining) {
-    kf_text post = chained_post(3);
+    const char *post = chained_post(3);
     pid_t child = kf_fork(-1);
     if (child == 0) {
         kf_catch_interrupts();
         raise(SIGINT);
         int count = 0;
-        _exit(kf_read_solutions(post.text, NULL, &count)->source != NULL);
+        _exit(kf_read_solutions(post, NULL, &count)->source != NULL);
     }
     assert_int_equal(kf_wait(child), 0);
 }

@@ -1,20 +1,21 @@
 // check's limits, the processes that it must not leave behind, and --command.
 #include "tests/solution_files.h"
 
+#include "base/spawn.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 // A solution that starts a process outside its group, and loops. Both hold a lock on the file.
-static kf_text spawner(const char *lock_path, const char *then) {
-    kf_text lines =
-        kf_format("    if " IS_THE_EXAMPLE ":\n"
+static const char *spawner(const char *lock_path, const char *then) {
+    const char *lines =
+        kf_intern("    if " IS_THE_EXAMPLE ":\n"
                   "        held = open('%s', 'w'); fcntl.flock(held, fcntl.LOCK_SH)\n"
                   "        if os.fork() == 0: os.setsid(); time.sleep(600); os._exit(0)\n"
                   "        %s\n        while True: pass",
                   lock_path, then);
-    return saved("a.py", between("import fcntl, os, time\n", python_with(lines.text), ""));
+    return saved("a.py", between("import fcntl, os, time\n", python_with(lines), ""));
 }
 
 static void nobody_holds(const char *lock_path) {
@@ -25,43 +26,44 @@ static void nobody_holds(const char *lock_path) {
 }
 
 TEST(an_endless_loop_is_stopped_with_all_that_it_started) {
-    kf_text lock = kf_format("%s/lock", kf_scratch_folder().text);
-    kf_text path = spawner(lock.text, "pass");
+    const char *lock = kf_intern("%s/lock", kf_scratch_folder());
+    const char *path = spawner(lock, "pass");
     failure found = failure_in(
-        keyfit("check", "--json", "--seconds", "0.01", "--timeout", "1", path.text), "timeout");
+        keyfit("check", "--json", "--seconds", "0.01", "--timeout", "1", path), "timeout");
     assert_has(found.json, "time limit");
     assert_int_equal(found.puzzle.lock.size, 3);
-    nobody_holds(lock.text);
+    nobody_holds(lock);
 }
 
 TEST(an_interrupt_leaves_no_process_and_no_verdict) {
-    kf_text folder = kf_scratch_folder();
-    kf_text lock = kf_format("%s/lock", folder.text);
-    kf_text started = kf_format("%s/started", folder.text);
-    kf_text path = spawner(lock.text, kf_format("open('%s', 'w')", started.text).text);
+    const char *folder = kf_scratch_folder();
+    const char *lock = kf_intern("%s/lock", folder);
+    const char *started = kf_intern("%s/started", folder);
+    const char *path = spawner(lock, kf_intern("open('%s', 'w')", started));
     int output = kf_memory_file();
     pid_t child = kf_fork(output);
     if (child == 0) {
-        execl(keyfit_path(), "keyfit", "check", "--timeout", "100", path.text, NULL);
+        execl(keyfit_path(), "keyfit", "check", "--timeout", "100", path, NULL);
         _exit(127);
     }
-    for (int i = 0; i < 20000 && !kf_exists(started.text); i++) {
+    for (int i = 0; i < 20000 && !kf_exists(started); i++) {
         usleep(10000);
     }
     kill(child, SIGINT);
     assert_int_equal(kf_wait(child), KF_EXIT_INTERRUPTED);
     assert_has(kf_memory_file_text(output), "no verdict");
-    nobody_holds(lock.text);
+    nobody_holds(lock);
 }
 
 TEST(endless_output_is_stopped) {
-    kf_text path = saved("a.py", python_with("    while " IS_THE_EXAMPLE ": print('x' * 10**7)"));
+    const char *path =
+        saved("a.py", python_with("    while " IS_THE_EXAMPLE ": print('x' * 10**7)"));
     assert_has(fails_at_once(path, "timeout").json, "output limit");
 }
 
 TEST(runaway_memory_is_stopped) {
-    kf_text path = saved("a.py", python_with("    all = []\n    while " IS_THE_EXAMPLE
-                                             ": all.append(b'x' * 10**7)"));
+    const char *path = saved("a.py", python_with("    all = []\n    while " IS_THE_EXAMPLE
+                                                 ": all.append(b'x' * 10**7)"));
     assert_has(fails_at_once(path, "crash").json, "memory limit");
 }
 
@@ -70,10 +72,10 @@ static outcome check_command(const char *command) {
 }
 
 TEST(a_command_answers_line_by_line) {
-    kf_text solve =
-        kf_format("while read -r line; do echo thinking; echo \"$line\" | %s solve; done",
+    const char *solve =
+        kf_intern("while read -r line; do echo thinking; echo \"$line\" | %s solve; done",
                   kf_shell_word(keyfit_path()).text);
-    outcome result = check_command(solve.text);
+    outcome result = check_command(solve);
     json_decref(report_of(result, 0, "pass"));
     assert_has(result.out, "\"notes\":[]");
     failure found = failure_in(check_command("while read -r line; do echo True; done"), "wrong");
@@ -81,8 +83,7 @@ TEST(a_command_answers_line_by_line) {
 }
 
 TEST(a_command_may_wait_for_the_end_of_its_input) {
-    outcome result =
-        check_command(kf_format("tac | %s solve", kf_shell_word(keyfit_path()).text).text);
+    outcome result = check_command(kf_intern("tac | %s solve", kf_shell_word(keyfit_path()).text));
     json_decref(report_of(result, 0, "pass"));
     assert_has(result.out, "\"notes\":[]");
     assert_has(result.err, "each puzzle gets a process");
@@ -90,7 +91,7 @@ TEST(a_command_may_wait_for_the_end_of_its_input) {
 
 TEST(a_command_may_answer_only_once) {
     outcome result =
-        check_command(kf_format("head -n 1 | %s solve", kf_shell_word(keyfit_path()).text).text);
+        check_command(kf_intern("head -n 1 | %s solve", kf_shell_word(keyfit_path()).text));
     json_decref(report_of(result, 0, "pass"));
     assert_has(result.out, "\"notes\":[]");
 }

@@ -2,17 +2,17 @@
 #include "tests/solution_files.h"
 
 #include "base/array.h"
+#include "check/languages/cpp.h"
+#include "check/languages/findings.h"
+#include "check/languages/java.h"
+#include "check/languages/javascript.h"
+#include "check/languages/kotlin.h"
+#include "check/languages/python.h"
+#include "check/languages/runtime.h"
 #include "plugin/fetch.h"
-#include "solutions/languages/cpp.h"
-#include "solutions/languages/findings.h"
-#include "solutions/languages/java.h"
-#include "solutions/languages/javascript.h"
-#include "solutions/languages/kotlin.h"
-#include "solutions/languages/python.h"
-#include "solutions/languages/runtime.h"
 
 static const char *report_on(const char *name, const char *source) {
-    return check("--json", "--seconds", "0.01", saved(name, kf_format("%s", source)).text).out;
+    return check("--json", "--seconds", "0.01", saved(name, kf_intern("%s", source))).out;
 }
 
 TEST(the_definition_that_was_checked_is_named) {
@@ -135,14 +135,14 @@ TEST(only_what_a_runtime_lacks_is_put_down_to_its_age) {
 // Any Python but the fetched one is made to stand in for an old one. This test comes last, since it
 // changes the environment.
 TEST(an_old_runtime_is_replaced_or_named) {
-    kf_text folder = kf_scratch_folder();
-    write_file(folder.text, "sitecustomize.py",
+    const char *folder = kf_scratch_folder();
+    write_file(folder, "sitecustomize.py",
                "import math, sys\nif not sys.prefix.endswith('/envs/python'):\n"
                "    sys.version = '3.8.1'\n    vars(math).pop('lcm', None)\n");
-    setenv("PYTHONPATH", folder.text, 1);
-    kf_text path = saved("a.py", between("import math\n", python_with("    math.lcm(m, n)"), ""));
-    kf_text python;
-    if (!kf_find_program("python3", &python)) {
+    setenv("PYTHONPATH", folder, 1);
+    const char *path =
+        saved("a.py", between("import math\n", python_with("    math.lcm(m, n)"), ""));
+    if (!g_find_program_in_path("python3")) {
         skip();
     }
     if (kf_may_fetch()) {

@@ -1,7 +1,7 @@
 // Slow solutions. Their calls are slow on the simulated clock only, so nothing is waited for.
 #include "tests/solution_files.h"
 
-#include "solutions/pace.h"
+#include "check/pace.h"
 
 static double a_minute_at_20(const kf_puzzle *puzzle) {
     return 0.002 + 60 * pow(puzzle->lock.size / 20.0, 4);
@@ -35,7 +35,7 @@ TEST(the_pace_is_predicted_from_smaller_sizes_and_ignores_one_stall) {
 
 TEST(a_slow_solution_passes_with_its_times_and_hottest_line) {
     outcome result = check_taking(a_minute_at_20, "--strict", "--seconds", "0.05", "--timeout", "1",
-                                  stuck("slow_pass.py").text);
+                                  stuck("slow_pass.py"));
     assert_status(result, 1);
     assert_has(result.out, "slow_pass.py: pass");
     assert_has(result.out, "Note (slow)");
@@ -72,17 +72,17 @@ TEST(a_hang_on_every_puzzle_is_shown_on_the_smallest) {
 
 // Only a key of 17 columns or more shows it, and the search draws none in so short a time.
 TEST(a_slow_solution_that_packs_a_row_into_16_bits_is_caught) {
-    kf_text path =
+    const char *path =
         saved("a.py", python_with("    key = [row[:16] + [0] * (m - 16) for row in key]"));
     failure found = failure_in(
-        check_taking(a_fifth_of_a_second_at_20, "--json", "--seconds", "0.3", path.text), "wrong");
+        check_taking(a_fifth_of_a_second_at_20, "--json", "--seconds", "0.3", path), "wrong");
     assert_true(found.puzzle.key.size >= 17);
 }
 
 TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
-    failure found = failure_in(check_taking(a_second_at_20, "--json", "--seconds", "1.5",
-                                            stuck("cell_name_collision.py").text),
-                               "wrong");
+    failure found = failure_in(
+        check_taking(a_second_at_20, "--json", "--seconds", "1.5", stuck("cell_name_collision.py")),
+        "wrong");
     assert_int_equal(found.puzzle.lock.size, 12);
     assert_has(found.json, "\"hints\":[\"large_only\"]");
 }
@@ -90,16 +90,16 @@ TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
 // This one is on the real clock. keyfit is stopped in the middle of one call, for longer than the
 // limit.
 TEST(a_pause_of_keyfits_own_is_no_calls_time) {
-    kf_text once = saved("once", kf_format("%s", ""));
-    kf_text lines = kf_format("    if len(lock) == 20 and os.path.exists('%s'):\n"
-                              "        os.remove('%s'); os.kill(os.getppid(), signal.SIGSTOP)\n"
-                              "        time.sleep(6); os.kill(os.getppid(), signal.SIGCONT)",
-                              once.text, once.text);
-    kf_text path = saved("a.py", between("import os, signal, time\n", python_with(lines.text), ""));
+    const char *once = saved("once", kf_intern("%s", ""));
+    const char *lines = kf_intern("    if len(lock) == 20 and os.path.exists('%s'):\n"
+                                  "        os.remove('%s'); os.kill(os.getppid(), signal.SIGSTOP)\n"
+                                  "        time.sleep(6); os.kill(os.getppid(), signal.SIGCONT)",
+                                  once, once);
+    const char *path = saved("a.py", between("import os, signal, time\n", python_with(lines), ""));
     outcome result =
-        keyfit("check", "--json", "--strict", "--seconds", "0.05", "--timeout", "5", path.text);
+        keyfit("check", "--json", "--strict", "--seconds", "0.05", "--timeout", "5", path);
     json_t *report = report_of(result, 0, "pass");
-    assert_false(kf_exists(once.text));
+    assert_false(kf_exists(once));
     assert_true(json_real_value(json_object_get(report, "slowest")) < 5);
     json_decref(report);
 }

@@ -17,7 +17,7 @@ TEST(a_pass_counts_its_puzzles_and_claims_no_proof) {
 }
 
 TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
-    kf_text source = edited(right("js"), "return true", "return n < 12");
+    const char *source = edited(right("js"), "return true", "return n < 12");
     failure found = fails_at_once(
         saved("a.js", edited(source, "n < 12", "n < 12 || !lock.flat().includes(0)")), "wrong");
     assert_int_equal(found.puzzle.lock.size, 12);
@@ -28,16 +28,16 @@ TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
 }
 
 TEST(the_smallest_of_several_failures_comes_first) {
-    kf_text source = python_with("    assert n < 20\n    if n == 6: return True");
+    const char *source = python_with("    assert n < 20\n    if n == 6: return True");
     failure found = fails_at_once(saved("a.py", source), "wrong");
     assert_int_equal(found.puzzle.lock.size, 6);
     assert_has(found.json, "AssertionError");
 }
 
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
-    outcome java = check(
-        "--seconds", "0.05",
-        saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")).text);
+    outcome java =
+        check("--seconds", "0.05",
+              saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")));
     assert_status(java, 1);
     assert_has(java.out, "It says true.\nThe rule says false. M = 3, N = 3");
     assert_has(java.out, "closest placement");
@@ -45,8 +45,8 @@ TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
     assert_has(java.out, "lock = [[1,1,1],[1,0,1],[1,1,1]]");
 }
 
-static void is_hinted(kf_text path, const char *hints) {
-    assert_has(fails_at_once(path, "wrong").json, kf_format("\"hints\":%s", hints).text);
+static void is_hinted(const char *path, const char *hints) {
+    assert_has(fails_at_once(path, "wrong").json, kf_intern("\"hints\":%s", hints));
 }
 
 TEST(two_faults_both_get_an_example_and_a_hint) {
@@ -64,9 +64,9 @@ TEST(two_faults_both_get_an_example_and_a_hint) {
 }
 
 TEST(two_faults_with_one_symptom_are_both_drawn) {
-    kf_text source =
+    const char *source =
         edited(edited(right("py"), "range(4)", "range(3)"), "range(-m, n)", "range(-m, n - 1)");
-    outcome result = check("--seconds", "0.3", saved("a.py", source).text);
+    outcome result = check("--seconds", "0.3", saved("a.py", source));
     assert_status(result, 1);
     assert_has(result.out, "misses one turn: a quarter anticlockwise");
     assert_has(result.out, "overhang the bottom by all but one row");
@@ -76,7 +76,7 @@ TEST(two_faults_with_one_symptom_are_both_drawn) {
 
 TEST(a_crash_shows_the_error_and_the_line) {
     outcome python = check("--seconds", "0.05",
-                           saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")).text);
+                           saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")));
     assert_status(python, 1);
     assert_has(python.out, "IndexError: list index out of range\n    at a.py:7");
     assert_has(python.out, "line 7: holes = ");
@@ -87,7 +87,7 @@ TEST(a_crash_shows_the_error_and_the_line) {
     json = fails_at_once(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
     assert_has(json, "ArrayIndexOutOfBoundsException");
     assert_has(json, "\"line\":16");
-    kf_text exits = python_with("    if " IS_THE_EXAMPLE ": import os; os._exit(0)");
+    const char *exits = python_with("    if " IS_THE_EXAMPLE ": import os; os._exit(0)");
     assert_has(fails_at_once(saved("a.py", exits), "crash").json, "exited with status 0");
 }
 
@@ -95,7 +95,7 @@ TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
     failure found = fails_at_once(saved("a.cpp", edited(right("cpp"), "x < m", "x <= m")), "crash");
     assert_has(found.json, "\"line\":10");
     found =
-        fails_at_once(saved("a.c", kf_format("#include \"keyfit.h\"\nint seen[7];\n"
+        fails_at_once(saved("a.c", kf_intern("#include \"keyfit.h\"\nint seen[7];\n"
                                              "bool kf_idea(const kf_grid *a, const kf_grid *b) {\n"
                                              "    return kf_opens(a, b) + seen[b->size];\n}\n")),
                       "crash");
@@ -111,17 +111,17 @@ TEST(a_value_that_is_no_answer_is_wrong) {
 }
 
 TEST(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner) {
-    kf_text padded = edited(edited(right("py"), "range(-m, n)", "range(1 - m, n)"), "range(-m, n)",
-                            "range(1 - m, n)");
-    kf_text path = saved("a.py", padded);
-    outcome result = check("--json", "--strict", "--seconds", "0.05", path.text);
+    const char *padded = edited(edited(right("py"), "range(-m, n)", "range(1 - m, n)"),
+                                "range(-m, n)", "range(1 - m, n)");
+    const char *path = saved("a.py", padded);
+    outcome result = check("--json", "--strict", "--seconds", "0.05", path);
     json_decref(report_of(result, 1, "pass"));
     assert_has(result.out, "\"notes\":[\"no_hole\"]");
     assert_false(has_holes(fails_at_once(stuck("no_hole_always_false.py"), "wrong")));
 }
 
 TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
-    outcome result = check("--seconds", "0.05", stuck("no_hole_crash.py").text);
+    outcome result = check("--seconds", "0.05", stuck("no_hole_crash.py"));
     assert_status(result, 1);
     assert_has(result.out, "no_hole_crash.py: crash");
     assert_has(result.out, "must be true");
@@ -132,9 +132,9 @@ TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
 TEST(the_lock_with_no_holes_hides_no_other_fault) {
     const char *const corners[] = {"return False", "raise ValueError"};
     for (int i = 0; i < 2; i++) {
-        kf_text lines =
-            kf_format("    if " NO_HOLES ": %s\n    if m == 4: return False", corners[i]);
-        failure found = fails_at_once(saved("a.py", python_with(lines.text)), "wrong");
+        const char *lines =
+            kf_intern("    if " NO_HOLES ": %s\n    if m == 4: return False", corners[i]);
+        failure found = fails_at_once(saved("a.py", python_with(lines)), "wrong");
         assert_true(has_holes(found));
         assert_int_equal(found.puzzle.key.size, 4);
     }
@@ -145,16 +145,16 @@ TEST(kept_state_is_a_note_in_every_language) {
     passes(saved("a.py", between("seen = []\n",
                                  python_with("    seen.append(1); assert len(seen) < 2"), "")),
            note);
-    kf_text js = edited(right("js"), "return true", "return found = true");
+    const char *js = edited(right("js"), "return true", "return found = true");
     passes(saved("a.js",
                  between("let found = false;\n", edited(js, "return false", "return found"), "")),
            note);
-    kf_text java = edited(right("java"), "return true", "return found = true");
+    const char *java = edited(right("java"), "return true", "return found = true");
     passes(saved("a.java",
                  edited(java, "return false;\n    }", "return found; }\nstatic boolean found;")),
            note);
     passes(
-        saved("a.c", kf_format("bool solution(const kf_grid *a, const kf_grid *b) {\n"
+        saved("a.c", kf_intern("bool solution(const kf_grid *a, const kf_grid *b) {\n"
                                "    static bool found;\n    return found |= kf_opens(a, b);\n}\n")),
         note);
 }
@@ -164,9 +164,9 @@ TEST(kept_state_hides_no_fault_of_a_first_call) {
     const char *const faults[] = {"    if len(seen) > 1 or m == 4: return True",
                                   "    if len(seen) == 1 and m == 4: return True"};
     for (int i = 0; i < 2; i++) {
-        kf_text lines = kf_format("    seen.append(1)\n%s", faults[i]);
-        kf_text path = saved("a.py", between("seen = []\n", python_with(lines.text), ""));
-        failure found = failure_in(check("--json", "--seconds", "0.5", path.text), "wrong");
+        const char *lines = kf_intern("    seen.append(1)\n%s", faults[i]);
+        const char *path = saved("a.py", between("seen = []\n", python_with(lines), ""));
+        failure found = failure_in(check("--json", "--seconds", "0.5", path), "wrong");
         assert_int_equal(found.puzzle.key.size, 4);
     }
 }
@@ -176,16 +176,15 @@ TEST(a_failure_that_comes_from_isolating_calls_is_not_the_solutions) {
 }
 
 TEST(one_bad_file_does_not_stop_the_rest) {
-    kf_text wrong = saved("wrong.py", python_with("    return True"));
-    outcome result =
-        check("--seconds", "0.05", "absent.py", wrong.text, "tests/solutions/right.py");
+    const char *wrong = saved("wrong.py", python_with("    return True"));
+    outcome result = check("--seconds", "0.05", "absent.py", wrong, "tests/solutions/right.py");
     assert_status(result, 2);
     const char *table = strstr(result.out, "  file  ");
     assert_non_null(table);
     assert_has(table, " error ");
     assert_has(table, " wrong ");
     assert_has(table, " pass ");
-    result = check("--json", "--seconds", "0.05", wrong.text, "tests/solutions/right.py");
+    result = check("--json", "--seconds", "0.05", wrong, "tests/solutions/right.py");
     assert_status(result, 1);
     assert_has(result.out, "}\n{\"file\":\"tests/solutions/right.py\",\"verdict\":\"pass\"");
 }

@@ -11,7 +11,7 @@ TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
     for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
         outcome result = keyfit(commands[i], "--help");
         assert_status(result, 0);
-        assert_has(result.out, kf_format("Example:\n  keyfit %s", commands[i]).text);
+        assert_has(result.out, kf_intern("Example:\n  keyfit %s", commands[i]));
         result = keyfit(commands[i], "--nonsense");
         assert_status(result, 2);
         assert_has(result.err, "Expected one of: --");
@@ -61,24 +61,24 @@ TEST(solve_answers_and_explains) {
     assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
                "opens with: a quarter turn clockwise, 1 down, 1 right");
     assert_lacks(keyfit_with_input(EXAMPLE, "solve", "--explain").out, "contradicts");
-    drop_idea(fresh_impl_folder().text, "denies", "if (key->size) return false;");
+    drop_idea(fresh_impl_folder(), "denies", "if (key->size) return false;");
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--explain", "--impl", "denies");
     assert_status(result, 0);
     assert_has(result.out, "denies is wrong here: its answer contradicts the drawing");
 }
 
 TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
-    kf_text folder = fresh_impl_folder();
-    write_file(folder.text, "half_written.c", "bool kf_half_written(");
-    write_file(folder.text, "answer.h", "return true;");
-    kf_text path = drop_idea(folder.text, "idea", "int unused;\n#include \"answer.h\"");
+    const char *folder = fresh_impl_folder();
+    write_file(folder, "half_written.c", "bool kf_half_written(");
+    write_file(folder, "answer.h", "return true;");
+    const char *path = drop_idea(folder, "idea", "int unused;\n#include \"answer.h\"");
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
     assert_status(result, 0);
     assert_string_equal(result.out, "true\n");
     assert_has(result.err, "unused variable");
-    write_file(folder.text, "answer.h", "return false;");
+    write_file(folder, "answer.h", "return false;");
     assert_string_equal(keyfit_with_input(EXAMPLE, "solve", "--impl", "idea").out, "false\n");
-    unlink(path.text);
+    unlink(path);
     result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
     assert_status(result, 2);
     assert_has(result.err, "Known: half_written,");
@@ -94,7 +94,7 @@ TEST(a_file_that_cannot_be_used_says_why) {
         {"needy.c", "int gone(void); int kf_needy(void) { return gone(); }", "gone"},
     };
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
-        write_file(fresh_impl_folder().text, files[i][0], files[i][1]);
+        write_file(fresh_impl_folder(), files[i][0], files[i][1]);
         outcome results[] = {keyfit("fuzz"), keyfit("bench")};
         for (int j = 0; j < 2; j++) {
             assert_status(results[j], 2);
@@ -104,32 +104,32 @@ TEST(a_file_that_cannot_be_used_says_why) {
 }
 
 TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
-    kf_text folder = kf_format("%s/a $b #c, 'd' 열쇠", kf_scratch_folder().text);
-    kf_text path = drop_idea(folder.text, "crashes", "if (key->size) abort();");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path.text);
+    const char *folder = kf_intern("%s/a $b #c, 'd' 열쇠", kf_scratch_folder());
+    const char *path = drop_idea(folder, "crashes", "if (key->size) abort();");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "crashes crashed on the puzzle at line 1");
-    path = drop_idea(folder.text, "hangs", "int pause(void); while (key->size) pause();");
-    result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path.text);
+    path = drop_idea(folder, "hangs", "int pause(void); while (key->size) pause();");
+    result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "hangs hung");
-    path = drop_idea(folder.text, "right", "");
-    assert_status(keyfit("fuzz", "--only", path.text, "--replay", "tests/cases.jsonl"), 0);
+    path = drop_idea(folder, "right", "");
+    assert_status(keyfit("fuzz", "--only", path, "--replay", "tests/cases.jsonl"), 0);
 }
 
 TEST(a_failure_while_loading_is_blamed_on_its_file) {
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "a_right", "");
-    drop_loader(folder.text, "crashes", "abort();");
-    drop_loader(folder.text, "hangs", "for (volatile int i = 1; i;) {}");
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "a_right", "");
+    drop_loader(folder, "crashes", "abort();");
+    drop_loader(folder, "hangs", "for (volatile int i = 1; i;) {}");
     outcome tables[] = {
         keyfit("fuzz", "--runs", "300", "--timeout", "0.3", "--shrink-seconds", "0"),
         keyfit("exhaust", "3", "3", "--timeout", "0.3")};
     for (int i = 0; i < 2; i++) {
         assert_status(tables[i], 1);
         assert_verdict(tables[i], "a_right", "agrees");
-        assert_has(row_of(tables[i].out, "crashes").text, "CRASHES");
-        assert_has(row_of(tables[i].out, "hangs").text, "HANGS");
+        assert_has(row_of(tables[i].out, "crashes"), "CRASHES");
+        assert_has(row_of(tables[i].out, "hangs"), "HANGS");
     }
     assert_has(keyfit("compare", "a_right", "crashes").err, "crashes crashes");
     assert_has(keyfit_with_input(EXAMPLE, "solve", "--impl", "hangs").err,
@@ -137,7 +137,7 @@ TEST(a_failure_while_loading_is_blamed_on_its_file) {
 }
 
 TEST(solve_keeps_prints_out_of_its_answers) {
-    drop_idea(fresh_impl_folder().text, "talks", "puts(\"noise\");");
+    drop_idea(fresh_impl_folder(), "talks", "puts(\"noise\");");
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "talks");
     assert_string_equal(result.out, "true\n");
     assert_has(result.err, "noise");
@@ -154,7 +154,7 @@ TEST(a_closed_or_full_stream_is_named_as_the_cause) {
          "standard output: No space left on device"},
     };
     for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
-        outcome result = shell(kf_format("\"$KEYFIT\" %s", lines[i][0]).text);
+        outcome result = shell(kf_intern("\"$KEYFIT\" %s", lines[i][0]));
         assert_status(result, 2);
         assert_has(result.err, lines[i][1]);
     }
@@ -171,7 +171,7 @@ TEST(too_many_builds_are_refused_with_the_limit) {
         {"fuzz --only \"$(echo impl/skyline.c:-DX={1..257} | tr ' ' ,)\"", "at most 256"},
     };
     for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
-        outcome result = shell(kf_format("\"$KEYFIT\" %s", lines[i][0]).text);
+        outcome result = shell(kf_intern("\"$KEYFIT\" %s", lines[i][0]));
         assert_status(result, 2);
         assert_has(result.err, lines[i][1]);
     }

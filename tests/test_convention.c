@@ -70,16 +70,16 @@ TEST(each_breach_is_named_and_undone) {
 #endif
 
 static void drop_assembly(const char *folder, const char *name, const char *code) {
-    kf_text source = kf_format("#include \"keyfit.h\"\n"
-                               "__asm__(\".text; .globl kf_%s; kf_%s: %s; %s; ret\");",
-                               name, name, CALL_SKYLINE, code);
-    write_file(folder, kf_format("%s.c", name).text, source.text);
+    const char *source = kf_intern("#include \"keyfit.h\"\n"
+                                   "__asm__(\".text; .globl kf_%s; kf_%s: %s; %s; ret\");",
+                                   name, name, CALL_SKYLINE, code);
+    write_file(folder, kf_intern("%s.c", name), source);
 }
 
 TEST(every_command_that_verifies_names_the_cause) {
-    kf_text folder = fresh_impl_folder();
-    drop_assembly(folder.text, "clobbers", CLOBBER);
-    drop_assembly(folder.text, "masks", NEGATE);
+    const char *folder = fresh_impl_folder();
+    drop_assembly(folder, "clobbers", CLOBBER);
+    drop_assembly(folder, "masks", NEGATE);
     outcome results[] = {keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300"),
                          keyfit("bench", "--family", "planted"),
                          keyfit("compare", "clobbers", "masks", "--family", "planted")};
@@ -96,36 +96,36 @@ TEST(fuzz_names_each_kept_register_of_aarch64) {
 #ifndef __aarch64__
     skip_because("It needs AArch64.");
 #endif
-    kf_text folder = fresh_impl_folder();
+    const char *folder = fresh_impl_folder();
     for (int x = 19; x <= 29; x++) {
-        drop_assembly(folder.text, kf_format("x%d", x).text, kf_format("mov x%d, 0", x).text);
+        drop_assembly(folder, kf_intern("x%d", x), kf_intern("mov x%d, 0", x));
     }
     for (int v = 8; v <= 15; v++) {
-        drop_assembly(folder.text, kf_format("v%d", v).text, kf_format("fmov d%d, xzr", v).text);
+        drop_assembly(folder, kf_intern("v%d", v), kf_intern("fmov d%d, xzr", v));
     }
-    drop_assembly(folder.text, "flushes", "mov x9, 1 << 24; msr fpcr, x9");
-    drop_assembly(folder.text, "scratch", "mov x17, 0; movi v16.2d, 0; mov v8.d[1], xzr");
+    drop_assembly(folder, "flushes", "mov x9, 1 << 24; msr fpcr, x9");
+    drop_assembly(folder, "scratch", "mov x17, 0; movi v16.2d, 0; mov v8.d[1], xzr");
     outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
     static const char breaks[] = "breaks the calling convention: it changes";
     for (int x = 19; x <= 29; x++) {
-        assert_has(result.out, kf_format("x%d %s x%d.", x, breaks, x).text);
+        assert_has(result.out, kf_intern("x%d %s x%d.", x, breaks, x));
     }
     for (int v = 8; v <= 15; v++) {
-        assert_has(result.out, kf_format("v%d %s the low half of v%d.", v, breaks, v).text);
+        assert_has(result.out, kf_intern("v%d %s the low half of v%d.", v, breaks, v));
     }
-    assert_has(result.out, kf_format("flushes %s FPCR.", breaks).text);
+    assert_has(result.out, kf_intern("flushes %s FPCR.", breaks));
     assert_verdict(result, "scratch", "agrees");
 }
 
 TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode) {
     static const char rounding[] = "volatile int i = 0x1ffffff; volatile float f = (float)i;"
                                    "if (f %s 0x1p25F) return !kf_skyline(key, lock);";
-    kf_text round_down = kf_format("int fesetround(int); fesetround(%d);", FE_DOWNWARD);
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "a_in_call", round_down.text);
-    drop_loader(folder.text, "b_at_load", round_down.text);
-    drop_idea(folder.text, "needs_down", kf_format(rounding, "==").text);
-    drop_idea(folder.text, "needs_nearest", kf_format(rounding, "<").text);
+    const char *round_down = kf_intern("int fesetround(int); fesetround(%d);", FE_DOWNWARD);
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "a_in_call", round_down);
+    drop_loader(folder, "b_at_load", round_down);
+    drop_idea(folder, "needs_down", kf_intern(rounding, "=="));
+    drop_idea(folder, "needs_nearest", kf_intern(rounding, "<"));
     outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
     assert_has(result.out, "a_in_call breaks the calling convention: it changes " CONTROLS);
     assert_verdict(result, "b_at_load", "agrees");
@@ -137,9 +137,9 @@ TEST(dirty_upper_halves_get_one_note_and_no_blame) {
     if (!kf_isa_of("_avx2", "").runs) {
         skip_because("It needs x86-64 with AVX2.");
     }
-    kf_text folder = fresh_impl_folder();
-    drop_assembly(folder.text, "dirty", "vpcmpeqd %ymm9, %ymm9, %ymm9");
-    drop_assembly(folder.text, "tidy", "vpcmpeqd %ymm9, %ymm9, %ymm9; vzeroupper");
+    const char *folder = fresh_impl_folder();
+    drop_assembly(folder, "dirty", "vpcmpeqd %ymm9, %ymm9, %ymm9");
+    drop_assembly(folder, "tidy", "vpcmpeqd %ymm9, %ymm9, %ymm9; vzeroupper");
     outcome results[] = {
         keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300", "--jobs", "2"),
         keyfit("compare", "tidy", "dirty", "--family", "planted", "--seconds", "0.1")};

@@ -7,7 +7,7 @@ TEST(every_implementation_agrees_on_every_3x3_pair) {
     outcome result = keyfit("exhaust", "3", "3");
     assert_status(result, 0);
     assert_has(result.out, "262,144 pairs, 20,470 open, by reference");
-    assert_has(row_of(result.out, "naive_padding").text, "agrees");
+    assert_has(row_of(result.out, "naive_padding"), "agrees");
 }
 
 TEST(shards_add_up_exactly) {
@@ -15,7 +15,7 @@ TEST(shards_add_up_exactly) {
     double open = 0;
     for (int shard = 1; shard <= 7; shard++) {
         outcome result = keyfit("exhaust", "3", "3", "--only", "sieve", "--against", "skyline",
-                                "--jobs", "3", "--json", "--shard", kf_format("%d/7", shard).text);
+                                "--jobs", "3", "--json", "--shard", kf_intern("%d/7", shard));
         assert_status(result, 0);
         json_t *object = json_loads(result.out, 0, NULL);
         assert_string_equal(kf_string_at(object, "oracle"), "skyline");
@@ -28,27 +28,27 @@ TEST(shards_add_up_exactly) {
 }
 
 TEST(failures_are_named_and_the_count_stays_exact) {
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "crashes", "if (key->cell[1][1] && lock->cell[2][0]) abort();");
-    drop_idea(folder.text, "counts",
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "crashes", "if (key->cell[1][1] && lock->cell[2][0]) abort();");
+    drop_idea(folder, "counts",
               "static int calls; if (++calls == 3000) return !kf_skyline(key, lock);");
     drop_idea(
-        folder.text, "pads",
+        folder, "pads",
         "bool opens = kf_skyline(key, lock); if (lock->cell[1][2]) ((kf_grid *)lock)->size = 1 "
         "<< 20; return opens;");
-    drop_idea(folder.text, "right", "");
-    drop_idea(folder.text, "writes", "if (lock->cell[2][1]) ((kf_grid *)key)->cell[2][2] = 1;");
-    drop_idea(folder.text, "wrong", "if (key->cell[0][0] && lock->cell[2][2]) return false;");
+    drop_idea(folder, "right", "");
+    drop_idea(folder, "writes", "if (lock->cell[2][1]) ((kf_grid *)key)->cell[2][2] = 1;");
+    drop_idea(folder, "wrong", "if (key->cell[0][0] && lock->cell[2][2]) return false;");
     outcome result = keyfit("exhaust", "3", "3");
     assert_status(result, 1);
     assert_has(result.out, "262,144 pairs, 20,470 open");
-    assert_has(row_of(result.out, "crashes").text, "CRASHES");
-    assert_has(row_of(result.out, "pads").text, "WRITES");
-    assert_has(row_of(result.out, "counts").text, "WRONG after earlier calls");
+    assert_has(row_of(result.out, "crashes"), "CRASHES");
+    assert_has(row_of(result.out, "pads"), "WRITES");
+    assert_has(row_of(result.out, "counts"), "WRONG after earlier calls");
     assert_has(result.out, "fails after 2,999 earlier calls");
-    assert_has(row_of(result.out, "right").text, "agrees");
-    assert_has(row_of(result.out, "writes").text, "WRITES");
-    assert_has(row_of(result.out, "wrong").text, "WRONG");
+    assert_has(row_of(result.out, "right"), "agrees");
+    assert_has(row_of(result.out, "writes"), "WRITES");
+    assert_has(row_of(result.out, "wrong"), "WRONG");
 
     result = keyfit("exhaust", "3", "3", "--only", "right", "--against", "wrong");
     assert_status(result, 1);

@@ -1,5 +1,6 @@
 // Every planted fault is one, and the fuzzer catches it.
 #include "base/array.h"
+#include "runner/saved.h"
 #include "tests/support.h"
 
 #include "cli/tools/scorecard.h"
@@ -21,9 +22,9 @@ static int build_faults(__attribute__((unused)) void **state) {
 TEST(each_fault_fails_on_its_stored_puzzle) {
     for (kf_build *fault = faults.items; fault < faults.items + faults.count; fault++) {
         kf_script script;
-        kf_text error;
-        assert_true(kf_load_script(kf_format("fuzz/faults/%s.json", fault->name).text,
-                                   KF_MOST_LOADED, &script, &error));
+        char *error = NULL;
+        assert_true(kf_load_script(kf_intern("fuzz/faults/%s.json", fault->name), KF_MOST_LOADED,
+                                   &script, &error));
         kf_trial trial =
             kf_trial_open((kf_plugin){fault, KF_SANITISED, 0}, &(kf_judge){.timeout = 1});
         bool fails = kf_try_afresh(&trial, script.calls, script.count)->kind != KF_NO_FAILURE &&
@@ -46,15 +47,16 @@ TEST(the_fuzzer_catches_each_fault) {
 
 // The sanitised flavour of each is a right check, so it neither fails nor leads libFuzzer on.
 TEST(each_fault_is_caught_in_the_timed_flavour_alone) {
-    kf_text folder = kf_scratch_folder();
-    kf_text right = {0};
-    kf_append(&right, "#include \"keyfit.h\"\nbool kf_skyline(const kf_grid *, const kf_grid *);\n"
-                      "#define A(n) bool kf_##n(const kf_grid *k, const kf_grid *l) "
-                      "{ return kf_skyline(k, l); }\nA(right)");
+    const char *folder = kf_scratch_folder();
+    GString *right = g_string_new(NULL);
+    g_string_append_printf(
+        right, "#include \"keyfit.h\"\nbool kf_skyline(const kf_grid *, const kf_grid *);\n"
+               "#define A(n) bool kf_##n(const kf_grid *k, const kf_grid *l) "
+               "{ return kf_skyline(k, l); }\nA(right)");
     for (int i = 0; i < faults.count; i++) {
-        kf_append(&right, " A(%s)", faults.items[i].name);
+        g_string_append_printf(right, " A(%s)", faults.items[i].name);
     }
-    kf_build stand_in = kf_build_named(write_file(folder.text, "right.c", right.text).text);
+    kf_build stand_in = kf_build_named(write_file(folder, "right.c", right->str));
     kf_make_plugins(&(kf_builds){&stand_in, 1}, KF_WANT_SANITISED);
     for (int i = 0; i < faults.count; i++) {
         kf_build fault = faults.items[i];
@@ -71,9 +73,9 @@ TEST(each_blind_fault_fails_on_its_stored_puzzle) {
     assert_true(count >= 6);
     for (int i = 0; i < count; i++) {
         const char *source = paths[i].text;
-        kf_text puzzle = kf_format("%.*sjson", (int)strlen(source) - 1, source);
+        const char *puzzle = kf_intern("%.*sjson", (int)strlen(source) - 1, source);
         fresh_saves();
-        assert_status(keyfit("fuzz", source, "--replay", puzzle.text, "--shrink-seconds", "0"), 1);
+        assert_status(keyfit("fuzz", source, "--replay", puzzle, "--shrink-seconds", "0"), 1);
     }
     free(paths);
 }

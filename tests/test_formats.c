@@ -13,7 +13,7 @@
 static const double SHOWN = 0.0051;
 static const double EXACT = 1e-5;
 
-static const json_t *stored_line(kf_text folder, const char *name, size_t index) {
+static const json_t *stored_line(const char *folder, const char *name, size_t index) {
     return json_array_get(lines_of((outcome){.out = file_in(folder, name)}), index);
 }
 
@@ -65,22 +65,22 @@ static void assert_figures(const char *text, const double *figures, int count) {
 static void assert_family_figures(const char *text, const json_t *holder, const char *field) {
     double figures[KF_HEADLINE_FAMILIES];
     for (int i = 0; i < KF_HEADLINE_FAMILIES; i++) {
-        figures[i] = number(holder, kf_format("families.%s.%s", kf_families[i].name, field).text);
+        figures[i] = number(holder, kf_intern("families.%s.%s", kf_families[i].name, field));
     }
     assert_figures(text, figures, KF_HEADLINE_FAMILIES);
 }
 
 // The values that a chart on the page gives for that family.
 static const char *chart_of(const char *page, int family) {
-    const char *card = strstr(page, kf_format("<h3>%s", kf_families[family].name).text);
+    const char *card = strstr(page, kf_intern("<h3>%s", kf_families[family].name));
     assert_non_null(card);
     const char *chart = g_strndup(card, (size_t)(strstr(card, "</figure>") - card));
     return g_regex_replace(g_regex_new("<[^>]*>", 0, 0, NULL), chart, -1, 0, "", 0, NULL);
 }
 
 TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
-    kf_text folder = kf_scratch_folder();
-    outcome result = keyfit(BENCH, "--report", folder.text);
+    const char *folder = kf_scratch_folder();
+    outcome result = keyfit(BENCH, "--report", folder);
     assert_status(result, 0);
     const char *markdown = file_in(folder, "README.md");
     const char *page = file_in(folder, "index.html");
@@ -99,7 +99,7 @@ TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
         assert_family_figures(lines_about(markdown, names[i]), row, "ns");
         assert_family_figures(lines_about(markdown, names[i]), row, "speed_up");
         for (int family = 0; family < KF_HEADLINE_FAMILIES; family++) {
-            double ns = number(row, kf_format("families.%s.ns", kf_families[family].name).text);
+            double ns = number(row, kf_intern("families.%s.ns", kf_families[family].name));
             assert_figures(chart_of(page, family), &ns, 1);
         }
         assert_figures(file_in(folder, "ladder.svg"), means, 3);
@@ -111,8 +111,8 @@ TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
 }
 
 TEST(a_pair_has_the_same_figures_in_text_markdown_and_html) {
-    kf_text folder = kf_scratch_folder();
-    outcome result = keyfit(COMPARE, "--report", folder.text);
+    const char *folder = kf_scratch_folder();
+    outcome result = keyfit(COMPARE, "--report", folder);
     assert_status(result, 0);
     const json_t *line = stored_line(folder, "compare.json", 0);
     const char *const formats[] = {result.out, file_in(folder, "README.md"),
@@ -136,8 +136,8 @@ TEST(a_pair_has_the_same_figures_in_text_markdown_and_html) {
 }
 
 TEST(three_builds_have_the_same_figures_in_text_markdown_and_html) {
-    kf_text folder = kf_scratch_folder();
-    outcome result = keyfit(COMPARE, "sieve", "--report", folder.text);
+    const char *folder = kf_scratch_folder();
+    outcome result = keyfit(COMPARE, "sieve", "--report", folder);
     assert_status(result, 0);
     const char *const formats[] = {result.out, file_in(folder, "README.md"),
                                    file_in(folder, "index.html")};
@@ -160,7 +160,7 @@ static void assert_csv(const char *csv, const char *build, const json_t *holder,
     char **titles = g_strsplit(csv, ",", 0);
     for (int family = 0; family < KF_HEADLINE_FAMILIES; family++) {
         const char *name = kf_families[family].name;
-        const char *line = strstr(csv, kf_format("\n%s,9,9,%s,", build, name).text);
+        const char *line = strstr(csv, kf_intern("\n%s,9,9,%s,", build, name));
         assert_non_null(line);
         char **cells = g_strsplit(line, ",", 0);
         for (int i = 0; i < count; i++) {
@@ -169,14 +169,14 @@ static void assert_csv(const char *csv, const char *build, const json_t *holder,
                 column++;
             }
             assert_within(g_ascii_strtod(cells[column], NULL),
-                          number(holder, kf_format(fields[i][1], name).text), EXACT);
+                          number(holder, kf_intern(fields[i][1], name)), EXACT);
         }
     }
 }
 
 TEST(csv_has_the_same_figures_and_its_warnings_go_to_standard_error) {
-    kf_text folder = kf_scratch_folder();
-    outcome result = keyfit(BENCH, "--csv", "--report", folder.text);
+    const char *folder = kf_scratch_folder();
+    outcome result = keyfit(BENCH, "--csv", "--report", folder);
     assert_status(result, 0);
     static const char *const of_bench[][2] = {{"ns", "families.%s.ns"},
                                               {"low", "families.%s.low"},
@@ -191,7 +191,7 @@ TEST(csv_has_the_same_figures_and_its_warnings_go_to_standard_error) {
                of_bench, KF_COUNT(of_bench));
     assert_has(result.err, "Timed on repeated puzzles: late_hole.");
 
-    result = keyfit(COMPARE, "--csv", "--report", folder.text);
+    result = keyfit(COMPARE, "--csv", "--report", folder);
     assert_status(result, 0);
     static const char *const of_compare[][2] = {
         {"ns", "families.%s.b_ns"},       {"ratio", "families.%s.ratio"},

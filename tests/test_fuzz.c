@@ -1,6 +1,7 @@
 // The fuzz command, from outside.
 #include "tests/ideas.h"
 
+#include "base/spawn.h"
 #include "plugin/catalog.h"
 #include "plugin/places.h"
 
@@ -20,7 +21,7 @@ TEST(every_shipped_implementation_is_judged_and_agrees) {
         if (build->isa.runs) {
             assert_verdict(result, build->name, "agrees");
         } else {
-            assert_has(result.err, kf_format("skipped %s: this CPU lacks", build->name).text);
+            assert_has(result.err, kf_intern("skipped %s: this CPU lacks", build->name));
         }
     }
     assert_verdict(result, "kf_opens", "agrees");
@@ -37,25 +38,25 @@ TEST(every_fast_implementation_agrees_on_the_whole_sweep) {
             fresh_saves();
             outcome result = keyfit("fuzz", build->name, "--runs", "950000", "--seed", "1");
             assert_verdict(result, build->name, "agrees");
-            assert_has(row_of(result.out, build->name).text, " 100% ");
+            assert_has(row_of(result.out, build->name), " 100% ");
         }
     }
     free(shipped.items);
 }
 
 // The corpus names its files by their contents.
-static kf_text run_with_seed(const char *seed) {
+static const char *run_with_seed(const char *seed) {
     fresh_saves();
     outcome result = keyfit("fuzz", "skyline", "hole_counting", "--runs", "1000", "--seed", seed);
     assert_status(result, 0);
-    return kf_format("%s%s", strstr(result.out, "); "),
+    return kf_intern("%s%s", strstr(result.out, "); "),
                      shell("ls \"$KEYFIT_SAVE_DIR\"/fuzz/corpus/v1 | cksum").out);
 }
 
 TEST(a_budget_in_puzzles_and_a_seed_repeat_the_run) {
-    kf_text first = run_with_seed("7");
-    assert_string_equal(run_with_seed("7").text, first.text);
-    assert_string_not_equal(run_with_seed("8").text, first.text);
+    const char *first = run_with_seed("7");
+    assert_string_equal(run_with_seed("7"), first);
+    assert_string_not_equal(run_with_seed("8"), first);
     assert_has(keyfit("fuzz", "--runs", "9", "--seconds", "9").err, "expected only one");
 }
 
@@ -66,8 +67,8 @@ TEST(a_budget_in_seconds_ends_the_run) {
 }
 
 TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "idea", "if (key->size > 8 && lock->size > 10) return true;");
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "idea", "if (key->size > 8 && lock->size > 10) return true;");
     outcome result =
         keyfit("fuzz", "idea", "--runs", "100000", "--seed", "1", "--shrink-seconds", "300");
     assert_status(result, 1);
@@ -77,14 +78,14 @@ TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
     assert_has(result.out, "_  hole left empty");
     assert_has(result.out, "key  = [[0,0,0,0,0,0,0,0,0],");
     int count = 0;
-    kf_text *saved = kf_list_files(kf_save_path("fuzz/failures").text, ".json", &count);
+    kf_text *saved = kf_list_files(kf_save_path("fuzz/failures"), ".json", &count);
     assert_int_equal(count, 1);
     assert_status(keyfit("fuzz", "--replay", saved->text), 1);
 
     // Saved failures are plain puzzles: they outlive the file that they were found in.
-    unlink(kf_format("%s/idea.c", folder.text).text);
-    drop_idea(folder.text, "heir", "if (key->size == 9 && lock->size == 11) return true;");
-    drop_idea(folder.text, "mended", "");
+    unlink(kf_intern("%s/idea.c", folder));
+    drop_idea(folder, "heir", "if (key->size == 9 && lock->size == 11) return true;");
+    drop_idea(folder, "mended", "");
     result = keyfit("fuzz", "--only", "mended", "--replay", saved->text);
     assert_status(result, 0);
     assert_verdict(result, "mended", "passes");
@@ -111,28 +112,28 @@ TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest) {
         {"zeal", "static char *scratch; scratch = scratch ? scratch : malloc(9); puts(\"noise\");",
          "agrees", "zeal"},
     };
-    kf_text folder = fresh_impl_folder();
+    const char *folder = fresh_impl_folder();
     for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
-        drop_idea(folder.text, ideas[i][0], ideas[i][1]);
+        drop_idea(folder, ideas[i][0], ideas[i][1]);
     }
     outcome result = keyfit("fuzz", "--runs", "3000", "--seed", "1", "--shrink-seconds", "0");
     assert_status(result, 1);
     for (size_t i = 0; i < sizeof ideas / sizeof ideas[0]; i++) {
-        assert_has(row_of(result.out, ideas[i][0]).text, ideas[i][2]);
+        assert_has(row_of(result.out, ideas[i][0]), ideas[i][2]);
         assert_has(result.out, ideas[i][3]);
     }
     assert_lacks(result.out, "noise");
 }
 
 TEST(shrinking_says_when_it_stops_early) {
-    drop_idea(fresh_impl_folder().text, "idea", "if (lock->size == 20) return true;");
+    drop_idea(fresh_impl_folder(), "idea", "if (lock->size == 20) return true;");
     outcome result = keyfit("fuzz", "idea", "--seed", "1", "--shrink-seconds", "0");
     assert_status(result, 1);
     assert_has(result.out, "Shrinking stopped early");
 }
 
 TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
-    drop_idea(fresh_impl_folder().text, "idea", "");
+    drop_idea(fresh_impl_folder(), "idea", "");
     int output = kf_memory_file();
     pid_t child = kf_fork(output);
     if (child == 0) {
@@ -148,16 +149,16 @@ TEST(ctrl_c_prints_the_summary_and_leaves_nothing) {
     assert_true(kill(-child, 0) != 0 && errno == ESRCH);
     const char *text = kf_memory_file_text(output);
     assert_has(text, "Interrupted");
-    assert_has(row_of(text, "idea").text, "agrees");
+    assert_has(row_of(text, "idea"), "agrees");
     assert_int_equal(files_saved_in("fuzz/failures"), 0);
 }
 
 TEST(no_worker_outlives_keyfit) {
-    drop_idea(fresh_impl_folder().text, "idea", "");
+    drop_idea(fresh_impl_folder(), "idea", "");
     static const char *const modes[][3] = {{"--seconds", "300", NULL},
                                            {"--libfuzzer", "-fork=2", "-max_total_time=300"}};
     prctl(PR_SET_CHILD_SUBREAPER, 1); // so that the orphans come here
-    setenv("TMPDIR", kf_scratch_folder().text, 1);
+    setenv("TMPDIR", kf_scratch_folder(), 1);
     for (int i = 0; i < 2; i++) {
         int output = kf_memory_file();
         pid_t child = kf_fork(output);
@@ -182,14 +183,14 @@ TEST(no_worker_outlives_keyfit) {
 }
 
 TEST(a_failure_counts_before_a_build_that_is_not_judged) {
-    kf_text wrong = drop_idea(kf_scratch_folder().text, "wrong", "if (key->size) return false;");
-    outcome result = keyfit("fuzz", "skyline", wrong.text, "--runs", "50", "--shrink-seconds", "0");
+    const char *wrong = drop_idea(kf_scratch_folder(), "wrong", "if (key->size) return false;");
+    outcome result = keyfit("fuzz", "skyline", wrong, "--runs", "50", "--shrink-seconds", "0");
     assert_status(result, 1);
     assert_has(result.err, "too few puzzles to judge skyline:");
 }
 
 TEST(workers_ask_no_server_for_symbols) {
-    drop_idea(fresh_impl_folder().text, "idea", "if (getenv(\"DEBUGINFOD_URLS\")) abort();");
+    drop_idea(fresh_impl_folder(), "idea", "if (getenv(\"DEBUGINFOD_URLS\")) abort();");
     assert_status(shell("DEBUGINFOD_URLS=file:///nowhere \"$KEYFIT\" fuzz idea --runs 200"), 0);
 }
 

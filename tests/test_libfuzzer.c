@@ -5,13 +5,12 @@
 
 // Runs the line in $FOLDER, with `fuzz` standing for the command.
 static outcome in_folder(const char *line) {
-    return shell(
-        kf_format("cd \"$FOLDER\" && fuzz() { \"$KEYFIT\" fuzz \"$@\"; } && %s", line).text);
+    return shell(kf_intern("cd \"$FOLDER\" && fuzz() { \"$KEYFIT\" fuzz \"$@\"; } && %s", line));
 }
 
 static void start_in_a_folder(void) {
-    setenv("FOLDER", kf_scratch_folder().text, 1);
-    drop_idea(fresh_impl_folder().text, "idea", "if (key->size > 4) return true;");
+    setenv("FOLDER", kf_scratch_folder(), 1);
+    drop_idea(fresh_impl_folder(), "idea", "if (key->size > 4) return true;");
 }
 
 TEST(libfuzzers_own_flags_work) {
@@ -68,9 +67,9 @@ TEST(it_has_the_traps_of_fuzz) {
 
 TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise) {
     start_in_a_folder();
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "hangs", "for (volatile int i = lock->size; i == 5;) {}");
-    drop_idea(folder.text, "hoards",
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "hangs", "for (volatile int i = lock->size; i == 5;) {}");
+    drop_idea(folder, "hoards",
               "if (lock->size == 5) { void *volatile p = malloc(3UL << 30); free(p); }");
     assert_status(in_folder("KEYFIT_SETUP_SECONDS=0 fuzz hangs --libfuzzer -fork=1"), 70);
     assert_status(in_folder("fuzz hoards --libfuzzer -fork=1"), 71);
@@ -79,7 +78,7 @@ TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise)
 }
 
 TEST(the_clang_line_of_the_docs_builds_the_target) {
-    setenv("FOLDER", kf_scratch_folder().text, 1);
+    setenv("FOLDER", kf_scratch_folder(), 1);
     outcome result = shell("line=$(sed -n '/^clang /,/[^\\\\]$/p' docs/fuzzing.md) && "
                            "line=${line//impl\\/skyline/fuzz/faults/three_turns} && "
                            "eval \"${line//skyline/three_turns} -o \\\"\\$FOLDER/target\\\"\" && "

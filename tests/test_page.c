@@ -9,26 +9,26 @@
 #define run(...) run_program(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
 TEST(the_page_and_charts_are_what_their_data_give) {
-    kf_text copy = kf_scratch_folder();
-    assert_status(run("cp", "-r", "results", "README.md", copy.text), 0);
-    kf_text results = kf_format("%s/results", copy.text);
-    write_file(results.text, "README.md", "stale");
-    write_file(results.text, "index.html", "stale");
-    write_file(results.text, "ladder.svg", "stale");
-    write_file(results.text, "sizes.svg", "stale");
-    kf_text readme = kf_format("%s/README.md", copy.text);
-    assert_status(run("sed", "-i", "/^| read_floor /d", readme.text), 0);
-    kf_write_page(results.text);
-    assert_status(run("diff", "-r", "results", results.text), 0);
-    assert_status(run("diff", "README.md", readme.text), 0);
+    const char *copy = kf_scratch_folder();
+    assert_status(run("cp", "-r", "results", "README.md", copy), 0);
+    const char *results = kf_intern("%s/results", copy);
+    write_file(results, "README.md", "stale");
+    write_file(results, "index.html", "stale");
+    write_file(results, "ladder.svg", "stale");
+    write_file(results, "sizes.svg", "stale");
+    const char *readme = kf_intern("%s/README.md", copy);
+    assert_status(run("sed", "-i", "/^| read_floor /d", readme), 0);
+    kf_write_page(results);
+    assert_status(run("diff", "-r", "results", results), 0);
+    assert_status(run("diff", "README.md", readme), 0);
 }
 
 // tests/released/results holds files as keyfit 0.1.0 wrote them.
 TEST(results_of_the_first_release_still_open) {
-    kf_text copy = kf_scratch_folder();
-    assert_status(run("cp", "-r", "tests/released/results", copy.text), 0);
-    kf_write_page(kf_format("%s/results", copy.text).text);
-    char *page = kf_read_file(kf_format("%s/results/README.md", copy.text).text, NULL);
+    const char *copy = kf_scratch_folder();
+    assert_status(run("cp", "-r", "tests/released/results", copy), 0);
+    kf_write_page(kf_intern("%s/results", copy));
+    char *page = kf_read_file(kf_intern("%s/results/README.md", copy), NULL);
     assert_has(page, "| naive_padding | 1.00× | 1.00× |");
     assert_has(page, "| overall | N = 3 | N = 5 | N = 8 |");
     assert_has(page, "| bitset_rows | copy_of_bitset_rows.c | 5% | 2 tie | 2 of 2 |");
@@ -42,10 +42,10 @@ TEST(earlier_results_get_a_page_without_the_parts_that_they_lack) {
     static const char *const folders[] = {"tests/released/results",
                                           "tests/released/d7a51a1/results"};
     for (int i = 0; i < 2; i++) {
-        kf_text copy = kf_scratch_folder();
-        assert_status(run("cp", "-r", folders[i], copy.text), 0);
-        kf_write_page(kf_format("%s/results", copy.text).text);
-        char *page = kf_read_file(kf_format("%s/results/index.html", copy.text).text, NULL);
+        const char *copy = kf_scratch_folder();
+        assert_status(run("cp", "-r", folders[i], copy), 0);
+        kf_write_page(kf_intern("%s/results", copy));
+        char *page = kf_read_file(kf_intern("%s/results/index.html", copy), NULL);
         assert_has(page, "<td>naive_padding</td>");
         assert_has(page, "Time against size");
         assert_has(page, "Compiler: clang");

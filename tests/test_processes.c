@@ -17,15 +17,14 @@
 #define CC "clang -O2 -fPIC -I\"$SOURCE/include\" -I\"$SOURCE/impl\" "
 
 static int in_a_new_folder(void **state) {
-    setenv("SOURCE", kf_source_path("").text, 1);
-    return start_afresh(state) || chdir(kf_scratch_folder().text);
+    setenv("SOURCE", kf_source_path(""), 1);
+    return start_afresh(state) || chdir(kf_scratch_folder());
 }
 
 // NAME.c, whose check runs `statements` and then answers rightly.
 static void write_check(const char *name, const char *top, const char *statements) {
-    write_file(
-        ".", kf_format("%s.c", name).text,
-        kf_format(HEAD "%s\nCHECK(kf_%s) { %s return " RIGHT "; }", top, name, statements).text);
+    write_file(".", kf_intern("%s.c", name),
+               kf_intern(HEAD "%s\nCHECK(kf_%s) { %s return " RIGHT "; }", top, name, statements));
 }
 
 #define PLAIN_ONLY(statements) "\n#if !__has_feature(address_sanitizer)\n" statements "\n#endif\n"
@@ -35,10 +34,10 @@ TEST(the_timed_flavour_meets_the_heap_of_the_c_library) {
         "static char *volatile p; p = p ? p : malloc(%d); if ((uintptr_t)p %% 32) abort();";
     static const char unset[] = PLAIN_ONLY("volatile char *p = malloc(1 << 18); bool bad = "
                                            "p[99999] == %d; free((void *)p); if (bad) return 0;");
-    write_check("large", "", kf_format(PLAIN_ONLY("%s"), kf_format(aligned, 1 << 17).text).text);
-    write_check("small", "", kf_format(PLAIN_ONLY("%s"), kf_format(aligned, 640).text).text);
-    write_check("never_0", "", kf_format(unset, 0).text);
-    write_check("never_1", "", kf_format(unset, 1).text);
+    write_check("large", "", kf_intern(PLAIN_ONLY("%s"), kf_intern(aligned, 1 << 17)));
+    write_check("small", "", kf_intern(PLAIN_ONLY("%s"), kf_intern(aligned, 640)));
+    write_check("never_0", "", kf_intern(unset, 0));
+    write_check("never_1", "", kf_intern(unset, 1));
     write_check("zeroed", "",
                 PLAIN_ONLY("static volatile char *p; p = p ? p : malloc(1 << 20);"
                            "if (p[99999]) return 0;"));
@@ -210,8 +209,8 @@ TEST(each_build_has_its_own_libraries) {
     assert_has(results[0].err, "cannot share a process");
     fresh_saves();
     outcome result = keyfit("fuzz", fronts[0], fronts[1], QUICKLY, "300");
-    assert_has(row_of(result.out, fronts[0]).text, "agrees");
-    assert_has(row_of(result.out, fronts[1]).text, "WRONG");
+    assert_has(row_of(result.out, fronts[0]), "agrees");
+    assert_has(row_of(result.out, fronts[1]), "WRONG");
 
     // The bytes are fixed for one command, and read afresh by the next.
     kf_build fixed = kf_build_named(fronts[0]);
@@ -259,10 +258,9 @@ TEST(the_members_of_a_thin_archive_are_followed) {
     static const char *const members[] = {"thin.o", "$PWD/thin.o"};
     for (int i = 0; i < 4; i++) {
         fresh_saves();
-        assert_status(shell(kf_format(CC "-c -DNAME=kf_thin -DWRONG=%d kernel.c -o thin.o && "
+        assert_status(shell(kf_intern(CC "-c -DNAME=kf_thin -DWRONG=%d kernel.c -o thin.o && "
                                          "{ ((%d)) || { rm -f libthin.a; ar rcsT libthin.a %s; } }",
-                                      i % 2, i % 2, members[i / 2])
-                                .text),
+                                      i % 2, i % 2, members[i / 2])),
                       0);
         assert_status(keyfit("fuzz", "libthin.a", QUICKLY, "300"), i % 2);
     }

@@ -28,10 +28,9 @@ static profiles read_profiles(outcome result) {
 
 // The statements are on line 6. It then calls skyline, which is the same code on every CPU.
 static void drop_check(const char *folder, const char *name, const char *statements) {
-    drop_idea(
-        folder, name,
-        kf_format("%s\n__typeof__(kf_opens) kf_skyline; return kf_skyline(key, lock);", statements)
-            .text);
+    drop_idea(folder, name,
+              kf_intern("%s\n__typeof__(kf_opens) kf_skyline; return kf_skyline(key, lock);",
+                        statements));
 }
 
 // Exactly 1 + 2 × 500 instructions.
@@ -55,21 +54,21 @@ static void skip_without_single_steps(void) {
     "(getenv(\"LD_PRELOAD\") && __builtin_strstr(getenv(\"LD_PRELOAD\"), \"vgpreload\"))"
 
 // A flag after which a build's code is the same, but it cannot be loaded under valgrind.
-static kf_text shy_of_valgrind(void) {
-    kf_text header = write_file(kf_scratch_folder().text, "shy.h",
-                                "#include <stdlib.h>\n"
-                                "__attribute__((constructor)) static void shy(void) {\n"
-                                "    if " UNDER_VALGRIND " abort();\n}\n");
-    return kf_format("-include%s", header.text);
+static const char *shy_of_valgrind(void) {
+    const char *header = write_file(kf_scratch_folder(), "shy.h",
+                                    "#include <stdlib.h>\n"
+                                    "__attribute__((constructor)) static void shy(void) {\n"
+                                    "    if " UNDER_VALGRIND " abort();\n}\n");
+    return kf_intern("-include%s", header);
 }
 
 // Few steps keep the tests short.
 #define SMALL "--family", "late_hole", "--steps", "10000"
 
 TEST(known_work_is_counted_exactly_and_on_its_line) {
-    kf_text folder = fresh_impl_folder();
-    drop_check(folder.text, "plain", "");
-    drop_check(folder.text, "busy", LOOP);
+    const char *folder = fresh_impl_folder();
+    drop_check(folder, "plain", "");
+    drop_check(folder, "busy", LOOP);
     outcome result = keyfit("profile", "plain", "busy", "--family", "late_hole", "--json");
     assert_status(result, 0);
     json_t *a = json_loads(result.out, JSON_DISABLE_EOF_CHECK, NULL);
@@ -94,16 +93,16 @@ TEST(known_work_is_counted_exactly_and_on_its_line) {
 }
 
 TEST(the_costliest_puzzle_is_drawn_and_saved) {
-    kf_text folder = fresh_impl_folder();
-    drop_check(folder.text, "plain", "");
-    drop_check(folder.text, "cliff", "if (key->size == 4) {" LOOP LOOP LOOP LOOP "}");
-    setenv("PUZZLES", kf_format("%s/puzzles", kf_scratch_folder().text).text, 1);
+    const char *folder = fresh_impl_folder();
+    drop_check(folder, "plain", "");
+    drop_check(folder, "cliff", "if (key->size == 4) {" LOOP LOOP LOOP LOOP "}");
+    setenv("PUZZLES", kf_intern("%s/puzzles", kf_scratch_folder()), 1);
     outcome result =
         shell("for size in 3 4 5; do \"$KEYFIT\" gen --family one_hole --count 1 --size $size; "
               "done >\"$PUZZLES\"; \"$KEYFIT\" profile plain cliff --asm --puzzles \"$PUZZLES\"");
     assert_status(result, 0);
     assert_has(result.out, "Counts are not times");
-    assert_has(row_of(result.out, "puzzles").text, " +"); // B does more
+    assert_has(row_of(result.out, "puzzles"), " +"); // B does more
     assert_has(result.out, "Its costliest puzzle is number 2 of puzzles.\n\n  key");
     assert_has(strstr(result.out, "The lines that changed most"), "cliff.c:6");
     assert_has(result.out, "166.67  cliff.c:6"); // 500 times in 3 puzzles
@@ -114,9 +113,9 @@ TEST(the_costliest_puzzle_is_drawn_and_saved) {
 
 TEST(single_steps_count_known_work_exactly_and_on_its_line) {
     skip_without_single_steps();
-    kf_text folder = fresh_impl_folder();
-    drop_check(folder.text, "plain", UNKNOWN_TO_VALGRIND);
-    drop_check(folder.text, "busy", UNKNOWN_TO_VALGRIND LOOP);
+    const char *folder = fresh_impl_folder();
+    drop_check(folder, "plain", UNKNOWN_TO_VALGRIND);
+    drop_check(folder, "busy", UNKNOWN_TO_VALGRIND LOOP);
     outcome result = keyfit("profile", "plain", "busy", SMALL, "--json");
     profiles p = read_profiles(result);
     assert_has(stepped(p.b), "valgrind lacks");
@@ -146,9 +145,9 @@ static double share_of(const json_t *profile, const json_t *wanted) {
 
 TEST(single_steps_agree_with_callgrind) {
     skip_without_single_steps();
-    kf_text shy = kf_format("skyline:%s", shy_of_valgrind().text);
+    const char *shy = kf_intern("skyline:%s", shy_of_valgrind());
     profiles p = read_profiles(
-        keyfit("profile", "skyline", shy.text, "--steps", "20000", "--size", "9", "--json"));
+        keyfit("profile", "skyline", shy, "--steps", "20000", "--size", "9", "--json"));
     assert_true(json_is_null(json_object_get(p.a, "stepped")));
     assert_has(stepped(p.b), "fails under valgrind");
     for (int i = 0; i < KF_HEADLINE_FAMILIES; i++) {
@@ -170,26 +169,25 @@ TEST(single_steps_agree_with_callgrind) {
 
 TEST(one_stepped_build_leaves_only_instructions_to_compare) {
     skip_without_single_steps();
-    kf_text folder = fresh_impl_folder();
-    drop_check(folder.text, "plain", "");
-    drop_check(folder.text, "busy", UNKNOWN_TO_VALGRIND LOOP);
+    const char *folder = fresh_impl_folder();
+    drop_check(folder, "plain", "");
+    drop_check(folder, "busy", UNKNOWN_TO_VALGRIND LOOP);
     outcome result = keyfit("profile", "plain", "busy", SMALL, "--asm");
     assert_status(result, 0);
     assert_has(result.out, "by callgrind and by single steps, over 8 puzzles.\nBranches and "
                            "mispredictions are missing, since callgrind cannot count busy: ");
-    assert_lacks(row_of(result.out, "family").text, "branches");
+    assert_lacks(row_of(result.out, "family"), "branches");
     assert_has(strstr(result.out, "The assembly of busy"), "500.00  busy.c:6");
 }
 
 TEST(builds_that_both_call_the_library_are_counted_in_one_way) {
     skip_without_single_steps();
-    kf_text folder = fresh_impl_folder();
+    const char *folder = fresh_impl_folder();
     drop_check(
-        folder.text, "idea",
+        folder, "idea",
         "static _Alignas(256) char bytes[999]; volatile size_t size = sizeof bytes;"
         "__builtin_memset(bytes, 1, size); __asm__ volatile(\"\" :: \"r\"(bytes) : \"memory\");");
-    outcome result =
-        keyfit("profile", "idea", kf_format("idea:%s", shy_of_valgrind().text).text, SMALL);
+    outcome result = keyfit("profile", "idea", kf_intern("idea:%s", shy_of_valgrind()), SMALL);
     assert_has(result.out, "counts a puzzle by single steps");
     assert_has(result.out, "it fails under valgrind");
     assert_has(result.out, "The two have the same counts on every puzzle.");
@@ -198,8 +196,8 @@ TEST(builds_that_both_call_the_library_are_counted_in_one_way) {
 // The path is first taken by the seventh call, which the pilot does not make.
 TEST(code_that_valgrind_would_pass_by_is_counted) {
     skip_without_single_steps();
-    kf_text folder = fresh_impl_folder();
-    drop_check(folder.text, "picky",
+    const char *folder = fresh_impl_folder();
+    drop_check(folder, "picky",
                "static int calls, real; if (!calls) real = !" UNDER_VALGRIND ";"
                "if (++calls > 6 && real) __asm__ volatile(\".fill 400, 1, 0x90\");");
     json_t *profile = read_profiles(keyfit("profile", "picky", SMALL, "--json")).a;
@@ -217,8 +215,8 @@ TEST(kf_opens_is_profiled_as_what_it_picks) {
 // A thread that is started for each call, and one that is kept from the first call on.
 TEST(every_thread_is_counted) {
     skip_without_single_steps();
-    kf_text folder = fresh_impl_folder();
-    write_file(folder.text, "threads.c",
+    const char *folder = fresh_impl_folder();
+    write_file(folder, "threads.c",
                "#include \"keyfit.h\"\n#include <pthread.h>\n#include <semaphore.h>\n"
                "static sem_t go, done;\n"
                "static void *once(void *none) { " LOOP " return none; }\n"
@@ -232,16 +230,15 @@ TEST(every_thread_is_counted) {
                "    pthread_create(&fresh, 0, once, 0); pthread_join(fresh, 0);\n"
                "    sem_post(&go); sem_wait(&done);\n"
                "    __typeof__(kf_opens) kf_skyline; return kf_skyline(key, lock);\n}\n");
-    kf_text puzzles = write_file(folder.text, "puzzles",
-                                 keyfit("gen", "--family", "late_hole", "--count", "2").out);
-    outcome result = keyfit("profile", "threads", "--puzzles", puzzles.text);
+    const char *puzzles =
+        write_file(folder, "puzzles", keyfit("gen", "--family", "late_hole", "--count", "2").out);
+    outcome result = keyfit("profile", "threads", "--puzzles", puzzles);
     assert_has(result.out, "by callgrind, over 2 puzzles.\nEvery thread of threads is counted.");
     assert_has(result.out, " 2,002  threads.c:7");
     assert_has(result.out, "  threads.c:5");
 
-    kf_text shy = kf_format("threads:%s", shy_of_valgrind().text);
-    json_t *profile =
-        read_profiles(keyfit("profile", shy.text, "--puzzles", puzzles.text, "--json")).a;
+    const char *shy = kf_intern("threads:%s", shy_of_valgrind());
+    json_t *profile = read_profiles(keyfit("profile", shy, "--puzzles", puzzles, "--json")).a;
     assert_has(stepped(profile), "fails under valgrind");
     assert_true(json_is_true(json_object_get(profile, "threaded")));
     double all = count_of(profile, "puzzles", "instructions");
@@ -258,19 +255,17 @@ TEST(a_fault_under_single_steps_gives_no_profile) {
         {"return !kf_skyline(key, lock);", "by single steps failed (status 1)"},
         {"for (;;) {}", "Its first puzzle takes over 20,000 of them"},
     };
-    kf_text folder = fresh_impl_folder();
+    const char *folder = fresh_impl_folder();
     for (int i = 0; i < KF_COUNT(faults); i++) {
-        drop_check(folder.text, "idea",
-                   kf_format("%s __typeof__(kf_opens) kf_skyline; static int calls;"
+        drop_check(folder, "idea",
+                   kf_intern("%s __typeof__(kf_opens) kf_skyline; static int calls;"
                              "if (calls++ && !getenv(\"KEYFIT_IMPL_DIR\")) { %s }",
-                             UNKNOWN_TO_VALGRIND, faults[i][0])
-                       .text);
+                             UNKNOWN_TO_VALGRIND, faults[i][0]));
         outcome result = keyfit("profile", "idea", SMALL);
         assert_status(result, 2);
         assert_has(result.err, faults[i][1]);
     }
-    drop_check(folder.text, "idea",
-               UNKNOWN_TO_VALGRIND "static int calls; if (++calls == 9) abort();");
+    drop_check(folder, "idea", UNKNOWN_TO_VALGRIND "static int calls; if (++calls == 9) abort();");
     outcome result = keyfit("profile", "idea", SMALL);
     assert_status(result, 1);
     assert_has(result.err, "Run it again with");
@@ -280,7 +275,7 @@ TEST(what_a_profile_lacks_is_said) {
     assert_has(keyfit("profile", "sieve:-g0", "--puzzles", "tests/cases.jsonl").err,
                "has no line numbers");
     skip_without_single_steps();
-    drop_check(fresh_impl_folder().text, "busy", UNKNOWN_TO_VALGRIND LOOP LOOP LOOP);
+    drop_check(fresh_impl_folder(), "busy", UNKNOWN_TO_VALGRIND LOOP LOOP LOOP);
     outcome result = keyfit("profile", "busy", "--size", "3", "--steps", "5000");
     assert_status(result, 0);
     assert_has(result.err, "are left out: raise --steps");

@@ -2,7 +2,7 @@
 #include "tests/solution_files.h"
 
 #include "base/hyperfine.h"
-#include "solutions/race.h"
+#include "check/race.h"
 
 #define race(...) keyfit("race", "--seconds", "0.05", "--timing", "0.05", __VA_ARGS__)
 
@@ -13,9 +13,9 @@ static const char *table_in(outcome result) {
 }
 
 TEST(files_that_pass_are_timed_beside_kf_opens) {
-    kf_text odd = saved("it's $(a) {b}.js", right("js"));
-    kf_text wrong = saved("wrong.py", python_with("    return True"));
-    outcome result = race(odd.text, wrong.text, "impl/bitset_rows.c");
+    const char *odd = saved("it's $(a) {b}.js", right("js"));
+    const char *wrong = saved("wrong.py", python_with("    return True"));
+    outcome result = race(odd, wrong, "impl/bitset_rows.c");
     assert_status(result, 1);
     assert_has(result.out, "wrong.py: wrong");
     const char *table = table_in(result);
@@ -27,10 +27,11 @@ TEST(files_that_pass_are_timed_beside_kf_opens) {
 }
 
 TEST(a_solution_that_keeps_state_is_timed_in_isolation) {
-    kf_text path = saved("a.c", kf_format("bool solution(const kf_grid *a, const kf_grid *b) {\n"
-                                          "    static bool found;\n"
-                                          "    return found |= kf_opens(a, b);\n}\n"));
-    outcome result = race(path.text);
+    const char *path =
+        saved("a.c", kf_intern("bool solution(const kf_grid *a, const kf_grid *b) {\n"
+                               "    static bool found;\n"
+                               "    return found |= kf_opens(a, b);\n}\n"));
+    outcome result = race(path);
     assert_status(result, 0);
     assert_has(table_in(result), "includes isolating each call");
 }
@@ -53,9 +54,9 @@ static int race_as_slow(const void *path) {
 
 // The check, on the simulated clock, passes it as slow and never waits for it at 20×20.
 TEST(a_solution_too_slow_to_time_leaves_the_job_undone) {
-    kf_text path =
+    const char *path =
         saved("a.py", python_with("    if len(lock) == 20: import time; time.sleep(1000)"));
-    outcome result = run_in_child(NULL, race_as_slow, path.text);
+    outcome result = run_in_child(NULL, race_as_slow, path);
     assert_status(result, KF_EXIT_UNABLE);
     assert_has(result.err, "a.py is not timed: it is too slow");
 }
@@ -68,16 +69,16 @@ TEST(a_missing_hyperfine_is_named) {
 }
 
 TEST(hyperfine_gets_words_as_arguments) {
-    kf_text input = saved("in put", kf_format("it's $(a) \"b\"\n"));
+    const char *input = saved("in put", kf_intern("it's $(a) \"b\"\n"));
     kf_argv command = {0};
     kf_argv_split(&command, "grep -qxF");
     kf_argv_add(&command, "it's $(a) \"b\"");
-    kf_argv_add(&command, input.text);
+    kf_argv_add(&command, input);
     kf_wall_time time;
-    assert_true(kf_hyperfine(&command, 0.01, &time));
+    assert_true(kf_hyperfine(command.words, 0.01, &time));
     assert_true(time.fastest > 0 && time.fastest <= time.mean);
-    assert_int_equal(remove(input.text), 0);
-    assert_false(kf_hyperfine(&command, 0.01, &time));
+    assert_int_equal(remove(input), 0);
+    assert_false(kf_hyperfine(command.words, 0.01, &time));
     kf_argv_free(&command);
 }
 

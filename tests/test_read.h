@@ -20,7 +20,7 @@ enum { MOST_RECORDS = 8 };
 typedef struct {
     kf_record records[MOST_RECORDS];
     int count;
-    kf_text error; // empty if there is none
+    const char *error; // empty if there is none
 } reading;
 
 static inline bool keep_record(const kf_record *record, void *context) {
@@ -39,7 +39,8 @@ static inline void keep_answer(const kf_record *record, void *context) {
 static inline reading read_to_end(int file) {
     reading result = {0};
     kf_listener listener = {keep_record, keep_answer, .context = &result};
-    result.error = kf_read_puzzles(file, NULL, &listener);
+    const char *refusal = kf_read_puzzles(file, NULL, &listener);
+    result.error = refusal ? refusal : "";
     close(file);
     return result;
 }

@@ -15,7 +15,7 @@
 
 // Only the labels can put the grids of these texts in the right order.
 static void check_examples(reading result, int count) {
-    assert_string_equal(result.error.text, "");
+    assert_string_equal(result.error, "");
     assert_int_equal(result.count, count);
     assert_true(holds_only_the_example(&result));
 }
@@ -79,8 +79,8 @@ TEST(files_in_two_encodings_may_be_joined) {
 
 // Runs a script on the file $1, with $0 as keyfit.
 static outcome with_file_of(const char *text, const char *script) {
-    kf_text path = write_file(kf_scratch_folder().text, "it's a.txt", text);
-    return keyfit_in_script(script, path.text);
+    const char *path = write_file(kf_scratch_folder(), "it's a.txt", text);
+    return keyfit_in_script(script, path);
 }
 
 // The bytes come from iconv, and so check those in the reader's vocabulary.
@@ -111,11 +111,11 @@ TEST(a_refusal_gives_the_line_that_mends_the_file) {
         {"CP949", "0\u30000\u30000\n1\u30000\u30000\n0\u30001\u30001\n\n" LOCK_ROWS},
     };
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        kf_text script = kf_format("cd \"${1%%/*}\" && iconv -t %s \"$1\" >\"$1.txt\" || exit;"
-                                   "said=$(\"$0\" solve \"$1.txt\" 2>&1) && exit 9;"
-                                   "eval \"${said##*mends it: }\" && \"$0\" solve utf8-*",
-                                   cases[i][0]);
-        outcome result = with_file_of(cases[i][1], script.text);
+        const char *script = kf_intern("cd \"${1%%/*}\" && iconv -t %s \"$1\" >\"$1.txt\" || exit;"
+                                       "said=$(\"$0\" solve \"$1.txt\" 2>&1) && exit 9;"
+                                       "eval \"${said##*mends it: }\" && \"$0\" solve utf8-*",
+                                       cases[i][0]);
+        outcome result = with_file_of(cases[i][1], script);
         assert_status(result, 0);
         assert_string_equal(result.out, "true\n");
     }

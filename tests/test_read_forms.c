@@ -15,9 +15,9 @@ static void check_texts(const char *const (*texts)[2], size_t count) {
         for (int j = 0; j < result.count; j++) {
             answers[j] = "-ft"[result.records[j].has_opens + result.records[j].opens];
         }
-        if (!holds_only_the_example(&result) || *result.error.text ||
+        if (!holds_only_the_example(&result) || *result.error ||
             strcmp(answers, texts[i][0]) != 0) {
-            print_error("%s\n=> \"%s\" %s\n\n", texts[i][1], answers, result.error.text);
+            print_error("%s\n=> \"%s\" %s\n\n", texts[i][1], answers, result.error);
             wrong++;
         }
     }
@@ -131,14 +131,15 @@ TEST(rows) {
 
 TEST(the_fuzzers_seeds) {
     int count = 0;
-    kf_text *paths = kf_list_files("tests/fuzz_reader/seeds", "", &count);
+    GStrv paths = kf_files_in("tests/fuzz_reader/seeds", "");
+    count = (int)g_strv_length(paths);
     assert_true(count > 0);
     for (int i = 0; i < count; i++) {
         size_t length = 0;
-        char *bytes = kf_read_file(paths[i].text, &length);
+        char *bytes = kf_read_file(paths[i], &length);
         reading result = read_bytes(bytes, length);
-        if (!holds_only_the_example(&result) || *result.error.text) {
-            fail_msg("%s: %s", paths[i].text, result.error.text);
+        if (!holds_only_the_example(&result) || *result.error) {
+            fail_msg("%s: %s", paths[i], result.error);
         }
         free(bytes);
     }

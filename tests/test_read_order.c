@@ -14,24 +14,24 @@ static reading read_example(const char *layout) {
         {"@k", "0 0 0\n1 0 0\n0 1 1"},
         {"@l", "1 1 1\n1 1 0\n1 0 1"},
     };
-    kf_text text = {0};
+    GString *text = g_string_new(NULL);
     while (*layout) {
         int i = 0;
         while (i < KF_COUNT(grids) && !kf_starts_with(layout, grids[i][0])) {
             i++;
         }
         bool is_grid = i < KF_COUNT(grids);
-        kf_append(&text, "%s", is_grid ? grids[i][1] : (char[]){*layout, '\0'});
+        g_string_append_printf(text, "%s", is_grid ? grids[i][1] : (char[]){*layout, '\0'});
         layout += is_grid ? strlen(grids[i][0]) : 1;
     }
-    return read_text(text.text);
+    return read_text(text->str);
 }
 
 static void check_read(const char *const *texts, int count) {
     for (int i = 0; i < count; i++) {
         reading result = read_example(texts[i]);
-        if (*result.error.text || !holds_only_the_example(&result)) {
-            fail_msg("%s\n=> %s", texts[i], *result.error.text ? result.error.text : "misread");
+        if (*result.error || !holds_only_the_example(&result)) {
+            fail_msg("%s\n=> %s", texts[i], *result.error ? result.error : "misread");
         }
     }
 }
@@ -39,8 +39,8 @@ static void check_read(const char *const *texts, int count) {
 static void check_refused(const char *const *texts, int count, const char *message) {
     for (int i = 0; i < count; i++) {
         reading result = read_example(texts[i]);
-        if (!strstr(result.error.text, message) || !holds_only_the_example(&result)) {
-            fail_msg("%s\n=> %d puzzles, %s", texts[i], result.count, result.error.text);
+        if (!strstr(result.error, message) || !holds_only_the_example(&result)) {
+            fail_msg("%s\n=> %d puzzles, %s", texts[i], result.count, result.error);
         }
     }
 }
@@ -447,9 +447,9 @@ TEST(a_file_is_read_from_where_it_stands) {
 TEST(a_refusal_gives_the_line_and_how_to_write_it) {
     reading result = read_example("Some tests\nthe lock, then the key\n@L\n@K\n");
     assert_int_equal(result.count, 0);
-    assert_has(result.error.text, "line 2: ambiguous layout: this line leaves it unclear which of "
-                                  "the grids from line 3 is the key; label each grid, as in");
-    assert_has(read_example("\nkeys = [@K, @K]").error.text,
+    assert_has(result.error, "line 2: ambiguous layout: this line leaves it unclear which of "
+                             "the grids from line 3 is the key; label each grid, as in");
+    assert_has(read_example("\nkeys = [@K, @K]").error,
                "line 2: the lock is missing: the 3×3 key here is followed by another; write each");
 }
 
@@ -488,12 +488,11 @@ TEST(only_the_rule_contradicts_and_only_an_answer_is_one) {
     for (int i = 0; i < KF_COUNT(texts); i++) {
         assert_string_equal(keyfit_with_input(texts[i], "solve").err, "");
     }
-    kf_text idea = drop_idea(kf_scratch_folder().text, "idea", "return false;");
-    outcome result = keyfit_with_input(texts[0], "solve", "--impl", idea.text);
+    const char *idea = drop_idea(kf_scratch_folder(), "idea", "return false;");
+    outcome result = keyfit_with_input(texts[0], "solve", "--impl", idea);
     assert_string_equal(result.out, "false\nfalse\n");
     assert_null(strstr(result.err, "states"));
-    assert_has(keyfit_with_input(KEY LOCK " false", "solve", "--impl", idea.text).err,
-               "states false");
+    assert_has(keyfit_with_input(KEY LOCK " false", "solve", "--impl", idea).err, "states false");
 }
 
 int main(void) {

@@ -87,9 +87,8 @@ TEST(each_refusal_names_its_line_and_cause) {
     int wrong = 0;
     for (size_t i = 0; i < sizeof refusals / sizeof refusals[0]; i++) {
         reading result = read_text(refusals[i].text);
-        if (result.count != refusals[i].good || !strstr(result.error.text, refusals[i].message)) {
-            print_error("%s\n=> %d puzzles, %s\n\n", refusals[i].text, result.count,
-                        result.error.text);
+        if (result.count != refusals[i].good || !strstr(result.error, refusals[i].message)) {
+            print_error("%s\n=> %d puzzles, %s\n\n", refusals[i].text, result.count, result.error);
             wrong++;
         }
     }
@@ -97,17 +96,17 @@ TEST(each_refusal_names_its_line_and_cause) {
 }
 
 TEST(a_grid_past_the_limit_is_measured) {
-    kf_text text = kf_format(KEY_ROWS "\n");
+    GString *text = g_string_new(kf_intern(KEY_ROWS "\n"));
     for (int row = 0; row < 21; row++) {
-        kf_append(&text, "%021d\n", 1);
+        g_string_append_printf(text, "%021d\n", 1);
     }
-    assert_string_equal(read_text(text.text).error.text,
+    assert_string_equal(read_text(text->str).error,
                         "line 5: the lock is 21×21; its size must be 3 to 20");
 }
 
 TEST(a_binary_file_is_named) {
     static const char zip[] = "PK\3\4\24\0\0\0";
-    assert_has(read_bytes(zip, sizeof zip).error.text, "line 1: a NUL byte; expected text");
+    assert_has(read_bytes(zip, sizeof zip).error, "line 1: a NUL byte; expected text");
 }
 
 TEST(solve_answers_the_good_puzzles_and_exits_2) {

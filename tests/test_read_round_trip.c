@@ -119,12 +119,12 @@ TEST(every_form_and_encoding) {
         }
         fclose(out);
         reading result = read_as_saved(&random, text);
-        bool same = result.count == count && !*result.error.text;
+        bool same = result.count == count && !*result.error;
         for (int i = 0; same && i < count; i++) {
             same = kf_puzzle_equal(&result.records[i].puzzle, &puzzles[i]);
         }
         if (!same) {
-            fail_msg("round %d: %d puzzles, %s\n%s", round, result.count, result.error.text, text);
+            fail_msg("round %d: %d puzzles, %s\n%s", round, result.count, result.error, text);
         }
         free(text);
     }
@@ -146,7 +146,7 @@ TEST(the_fast_path_agrees_on_damaged_lines) {
         reading general = read_text(text);
         memmove(line - 1, line, strlen(line) + 1);
         reading fast = read_text(text);
-        assert_string_equal(fast.error.text, general.error.text);
+        assert_string_equal(fast.error, general.error);
         assert_int_equal(fast.count, general.count);
         assert_true(kf_puzzle_equal(&fast.records[fast.count - 1].puzzle,
                                     &general.records[fast.count - 1].puzzle));

@@ -7,9 +7,10 @@
 // In the script, `capped` is keyfit with 256 MB of address space, and $1 is a stored puzzle.
 static outcome shell(const char *script) {
     signal(SIGPIPE, SIG_DFL);
-    kf_text whole = kf_format("capped() { (ulimit -v 262144; exec \"$0\" \"$@\"); }; %s", script);
+    const char *whole =
+        kf_intern("capped() { (ulimit -v 262144; exec \"$0\" \"$@\"); }; %s", script);
     const char *line = "{\"key\":" KEY ",\"lock\":" LOCK "}";
-    return keyfit_in_script(whole.text, line);
+    return keyfit_in_script(whole, line);
 }
 
 static void check_output(const char *script, const char *expected) {

@@ -76,7 +76,8 @@ static const char *const titles[] = {
     "def test_lock():\n",
 };
 
-static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_text names[2]) {
+static void put_text(FILE *out, const form *style, const kf_grid *grids[2],
+                     const char *const names[2]) {
     for (const char *at = style->layout; *at; at++) {
         if (*at != '@') {
             fputc(*at, out);
@@ -84,7 +85,7 @@ static void put_text(FILE *out, const form *style, const kf_grid *grids[2], kf_t
         }
         at++;
         if (*at == 'a' || *at == 'b') {
-            fputs(names[*at - 'a'].text, out);
+            fputs(names[*at - 'a'], out);
         } else if (*at != '=') {
             put_grid(out, &style->grids, grids[*at - '1']);
         } else {
@@ -123,8 +124,8 @@ TEST(the_grids_never_change_places) {
         int key = kf_below(&random, 2);
         const kf_grid *grids[] = {key ? &puzzle.lock : &puzzle.key,
                                   key ? &puzzle.key : &puzzle.lock};
-        kf_text names[] = {kf_format(named.format, label[key]),
-                           kf_format(named.format, label[1 - key])};
+        const char *const names[] = {kf_intern(named.format, label[key]),
+                                     kf_intern(named.format, label[1 - key])};
 
         char *text = NULL;
         size_t length = 0;
@@ -133,10 +134,10 @@ TEST(the_grids_never_change_places) {
         put_text(out, style, grids, names);
         fclose(out);
         reading result = read_text(text);
-        bool is_read = result.count == 1 && !*result.error.text;
-        bool is_refused = result.count == 0 && *result.error.text;
+        bool is_read = result.count == 1 && !*result.error;
+        bool is_refused = result.count == 0 && *result.error;
         if (!holds_only(&result, &puzzle) || !(is_read || (is_refused && !named.is_understood))) {
-            fail_msg("round %d: %d puzzles, %s\n%s", round, result.count, result.error.text, text);
+            fail_msg("round %d: %d puzzles, %s\n%s", round, result.count, result.error, text);
         }
         free(text);
     }

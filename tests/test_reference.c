@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-static void check_case(const kf_record *record, void *count, kf_text *error) {
+static void check_case(const kf_record *record, void *count, char **error) {
     (void)error;
     assert_true(record->has_opens);
     assert_int_equal(kf_reference(&record->puzzle.key, &record->puzzle.lock), record->opens);
@@ -17,7 +17,7 @@ static void check_case(const kf_record *record, void *count, kf_text *error) {
 
 TEST(the_named_cases_get_their_answers) {
     int count = 0;
-    kf_text error;
+    char *error = NULL;
     assert_true(kf_load_records("tests/cases.jsonl", 100, check_case, &count, &error));
     assert_int_equal(count, 13);
 }

@@ -21,9 +21,9 @@ static const char *const names[] = {"naive_padding", "hole_counting", "bitset_ro
 static int assert_fits(const char *text) {
     int lines = 0;
     for (; *text; text += strcspn(text, "\n") + 1) {
-        kf_text line = kf_format("%.*s", (int)strcspn(text, "\n"), text);
-        if (kf_text_width(line.text) > 80) {
-            fail_msg("too wide: %s", line.text);
+        const char *line = kf_intern("%.*s", (int)strcspn(text, "\n"), text);
+        if (kf_text_width(line) > 80) {
+            fail_msg("too wide: %s", line);
         }
         lines++;
     }
@@ -48,19 +48,15 @@ TEST(all_of_impl_and_two_more_fit_one_screen) {
 TEST(families_that_are_too_many_go_on_below) {
     const char *text = screen_of(bench_of(names, KF_COUNT(names), 8));
     assert_fits(text);
-    assert_has(row_of(strstr(strstr(text, "by family"), "read_floor"), "by family").text,
-               "small_key");
+    assert_has(row_of(strstr(strstr(text, "by family"), "read_floor"), "by family"), "small_key");
 }
 
 TEST(a_number_is_never_parted_from_its_unit) {
     for (int width = 1; width < 40; width++) {
         const char *rest = "my_idea takes 1.25 ms of set-up, and 300 µs.";
-        kf_text lines = {0};
-        while (*rest) {
-            kf_append(&lines, "%s\n", kf_take_line(&rest, width).text);
-        }
-        assert_has(lines.text, "1.25 ms");
-        assert_has(lines.text, "300 µs.");
+        char *lines = g_strjoinv("\n", kf_wrap(rest, width));
+        assert_has(lines, "1.25 ms");
+        assert_has(lines, "300 µs.");
     }
 }
 
@@ -69,14 +65,14 @@ TEST(a_disturbed_figure_is_marked_where_it_stands) {
     assert_lacks(screen_of(result), "~");
     result->rows[0].times[1].disturbed = true;
     const char *text = screen_of(result);
-    assert_has(row_of(strstr(text, "by family"), names[0]).text, " 111 ns  ~111 ns     111 ns");
-    assert_lacks(row_of(text, names[0]).text, "~");
+    assert_has(row_of(strstr(text, "by family"), names[0]), " 111 ns  ~111 ns     111 ns");
+    assert_lacks(row_of(text, names[0]), "~");
     assert_has(text, "~ Unsteady");
 
     result = comparison_of(names, (kf_ratio[]){ratio_between(1.2, 1.4)}, 1);
     result->rows[1].times[KF_OVERALL].over_a.disturbed = true;
-    assert_has(row_of(screen_of(result), "overall").text, " ~1.300 ");
-    assert_lacks(row_of(screen_of(result), "searched").text, "~");
+    assert_has(row_of(screen_of(result), "overall"), " ~1.300 ");
+    assert_lacks(row_of(screen_of(result), "searched"), "~");
 }
 
 TEST(a_users_text_is_never_taken_for_a_mark) {
@@ -150,15 +146,15 @@ TEST(every_warning_is_on_the_screen_and_beside_the_csv) {
 TEST(every_build_has_hyperfines_figure_with_nothing_taken_off) {
     kf_result *result = bench_of(names, 2, 6);
     const char *text = screen_of(result);
-    assert_has(row_of(text, names[0]).text, "2.11 µs");
-    assert_has(row_of(text, names[1]).text, "2.06 µs");
-    assert_has(row_of(text, "read_floor").text, "2.01 µs");
+    assert_has(row_of(text, names[0]), "2.11 µs");
+    assert_has(row_of(text, names[1]), "2.06 µs");
+    assert_has(row_of(text, "read_floor"), "2.01 µs");
 
     // The whole process took 2.1 ms.
     result->rows[0].setup_seconds = 0.001;
-    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]).text, " 47%");
+    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]), " 47%");
     result->rows[0].setup_seconds = 0.0015;
-    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]).text, " most");
+    assert_has(row_of(strstr(screen_of(result), "share of hyperfine's"), names[0]), " most");
 }
 
 TEST(a_comparison_fits_too_and_no_number_ends_in_a_point) {
@@ -173,7 +169,7 @@ TEST(a_comparison_fits_too_and_no_number_ends_in_a_point) {
 
     text = screen_of(comparison_of(labels, (kf_ratio[]){ratio_between(4e-5, 4.2e-5)}, 1));
     assert_fits(text);
-    assert_has(row_of(text, "overall").text, "0.000041  0.000040 to 0.000042  faster  beyond");
+    assert_has(row_of(text, "overall"), "0.000041  0.000040 to 0.000042  faster  beyond");
 }
 
 // Every text of the user's is `text`, in three revisions.
@@ -196,8 +192,8 @@ TEST(a_users_text_is_never_a_formula) {
     for (int i = 0; i < KF_COUNT(cases); i++) {
         const char *csv = run_in_child(NULL, print_as_csv, result_saying(cases[i][0], 20)).out;
         const char *field = cases[i][1];
-        assert_has(csv, kf_format("\n%s,20,20,planted,222,202.02,241.98,", field).text);
-        assert_has(csv, kf_format(",%s,%s,,%s,%s,\"Intel", field, field, field, field).text);
+        assert_has(csv, kf_intern("\n%s,20,20,planted,222,202.02,241.98,", field));
+        assert_has(csv, kf_intern(",%s,%s,,%s,%s,\"Intel", field, field, field, field));
     }
 }
 
@@ -214,8 +210,8 @@ static GPtrArray *list_of(kf_result *result, kf_result *other) {
 // XML forbids U+FFFF and U+FFFE, as it does the control characters.
 TEST(a_users_text_stays_text_in_every_file_of_a_report) {
     static const char words[] = "<i a='\">&lt; [x](y) __b__ |\033\uFFFF\uFFFE";
-    kf_text folder = kf_scratch_folder();
-    kf_write_report(folder.text, list_of(result_saying(words, 20), result_saying(words, 5)));
+    const char *folder = kf_scratch_folder();
+    kf_write_report(folder, list_of(result_saying(words, 20), result_saying(words, 5)));
     static const char *const files[] = {"index.html", "ladder.svg", "sizes.svg"};
     for (int i = 0; i < KF_COUNT(files); i++) {
         const char *text = file_in(folder, files[i]);
@@ -241,15 +237,15 @@ static kf_result *small_result(void) {
 }
 
 TEST(the_page_shows_each_family_and_says_nothing_twice) {
-    kf_text folder = kf_scratch_folder();
-    kf_write_report(folder.text, list_of(bench_of(names, 3, KF_FAMILIES), small_result()));
+    const char *folder = kf_scratch_folder();
+    kf_write_report(folder, list_of(bench_of(names, 3, KF_FAMILIES), small_result()));
     const char *page = file_in(folder, "index.html");
     for (int family = 0; family < KF_FAMILIES; family++) {
-        const char *card = strstr(page, kf_format("<h3>%s", kf_families[family].name).text);
+        const char *card = strstr(page, kf_intern("<h3>%s", kf_families[family].name));
         assert_non_null(card);
         const char *example = g_strndup(card, (size_t)(strstr(card, "</div>") - card));
         assert_has(example, "aria-label='A key and a lock'");
-        assert_has(example, kf_format("<p>%.10s", kf_families[family].description).text);
+        assert_has(example, kf_intern("<p>%.10s", kf_families[family].description));
     }
     static const char *const blocks[][2] = {{"<p>", "</p>"}, {"<table>", "</table>"}};
     for (int i = 0; i < KF_COUNT(blocks); i++) {
@@ -266,8 +262,8 @@ TEST(a_chart_that_stands_alone_names_the_builds_own_flags_and_commits) {
     result->flags = result->rows[0].flags = "-O3";
     result->rows[1].flags = "-O3 -O1";
     result->rows[1].commit = "0123456789ab";
-    kf_text folder = kf_scratch_folder();
-    kf_write_report(folder.text, list_of(result, NULL));
+    const char *folder = kf_scratch_folder();
+    kf_write_report(folder, list_of(result, NULL));
     assert_has(file_in(folder, "ladder.svg"), "-O1");
     assert_has(file_in(folder, "ladder.svg"), "0123456789ab");
 }
@@ -276,23 +272,23 @@ TEST(a_build_against_itself_grows_in_two_rows) {
     const char *const same[] = {"old"};
     kf_result *small = comparison_of(same, (kf_ratio[]){ratio_between(1.9, 2.1)}, 1);
     small->size = small->key_size = 10;
-    kf_text folder = kf_scratch_folder();
-    kf_write_report(folder.text,
+    const char *folder = kf_scratch_folder();
+    kf_write_report(folder,
                     list_of(small, comparison_of(same, (kf_ratio[]){ratio_between(7.9, 8.1)}, 1)));
     assert_has(file_in(folder, "README.md"),
                "| old | 100 ns | 400 ns | 2.0 |\n| old | 50.0 ns | 50.0 ns | 0.0 |");
 }
 
 TEST(a_report_removes_only_its_own_files) {
-    kf_text folder = kf_scratch_folder();
-    kf_text own = write_file(folder.text, "compare.json", "my own");
-    kf_write_report(folder.text, list_of(bench_of(names, 2, 1), small_result()));
-    kf_text sizes = kf_format("%s/sizes.svg", folder.text);
-    assert_true(kf_exists(sizes.text));
-    kf_write_report(folder.text, list_of(small_result(), NULL));
-    assert_false(kf_exists(sizes.text));
-    assert_has(keyfit("compare", "sieve", "skyline", "--report", folder.text).err, "would replace");
-    assert_string_equal(kf_read_file(own.text, NULL), "my own");
+    const char *folder = kf_scratch_folder();
+    const char *own = write_file(folder, "compare.json", "my own");
+    kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
+    const char *sizes = kf_intern("%s/sizes.svg", folder);
+    assert_true(kf_exists(sizes));
+    kf_write_report(folder, list_of(small_result(), NULL));
+    assert_false(kf_exists(sizes));
+    assert_has(keyfit("compare", "sieve", "skyline", "--report", folder).err, "would replace");
+    assert_string_equal(kf_read_file(own, NULL), "my own");
 }
 
 typedef struct {
@@ -312,20 +308,20 @@ static int write_limited_report(const void *context) {
 // A limit on the size of files stands for a disk that fills. It stops index.html, the largest.
 TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     static const char listing[] = "cd \"$FOLDER\" && ls -A | xargs cksum";
-    kf_text folder = kf_scratch_folder();
-    setenv("FOLDER", folder.text, 1);
-    kf_write_report(folder.text, list_of(bench_of(names, 2, 1), small_result()));
+    const char *folder = kf_scratch_folder();
+    setenv("FOLDER", folder, 1);
+    kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
     const char *before = shell(listing).out;
     assert_has(before, "sizes.svg");
 
     GPtrArray *later = list_of(bench_of(names, 3, 1), NULL);
-    kf_text elsewhere = kf_scratch_folder();
-    kf_write_report(elsewhere.text, later);
+    const char *elsewhere = kf_scratch_folder();
+    kf_write_report(elsewhere, later);
     size_t length = 0;
-    free(kf_read_file(kf_format("%s/index.html", elsewhere.text).text, &length));
+    free(kf_read_file(kf_intern("%s/index.html", elsewhere), &length));
     const rlim_t limits[] = {500, length - 1};
     for (int i = 0; i < KF_COUNT(limits); i++) {
-        limited_report report = {folder.text, later, limits[i]};
+        limited_report report = {folder, later, limits[i]};
         outcome result = run_in_child(NULL, write_limited_report, &report);
         assert_status(result, KF_EXIT_UNABLE);
         assert_has(result.err, "File too large");

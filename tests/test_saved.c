@@ -1,5 +1,7 @@
 // The loader of keyfit's own files: as it saves them, as other tools rewrite them, and as release
 // d7a51a1 saved them.
+#include "base/spawn.h"
+#include "runner/saved.h"
 #include "tests/ideas.h"
 #include "tests/test_read.h"
 
@@ -21,15 +23,15 @@
 #define THIRD "{\"key\":" LOCK ",\"lock\":" LOCK "," PLACED ",\"same_grid\":true,\"times\":1}"
 #define SAVED FIRST "\n" SECOND "\n" THIRD "\n"
 
-static kf_text file_of(const char *text) {
-    return write_file(kf_scratch_folder().text, "saved.json", text);
+static const char *file_of(const char *text) {
+    return write_file(kf_scratch_folder(), "saved.json", text);
 }
 
 static kf_script loaded(const char *path, int count) {
     kf_script script;
-    kf_text error;
+    char *error = NULL;
     if (!kf_load_script(path, KF_MOST_LOADED, &script, &error)) {
-        fail_msg("%s", error.text);
+        fail_msg("%s", error);
     }
     assert_int_equal(script.count, count);
     return script;
@@ -57,10 +59,10 @@ static void check_three_calls(const char *path) {
 }
 
 TEST(a_saved_failure_loads_as_it_was_saved) {
-    kf_text path = file_of(SAVED);
-    check_three_calls(path.text);
-    kf_script script = loaded(path.text, 3);
-    check_three_calls(kf_save_script(KF_FAILURES_FOLDER, "again", &script).text);
+    const char *path = file_of(SAVED);
+    check_three_calls(path);
+    kf_script script = loaded(path, 3);
+    check_three_calls(kf_save_script(KF_FAILURES_FOLDER, "again", &script));
     free(script.calls);
 }
 
@@ -76,7 +78,7 @@ TEST(the_fields_survive_any_layout) {
         "{" GRIDS ",note:{times:5},times:99999, // often\nvaried:true}\n" SECOND "\n" THIRD,
     };
     for (int i = 0; i < KF_COUNT(texts); i++) {
-        check_three_calls(file_of(texts[i]).text);
+        check_three_calls(file_of(texts[i]));
     }
 }
 
@@ -86,15 +88,15 @@ TEST(the_fields_survive_pretty_printing_and_utf_16) {
         "iconv -t UTF-16",
         "{ printf '\\376\\377'; iconv -t UTF-16BE; }",
     };
-    kf_text path = file_of(SAVED);
+    const char *path = file_of(SAVED);
     for (int i = 0; i < KF_COUNT(filters); i++) {
-        assert_status(shell(kf_format("%s <%s >%s.new", filters[i], path.text, path.text).text), 0);
-        check_three_calls(kf_format("%s.new", path.text).text);
+        assert_status(shell(kf_intern("%s <%s >%s.new", filters[i], path, path)), 0);
+        check_three_calls(kf_intern("%s.new", path));
     }
 }
 
 TEST(addresses_count_without_times) {
-    kf_script script = loaded(file_of("{" GRIDS "," PLACED "}").text, 1);
+    kf_script script = loaded(file_of("{" GRIDS "," PLACED "}"), 1);
     check_call(&script.calls[0], 1, false, (kf_addresses){52, 44, false, KF_ONES});
     free(script.calls);
 }
@@ -118,37 +120,37 @@ TEST(a_bad_field_is_refused_only_where_it_is_used) {
         {"\"same_grid\":true", "\"same_grid\" is true; expected false, since the key and the lock"},
     };
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        kf_text path = file_of(kf_format(STORED "{" GRIDS ",\n%s}\n", cases[i][0]).text);
+        const char *path = file_of(kf_intern(STORED "{" GRIDS ",\n%s}\n", cases[i][0]));
         kf_script script;
-        kf_text error;
-        assert_false(kf_load_script(path.text, 2, &script, &error));
-        assert_has(error.text, kf_format("saved.json: line 3: %s", cases[i][1]).text);
+        char *error = NULL;
+        assert_false(kf_load_script(path, 2, &script, &error));
+        assert_has(error, kf_intern("saved.json: line 3: %s", cases[i][1]));
         assert_int_equal(script.count, 0);
         int count = 0;
-        free(kf_load_puzzles(path.text, 2, &count));
+        free(kf_load_puzzles(path, 2, &count));
         assert_int_equal(count, 2);
     }
 }
 
 TEST(the_caller_sets_the_limit) {
     kf_script script;
-    kf_text error;
-    assert_false(kf_load_script(file_of(SAVED).text, 2, &script, &error));
-    assert_has(error.text, "line 3: this command takes at most 2 puzzles");
+    char *error = NULL;
+    assert_false(kf_load_script(file_of(SAVED), 2, &script, &error));
+    assert_has(error, "line 3: this command takes at most 2 puzzles");
 
-    kf_text path = file_of("");
-    assert_status(shell(kf_format("head -n 120000 <(yes '" SECOND "') >%s", path.text).text), 0);
+    const char *path = file_of("");
+    assert_status(shell(kf_intern("head -n 120000 <(yes '" SECOND "') >%s", path)), 0);
     int count = 0;
-    kf_puzzle *puzzles = kf_load_puzzles(path.text, 120000, &count);
+    kf_puzzle *puzzles = kf_load_puzzles(path, 120000, &count);
     assert_int_equal(count, 120000);
     assert_true(kf_puzzle_equal(&puzzles[0], &puzzles[count - 1]));
     free(puzzles);
 }
 
 TEST(a_pretty_printed_failure_replays_from_standard_input) {
-    kf_text idea = drop_idea(kf_scratch_folder().text, "idea",
-                             "static int calls; if (++calls == 300) return false;");
-    outcome result = keyfit_with_input("{\n" GRIDS ",\n\"times\": 300\n}\n", "fuzz", idea.text,
+    const char *idea = drop_idea(kf_scratch_folder(), "idea",
+                                 "static int calls; if (++calls == 300) return false;");
+    outcome result = keyfit_with_input("{\n" GRIDS ",\n\"times\": 300\n}\n", "fuzz", idea,
                                        "--replay", "-", "--shrink-seconds", "0");
     assert_status(result, 1);
     assert_has(result.out, "WRONG after earlier calls");
@@ -169,14 +171,22 @@ TEST(released_failures_open_whole) {
     free(saved);
 }
 
-// The name of each holds a hash of its text.
-TEST(released_puzzles_are_saved_again_under_the_same_names) {
+// The name of each holds a hash of its text, by a function that its release chose.
+TEST(a_released_puzzle_is_not_saved_twice) {
     static const char *const files[] = {"bench/worst/skyline-3cd5ca79.json",
                                         "bench/profiles/skyline-5915ee27.json"};
     for (int i = 0; i < KF_COUNT(files); i++) {
-        kf_script script = loaded(kf_format(RELEASED "%s", files[i]).text, 1);
-        kf_text saved = kf_save_script(kf_folder_of(files[i]).text, "skyline", &script);
-        assert_string_equal(saved.text, kf_save_path(files[i]).text);
+        kf_script script = loaded(kf_intern(RELEASED "%s", files[i]), 1);
+        const char *folder = g_path_get_dirname(files[i]);
+        char *text = NULL;
+        assert_true(g_file_get_contents(kf_intern(RELEASED "%s", files[i]), &text, NULL, NULL));
+        const char *kept = write_file(fresh_saves(), files[i], text);
+        assert_string_equal(kf_save_script(folder, "skyline", &script), kept);
+        assert_int_equal(files_saved_in(folder), 1);
+        script.calls[0].times++;
+        const char *other = kf_save_script(folder, "skyline", &script);
+        assert_string_equal(kf_save_script(folder, "skyline", &script), other);
+        assert_int_equal(files_saved_in(folder), 2);
         free(script.calls);
     }
 }
@@ -201,10 +211,10 @@ TEST(the_released_corpus_keeps_its_meaning) {
 }
 
 TEST(released_results_make_a_page) {
-    kf_text copy = kf_scratch_folder();
-    assert_status(shell(kf_format("cp -r " RELEASED "results %s", copy.text).text), 0);
-    kf_write_page(kf_format("%s/results", copy.text).text);
-    char *page = kf_read_file(kf_format("%s/results/README.md", copy.text).text, NULL);
+    const char *copy = kf_scratch_folder();
+    assert_status(shell(kf_intern("cp -r " RELEASED "results %s", copy)), 0);
+    kf_write_page(kf_intern("%s/results", copy));
+    char *page = kf_read_file(kf_intern("%s/results/README.md", copy), NULL);
     assert_has(page, "| kf_opens | 11,380× | 1,681× |");
     assert_has(page, "| overall | N = 3 | N = 20 |");
     assert_has(page, "| 256 | 50.5 ns | 9.59 ns | 5.27× |");
@@ -216,8 +226,8 @@ TEST(released_results_make_a_page) {
 
 // No machine makes so many calls in half a minute.
 TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it) {
-    kf_text path = write_file(kf_save_path(KF_FAILURES_FOLDER).text, "long one.json",
-                              "{" GRIDS ",\"times\":1000000000000000}\n" SECOND "\n");
+    const char *path = write_file(kf_save_path(KF_FAILURES_FOLDER), "long one.json",
+                                  "{" GRIDS ",\"times\":1000000000000000}\n" SECOND "\n");
     outcome results[] = {keyfit("fuzz", "skyline"), keyfit("compare", "skyline", "sieve")};
     for (int i = 0; i < 2; i++) {
         assert_status(results[i], 2);
@@ -225,12 +235,12 @@ TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it) {
         assert_has(results[i].err, "fuzz --only skyline --replay '");
         assert_has(results[i].err, "rm '");
     }
-    assert_true(kf_exists(path.text));
+    assert_true(kf_exists(path));
 
     int output = kf_memory_file();
     pid_t child = kf_fork(output);
     if (child == 0) {
-        execl(keyfit_path(), "keyfit", "fuzz", "skyline", "--replay", path.text, NULL);
+        execl(keyfit_path(), "keyfit", "fuzz", "skyline", "--replay", path, NULL);
         _exit(127);
     }
     for (int i = 0; i < 1000 && !strstr(kf_memory_file_text(output), "replaying"); i++) {
@@ -253,7 +263,7 @@ int main(void) {
         FRESH_TEST(the_caller_sets_the_limit),
         FRESH_TEST(a_pretty_printed_failure_replays_from_standard_input),
         FRESH_TEST(released_failures_open_whole),
-        FRESH_TEST(released_puzzles_are_saved_again_under_the_same_names),
+        FRESH_TEST(a_released_puzzle_is_not_saved_twice),
         FRESH_TEST(the_released_corpus_keeps_its_meaning),
         FRESH_TEST(released_results_make_a_page),
         FRESH_TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it),

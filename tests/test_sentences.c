@@ -35,8 +35,8 @@ TEST(direction_and_size_come_before_the_margin) {
     for (int i = 0; i < KF_COUNT(cases); i++) {
         const char *text = screen_of(pair_with(cases[i].low, cases[i].high));
         assert_has(unwrapped(text), cases[i].sentence);
-        assert_has(row_of(text, "overall").text, kf_format("  %s  ", cases[i].direction).text);
-        assert_string_equal(verdict_of(text, "overall").text, cases[i].passes);
+        assert_has(row_of(text, "overall"), kf_intern("  %s  ", cases[i].direction));
+        assert_string_equal(verdict_of(text, "overall"), cases[i].passes);
         assert_int_equal(strstr(text, "tied") != NULL, strcmp(cases[i].direction, "tied") == 0);
     }
 }
@@ -124,7 +124,7 @@ TEST(five_small_steps_do_not_read_as_five_ties) {
     }
     const char *text = screen_of(result);
     for (int i = 1; i < 6; i++) {
-        assert_has(row_of(text, revisions[i] + 2).text, "0.971  0.966 to 0.976  faster  Shave");
+        assert_has(row_of(text, revisions[i] + 2), "0.971  0.966 to 0.976  faster  Shave");
     }
     assert_lacks(text, "tie");
     assert_lacks(text, "A step back");

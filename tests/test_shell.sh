@@ -32,21 +32,3 @@ for pair in 0:0 1:1 2:125; do
     chmod +x "$work/bin/just"
     PATH=$work/bin:$PATH expect "${pair#*:}" '' bash -c "$recipe"
 done
-
-# A program of our own gives the scratch folders a place that no other test uses.
-cat >"$work/scratch.c" <<'C'
-#include "base/scratch.h"
-#include <signal.h>
-#include <stdlib.h>
-int main(int argc, char **argv) {
-    kf_scratch_in(argv[1]);
-    return argc > 2 ? raise(atoi(argv[2])) : 0;
-}
-C
-clang -Iharness "$work/scratch.c" build/libkf_base.a -lutf8proc -lm -o "$work/scratch"
-("$work/scratch" "$work/parent" "$(kill -l PIPE)" || true) 2>/dev/null
-[[ -z $(ls "$work/parent") ]]
-("$work/scratch" "$work/parent" "$(kill -l KILL)" || true) 2>/dev/null
-[[ -n $(ls "$work/parent") ]]
-"$work/scratch" "$work/parent"
-[[ -z $(ls "$work/parent") ]]

@@ -80,8 +80,8 @@ TEST(each_series_has_the_rules_answers_in_any_order) {
 
 // Right, but for one placement of one pair of sizes.
 static void drop_skipper(const char *folder, const char *name, kf_sized_placement at) {
-    kf_text source =
-        kf_format("#include \"%s\"\n"
+    const char *source =
+        kf_intern("#include \"%s\"\n"
                   "bool kf_%s(const kf_grid *key, const kf_grid *lock) {\n"
                   "    if (key->size != %d || lock->size != %d) return kf_opens(key, lock);\n"
                   "    rows bumps = bumps_of(key), holes = holes_of(lock);\n"
@@ -91,47 +91,47 @@ static void drop_skipper(const char *folder, const char *name, kf_sized_placemen
                   "                if ((turn != %d || down != %d || right != %d) &&\n"
                   "                    fits(&bumps, &holes, down, right)) return true;\n"
                   "    return false;\n}\n",
-                  kf_source_path("fuzz/faults/parts.h").text, name, at.key_size, at.lock_size,
+                  kf_source_path("fuzz/faults/parts.h"), name, at.key_size, at.lock_size,
                   at.placement.turn, at.placement.down, at.placement.right);
-    write_file(folder, kf_format("%s.c", name).text, source.text);
+    write_file(folder, kf_intern("%s.c", name), source);
 }
 
 TEST(a_check_that_skips_one_placement_is_wrong) {
-    kf_text folder = fresh_impl_folder();
-    drop_skipper(folder.text, "middle", (kf_sized_placement){13, 17, {2, 3, -5}});
-    drop_skipper(folder.text, "two_cells", (kf_sized_placement){11, 14, {1, -10, 12}});
-    drop_idea(folder.text, "right", "");
+    const char *folder = fresh_impl_folder();
+    drop_skipper(folder, "middle", (kf_sized_placement){13, 17, {2, 3, -5}});
+    drop_skipper(folder, "two_cells", (kf_sized_placement){11, 14, {1, -10, 12}});
+    drop_idea(folder, "right", "");
     outcome result =
         keyfit("fuzz", "middle", "two_cells", "right", "--runs", "1000000", "--jobs", "2", QUICKLY);
     assert_has(result.out, "opens with: a half turn, 3 down, 5 left");
     assert_verdict(result, "middle", "WRONG");
     assert_verdict(result, "two_cells", "WRONG");
     assert_has(result.out, "Tried 1,000,000 puzzles");
-    assert_has(row_of(result.out, "right").text, " 100% ");
+    assert_has(row_of(result.out, "right"), " 100% ");
     assert_verdict(result, "right", "agrees");
 }
 
 // The report, from after the seconds of its totals to the end.
-static kf_text run_past_a_failure(void) {
+static const char *run_past_a_failure(void) {
     fresh_saves();
     outcome result = keyfit("fuzz", "late", "right", "--runs", "20000", QUICKLY);
     assert_verdict(result, "late", "WRONG after earlier calls");
-    return kf_format("%s", strstr(result.out, "); "));
+    return kf_intern("%s", strstr(result.out, "); "));
 }
 
 TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree) {
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "late",
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "late",
               "static int calls; if (++calls == 9000) return !kf_skyline(key, lock);");
-    drop_idea(folder.text, "right", "");
-    kf_text first = run_past_a_failure();
-    assert_string_equal(run_past_a_failure().text, first.text);
-    assert_has(row_of(first.text, "right").text, " 20,000 ");
+    drop_idea(folder, "right", "");
+    const char *first = run_past_a_failure();
+    assert_string_equal(run_past_a_failure(), first);
+    assert_has(row_of(first, "right"), " 20,000 ");
 }
 
 // Only a climb gets so many cells to match, and libFuzzer's own counters stop at 128.
 TEST(peaks_lead_the_fuzzer_up_a_count) {
-    drop_idea(fresh_impl_folder().text, "idea",
+    drop_idea(fresh_impl_folder(), "idea",
               "int alike = 0; for (unsigned i = 0; i < 400; i++) {"
               "if (key->cell[i / 20][i % 20] == i * i * 2654435761U >> 31) alike++; }"
               "if (alike > 280) return !kf_skyline(key, lock);");
@@ -139,7 +139,7 @@ TEST(peaks_lead_the_fuzzer_up_a_count) {
 }
 
 TEST(the_worst_puzzles_are_fuzzed) {
-    drop_idea(fresh_impl_folder().text, "idea",
+    drop_idea(fresh_impl_folder(), "idea",
               "unsigned hash = 0; for (int i = 0; i < 400; i++) hash = hash * 3 + "
               "key->cell[i / 20][i % 20] + 2U * lock->cell[i / 20][i % 20];"
               "if (getenv(\"SAY\")) printf(\"%u\", hash);"
@@ -151,11 +151,10 @@ TEST(the_worst_puzzles_are_fuzzed) {
                                         "results/worst/shadow_avx2-*.json"};
     for (int i = 0; i < KF_COUNT(files); i++) {
         outcome result =
-            shell(kf_format("rm -rf \"$KEYFIT_SAVE_DIR/fuzz\"; "
+            shell(kf_intern("rm -rf \"$KEYFIT_SAVE_DIR/fuzz\"; "
                             "HASH=$(SAY=1 \"$KEYFIT\" solve --impl idea %s 2>&1 >/dev/null) "
                             "\"$KEYFIT\" fuzz idea --runs 1000 --shrink-seconds 0",
-                            files[i])
-                      .text);
+                            files[i]));
         assert_verdict(result, "idea", "CRASHES");
     }
 }
@@ -175,12 +174,12 @@ TEST(the_worst_puzzles_are_fuzzed) {
 
 TEST(counters_that_wrap_are_caught) {
     static const char skips_0[] = "if (!++epoch) epoch = 1";
-    kf_text folder = fresh_impl_folder();
-    drop_idea(folder.text, "cells", kf_format(STAMPS_CELLS, "uint16_t", "epoch++").text);
-    drop_idea(folder.text, "cells_skip", kf_format(STAMPS_CELLS, "uint16_t", skips_0).text);
-    drop_idea(folder.text, "cells_short", kf_format(STAMPS_CELLS, "uint8_t", skips_0).text);
-    drop_idea(folder.text, "puzzles", kf_format(STAMPS_PUZZLES, "uint16_t", skips_0).text);
-    drop_idea(folder.text, "wide", kf_format(STAMPS_CELLS, "uint64_t", "epoch++").text);
+    const char *folder = fresh_impl_folder();
+    drop_idea(folder, "cells", kf_intern(STAMPS_CELLS, "uint16_t", "epoch++"));
+    drop_idea(folder, "cells_skip", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
+    drop_idea(folder, "cells_short", kf_intern(STAMPS_CELLS, "uint8_t", skips_0));
+    drop_idea(folder, "puzzles", kf_intern(STAMPS_PUZZLES, "uint16_t", skips_0));
+    drop_idea(folder, "wide", kf_intern(STAMPS_CELLS, "uint64_t", "epoch++"));
     static const char *const wrong[] = {"cells", "cells_skip", "cells_short", "puzzles"};
     for (int i = 0; i < KF_COUNT(wrong); i++) {
         fresh_saves();
@@ -193,46 +192,46 @@ TEST(counters_that_wrap_are_caught) {
 
 TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address) {
     drop_idea(
-        fresh_impl_folder().text, "idea",
+        fresh_impl_folder(), "idea",
         "\n#if !__has_feature(address_sanitizer)\n"
         "if (lock->size == 19 && !__builtin_memcmp(key->cell, \"\\1\\0\\1\\1\\0\\1\\1\\1\", 9) &&"
         "key->size == 9 && (uintptr_t)lock % 64 == 36) abort();\n#endif\n");
     static const uint8_t bytes[] = {19 - 3, 9 - 3, 0, 0, 0, 0xed};
-    write_bytes(kf_save_path("fuzz/corpus/v1").text, "one", bytes, sizeof bytes);
+    write_bytes(kf_save_path("fuzz/corpus/v1"), "one", bytes, sizeof bytes);
     assert_verdict(keyfit("fuzz", "idea", "--runs", "100", QUICKLY), "idea", "CRASHES");
 }
 
 TEST(branches_never_taken_are_named_with_their_text) {
-    kf_text folder = fresh_impl_folder();
-    write_file(folder.text, "own.h",
+    const char *folder = fresh_impl_folder();
+    write_file(folder, "own.h",
                "static inline int unused(int n) { return n > 3 ? 1 : 2; }\n"
                "static inline int used(int n) { return n > 20 ? 1 : 2; }\n");
-    write_file(folder.text, "idea.c",
+    write_file(folder, "idea.c",
                "#include <assert.h>\n#include \"keyfit.h\"\n#include \"own.h\"\n"
                "bool kf_idea(const kf_grid *key, const kf_grid *lock) {\n"
                "    assert(key->size > 0); do {} while (0);\n"
                "    if (key->size == 20) return kf_opens(key, lock);\n"
                "    if (used(key->size) == 1) return false; // the fallback\n"
                "    return kf_opens(key, lock);\n}\n");
-    kf_text many = {0};
+    GString *many = g_string_new(NULL);
     for (int i = 1; i <= 8; i++) {
-        kf_append(&many, "if (key->size == -%d) return false;\n", i);
+        g_string_append_printf(many, "if (key->size == -%d) return false;\n", i);
     }
-    drop_idea(folder.text, "many", many.text);
+    drop_idea(folder, "many", many->str);
     outcome result = keyfit("fuzz", "idea", "many", "--runs", "300", "--seed", "1");
     assert_status(result, 0);
-    assert_has(row_of(result.out, "idea").text, " 4 of 6 ");
-    assert_has(row_of(result.out, "idea.c:7").text,
+    assert_has(row_of(result.out, "idea"), " 4 of 6 ");
+    assert_has(row_of(result.out, "idea.c:7"),
                "never true  if (used(key->size) == 1) return false; // the fallback");
-    assert_has(row_of(result.out, "own.h:2").text, "n > 20");
+    assert_has(row_of(result.out, "own.h:2"), "n > 20");
     assert_lacks(result.out, "own.h:1");
-    assert_has(row_of(result.out, "many").text, " 8 of 16 ");
+    assert_has(row_of(result.out, "many"), " 8 of 16 ");
     assert_has(result.out, "== -5) return false;\n  and 3 more\n");
 }
 
 // From version 20 on, llvm-cov lists the branches of a macro twice; before that, only on request.
 TEST(each_use_of_a_macro_has_its_own_branches) {
-    write_file(fresh_impl_folder().text, "idea.c",
+    write_file(fresh_impl_folder(), "idea.c",
                "#include \"keyfit.h\"\n#define BAIL(c) do { if (c) return kf_skyline(key, lock); } "
                "while (0)\n#define BOTH(n) BAIL(key->size == n); BAIL(lock->size == n + 12)\n"
                "bool kf_skyline(const kf_grid *, const kf_grid *);\n"
@@ -246,14 +245,14 @@ TEST(each_use_of_a_macro_has_its_own_branches) {
         if (old && strstr(result.out, "No coverage")) {
             continue; // it lacks its profile run-time
         }
-        assert_has(row_of(result.out, word).text, " 6 of 8 ");
-        assert_has(row_of(result.out, "idea.c:6").text, "never true  BAIL(key->size > 20);");
-        assert_has(row_of(result.out, "idea.c:8").text, "never true  BOTH(9);");
+        assert_has(row_of(result.out, word), " 6 of 8 ");
+        assert_has(row_of(result.out, "idea.c:6"), "never true  BAIL(key->size > 20);");
+        assert_has(row_of(result.out, "idea.c:8"), "never true  BOTH(9);");
     }
 }
 
 TEST(where_there_is_no_coverage_it_says_why) {
-    setenv("FOLDER", kf_scratch_folder().text, 1);
+    setenv("FOLDER", kf_scratch_folder(), 1);
     drop_idea(getenv("FOLDER"), "part", "");
     outcome result = shell("clang -Iinclude -fPIC -c \"$FOLDER/part.c\" -o \"$FOLDER/part.o\" && "
                            "\"$KEYFIT\" fuzz \"$FOLDER/part.o\" skyline:gcc --runs 300");
@@ -270,16 +269,16 @@ TEST(too_few_puzzles_give_no_verdict) {
     result = keyfit("fuzz", "skyline", "--runs", "100");
     assert_status(result, 0);
     assert_verdict(result, "skyline", "agrees");
-    assert_has(row_of(result.out, "skyline").text, " 100 ");
+    assert_has(row_of(result.out, "skyline"), " 100 ");
 }
 
 TEST(the_total_leaves_out_what_a_slow_build_skips) {
-    drop_idea(fresh_impl_folder().text, "idea", "int usleep(unsigned); usleep(20000);");
+    drop_idea(fresh_impl_folder(), "idea", "int usleep(unsigned); usleep(20000);");
     outcome result = keyfit("fuzz", "idea", "--seconds", "0.5");
     assert_status(result, 2);
     assert_has(result.out, "Tried ");
     long total = strtol(strstr(result.out, "Tried ") + strlen("Tried "), NULL, 10);
-    assert_int_equal(strtol(row_of(result.out, "idea").text + strlen("  idea"), NULL, 10), total);
+    assert_int_equal(strtol(row_of(result.out, "idea") + strlen("  idea"), NULL, 10), total);
 }
 
 int main(void) {

@@ -111,7 +111,7 @@ TEST(what_a_release_warned_of_is_still_said) {
     const char *text = screen_of(kf_read_results(LAST_RELEASE "bench.json", BENCH)->pdata[0]);
     assert_has(text, "remembers keeps data between calls, and is 102× as fast");
     assert_has(text, "not timed: broken says true");
-    assert_has(row_of(text, "remembers").text, " 1.00×");
+    assert_has(row_of(text, "remembers"), " 1.00×");
     assert_lacks(text, "Other work");
     text = screen_of(
         kf_read_results("tests/released/d7a51a1/results/compilers.jsonl", COMPARE)->pdata[0]);
@@ -122,7 +122,7 @@ TEST(the_lines_of_one_comparison_make_one_result) {
     GPtrArray *results = kf_read_results(LAST_RELEASE "compare.json", COMPARE);
     assert_int_equal(results->len, 1);
     const char *text = screen_of(results->pdata[0]);
-    assert_has(row_of(text, "d7a51a1").text, "0.997  0.985 to 1.009  tied");
+    assert_has(row_of(text, "d7a51a1"), "0.997  0.985 to 1.009  tied");
     assert_has(text, "Tied for first");
 }
 
@@ -133,8 +133,8 @@ TEST(a_file_may_be_saved_by_any_editor) {
     g_string_replace(text, ", \"", ",\r\n  \"", 0);
     assert_true(g_string_replace(text, "[133, ", "[133.0, ", 0));
     g_string_prepend(text, "\uFEFF");
-    kf_text path = write_file(kf_scratch_folder().text, "compare.json", text->str);
-    assert_string_equal(json_of(kf_read_results(path.text, COMPARE)), clean);
+    const char *path = write_file(kf_scratch_folder(), "compare.json", text->str);
+    assert_string_equal(json_of(kf_read_results(path, COMPARE)), clean);
 }
 
 static int read_as_bench(const void *path) {
@@ -155,10 +155,10 @@ TEST(a_damaged_file_is_named_with_its_fault) {
     for (int i = 0; i < KF_COUNT(cases); i++) {
         GString *text = g_string_new(kf_read_file(LAST_RELEASE "bench.json", NULL));
         assert_true(g_string_replace(text, cases[i][0], cases[i][1], 0));
-        kf_text path = write_file(kf_scratch_folder().text, "bench.json", text->str);
-        outcome result = run_in_child(NULL, read_as_bench, path.text);
+        const char *path = write_file(kf_scratch_folder(), "bench.json", text->str);
+        outcome result = run_in_child(NULL, read_as_bench, path);
         assert_status(result, KF_EXIT_UNABLE);
-        assert_has(result.err, path.text);
+        assert_has(result.err, path);
         assert_has(result.err, cases[i][2]);
     }
 }

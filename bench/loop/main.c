@@ -5,6 +5,7 @@
 #include "plugin/load.h"
 #include "puzzle/packed.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -51,10 +52,10 @@ int main(int argc, char **argv) {
         execv(argv[0], argv);
         kf_die("cannot start %s again", argv[0]);
     }
-    kf_text error;
-    kf_check_fn *check = kf_open_plugin(argv[1], argv[2], &error);
+
+    kf_check_fn *check = kf_open_plugin(argv[1], argv[2]);
     if (!check) {
-        kf_die("%s", error.text);
+        kf_die("cannot be loaded: %s", dlerror());
     }
     struct stat status;
     int input = open(argv[3], O_RDONLY | O_CLOEXEC);

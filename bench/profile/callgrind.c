@@ -1,6 +1,7 @@
 #include "bench/profile/callgrind.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 #include "bench/profile/steps.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
@@ -20,7 +21,8 @@ static const char *valgrind(void) {
     static kf_text path;
     kf_text found;
     if (!path.text[0]) {
-        if (!kf_fetch("profile", "valgrind", &found) && !kf_find_program("valgrind", &found)) {
+        if (!kf_old_found(kf_fetch("profile", "valgrind"), &found) &&
+            !kf_find_program("valgrind", &found)) {
             kf_die("profile needs valgrind, which is not on PATH. Install it%s.",
                    kf_run_would_fetch() ? ", or use ./run, which fetches it" : "");
         }
@@ -42,7 +44,7 @@ static kf_text options_for(kf_division division) {
 // By depth, a build that has other threads gives only `threaded`.
 static kf_counts run_callgrind(kf_build *build, const kf_profiled_calls *calls,
                                kf_division division) {
-    kf_text out = kf_format("%s/callgrind.out", kf_scratch_folder().text);
+    kf_text out = kf_format("%s/callgrind.out", kf_scratch_folder());
     kf_driver driver = {build, calls, .out_path = out.text,
                         .task = division == KF_BY_PART ? KF_MARK_CALLS : KF_JUST_CALL};
     kf_argv_add(&driver.under, valgrind());

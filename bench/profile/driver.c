@@ -1,5 +1,6 @@
 #include "bench/profile/driver.h"
 
+#include "base/spawn.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
 
@@ -37,14 +38,14 @@ static void prepare(const void *context) {
 void kf_start_driver(kf_driver *driver) {
     kf_argv argv = {0};
     kf_argv_extend(&argv, &driver->under);
-    kf_argv_add(&argv, kf_prefix_path(KF_DRIVER).text);
+    kf_argv_add(&argv, kf_prefix_path(KF_DRIVER));
     kf_argv_add(&argv, driver->build->plugins[KF_TIMED][0]);
     kf_argv_add(&argv, kf_format("kf_%s", driver->build->name).text);
     kf_argv_split(&argv, kf_format("%d %d", driver->calls->warm_up, (int)driver->task).text);
     int input = input_of(&driver->calls->script);
     driver->log = kf_memory_file();
     driver->pid = kf_spawn(&(kf_launch){
-        &argv,
+        argv.words,
         .output = driver->log,
         .folder = "/",
         .files = {{input, STDIN_FILENO}, {driver->task_file, KF_TASK_FILE}},

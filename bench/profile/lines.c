@@ -1,14 +1,15 @@
 #include "bench/profile/lines.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-kf_text kf_path_in_work_tree(const kf_build *build, const char *path) {
-    bool in_tree = build->revision && kf_starts_with(path, build->tree.text);
-    return kf_short_path(
-        in_tree ? kf_format("%s%s", build->top.text, path + strlen(build->tree.text)).text : path);
+const char *kf_path_in_work_tree(const kf_build *build, const char *path) {
+    bool in_tree = build->revision && kf_starts_with(path, build->tree);
+    return kf_short_path(in_tree ? kf_format("%s%s", build->top, path + strlen(build->tree)).text
+                                 : path);
 }
 
 static bool same_line(const kf_instruction *a, const kf_instruction *b) {
@@ -72,7 +73,7 @@ static char *disassembly_of(const char *plugin) {
     kf_argv_split(&argv, "--disassemble --demangle --no-show-raw-insn");
     kf_argv_add(&argv, plugin);
     char *text = NULL;
-    if (kf_run_capturing(&argv, &text) != 0) {
+    if (kf_run_capturing(argv.words, &text) != 0) {
         kf_die("%s failed:\n%s", program.text, text);
     }
     kf_argv_free(&argv);

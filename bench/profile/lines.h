@@ -14,7 +14,7 @@ typedef struct {
 kf_counted_line *kf_lines_of(const kf_counts *counts, int *count);
 
 // The path of a source file as the user knows it, though it was read from a revision.
-kf_text kf_path_in_work_tree(const kf_build *build, const char *path);
+const char *kf_path_in_work_tree(const kf_build *build, const char *path);
 
 // The instructions that ran, each with its count for one of that many puzzles.
 void kf_print_assembly(const kf_counts *counts, int puzzles);

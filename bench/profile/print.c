@@ -7,6 +7,7 @@
 #include "bench/profile/lines.h"
 #include "plugin/record.h"
 #include "puzzle/draw.h"
+#include "runner/saved.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -139,11 +140,11 @@ static void print_changed_lines(const kf_profiles *p) {
 
 static void print_saved(const kf_profiles *p, const kf_build *build, int index,
                         const char *subject) {
-    kf_text path = kf_save_script(KF_PROFILES_FOLDER, build->name,
-                                  &(kf_script){&p->script.calls[index], 1, 1});
-    if (path.text[0]) {
+    const char *path = kf_save_script(KF_PROFILES_FOLDER, build->name,
+                                      &(kf_script){&p->script.calls[index], 1, 1});
+    if (path) {
         printf("%s is saved, for --puzzles, as %s\n", subject,
-               kf_word_to_paste(kf_short_path(path.text).text).text);
+               kf_word_to_paste(kf_short_path(path)));
     }
 }
 
@@ -243,8 +244,8 @@ static void print_heading(const kf_profiles *p) {
     bool paired = p->side_count == 2;
     const kf_counts *a = &p->sides[0];
     const kf_counts *b = &p->sides[paired];
-    printf(paired ? "A = %s, B = %s" : "%s", kf_word_to_paste(a->build->word.text).text,
-           kf_word_to_paste(b->build->word.text).text);
+    printf(paired ? "A = %s, B = %s" : "%s", kf_word_to_paste(a->build->word),
+           kf_word_to_paste(b->build->word));
     printf(!a->why_stepped == !b->why_stepped ? ": counts a puzzle by %s"
                                               : ": counts a puzzle by %s and by %s",
            method_of(a), method_of(b));
@@ -304,11 +305,11 @@ void kf_print_profile_json(const kf_profiles *p, const kf_counts *side, const ch
     json_t *hottest = json_array();
     for (const kf_counted_line *line = lines; line < lines + count; line++) {
         if (line->first->file) {
-            kf_text file = kf_path_in_work_tree(side->build, line->first->file);
-            json_array_append_new(
-                hottest, json_pack("{s:o, s:i, s:f, s:o}", "file", kf_json_text(file.text), "line",
-                                   line->first->line, "share", line->count / side->total, "text",
-                                   kf_json_text(line->text)));
+            const char *file = kf_path_in_work_tree(side->build, line->first->file);
+            json_array_append_new(hottest, json_pack("{s:o, s:i, s:f, s:o}", "file",
+                                                     kf_json_text(file), "line", line->first->line,
+                                                     "share", line->count / side->total, "text",
+                                                     kf_json_text(line->text)));
         }
     }
     json_t *result = kf_new_result("keyfit-profile");

@@ -219,12 +219,13 @@ static kf_text save_record(const kf_counts *side) {
     for (char *at = name.text; *at; at++) {
         *at = isalnum((unsigned char)*at) || strchr("@=+-.", *at) ? *at : '_';
     }
-    kf_text path = kf_save_path(kf_format(KF_PROFILES_FOLDER "/callgrind.out.%s", name.text).text);
-    if (!kf_write_file(path.text, side->record, strlen(side->record))) {
-        kf_note("warning: not saved: cannot write %s: %s", path.text, strerror(errno));
+    const char *path =
+        kf_save_path(kf_format(KF_PROFILES_FOLDER "/callgrind.out.%s", name.text).text);
+    if (!kf_old_write_file(path, side->record, strlen(side->record))) {
+        kf_note("warning: not saved: cannot write %s: %s", path, strerror(errno));
         return (kf_text){0};
     }
-    return kf_short_path(path.text);
+    return kf_format("%s", kf_short_path(path));
 }
 
 static void note_missing_lines(const kf_counts *side) {
@@ -254,7 +255,7 @@ static void report(const kf_profiles *p, const kf_profile_options *options) {
         }
         if (record.text[0]) {
             printf("\nTo explore %s: kcachegrind %s\n", side->build->label,
-                   kf_word_to_paste(record.text).text);
+                   kf_word_to_paste(record.text));
         }
     }
 }

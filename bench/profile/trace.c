@@ -3,6 +3,7 @@
 #include "bench/profile/trace.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -89,9 +90,9 @@ static char *symbolise(const object *in, const tally *tallies, int count) {
     }
     lseek(input, 0, SEEK_SET);
     int output = kf_memory_file();
-    kf_wait(kf_spawn(&(kf_launch){&argv, .output = -1,
-                                  .files = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}},
-                                  .file_count = 2, .prepare = stay_off_the_network}));
+    kf_run(&(kf_launch){argv.words, .output = -1,
+                        .files = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}}, .file_count = 2,
+                        .prepare = stay_off_the_network});
     char *text = kf_memory_file_text(output);
     close(input);
     close(output);

@@ -134,7 +134,7 @@ static void put_rows(row_chart *c) {
                     c->top + row_height(c) * i, c->svg.canvas.width + 8, row_height(c));
         }
         g_autofree char *label = label_of(c, c->rows.at[i]);
-        kf_svg_text(&c->svg, 0, text_y(c, i), "start", KF_INK, kf_clipped(label, characters).text);
+        kf_svg_text(&c->svg, 0, text_y(c, i), "start", KF_INK, kf_clipped(label, characters));
     }
     c->svg.y = c->top + row_height(c) * c->rows.count + KF_LINE_HEIGHT + 8;
 }
@@ -373,7 +373,7 @@ void kf_draw_sizes(kf_canvas canvas, const GPtrArray *results) {
         y = fmax(y + KF_LINE_HEIGHT, kf_place_on(c.time, kf_ns(row, KF_OVERALL)));
         put_mark(&c.svg, KF_OVERALL, x, y, colour_of(row, rank));
         kf_svg_text(&c.svg, x + 10, y, "start", KF_INK,
-                    kf_clipped(row->label, kf_svg_characters_in(canvas.width - x - 10)).text);
+                    kf_clipped(row->label, kf_svg_characters_in(canvas.width - x - 10)));
     }
     c.svg.y = fmax(c.svg.y, y + KF_LINE_HEIGHT);
     close_chart(&c.svg, largest, KF_HOW_TO_READ_SIZES);

@@ -39,10 +39,9 @@ void kf_svg_line(kf_svg *svg, double x1, double y1, double x2, double y2, const 
 static void put_wrapped(kf_svg *svg, const char *text, const char *style, double font_size) {
     int width = kf_svg_characters_in(svg->canvas.width * FONT_SIZE / font_size);
     g_autofree char *sized = g_strdup_printf("%s font-size='%g'", style, font_size);
-    while (*text) {
-        kf_text line = kf_take_line(&text, width);
-        kf_svg_text(svg, 0, svg->y + font_size / 2, "start", sized,
-                    kf_clipped(line.text, width).text);
+    g_auto(GStrv) lines = kf_wrap(text, width);
+    for (char **line = lines; *line; line++) {
+        kf_svg_text(svg, 0, svg->y + font_size / 2, "start", sized, kf_clipped(*line, width));
         svg->y += font_size + 3;
     }
 }

@@ -115,7 +115,7 @@ void kf_print_view(kf_document document, const kf_view *view, const kf_result *r
         for (int i = 0; i < s.column_count; i++) {
             g_autofree char *text = text_at(&s, s.lines[at], s.columns[i]);
             int widest = document.markup == KF_PLAIN ? s.columns[i].widest : 0;
-            kf_cell(&table, "%s", widest ? kf_clipped(text, widest).text : text);
+            kf_cell(&table, "%s", widest ? kf_clipped(text, widest) : text);
             note_marks(marks, &s, s.lines[at], s.columns[i], text);
         }
     }

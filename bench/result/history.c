@@ -8,9 +8,9 @@ static bool is_timed_rival(const kf_build *build) {
 }
 
 static bool differ_only_in_revision(const kf_build *a, const kf_build *b) {
-    return strcmp(a->source.text, b->source.text) == 0 &&
+    return strcmp(a->source, b->source) == 0 &&
            strcmp(a->compiler.version, b->compiler.version) == 0 &&
-           strcmp(kf_build_flags(a).text, kf_build_flags(b).text) == 0;
+           strcmp(kf_build_flags(a), kf_build_flags(b)) == 0;
 }
 
 // How many builds there are, if they are all revisions of this one's file; else 0.

@@ -82,15 +82,15 @@ static kf_spread spread_of(const kf_timer *timer, int who) {
 }
 
 static void describe_build(kf_result *result, kf_row *row, const kf_build *build) {
-    row->word = kf_keep_text(result, build->word.text);
+    row->word = kf_keep_text(result, build->word);
     row->label = kf_keep_text(result, build->label);
     row->description = kf_keep_text(result, build->description);
     row->compiler = kf_keep_text(result, kf_compiler_shown(build));
-    row->flags = kf_keep_text(result, kf_build_flags(build).text);
+    row->flags = kf_keep_text(result, kf_build_flags(build));
     row->isa_flags = kf_keep_text(result, build->isa.flags);
-    row->commit = kf_keep_text(result, kf_build_commit(build).text);
+    row->commit = kf_keep_text(result, kf_build_commit(build));
     if (build->revision) {
-        row->subject = kf_keep_text(result, kf_commit_subject(build).text);
+        row->subject = kf_keep_text(result, kf_commit_subject(build));
     }
     if (build->verdict) {
         row->kind = KF_WRONG_ROW;
@@ -133,8 +133,8 @@ static kf_result *start_result(const kf_timer *timer, bool is_comparison, double
     kf_result *result = kf_result_new(is_comparison);
     kf_origin origin = kf_origin_of_this_run();
     result->date = kf_keep_text(result, origin.date.text);
-    result->cpu = kf_keep_text(result, origin.cpu.text);
-    result->commit = kf_keep_text(result, origin.commit.text);
+    result->cpu = kf_keep_text(result, origin.cpu);
+    result->commit = kf_keep_text(result, origin.commit);
     result->cores = kf_keep_text(result, timer->kind_of_cores);
     result->size = workload->lock_size;
     result->key_size = workload->key_size;

@@ -1,5 +1,6 @@
 #include "bench/timer/witness.h"
 
+#include "base/spawn.h"
 #include "plugin/places.h"
 
 // The largest batch takes far longer than starting does. A slower build gets its first quarter, or
@@ -66,7 +67,7 @@ static int puzzles_for(const kf_timer *timer, int who, const batch *b) {
 typedef struct {
     const kf_timer *timer;
     const batch *batch;
-    kf_argv commands[2 * KF_MAX_BUILDS];
+    GStrv commands[2 * KF_MAX_BUILDS];
     int builds[2 * KF_MAX_BUILDS], puzzles[2 * KF_MAX_BUILDS];
     int count;
 } command_list;
@@ -80,12 +81,13 @@ static int add_command(command_list *list, int who, int puzzles) {
     }
     const kf_build *build = &list->timer->builds->items[who];
     double seconds = list->timer->conditions->judge.timeout * (SHRINKAGE * KF_FAMILIES);
-    kf_argv *argv = &list->commands[list->count];
-    kf_argv_add(argv, kf_worker_path("keyfit-loop").text);
+    kf_argv *argv = &(kf_argv){0};
+    kf_argv_add(argv, kf_worker_path("keyfit-loop"));
     kf_argv_add(argv, build->plugins[KF_TIMED][0]);
     kf_argv_add(argv, kf_format("kf_%s", build->name).text);
-    kf_argv_add(argv, kf_memory_file_path(list->batch->shared.file).text);
+    kf_argv_add(argv, kf_memory_file_path(list->batch->shared.file));
     kf_argv_split(argv, kf_format("%d %.0f", puzzles, seconds + kf_setup_seconds()).text);
+    list->commands[list->count] = argv->words;
     list->builds[list->count] = who;
     list->puzzles[list->count] = puzzles;
     return list->count++;
@@ -110,7 +112,7 @@ bool kf_time_whole_processes(const kf_timer *timer, int floor, kf_whole_time *ti
         times[who].floor = taken[of_floor[who]];
     }
     for (int i = 0; i < list.count; i++) {
-        kf_argv_free(&list.commands[i]);
+        g_strfreev(list.commands[i]);
     }
     kf_unshare(&b.shared);
     return timed;

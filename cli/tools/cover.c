@@ -42,7 +42,7 @@ int kf_cover(uint64_t puzzles) {
             return KF_EXIT_WRONG;
         }
         kf_campaign_end(&campaign);
-        add_row(&table, build, campaign.profiles.text);
+        add_row(&table, build, campaign.profiles);
     }
     printf("# Coverage of impl/ under the fuzzer\n\n"
            "Written by `just coverage`: %s of libFuzzer's puzzles, seed 1, from an empty corpus.\n"

@@ -12,7 +12,7 @@
 static const kf_option no_options[] = {{0}};
 
 static int run_scorecard(const kf_command *command, int argc, char **argv) {
-    kf_text planted = kf_source_path("fuzz/faults");
+    const char *planted = kf_source_path("fuzz/faults");
     const char *folder = NULL;
     int seeds = 10;
     uint64_t budget = 100000;
@@ -24,14 +24,14 @@ static int run_scorecard(const kf_command *command, int argc, char **argv) {
         {0},
     };
     kf_parse_options(command, options, argc, argv);
-    json_t *scorecard = kf_scorecard(folder ? folder : planted.text, seeds, budget);
+    json_t *scorecard = kf_scorecard(folder ? folder : planted, seeds, budget);
     kf_print_scorecard(stdout, scorecard, false);
     if (!folder) {
-        kf_draft draft = kf_draft_open(kf_source_path("results/scorecard.json").text);
+        kf_draft draft = kf_draft_open(kf_source_path("results/scorecard.json"));
         json_dumpf(scorecard, draft.stream, 0);
         fputc('\n', draft.stream);
         kf_draft_commit(&draft);
-        draft = kf_draft_open(kf_source_path("results/scorecard.md").text);
+        draft = kf_draft_open(kf_source_path("results/scorecard.md"));
         fputs("# The fuzzer's scorecard\n\nWritten by `just scorecard`, with "
               "[scorecard.json](scorecard.json). "
               "The method is in [docs/fuzzing.md](../docs/fuzzing.md#the-scorecard).\n\n",

@@ -60,7 +60,7 @@ static long count_lost_bytes(void) {
     int log = dup(STDERR_FILENO);
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (log < 0 || nothing < 0) {
-        kf_give_up(kf_format("cannot look for leaks: %s", strerror(errno)));
+        kf_give_up("cannot look for leaks: %s", strerror(errno));
     }
     dup2(nothing, STDERR_FILENO);
     kf_fill_stack(KF_ZEROS); // a stale pointer there would hide a block

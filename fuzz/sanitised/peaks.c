@@ -93,7 +93,7 @@ void kf_save_profile(const char *path) {
         size_t size = profile->size();
         char *raw = kf_allocate(size, 1);
         if (profile->write(raw) == 0) {
-            kf_write_file(path, raw, size);
+            kf_old_write_file(path, raw, size);
         }
         free(raw);
     }

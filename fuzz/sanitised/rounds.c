@@ -98,7 +98,7 @@ static _Noreturn void play_uniform_puzzles(void) {
 kf_argv kf_begin_rounds(kf_fuzz_job *own_job, const char *program) {
     job = own_job;
     job->logs[KF_SANITISED].first = job->logs[KF_SANITISED].count;
-    kf_find_counters(kf_own_pulse->plugins->path.text);
+    kf_find_counters(kf_own_pulse->plugins->path);
     if (job->is_last_round) {
         finish();
     }

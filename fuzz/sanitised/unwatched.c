@@ -33,7 +33,7 @@ static void announce(const kf_failure *failure) {
 
 static void on_alarm(int number, siginfo_t *info, void *context) {
     (void)number, (void)info, (void)context;
-    kf_give_up(kf_format("a build hangs while it is being loaded; try each in a run of its own"));
+    kf_give_up("a build hangs while it is being loaded; try each in a run of its own");
 }
 
 bool kf_start_if_unwatched(char **argv, char **environment) {
@@ -54,11 +54,11 @@ void kf_ready_unwatched(char **argv) {
     bool starts_again = !was_preloaded && !getenv(KF_LOADS_LATE_VARIABLE);
     for (int who = 0; who < KF_MAX_PLUGINS && variable(KF_PLUGIN_VARIABLE, who); who++) {
         kf_held_plugin *plugin = &kf_own_pulse->plugins[kf_own_pulse->count++];
-        plugin->path = kf_format("%s", variable(KF_PLUGIN_VARIABLE, who));
+        snprintf(plugin->path, sizeof plugin->path, "%s", variable(KF_PLUGIN_VARIABLE, who));
         snprintf(plugin->entry, sizeof plugin->entry, "%s", variable(KF_ENTRY_VARIABLE, who));
         spare_stack[who] = strtoul(variable(KF_SPARE_STACK_VARIABLE, who), NULL, 10);
         if (starts_again) {
-            kf_preload(plugin->path.text);
+            kf_preload(plugin->path);
         }
     }
     if (starts_again) {

@@ -71,14 +71,6 @@ void *kf_allocate(size_t count, size_t size) {
     return memory;
 }
 
-void *kf_reallocate(void *memory, size_t count, size_t size) {
-    void *moved = count <= SIZE_MAX / size ? realloc(memory, (count ? count : 1) * size) : NULL;
-    if (!moved) {
-        kf_die("out of memory");
-    }
-    return moved;
-}
-
 void kf_hold_standard_files(void) {
     if (fcntl(STDOUT_FILENO, F_GETFD) < 0) {
         kf_die("cannot write to standard output: it is closed");

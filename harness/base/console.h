@@ -26,9 +26,8 @@ KF_PRINTF(1) _Noreturn void kf_die(const char *format, ...);
 // A note that a part of the job was not done. The command goes on, but can no longer exit with 0.
 KF_PRINTF(1) void kf_note_undone(const char *format, ...);
 
-// Zeroed, and never NULL.
+// For workers, which have no g_new0. Zeroed, and never NULL.
 void *kf_allocate(size_t count, size_t size);
-void *kf_reallocate(void *memory, size_t count, size_t size);
 
 // Dies if standard output is closed. A closed standard input or error gets a stand-in, so that no
 // file which is opened later takes its number.
@@ -69,5 +68,7 @@ double kf_now(void);
 double kf_watched_time(void);
 
 void kf_sleep(double seconds);
+
+#include "base/legacy.h"
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void put_markdown(FILE *out, const char *text) {
@@ -22,7 +21,7 @@ static void put_html(FILE *out, const char *text) {
     for (const char *at = text; *at; at++) {
         if (strchr("<>&'\"", *at)) {
             fprintf(out, "&#%d;", *at);
-        } else if (kf_starts_with(at, "\uFFFE") || kf_starts_with(at, "\uFFFF")) {
+        } else if (g_str_has_prefix(at, "\uFFFE") || g_str_has_prefix(at, "\uFFFF")) {
             fputs("\uFFFD", out);
             at += strlen("\uFFFF") - 1;
         } else {
@@ -63,47 +62,42 @@ static size_t length_of_phrase(const char *text) {
     return (size_t)(end - text);
 }
 
-kf_text kf_take_line(const char **text, int width) {
-    kf_text line = {0};
-    while (**text) {
-        size_t length = length_of_phrase(*text);
-        kf_text longer = line;
-        kf_append(&longer, "%s%.*s", line.text[0] ? " " : "", (int)length, *text);
-        if (line.text[0] && kf_text_width(longer.text) > width) {
-            break;
+GStrv kf_wrap(const char *text, int width) {
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (*text) {
+        g_autofree char *phrase = g_strndup(text, length_of_phrase(text));
+        if (line->len && kf_text_width(line->str) + 1 + kf_text_width(phrase) > width) {
+            g_strv_builder_add(lines, line->str);
+            g_string_truncate(line, 0);
         }
-        line = longer;
-        *text += length;
-        *text += strspn(*text, " ");
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", phrase);
+        text += strlen(phrase);
+        text += strspn(text, " ");
     }
-    return line;
+    if (line->len) {
+        g_strv_builder_add(lines, line->str);
+    }
+    return g_strv_builder_end(lines);
 }
 
-kf_text kf_clipped(const char *text, int width) {
-    kf_text clipped = {0};
-    kf_append(&clipped, "%s", text);
-    kf_make_printable(clipped.text, false);
-    if (kf_text_width(clipped.text) <= width) {
-        return clipped;
+const char *kf_clipped(const char *text, int width) {
+    g_autofree char *clipped = g_strdup(text);
+    kf_make_printable(clipped, false);
+    if (kf_text_width(clipped) <= width) {
+        return g_intern_string(clipped);
     }
-    size_t length = strlen(clipped.text);
-    while (length > 0 && kf_text_width(clipped.text) >= width) {
-        do {
-            length--;
-        } while (length > 0 && (clipped.text[length] & 0xc0) == 0x80); // within a UTF-8 character
-        clipped.text[length] = '\0';
+    char *end = clipped + strlen(clipped);
+    while (kf_text_width(clipped) >= width && (end = g_utf8_find_prev_char(clipped, end))) {
+        *end = '\0';
     }
-    kf_append(&clipped, "…");
-    return clipped;
+    return kf_intern("%s…", end ? clipped : "");
 }
 
 void kf_paragraph(kf_document document, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
-        kf_die("out of memory");
-    }
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     kf_make_printable(text, false);
     if (document.markup == KF_HTML) {
@@ -117,11 +111,11 @@ void kf_paragraph(kf_document document, const char *format, ...) {
         put_markdown(document.out, text);
         fputs("\n\n", document.out);
     } else {
-        for (const char *rest = text; *rest;) {
-            fprintf(document.out, "%s\n", kf_take_line(&rest, KF_TERMINAL_WIDTH).text);
+        g_auto(GStrv) lines = kf_wrap(text, KF_TERMINAL_WIDTH);
+        for (char **line = lines; *line; line++) {
+            fprintf(document.out, "%s\n", *line);
         }
     }
-    free(text);
 }
 
 void kf_gap(kf_document document) {
@@ -133,9 +127,9 @@ void kf_gap(kf_document document) {
 void kf_heading(kf_document document, const char *title) {
     static const char *const openings[] = {
         [KF_PLAIN] = "", [KF_MARKDOWN] = "### ", [KF_HTML] = "<h2>"};
-    kf_text printable = kf_format("%s", title);
-    kf_make_printable(printable.text, false);
+    g_autofree char *printable = g_strdup(title);
+    kf_make_printable(printable, false);
     fputs(openings[document.markup], document.out);
-    kf_put_escaped(document, printable.text);
+    kf_put_escaped(document, printable);
     fputs(document.markup == KF_HTML ? "</h2>\n" : "\n\n", document.out);
 }

@@ -25,11 +25,11 @@ void kf_gap(kf_document document);
 
 void kf_heading(kf_document document, const char *title);
 
-// Takes from `text` its first line of at most `width` columns. A line ends at a space, but not at
-// one beside a number. A word that is longer than a line stays whole.
-kf_text kf_take_line(const char **text, int width);
+// The text in lines of at most `width` columns. A line ends at a space, but not at one beside a
+// number. A word that is longer than a line stays whole.
+GStrv kf_wrap(const char *text, int width);
 
-// The text, cut short with "…" if it is wider than that.
-kf_text kf_clipped(const char *text, int width);
+// The text, cut short with "…" if it is wider than that. It is interned.
+const char *kf_clipped(const char *text, int width);
 
 #endif

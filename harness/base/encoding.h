@@ -7,29 +7,20 @@
 enum { KF_MARK_LENGTH = 2 }; // of UTF-16's byte-order mark
 
 // A converter for the text that starts with these bytes, or NULL if they are no such mark.
-typedef struct kf_utf16 kf_utf16;
-kf_utf16 *kf_utf16_open(const char *start, size_t length);
-void kf_utf16_close(kf_utf16 *converter);
+
+GIConv kf_utf16_open(const char *start, size_t length);
+void kf_utf16_close(GIConv converter);
 
 // Writes the bytes to `text` as UTF-8, which takes less than twice their room, and returns its
 // length. It leaves in `left` the length of a last character that is cut short.
-size_t kf_utf16_convert(kf_utf16 *converter, const char *bytes, size_t *left, char *text);
+size_t kf_utf16_convert(GIConv converter, const char *bytes, size_t *left, char *text);
 
 // A whole file, to be freed. Bytes that are not UTF-8 stay as they are. NULL if it holds a NUL.
 char *kf_decode_text(const char *bytes, size_t length);
 
 // Sentences that give the iconv line for a file, or with a NULL path for standard input. The first
 // is for bytes that are not UTF-8, and the second for NULs.
-kf_text kf_how_to_mend_cp949(const char *path);
-kf_text kf_how_to_mend_utf16(const char *path, bool starts_with_nul);
-
-// How many bytes the UTF-8 character at `text` takes; it goes to `code`. 0 if it is not UTF-8.
-int kf_utf8_character(const char *text, size_t length, uint32_t *code);
-bool kf_is_utf8(const char *text, size_t length);
-
-// With U+FFFD for each byte that is not valid UTF-8, which JSON cannot hold. The first is for text
-// of any length, and is to be freed.
-char *kf_valid_utf8(const char *text);
-kf_text kf_as_utf8(const char *text);
+const char *kf_how_to_mend_cp949(const char *path);
+const char *kf_how_to_mend_utf16(const char *path, bool starts_with_nul);
 
 #endif

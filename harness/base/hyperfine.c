@@ -10,63 +10,56 @@
 enum { FEWEST_RUNS = 3, MOST_RUNS = 2000 };
 
 // hyperfine splits its command as a shell would, and runs the words without one.
-static kf_text command_line(const kf_argv *command) {
-    kf_text line = {0};
-    for (int i = 0; i < command->count; i++) {
-        line = kf_format("%s%s%s", line.text, i ? " " : "", kf_shell_word(command->words[i]).text);
+static char *command_line(GStrv command) {
+    GString *line = g_string_new(NULL);
+    for (char **word = command; *word; word++) {
+        g_autofree char *quoted = g_shell_quote(*word);
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
     }
-    return line;
+    return g_string_free_and_steal(line);
 }
 
 // Runs each line that many times, one line after another. Returns the `results` of hyperfine's
 // report, to be released; or NULL, after a note.
-static json_t *results_of(const kf_argv *lines, int runs) {
-    kf_text hyperfine;
-    if (!kf_find_program("hyperfine", &hyperfine)) {
+static json_t *results_of(GStrv lines, int runs) {
+    g_autofree char *hyperfine = g_find_program_in_path("hyperfine");
+    if (!hyperfine) {
         kf_note("hyperfine is not on PATH. Install it, or use ./run in a checkout: it fetches it.");
         return NULL;
     }
     int file = kf_memory_file();
-    kf_text path = kf_memory_file_path(file);
-    kf_argv argv = {0};
-    kf_argv_add(&argv, hyperfine.text);
-    kf_argv_split(&argv, kf_format("-N --style none --runs %d --export-json", runs).text);
-    kf_argv_add(&argv, path.text);
-    kf_argv_add(&argv, "--");
-    kf_argv_extend(&argv, lines);
-    int output = kf_memory_file();
-    json_t *report = kf_run(&argv, output) == 0 ? json_load_file(path.text, 0, NULL) : NULL;
-    json_t *results = json_object_get(report, "results");
-    results = json_array_size(results) == (size_t)lines->count ? json_incref(results) : NULL;
-    if (!results && !kf_interrupted()) {
-        char *said = kf_memory_file_text(output);
-        kf_note_undone("hyperfine could not time %s\n%s",
-                       lines->count == 1 ? *lines->words : "its commands", said);
-        free(said);
-    }
-    json_decref(report);
-    close(output);
+    const char *path = kf_memory_file_path(file);
+    g_autofree char *how_often = g_strdup_printf("--runs=%d", runs);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, hyperfine, "-N", "--style=none", how_often, "--export-json",
+                            path, "--", NULL);
+    g_strv_builder_addv(command, (const char **)lines);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    g_autofree char *said = NULL;
+    json_auto_t *report = kf_run_capturing(argv, &said) == 0 ? json_load_file(path, 0, NULL) : NULL;
     close(file);
-    kf_argv_free(&argv);
-    return results;
+    json_t *results = json_object_get(report, "results");
+    if (json_array_size(results) == g_strv_length(lines)) {
+        return json_incref(results);
+    }
+    if (!kf_interrupted()) {
+        kf_note_undone("hyperfine could not time %s\n%s", lines[1] ? "its commands" : *lines, said);
+    }
+    return NULL;
 }
 
-static bool time_runs(const kf_argv *command, int runs, kf_wall_time *time) {
-    kf_argv lines = {0};
-    kf_argv_add(&lines, command_line(command).text);
-    json_t *results = results_of(&lines, runs);
+static bool time_runs(GStrv command, int runs, kf_wall_time *time) {
+    g_autofree char *line = command_line(command);
+    json_auto_t *results = results_of(KF_WORDS(line), runs);
     const json_t *result = json_array_get(results, 0);
     *time = (kf_wall_time){.mean = kf_number_at(result, "mean"),
                            .deviation = kf_number_at(result, "stddev"),
                            .fastest = kf_number_at(result, "min")};
-    bool timed = results;
-    json_decref(results);
-    kf_argv_free(&lines);
-    return timed;
+    return results != NULL;
 }
 
 // hyperfine takes a number of runs, not a time. One run gives that number, and warms the caches.
-bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time) {
+bool kf_hyperfine(GStrv command, double seconds, kf_wall_time *time) {
     if (!time_runs(command, 1, time)) {
         return false;
     }
@@ -90,17 +83,14 @@ static kf_wall_time pooled(const json_t *results, size_t first, size_t step) {
     return time;
 }
 
-bool kf_hyperfine_in_turns(const kf_argv *commands, int count, int runs, kf_wall_time *times) {
-    kf_argv lines = {0};
+bool kf_hyperfine_in_turns(const GStrv *commands, int count, int runs, kf_wall_time *times) {
+    g_auto(GStrv) lines = g_new0(char *, (size_t)(count * runs + 1));
     for (int i = 0; i < count * runs; i++) {
-        kf_argv_add(&lines, command_line(&commands[i % count]).text);
+        lines[i] = command_line(commands[i % count]);
     }
-    json_t *results = results_of(&lines, 1);
-    bool timed = results;
-    for (int i = 0; timed && i < count; i++) {
+    json_auto_t *results = results_of(lines, 1);
+    for (int i = 0; results && i < count; i++) {
         times[i] = pooled(results, (size_t)i, (size_t)count);
     }
-    json_decref(results);
-    kf_argv_free(&lines);
-    return timed;
+    return results != NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef KF_HYPERFINE_H
 #define KF_HYPERFINE_H
 
-#include "base/process.h"
+#include "base/spawn.h"
 
 typedef struct {
     double mean, deviation, fastest; // seconds
@@ -10,9 +10,9 @@ typedef struct {
 
 // Times one command with `hyperfine -N`, for about `seconds`. False, after a note that says why, if
 // hyperfine is missing or fails. A failure leaves the job undone.
-bool kf_hyperfine(const kf_argv *command, double seconds, kf_wall_time *time);
+bool kf_hyperfine(GStrv command, double seconds, kf_wall_time *time);
 
 // The same for several commands, which run by turns, so that a slow spell strikes them alike.
-bool kf_hyperfine_in_turns(const kf_argv *commands, int count, int runs, kf_wall_time *times);
+bool kf_hyperfine_in_turns(const GStrv *commands, int count, int runs, kf_wall_time *times);
 
 #endif

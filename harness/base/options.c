@@ -3,7 +3,6 @@
 #include "base/table.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,13 +14,13 @@ static bool is_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static kf_text usage(const kf_command *command) {
-    return kf_format("%s %s [OPTIONS]%s%s", program, command->name, *command->operands ? " " : "",
+static const char *usage(const kf_command *command) {
+    return kf_intern("%s %s [OPTIONS]%s%s", program, command->name, *command->operands ? " " : "",
                      command->operands);
 }
 
 static _Noreturn void show_help(const kf_command *command, const kf_option *options) {
-    printf("Usage: %s\n\n%s\n", usage(command).text, command->summary);
+    printf("Usage: %s\n\n%s\n", usage(command), command->summary);
     if (command->details) {
         printf("\n%s\n", command->details);
     }
@@ -39,16 +38,9 @@ static _Noreturn void show_help(const kf_command *command, const kf_option *opti
     exit(KF_EXIT_OK);
 }
 
-static bool parse_count(const char *text, uint64_t *count) {
-    char *end = NULL;
-    errno = 0;
-    *count = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && errno == 0;
-}
-
 int kf_parse_integer(const char *what, const char *text, int low, int high) {
     uint64_t count = 0;
-    if (!parse_count(text, &count) || count < (uint64_t)low || count > (uint64_t)high) {
+    if (!g_ascii_string_to_unsigned(text, 10, (uint64_t)low, (uint64_t)high, &count, NULL)) {
         kf_die("%s expects a whole number from %d to %d, not \"%s\"", what, low, high, text);
     }
     return (int)count;
@@ -71,7 +63,7 @@ static void store(const kf_option *option, const char *text) {
                    option->high, text);
         }
         *option->number = number;
-    } else if (!parse_count(text, option->count)) {
+    } else if (!g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, option->count, NULL)) {
         kf_die("%s expects a whole number from 0 to %" PRIu64 ", not \"%s\"", option->name,
                UINT64_MAX, text);
     }
@@ -80,15 +72,15 @@ static void store(const kf_option *option, const char *text) {
 static const kf_option *find_option(const kf_command *command, const kf_option *options,
                                     const char *word) {
     size_t length = strcspn(word, "=");
-    kf_text known = {0};
+    g_autoptr(GString) known = g_string_new(NULL);
     for (const kf_option *option = options; option->name; option++) {
         if (strlen(option->name) == length && strncmp(option->name, word, length) == 0) {
             return option;
         }
-        kf_append(&known, "%s, ", option->name);
+        g_string_append_printf(known, "%s, ", option->name);
     }
     kf_die("%s has no option %.*s. Expected one of: %s--help", command->name, (int)length, word,
-           known.text);
+           known->str);
 }
 
 int kf_parse_options(const kf_command *command, const kf_option *options, int argc, char **argv) {
@@ -129,7 +121,7 @@ int kf_parse_options(const kf_command *command, const kf_option *options, int ar
     }
     if (operands > command->most) {
         kf_die("unexpected argument \"%s\": %s takes at most %d besides its options. Usage: %s",
-               argv[command->most], command->name, command->most, usage(command).text);
+               argv[command->most], command->name, command->most, usage(command));
     }
     if (operands < command->fewest) {
         kf_die("%s expects %s. For example: %s %s", command->name, command->operands, program,
@@ -152,8 +144,15 @@ static void list_commands(FILE *out, const char *about, const kf_command *const 
             program);
 }
 
+// GLib's errors, such as a lack of memory, are keyfit's own trouble.
+static void on_error(const char *domain, GLogLevelFlags level, const char *message, void *context) {
+    (void)domain, (void)level, (void)context;
+    kf_die("%s", message);
+}
+
 int kf_dispatch(const char *about, const kf_command *const *commands, int argc, char **argv) {
     program = program_invocation_short_name;
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_error, NULL);
     kf_hold_standard_files();
     if (argc < 2) {
         list_commands(stderr, about, commands);
@@ -165,13 +164,13 @@ int kf_dispatch(const char *about, const kf_command *const *commands, int argc, 
     } else if (strcmp(argv[1], "--version") == 0) {
         puts("keyfit " KF_VERSION);
     } else {
-        kf_text known = {0};
+        g_autoptr(GString) known = g_string_new(NULL);
         for (; *commands && strcmp((*commands)->name, argv[1]) != 0; commands++) {
-            kf_append(&known, "%s, ", (*commands)->name);
+            g_string_append_printf(known, "%s, ", (*commands)->name);
         }
         if (!*commands) {
             kf_die("no command is named \"%s\". Expected one of: %s--help, --version", argv[1],
-                   known.text);
+                   known->str);
         }
         status = (*commands)->run(*commands, argc - 2, argv + 2);
     }

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,12 +12,12 @@
 
 #define PREFIX "keyfit-scratch-"
 
-static kf_text root;
+static char *root;
 static pid_t owner;
 
 static void remove_root(void) {
     if (getpid() == owner) {
-        kf_remove_tree(root.text); // NOLINT(bugprone-signal-handler): see on_closed_pipe
+        kf_remove_tree(root); // NOLINT(bugprone-signal-handler): see on_closed_pipe
     }
 }
 
@@ -40,34 +39,31 @@ static int lock(const char *folder, int how) {
 }
 
 static void sweep(const char *parent) {
-    DIR *entries = opendir(parent);
-    for (struct dirent *entry; entries && (entry = readdir(entries));) {
-        kf_text path = kf_format("%s/%s", parent, entry->d_name);
-        int file = kf_starts_with(entry->d_name, PREFIX) ? lock(path.text, LOCK_EX | LOCK_NB) : -1;
+    g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        int file = g_str_has_prefix(name, PREFIX) ? lock(path, LOCK_EX | LOCK_NB) : -1;
         if (file >= 0) {
-            kf_remove_tree(path.text);
+            kf_remove_tree(path);
             close(file);
         }
     }
-    if (entries) {
-        closedir(entries);
-    }
 }
 
-kf_text kf_scratch_in(const char *parent) {
+const char *kf_scratch_in(const char *parent) {
     static int count;
     if (owner != getpid()) {
         kf_make_folder(parent);
-        int turn =
-            lock(parent, LOCK_EX); // or another's sweep could come between making and locking
+        // Or another's sweep could come between making and locking.
+        int guard = lock(parent, LOCK_EX);
         sweep(parent);
-        root = kf_format("%s/" PREFIX "XXXXXX", parent);
-        if (!mkdtemp(root.text)) {
+        root = g_build_filename(parent, PREFIX "XXXXXX", NULL);
+        if (!mkdtemp(root)) {
             kf_die("cannot create a folder in %s: %s", parent, strerror(errno));
         }
-        lock(root.text, LOCK_EX);
-        if (turn >= 0) {
-            close(turn);
+        lock(root, LOCK_EX);
+        if (guard >= 0) {
+            close(guard);
         }
         owner = getpid();
         atexit(remove_root);
@@ -75,7 +71,7 @@ kf_text kf_scratch_in(const char *parent) {
             signal(SIGPIPE, SIG_IGN);
         }
     }
-    kf_text folder = kf_format("%s/%d", root.text, count++);
-    kf_make_folder(folder.text);
+    const char *folder = kf_intern("%s/%d", root, count++);
+    kf_make_folder(folder);
     return folder;
 }

@@ -5,6 +5,6 @@
 
 // A new, empty folder that goes when this process does, even by a closed pipe. After a kill, the
 // next process to ask removes it. A process has all of its own under the first `parent` it names.
-kf_text kf_scratch_in(const char *parent);
+const char *kf_scratch_in(const char *parent);
 
 #endif

@@ -10,20 +10,16 @@ enum { INDENT = 2, USUAL_GAP = 2, NARROWEST_LABELS = 12, WIDEST_REPEATED_LABELS 
 void kf_cell(kf_table *table, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *cell = NULL;
-    if (vasprintf(&cell, format, arguments) < 0) {
-        kf_die("out of memory");
-    }
+    char *cell = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     kf_make_printable(cell, false);
-    table->cells =
-        (char **)kf_reallocate((void *)table->cells, (size_t)table->count + 1, sizeof(char *));
+    table->cells = g_renew(char *, table->cells, (size_t)table->count + 1);
     table->cells[table->count++] = cell;
 }
 
 void kf_cells(kf_table *table, const char *cells) {
-    kf_text copy = kf_format("%s", cells);
-    for (char *rest = copy.text; rest;) {
+    g_autofree char *copy = g_strdup(cells);
+    for (char *rest = copy; rest;) {
         kf_cell(table, "%s", strsep(&rest, "|"));
     }
 }
@@ -160,7 +156,7 @@ static int end_of_part(const layout *l, int first) {
 }
 
 static void print_plain(const kf_table *table, FILE *out, int columns) {
-    layout l = {table, columns, kf_allocate((size_t)columns, sizeof(int)), .gap = USUAL_GAP};
+    layout l = {table, columns, g_new0(int, (size_t)columns), .gap = USUAL_GAP};
     for (int column = 0; column < columns; column++) {
         l.widths[column] = widest_cell(&l, column, INT_MAX);
     }

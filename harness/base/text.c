@@ -2,32 +2,14 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
-kf_text kf_format(const char *format, ...) {
-    kf_text result;
+const char *kf_intern(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(result.text, sizeof result.text, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (length < 0 || (size_t)length >= sizeof result.text) {
-        kf_die("longer than %zu bytes: %.60s…", sizeof result.text - 1, result.text);
-    }
-    return result;
-}
-
-void kf_append(kf_text *to, const char *format, ...) {
-    size_t length = strlen(to->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(to->text + length, sizeof to->text - length, format, arguments);
-    va_end(arguments);
-}
-
-void kf_add_to_list(kf_text *list, const char *item) {
-    kf_append(list, "%s%s", list->text[0] ? ", " : "", item);
+    return g_intern_string(text);
 }
 
 kf_word kf_commas(uint64_t count) {
@@ -73,67 +55,36 @@ kf_word kf_times(double ratio) {
     return word;
 }
 
-kf_text kf_shell_word(const char *text) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                                "_-./,:+@=";
-    if (*text && !text[strspn(text, plain)]) {
-        return kf_format("%s", text);
-    }
-    kf_text quoted = {0};
-    for (; *text; text++) {
-        if (*text == '\'') {
-            kf_append(&quoted, "'\\''"); // close the quotes, escape it, and open them again
-        } else {
-            kf_append(&quoted, "%c", *text);
-        }
-    }
-    return kf_format("'%s'", quoted.text);
+void kf_list_item(GString *list, const char *item) {
+    g_string_append_printf(list, "%s%s", list->len ? ", " : "", item);
 }
 
-kf_text kf_word_to_paste(const char *text) {
-    kf_text quoted = kf_shell_word(text);
-    kf_text printable = quoted;
-    kf_make_printable(printable.text, false);
-    kf_text word = {0};
-    for (size_t i = 0; quoted.text[i]; i++) {
-        if (quoted.text[i] == printable.text[i]) {
-            kf_append(&word, "%c", quoted.text[i]);
+const char *kf_word_to_paste(const char *text) {
+    if (*text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./,:+@=")]) {
+        return g_intern_string(text);
+    }
+    g_autofree char *quoted = g_shell_quote(text);
+    g_autofree char *printable = g_strdup(quoted);
+    kf_make_printable(printable, false);
+    g_autoptr(GString) word = g_string_new(NULL);
+    for (size_t i = 0; quoted[i]; i++) {
+        if (quoted[i] == printable[i]) {
+            g_string_append_c(word, quoted[i]);
         } else { // a control character goes between the quotes, as $'\033'
-            kf_append(&word, "'$'\\%03o''", (unsigned char)quoted.text[i]);
+            g_string_append_printf(word, "'$'\\%03o''", (unsigned char)quoted[i]);
         }
     }
-    return word;
+    return g_intern_string(word->str);
 }
 
 int kf_text_width(const char *text) {
+    g_autofree char *shown = g_utf8_make_valid(text, -1); // as a terminal does, with U+FFFD
     int width = 0;
-    while (*text) {
-        utf8proc_int32_t code = 0;
-        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
-        if (length > 0) {
-            width += utf8proc_charwidth(code);
-            text += length;
-        } else { // a terminal shows U+FFFD for the byte
-            width++;
-            text++;
+    for (const char *at = shown; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (!g_unichar_iszerowidth(character) && !g_unichar_iscntrl(character)) {
+            width += g_unichar_iswide(character) ? 2 : 1;
         }
     }
     return width;
-}
-
-bool kf_starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-bool kf_ends_with(const char *text, const char *ending) {
-    size_t length = strlen(text);
-    size_t tail = strlen(ending);
-    return length >= tail && strcmp(text + length - tail, ending) == 0;
-}
-
-uint64_t kf_hash(uint64_t hash, const void *bytes, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
-    }
-    return hash;
 }

@@ -7,7 +7,7 @@ add_library(fuzzed_reader STATIC EXCLUDE_FROM_ALL
 # Comparison tracing costs several times what it finds: the seeds already hold the reader's words.
 target_compile_options(fuzzed_reader PUBLIC
   ${reader_sanitizers} -fno-sanitize-coverage=trace-cmp -O1)
-target_link_libraries(fuzzed_reader PUBLIC kf_base)
+target_link_libraries(fuzzed_reader PUBLIC kf_base kf::glib-2.0)
 # Or lint would go through these files twice.
 set_target_properties(fuzzed_reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

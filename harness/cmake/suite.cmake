@@ -9,7 +9,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
 
 add_library(kf_settings INTERFACE)
-target_compile_definitions(kf_settings INTERFACE _GNU_SOURCE KF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(kf_settings INTERFACE _GNU_SOURCE KF_VERSION="${PROJECT_VERSION}"
+  GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_80 GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_80)
 target_compile_options(kf_settings INTERFACE -Wall -Wextra -Wshadow -Wconversion -gdwarf-4)
 target_include_directories(kf_settings INTERFACE include harness .)
 # Only keyfit itself is linked with GLib, so a worker that came to need it would not link.
@@ -34,7 +35,7 @@ function(kf_program target name folder)
 endfunction()
 
 kf_library(reference FOLDERS reference)
-kf_library(base FOLDERS harness/base USES kf::jansson kf::utf8proc m)
+kf_library(base FOLDERS harness/base USES kf::jansson m)
 kf_library(puzzle FOLDERS harness/puzzle USES kf_base)
 kf_library(paste FOLDERS harness/paste USES kf_puzzle kf_reference)
 kf_library(search FOLDERS harness/search USES kf_puzzle)
@@ -43,14 +44,13 @@ kf_library(runner FOLDERS harness/runner
   USES kf_plugin kf_paste kf_search kf_reference pthread)
 target_sources(kf_runner PRIVATE
   harness/runner/convention_x86_64.S harness/runner/convention_aarch64.S)
-kf_library(solutions
-  FOLDERS harness/solutions harness/solutions/hints harness/solutions/languages
-          harness/solutions/process harness/solutions/sources
-  USES kf_plugin kf_paste kf_search kf_reference)
+kf_library(adapter FOLDERS harness/adapter USES kf_plugin)
+kf_library(check FOLDERS check check/hints check/languages check/process check/sources
+  USES kf_adapter kf_paste kf_search kf_reference)
 kf_library(fuzz FOLDERS fuzz fuzz/plain USES kf_runner)
 kf_library(bench FOLDERS bench bench/profile bench/reports bench/result bench/timer
   USES kf_runner kf::xxhash)
-kf_library(cli FOLDERS cli USES kf_fuzz kf_bench kf_solutions)
+kf_library(cli FOLDERS cli USES kf_fuzz kf_bench kf_check)
 kf_library(tools FOLDERS cli/tools USES kf_fuzz kf_bench)
 
 add_custom_target(tools)

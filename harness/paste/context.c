@@ -164,7 +164,7 @@ void kf_pass_bracket(kf_context *context, kf_scope *out, const kf_scope *in) {
     } else if (strchr(letters, KF_KEY) && strchr(letters, KF_LOCK)) {
         note_parameters(context, in);
     } else if (in->phrase.last && kf_holds_only(letters, "KLy") &&
-               (kf_ends_with(before, "Kw") || kf_ends_with(before, "Lw"))) {
+               (g_str_has_suffix(before, "Kw") || g_str_has_suffix(before, "Lw"))) {
         before[strlen(before) - 1] = 'y';  // it was no call, but a unit: lock(N×N), 자물쇠(lock)
     } else if (has_label && !letters[1]) { // print(lock)
         kf_add_letters(&out->phrase, (char[]){letters[0], 'w', '\0'});

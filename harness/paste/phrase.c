@@ -74,11 +74,11 @@ static void add_letter(kf_phrase *phrase, char letter) {
         letters[same + 1 - letters] = '\0';
         return;
     }
-    if (!is_label && kf_ends_with(letters, "-")) {
+    if (!is_label && g_str_has_suffix(letters, "-")) {
         *--end = '\0';
     }
     const char *before = end > letters ? end - 1 : " ";
-    bool is_kept = letter == 'w' ? !kf_ends_with(letters, "ww") : letter != *before;
+    bool is_kept = letter == 'w' ? !g_str_has_suffix(letters, "ww") : letter != *before;
     if (is_kept && (!strchr("y-", letter) || strchr("KLy", *before))) {
         end[0] = letter;
         end[1] = '\0';
@@ -145,7 +145,8 @@ kf_sense kf_sense_of(const kf_phrase *phrase, bool leads, long line) {
                (sense.kind == KF_LABEL && phrase->joint && strpbrk(whole.letters, "wn") &&
                 !leads)) {
         sense = (kf_sense){KF_LABEL, last, line, true}; // key1,key2    Test keys    id,key
-    } else if (sense.kind == KF_LABEL && phrase->has_part && kf_ends_with(whole.letters, ",g")) {
+    } else if (sense.kind == KF_LABEL && phrase->has_part &&
+               g_str_has_suffix(whole.letters, ",g")) {
         sense.kind = KF_MENTION; // a row's name
     }
     return sense;

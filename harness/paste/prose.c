@@ -99,6 +99,13 @@ static void read_bracket(kf_context *context, kf_scope *out, kf_scope in) {
     read_inside(context, out, in);
 }
 
+static uint64_t hash_of(kf_span name) {
+    g_autofree char *digits =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA1, name.text, (gssize)name.length);
+    digits[2 * sizeof(uint64_t)] = '\0';
+    return g_ascii_strtoull(digits, NULL, 16);
+}
+
 static void read_word(kf_context *context, kf_scope *in, kf_span word) {
     kf_source *source = context->pairs->source;
     kf_letters letters = kf_letters_of(word);
@@ -112,8 +119,7 @@ static void read_word(kf_context *context, kf_scope *in, kf_span word) {
         kf_add_letters(&in->phrase, label ? (char[]){*label, 'w', '\0'} : "w");
         kf_take(source, next.start);
         read_bracket(context, in,
-                     (kf_scope){is_solution ? KF_SOLUTION : KF_CALL,
-                                .function = kf_hash(KF_HASH_START, word.text, word.length)});
+                     (kf_scope){is_solution ? KF_SOLUTION : KF_CALL, .function = hash_of(word)});
         return;
     }
     if (is_solution && next.first == '=') { // a lambda, whose parameters may be in any order

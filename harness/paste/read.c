@@ -126,12 +126,12 @@ static void refuse_empty_text(reader *r) {
 }
 
 typedef struct {
-    kf_text refusal;
+    char *refusal;
     bool is_overturned;
 } ending;
 
 static ending read_text(int fd, const char *path, const kf_listener *listener) {
-    reader *r = kf_allocate(1, sizeof *r);
+    reader *r = g_new0(reader, 1);
     kf_source *source = &r->source;
     kf_source_open(source, fd, path, listener->before_read);
     r->pairs = (kf_pairs){.source = source, .listener = listener};
@@ -166,7 +166,7 @@ static void skip_answer(const kf_record *record, void *context) {
 }
 
 // A short file is read twice, so that no answer is given which its later text overturns.
-kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
+char *kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
     struct stat file;
     if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= KF_MOST_TEXT) {
         off_t start = lseek(fd, 0, SEEK_CUR);
@@ -174,6 +174,7 @@ kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener) {
         if (end.is_overturned) {
             return end.refusal;
         }
+        g_free(end.refusal);
         lseek(fd, start, SEEK_SET);
     }
     return read_text(fd, path, listener).refusal;

@@ -11,8 +11,8 @@
 #include "paste/record.h"
 
 // Reads `fd` to its end, or until the listener has had enough. `path` is for messages, and is NULL
-// for standard input. The result is empty, or else the first refusal, as in "line 3: …". A text
-// that holds no puzzle is refused.
-kf_text kf_read_puzzles(int fd, const char *path, const kf_listener *listener);
+// for standard input. The result is NULL, or else the first refusal, to be freed: "line 3: …". A
+// text that holds no puzzle is refused.
+char *kf_read_puzzles(int fd, const char *path, const kf_listener *listener);
 
 #endif

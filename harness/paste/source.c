@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 enum { LONGEST_CHARACTER = 4 };
 
@@ -16,16 +15,17 @@ void kf_refuse(kf_source *source, long line, const char *format, ...) {
     if (source->stopped) {
         return;
     }
-    char cause[sizeof source->error.text];
+    GString *error = g_string_new(NULL);
+    g_string_printf(error, "line %ld: ", line);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    g_string_append_vprintf(error, format, arguments);
     va_end(arguments);
-    kf_append(&source->error, "line %ld: %s", line, cause);
-    if (!kf_is_utf8(source->text, source->end) && !strstr(cause, "iconv")) {
-        kf_append(&source->error, ". The text is not UTF-8. %s",
-                  kf_how_to_mend_cp949(source->path).text);
+    if (!g_utf8_validate_len(source->text, source->end, NULL) && !strstr(error->str, "iconv")) {
+        g_string_append_printf(error, ". The text is not UTF-8. %s",
+                               kf_how_to_mend_cp949(source->path));
     }
+    source->error = g_string_free_and_steal(error);
     source->stopped = true;
 }
 
@@ -77,9 +77,9 @@ static int raw_byte(kf_source *source, size_t ahead) {
 
 void kf_source_open(kf_source *source, int fd, const char *path, void (*before_read)(void)) {
     *source = (kf_source){.fd = fd, .path = path, .before_read = before_read, .line = 1};
-    source->wide = kf_reallocate(NULL, 2, KF_READ_SIZE);
-    source->raw = kf_allocate(3, KF_READ_SIZE);
-    source->text = kf_reallocate(NULL, 1 + KF_MOST_TEXT + LONGEST_CHARACTER, 1);
+    source->wide = g_malloc_n(2, KF_READ_SIZE);
+    source->raw = g_malloc0_n(3, KF_READ_SIZE);
+    source->text = g_malloc(1 + KF_MOST_TEXT + LONGEST_CHARACTER);
     source->text[0] = '\n';
     source->at = source->end = 1;
     raw_byte(source, KF_MARK_LENGTH - 1);
@@ -100,39 +100,39 @@ void kf_source_close(kf_source *source) {
 }
 
 // For the characters of web pages and word processors. 0 for one that cannot be seen.
-static int32_t plain(int32_t code) {
-    static const int32_t look_alikes[][2] = {{u'“', KF_CURLY_DOUBLE},
-                                             {u'”', KF_CURLY_DOUBLE},
-                                             {u'＂', KF_CURLY_DOUBLE},
-                                             {u'‘', KF_CURLY_SINGLE},
-                                             {u'’', KF_CURLY_SINGLE},
-                                             {u'＇', KF_CURLY_SINGLE},
-                                             {u'〉', '>'},
-                                             {0x232a, '>'},
-                                             {u'→', '>'},
-                                             {u'←', '<'},
-                                             {u'×', 'x'},
-                                             {u'·', '-'},
-                                             {u'＼', '?'},
-                                             {'\r', '\n'},
-                                             {'\n', '\n'},
-                                             {'\t', '\t'},
-                                             {'\f', ' '},
-                                             {'\v', ' '},
-                                             {0x1a, 0}};
+static gunichar plain(gunichar code) {
+    static const gunichar look_alikes[][2] = {{u'“', KF_CURLY_DOUBLE},
+                                              {u'”', KF_CURLY_DOUBLE},
+                                              {u'＂', KF_CURLY_DOUBLE},
+                                              {u'‘', KF_CURLY_SINGLE},
+                                              {u'’', KF_CURLY_SINGLE},
+                                              {u'＇', KF_CURLY_SINGLE},
+                                              {u'〉', '>'},
+                                              {0x232a, '>'},
+                                              {u'→', '>'},
+                                              {u'←', '<'},
+                                              {u'×', 'x'},
+                                              {u'·', '-'},
+                                              {u'＼', '?'},
+                                              {'\r', '\n'},
+                                              {'\n', '\n'},
+                                              {'\t', '\t'},
+                                              {'\f', ' '},
+                                              {'\v', ' '},
+                                              {0x1a, 0}};
     for (int i = 0; i < KF_COUNT(look_alikes); i++) {
         if (code == look_alikes[i][0]) {
             return look_alikes[i][1];
         }
     }
-    switch (utf8proc_category(code)) {
-    case UTF8PROC_CATEGORY_ZS:
-    case UTF8PROC_CATEGORY_ZL:
-    case UTF8PROC_CATEGORY_ZP:
+    switch (g_unichar_type(code)) {
+    case G_UNICODE_SPACE_SEPARATOR:
+    case G_UNICODE_LINE_SEPARATOR:
+    case G_UNICODE_PARAGRAPH_SEPARATOR:
         return ' ';
-    case UTF8PROC_CATEGORY_CF:
+    case G_UNICODE_FORMAT:
         return 0;
-    case UTF8PROC_CATEGORY_CC:
+    case G_UNICODE_CONTROL:
         return '?';
     default:
         if (code >= u'─' && code <= u'╿') { // the lines of a table
@@ -158,16 +158,16 @@ static void see_character(kf_source *source, int first) {
     while (first >= 0xc0 && length < LONGEST_CHARACTER && raw_byte(source, length) >> 6 == 2) {
         length++;
     }
-    uint32_t code = 0;
-    length = (size_t)kf_utf8_character(source->raw + source->raw_at, length, &code);
-    int32_t shown = plain((int32_t)code);
-    if (!length) {
+    gunichar code = g_utf8_get_char_validated(source->raw + source->raw_at, (gssize)length);
+    bool is_valid = g_unichar_validate(code);
+    gunichar shown = is_valid ? plain(code) : 0;
+    length = is_valid ? (size_t)g_unichar_to_utf8(code, NULL) : 1;
+    if (!is_valid) {
         source->text[source->end++] = (char)first;
-        length = 1;
     } else if (first == '\033') {
         length = colour_code_length(source);
     } else if (shown && !(first == '\n' && source->after_return)) {
-        source->end += (size_t)utf8proc_encode_char(shown, (uint8_t *)source->text + source->end);
+        source->end += (size_t)g_unichar_to_utf8(shown, source->text + source->end);
     }
     source->after_return = first == '\r';
     source->raw_at += length;
@@ -206,9 +206,8 @@ int kf_peek_further(kf_source *source, size_t ahead) {
                       "no puzzle ends within 1 MiB (1,048,576 bytes), the limit on one puzzle's "
                       "text");
         } else if (byte == '\0') {
-            kf_refuse(
-                source, line_at(source, source->end), "a NUL byte; expected text. %s",
-                kf_how_to_mend_utf16(source->path, source->line == 1 && source->end == 1).text);
+            kf_refuse(source, line_at(source, source->end), "a NUL byte; expected text. %s",
+                      kf_how_to_mend_utf16(source->path, source->line == 1 && source->end == 1));
         } else if (byte >= ' ' && byte <= '~') {
             see_ascii(source);
         } else {

@@ -21,10 +21,10 @@ typedef struct {
     const char *path; // NULL for standard input
     void (*before_read)(void);
     bool ended, stopped;
-    kf_text error;
+    char *error; // NULL, or the refusal, which the caller frees
 
-    kf_utf16 *converter; // NULL unless the input is UTF-16
-    char *wide;          // what it has yet to convert
+    GIConv converter; // NULL unless the input is UTF-16
+    char *wide;       // what it has yet to convert
     size_t wide_length;
 
     char *raw; // UTF-8 as it came, from `raw_at` to `raw_end`, with 64 bytes or more to spare

@@ -157,9 +157,9 @@ kf_span kf_trimmed(kf_span span, const char *set) {
 }
 
 kf_span kf_first_character(kf_span text) {
-    uint32_t code = 0;
-    int length = kf_utf8_character(text.text, text.length, &code);
-    return (kf_span){text.text, length ? (size_t)length : 1};
+    gunichar code = g_utf8_get_char_validated(text.text, (gssize)text.length);
+    return (kf_span){text.text,
+                     g_unichar_validate(code) ? (size_t)g_unichar_to_utf8(code, NULL) : 1};
 }
 
 kf_quotation kf_quotation_of(kf_span span) {
@@ -175,8 +175,8 @@ kf_quotation kf_quotation_of(kf_span span) {
         length += character.length;
         span = kf_after(span, character.length);
     }
+    g_autofree char *valid = g_utf8_make_valid(shown, -1);
     kf_quotation quoted;
-    snprintf(quoted.text, sizeof quoted.text, "\"%s%s\"", kf_as_utf8(shown).text,
-             span.length ? "…" : "");
+    snprintf(quoted.text, sizeof quoted.text, "\"%s%s\"", valid, span.length ? "…" : "");
     return quoted;
 }

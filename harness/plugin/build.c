@@ -33,7 +33,7 @@ static bool same_text(const char *a, const char *b) {
 }
 
 static bool same_build(const kf_build *a, const kf_build *b) {
-    bool same = same_text(a->source.text, b->source.text) && same_text(a->commit, b->commit) &&
+    bool same = same_text(a->source, b->source) && same_text(a->commit, b->commit) &&
                 same_text(a->wanted, b->wanted) && a->flags.count == b->flags.count;
     for (int i = 0; same && i < a->flags.count; i++) {
         same = same_text(a->flags.words[i], b->flags.words[i]);
@@ -59,14 +59,14 @@ int kf_builds_add(kf_builds *builds, const kf_build *build) {
 // Its word, but a file goes by its name alone unless another file of the list has that name too.
 static kf_text label_among(const kf_build *build, const kf_builds *builds) {
     if (!build->by_path) {
-        return build->word;
+        return kf_format("%s", build->word);
     }
     bool has_namesake = false;
     for (const kf_build *other = builds->items; other < builds->items + builds->count; other++) {
-        has_namesake |= same_text(other->name, build->name) &&
-                        !same_text(other->source.text, build->source.text);
+        has_namesake |=
+            same_text(other->name, build->name) && !same_text(other->source, build->source);
     }
-    kf_text label = has_namesake ? kf_short_path(build->source.text) : kf_format("%s", build->name);
+    kf_text label = kf_format("%s", has_namesake ? kf_short_path(build->source) : build->name);
     if (build->revision) {
         kf_append(&label, "@%s", build->revision);
     }
@@ -89,7 +89,7 @@ void kf_label_builds(kf_builds *builds) {
     }
 }
 
-kf_text kf_build_flags(const kf_build *build) {
+const char *kf_build_flags(const kf_build *build) {
     const char *isa = build->isa.flags;
     kf_text flags = {0};
     if (kf_is_source(build->language)) {
@@ -98,5 +98,5 @@ kf_text kf_build_flags(const kf_build *build) {
     for (int i = 0; i < build->flags.count; i++) {
         kf_append(&flags, "%s%s", flags.text[0] ? " " : "", build->flags.words[i]);
     }
-    return flags;
+    return g_intern_string(flags.text);
 }

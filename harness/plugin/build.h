@@ -29,19 +29,19 @@ typedef struct {
     char name[128];  // it defines kf_NAME
     char label[512]; // for output: its word, with a path cut down to the name
     char description[200];
-    kf_text word;   // selects this build in a command
-    kf_text source; // its path in the work tree, whatever the revision
+    const char *word;   // selects this build in a command
+    const char *source; // its path in the work tree, whatever the revision
     kf_language_kind language;
     kf_isa isa;
-    bool by_path;    // and not by a name in impl/, or one of keyfit's own
-    bool is_floor;   // the read floor, which has no right answer
-    char commit[65]; // of its revision; empty for the work tree
-    long depth;      // how many commits lead up to that one: more than to any of its ancestors
-    kf_text tree;    // that commit's files, in the cache
-    kf_text top;     // the folder that `tree` stands for
-    char *revision;  // as given, or NULL
-    char *wanted;    // the compiler as given, or NULL
-    kf_argv flags;   // the user's
+    bool by_path;     // and not by a name in impl/, or one of keyfit's own
+    bool is_floor;    // the read floor, which has no right answer
+    char commit[65];  // of its revision; empty for the work tree
+    long depth;       // how many commits lead up to that one: more than to any of its ancestors
+    const char *tree; // that commit's files, in the cache
+    const char *top;  // the folder that `tree` stands for
+    char *revision;   // as given, or NULL
+    char *wanted;     // the compiler as given, or NULL
+    kf_argv flags;    // the user's
 
     // Set by kf_make_plugins.
     kf_compiler compiler;
@@ -71,6 +71,6 @@ bool kf_any_blamed(const kf_builds *builds);
 void kf_label_builds(kf_builds *builds);
 
 // The flags that decide its speed: keyfit's own, its instruction set's, then the user's.
-kf_text kf_build_flags(const kf_build *build);
+const char *kf_build_flags(const kf_build *build);
 
 #endif

@@ -6,8 +6,8 @@
 #include "plugin/cache.h"
 
 #include "base/array.h"
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/places.h"
 
 #include <errno.h>
@@ -63,13 +63,13 @@ char *kf_digest_of_files(const kf_argv *paths) {
 // Runs the step's command with more arguments. `said` gets what it printed, to be freed.
 static bool run_with(const kf_step *step, const char *flag, const char *operand, char **said) {
     g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, step->compiler->path.text);
+    kf_argv_add(&argv, step->compiler->path);
     kf_argv_extend(&argv, &step->arguments);
     kf_argv_add(&argv, flag);
     if (operand) {
         kf_argv_add(&argv, operand);
     }
-    return kf_run_capturing(&argv, said) == 0;
+    return kf_run_capturing(argv.words, said) == 0;
 }
 
 // The command line, and all that changes what it means: the compiler, its environment and the CPU.
@@ -79,11 +79,11 @@ static GChecksum *digest_of_command(const kf_step *step) {
         "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
     const kf_compiler *compiler = step->compiler;
     struct stat program = {0};
-    stat(compiler->path.text, &program);
+    stat(compiler->path, &program);
     const int64_t status[] = {program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec};
     GChecksum *digest = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(digest, (const guchar *)status, sizeof status);
-    add_text(digest, compiler->path.text);
+    add_text(digest, compiler->path);
     add_text(digest, compiler->version);
     add_text(digest, compiler->report);
     add_text(digest, step->name);
@@ -207,7 +207,7 @@ static bool read_stamp(const char *stamp, kf_text *made, char **messages) {
 
 static void write_stamp(const char *stamp, const char *made, const char *messages) {
     g_autofree char *text = g_strconcat(kf_base_name(made), "\n", messages, NULL);
-    if (!kf_write_file(stamp, text, strlen(text))) {
+    if (!kf_old_write_file(stamp, text, strlen(text))) {
         die_writing(stamp);
     }
 }
@@ -259,7 +259,7 @@ static bool recall_or_make(const kf_step *step, kf_text *made, char **messages) 
 }
 
 void kf_begin_steps(void) {
-    own_stamps = kf_scratch_folder();
+    own_stamps = kf_format("%s", kf_scratch_folder());
 }
 
 // Builds share callees, so one waits for the other instead of doing its work again.
@@ -300,7 +300,7 @@ kf_text kf_cache_files(const kf_argv *paths) {
         if (!bytes) {
             kf_die("cannot read %s: %s", path, strerror(errno));
         }
-        if (!kf_write_file(copy.text, bytes, length)) {
+        if (!kf_old_write_file(copy.text, bytes, length)) {
             die_writing(copy.text);
         }
     }

@@ -11,20 +11,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-kf_text kf_impl_folder(void) {
+const char *kf_impl_folder(void) {
     const char *folder = getenv("KEYFIT_IMPL_DIR");
-    return folder && *folder ? kf_format("%s", folder) : kf_source_path("impl");
+    return folder && *folder ? folder : kf_source_path("impl");
 }
 
-bool kf_find_source(const char *folder, const char *name, kf_text *path) {
+const char *kf_find_source(const char *folder, const char *name) {
     static const char *const endings[] = {"c", "cpp", "cc", "cxx", "c++", "C"};
     for (int i = 0; i < KF_COUNT(endings); i++) {
-        *path = kf_format("%s/%s.%s", folder, name, endings[i]);
-        if (kf_is_file(path->text)) {
-            return true;
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, endings[i]);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            return g_intern_string(path);
         }
     }
-    return false;
+    return NULL;
 }
 
 // The first line of the first comment that starts a line.
@@ -66,13 +66,13 @@ static kf_text resolved(const char *path) {
 
 static void take_file(kf_build *build, const char *path) {
     const char *file = kf_base_name(path);
-    build->source = resolved(path);
+    build->source = g_intern_string(resolved(path).text);
     build->language = kf_language_of(file);
     bool is_source = kf_is_source(build->language);
     const char *end = is_source ? strrchr(file, '.') : strchr(file, '.');
     snprintf(build->name, sizeof build->name, "%.*s", (int)(end - file), file);
     size_t length = 0;
-    char *bytes = kf_read_file(kf_in_revision(build, build->source.text).text, &length);
+    char *bytes = kf_read_file(kf_in_revision(build, build->source), &length);
     if (!bytes) {
         kf_die("cannot read %s%s%s: %s", path, build->revision ? " at " : "",
                build->revision ? build->revision : "", strerror(errno));
@@ -108,17 +108,18 @@ kf_builds kf_builds_in(const char *folder) {
         kf_text first;
         if (kf_is_source(kf_language_of(path->text))) {
             take_file(&build, path->text);
-            build.word = kf_format("%s", build.name);
-            if (kf_find_source(folder, build.name, &first) && strcmp(first.text, path->text) != 0) {
+            build.word = g_intern_string(build.name);
+            if (kf_old_found(kf_find_source(folder, build.name), &first) &&
+                strcmp(first.text, path->text) != 0) {
                 kf_note("%s is left out, since %s has that name: give it by its path",
-                        kf_short_path(path->text).text, kf_base_name(first.text));
+                        kf_short_path(path->text), kf_base_name(first.text));
             } else {
                 kf_builds_add(&builds, &build);
             }
         } else if (!is_header_or_note(path->text)) {
             kf_note("%s is left out: only C and C++ files are picked up. An object file, archive "
                     "or shared object is given by its path",
-                    kf_short_path(path->text).text);
+                    kf_short_path(path->text));
         }
     }
     free(paths);
@@ -154,24 +155,27 @@ void kf_look_up(kf_build *build, const char *source) {
     kf_text path = kf_format("%s", source);
     build->by_path = kf_language_of(source) != KF_NO_LANGUAGE;
     bool found = build->by_path;
-    kf_text folder = kf_impl_folder();
+    const char *folder = kf_impl_folder();
     for (int i = 0; i < KF_COUNT(own); i++) {
-        if (strcmp(source, own[i][0]) == 0 && !kf_find_source(folder.text, source, &path)) {
-            path = kf_source_path(own[i][1]);
+        if (strcmp(source, own[i][0]) == 0 &&
+            !kf_old_found(kf_find_source(folder, source), &path)) {
+            path = kf_format("%s", kf_source_path(own[i][1]));
             build->is_floor = strcmp(source, "read_floor") == 0;
             found = true;
         }
     }
-    folder = kf_folder_of(resolved(found ? path.text : kf_format("%s/x", folder.text).text).text);
+    folder = g_intern_string(
+        kf_folder_of(resolved(found ? path.text : kf_format("%s/x", folder).text).text).text);
     if (build->revision) {
-        kf_check_out(build, folder.text);
+        kf_check_out(build, folder);
     }
     if (!found) {
-        kf_text listed = kf_in_revision(build, folder.text);
-        if (!*source || strchr(source, '/') || !kf_find_source(listed.text, source, &path)) {
-            die_unknown(build, listed.text, source);
+        const char *listed = kf_in_revision(build, folder);
+        if (!*source || strchr(source, '/') ||
+            !kf_old_found(kf_find_source(listed, source), &path)) {
+            die_unknown(build, listed, source);
         }
-        path = kf_format("%s/%s", folder.text, kf_base_name(path.text));
+        path = kf_format("%s/%s", folder, kf_base_name(path.text));
     }
     take_file(build, path.text);
 }

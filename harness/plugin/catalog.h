@@ -5,10 +5,10 @@
 #include "plugin/build.h"
 
 // impl/, or $KEYFIT_IMPL_DIR if that is set.
-kf_text kf_impl_folder(void);
+const char *kf_impl_folder(void);
 
-// The C or C++ file of that name in the folder. False if there is none.
-bool kf_find_source(const char *folder, const char *name, kf_text *path);
+// The C or C++ file of that name in the folder. It is interned; NULL if there is none.
+const char *kf_find_source(const char *folder, const char *name);
 
 // Every source file directly in the folder, whether or not this CPU runs it.
 kf_builds kf_builds_in(const char *folder);

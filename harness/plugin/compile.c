@@ -1,8 +1,8 @@
 #include "plugin/compile.h"
 
 #include "base/array.h"
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/cache.h"
 #include "plugin/places.h"
 #include "plugin/revision.h"
@@ -31,9 +31,9 @@ static kf_text flag_for(const kf_build *build, const char *flag) {
                                              "-include", "--include=", "-imacros"};
     for (int i = 0; i < KF_COUNT(path_flags); i++) {
         if (g_str_has_prefix(flag, path_flags[i])) {
-            kf_text path = kf_path_for(build, flag + strlen(path_flags[i]));
-            path = kf_exists(path.text) ? kf_absolute_path(path.text) : path;
-            return kf_format("%s%s", path_flags[i], path.text);
+            const char *path = kf_path_for(build, flag + strlen(path_flags[i]));
+            path = kf_exists(path) ? g_intern_string(kf_absolute_path(path).text) : path;
+            return kf_format("%s%s", path_flags[i], path);
         }
     }
     return kf_format("%s", flag);
@@ -76,7 +76,7 @@ static void point_variables_at_revision(const kf_build *build) {
         g_autoptr(GString) moved = g_string_new("");
         for (char **folder = folders; *folder; folder++) {
             g_string_append_printf(moved, "%s%s", folder == folders ? "" : ":",
-                                   kf_path_for(build, **folder ? *folder : ".").text);
+                                   kf_path_for(build, **folder ? *folder : "."));
         }
         setenv(variables[i], moved->str, 1);
     }
@@ -123,13 +123,13 @@ bool kf_compile(const kf_target *target, kf_unit unit, kf_text *object) {
     kf_argv_split(argv, "-Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
     // gcc would have all the plug-ins of a process share the statics of inline functions.
     kf_argv_add(argv, build->compiler.is_clang ? "-Qunused-arguments" : "-fno-gnu-unique");
-    kf_add_flavour_flags(argv, &build->compiler, target->flavour, true);
+    kf_argv_split(argv, kf_flags_of_compiler(&build->compiler, target->flavour, true));
     kf_argv_split(argv, isa.flags);
     kf_argv_split(argv, *unit.name ? kf_format("-DKF_ENTRY=kf_%s", unit.name).text : "");
     if (kf_pads_in_the_source(target)) {
         add_padding_macro(argv, target->layout);
         kf_argv_add(argv, "-include");
-        kf_argv_add(argv, kf_source_path(PADDING).text);
+        kf_argv_add(argv, kf_source_path(PADDING));
     }
     add_users_flags(argv, target, unit);
     // A -march that is too low for a callee would only stop it building.
@@ -149,7 +149,7 @@ bool kf_compile(const kf_target *target, kf_unit unit, kf_text *object) {
     }
     if (!compiled && unit.is_callee) {
         kf_note("%s calls %s, which is built with the same compiler and flags", build->label,
-                kf_short_path(unit.source).text);
+                kf_short_path(unit.source));
     }
     return compiled;
 }
@@ -158,7 +158,7 @@ bool kf_compile_padding(const kf_target *target, kf_text *object) {
     kf_step step = {&target->build->compiler, .name = "padding.o"};
     add_padding_macro(&step.arguments, target->layout);
     kf_argv_split(&step.arguments, "-x c -c");
-    kf_argv_add(&step.arguments, kf_source_path(PADDING).text);
+    kf_argv_add(&step.arguments, kf_source_path(PADDING));
     g_autofree char *messages = NULL;
     bool compiled = kf_run_cached(step, object, &messages);
     fputs(messages, stderr);

@@ -1,7 +1,7 @@
 #include "plugin/compiled.h"
 
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/cache.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
@@ -55,9 +55,9 @@ static void ask_the_loader(const void *plugin) {
 // What `ldd -r` would say of the program with that plug-in, to be freed. No code of theirs is run.
 static char *loader_report(const char *program, const char *plugin) {
     g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, kf_worker_path(program).text);
+    kf_argv_add(&argv, kf_worker_path(program));
     int output = kf_memory_file();
-    kf_wait(kf_spawn(&(kf_launch){&argv, output, .prepare = ask_the_loader, .context = plugin}));
+    kf_run(&(kf_launch){argv.words, output, .prepare = ask_the_loader, .context = plugin});
     char *report = kf_memory_file_text(output);
     close(output);
     return report;

@@ -1,8 +1,8 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "impl/dispatch/cpu.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
@@ -33,18 +33,18 @@ const char *kf_flavour_flags(kf_flavour flavour) {
     return flavours[flavour].flags;
 }
 
-void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour flavour,
-                          bool for_fuzzer) {
-    kf_argv_split(argv, flavours[flavour].flags);
+const char *kf_flags_of_compiler(const kf_compiler *compiler, kf_flavour flavour, bool for_fuzzer) {
+    g_autoptr(GString) flags = g_string_new(flavours[flavour].flags);
     if (flavour == KF_SANITISED && compiler->major >= (compiler->is_clang ? 8 : 12)) {
-        kf_argv_add(argv, "-ftrivial-auto-var-init=pattern");
+        g_string_append(flags, " -ftrivial-auto-var-init=pattern");
     }
     if (flavour == KF_SANITISED && for_fuzzer) {
         // Each edit waits for this compilation, and these two take a fifth off it.
-        kf_argv_split(argv, "-g1 -fno-unroll-loops");
+        g_string_append(flags, " -g1 -fno-unroll-loops");
         // The worker has clang's run-time, whose check of virtual calls differs from gcc's.
-        kf_argv_add(argv, compiler->is_clang ? COUNTERS : "-fno-sanitize=vptr");
+        g_string_append(flags, compiler->is_clang ? " " COUNTERS : " -fno-sanitize=vptr");
     }
+    return g_intern_string(flags->str);
 }
 
 kf_language_kind kf_language_of(const char *path) {
@@ -104,7 +104,7 @@ static bool list_macros(const char *compiler, kf_argv flags, char **said) {
     kf_argv_extend(&argv, &flags);
     kf_argv_split(&argv, "-dM -E /dev/null");
     kf_argv_free(&flags);
-    return kf_run_capturing(&argv, said) == 0;
+    return kf_run_capturing(argv.words, said) == 0;
 }
 
 // To be freed; NULL if the compiler fails.
@@ -130,7 +130,7 @@ static void identify(kf_compiler *compiler) {
     static const char *const parts[2][3] = {
         {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
         {"__clang_major__", "__clang_minor__", "__clang_patchlevel__"}};
-    g_autofree char *macros = macros_with(compiler->path.text, "-v -x c");
+    g_autofree char *macros = macros_with(compiler->path, "-v -x c");
     compiler->is_clang = value_of(macros, "__clang__") > 0;
     const char *const *part = parts[compiler->is_clang];
     compiler->major = value_of(macros, part[0]);
@@ -148,12 +148,12 @@ bool kf_find_compiler(const char *name, kf_compiler *compiler) {
     static kf_compiler latest; // a long list of builds names one compiler again and again
     bool is_gcc = strcmp(name, "gcc") == 0 || strcmp(name, "g++") == 0;
     kf_text path;
-    if (!kf_find_program(name, &path) && !(is_gcc && kf_fetch("gcc", name, &path))) {
+    if (!kf_find_program(name, &path) && !(is_gcc && kf_old_found(kf_fetch("gcc", name), &path))) {
         return false;
     }
     path = kf_absolute_path(path.text);
-    if (strcmp(latest.path.text, path.text) != 0) {
-        latest = (kf_compiler){.path = path};
+    if (g_strcmp0(latest.path, path.text) != 0) {
+        latest = (kf_compiler){.path = g_intern_string(path.text)};
         identify(&latest);
     }
     *compiler = latest;
@@ -199,12 +199,12 @@ static void refuse_what_the_cpu_lacks(const char *asked, const char *native, con
 static void refuse_unused_flags(const kf_compiler *compiler, const kf_argv *flags,
                                 kf_language_kind language) {
     kf_argv argv = {0};
-    kf_argv_add(&argv, compiler->path.text);
+    kf_argv_add(&argv, compiler->path);
     kf_argv_extend(&argv, flags);
     kf_argv_split(&argv, language == KF_CXX ? "-x c++" : "-x c");
     kf_argv_split(&argv, "-### -Wunused-command-line-argument -shared /dev/null");
     char *messages = NULL;
-    kf_run_capturing(&argv, &messages);
+    kf_run_capturing(argv.words, &messages);
     const char *unused = strstr(messages, "argument unused during compilation: ");
     if (unused) {
         unused = strchr(unused, '\'');
@@ -228,7 +228,7 @@ void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language
         kf_append(&listed, " %s", flags->words[i]);
     }
     g_autofree char *said = NULL;
-    if (!list_macros(compiler->path.text, argv, &said)) {
+    if (!list_macros(compiler->path, argv, &said)) {
         kf_die("%s does not accept the flags%s\n%s", compiler->version, listed.text,
                g_strchomp(g_strndup(said, strcspn(said, "#"))));
     }
@@ -236,7 +236,7 @@ void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language
         refuse_unused_flags(compiler, flags, language);
     }
     if (strstr(listed.text, " -m")) {
-        g_autofree char *native = macros_with(compiler->path.text, "-x c -march=native");
+        g_autofree char *native = macros_with(compiler->path, "-x c -march=native");
         refuse_what_the_cpu_lacks(said, native, listed.text);
     }
 }

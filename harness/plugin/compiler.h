@@ -2,7 +2,7 @@
 #ifndef KF_COMPILER_H
 #define KF_COMPILER_H
 
-#include "base/process.h"
+#include "base/spawn.h"
 
 // A build comes in two flavours: for timing, and with sanitizers.
 typedef enum { KF_TIMED, KF_SANITISED, KF_FLAVOURS } kf_flavour;
@@ -17,7 +17,7 @@ static inline bool kf_is_source(kf_language_kind language) {
 }
 
 typedef struct {
-    kf_text path;
+    const char *path;
     char version[48]; // "clang 22.1.6"
     char report[200]; // its own words for that, which also tell one release of it from the next
     bool is_clang;
@@ -39,8 +39,7 @@ const char *kf_flavour_flags(kf_flavour flavour);
 
 // Those, and the ones that only some compilers know. A program has no use for the counters that
 // libFuzzer follows, so they come only with `for_fuzzer`.
-void kf_add_flavour_flags(kf_argv *argv, const kf_compiler *compiler, kf_flavour flavour,
-                          bool for_fuzzer);
+const char *kf_flags_of_compiler(const kf_compiler *compiler, kf_flavour flavour, bool for_fuzzer);
 
 typedef struct {
     const char *suffix, *title, *flags;

@@ -19,7 +19,7 @@ void kf_counting_flags(const kf_build *build, kf_argv *compiling, kf_argv *linki
     kf_text probe;
     if (!compiler->is_clang || compiler->major < FIRST_WITH_BRANCHES ||
         !run_quietly((kf_step){compiler, .name = "profile.o"}, "-fPIC -c",
-                     kf_source_path("harness/plugin/linked/profile.c").text, &object) ||
+                     kf_source_path("harness/plugin/linked/profile.c"), &object) ||
         !run_quietly((kf_step){compiler, .name = "profile.so"},
                      "-shared -Wl,-z,defs -fprofile-instr-generate", object.text, &probe)) {
         return;
@@ -27,7 +27,7 @@ void kf_counting_flags(const kf_build *build, kf_argv *compiling, kf_argv *linki
     kf_argv_split(compiling, "-fprofile-instr-generate -fcoverage-mapping");
     kf_argv_add(
         compiling,
-        kf_format("-fcoverage-prefix-map=%s=" KF_RECORDED_ROOT "/", kf_source_path("").text).text);
+        kf_format("-fcoverage-prefix-map=%s=" KF_RECORDED_ROOT "/", kf_source_path("")).text);
     kf_argv_add(linking, "-fprofile-instr-generate");
     kf_argv_add(linking, object.text);
 }

@@ -1,7 +1,7 @@
 #include "plugin/cpu_name.h"
 
 #include "base/files.h"
-#include "base/process.h"
+#include "base/spawn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static char *output_of_lscpu(const char *root) {
     kf_argv_split(&argv, "env LC_ALL=C lscpu --sysroot");
     kf_argv_add(&argv, root);
     char *output = NULL;
-    kf_run_capturing(&argv, &output);
+    kf_run_capturing(argv.words, &output);
     kf_argv_free(&argv);
     return output;
 }
@@ -58,7 +58,7 @@ static kf_text arm_name(const char *root, const char *cpuinfo) {
     return name;
 }
 
-kf_text kf_cpu_name(const char *root) {
+const char *kf_cpu_name(const char *root) {
     char *cpuinfo = kf_read_file(kf_format("%s/proc/cpuinfo", root).text, NULL);
     kf_text name = field_of(cpuinfo, "\nmodel name");
     if (field_of(cpuinfo, "\nCPU implementer").text[0]) {
@@ -71,5 +71,5 @@ kf_text kf_cpu_name(const char *root) {
         name = architecture();
     }
     free(cpuinfo);
-    return name;
+    return g_intern_string(name.text);
 }

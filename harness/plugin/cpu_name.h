@@ -5,6 +5,6 @@
 #include "base/text.h"
 
 // `root` is the folder that holds proc/ and sys/: "/" for this machine.
-kf_text kf_cpu_name(const char *root);
+const char *kf_cpu_name(const char *root);
 
 #endif

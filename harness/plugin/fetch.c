@@ -1,10 +1,10 @@
 #include "plugin/fetch.h"
 
-#include "base/process.h"
+#include "base/spawn.h"
 #include "plugin/places.h"
 
 #include <stdlib.h>
-#include <string.h>
+
 #include <unistd.h>
 
 bool kf_run_would_fetch(void) {
@@ -20,26 +20,19 @@ bool kf_may_fetch(void) {
     return through_run && *through_run && kf_run_would_fetch();
 }
 
-bool kf_fetch(const char *environment, const char *program, kf_text *path) {
+const char *kf_fetch(const char *environment, const char *program) {
     if (!kf_may_fetch()) {
-        return false;
+        return NULL;
     }
-    kf_argv argv = {0};
-    kf_argv_add(&argv, kf_source_path("harness/scripts/fetch-env").text);
-    kf_argv_add(&argv, environment);
-    int progress = dup(STDERR_FILENO);
     int output = kf_memory_file();
-    kf_launch launch = {&argv, .output = output};
-    if (progress >= 0) {
-        launch.files[launch.file_count++] = (kf_passed_file){progress, STDERR_FILENO};
-    }
+    int progress = dup(STDERR_FILENO);
     kf_progress_clear();
-    bool installed = kf_wait(kf_spawn(&launch)) == 0;
-    kf_argv_free(&argv);
-    char *folder = kf_memory_file_text(output);
-    kf_text candidate = kf_format("%.*s/%s", (int)strcspn(folder, "\n"), folder, program);
-    free(folder);
+    int status =
+        kf_run(&(kf_launch){KF_WORDS(kf_source_path("harness/scripts/fetch-env"), environment),
+                            output, .files = {{progress, STDERR_FILENO}}, .file_count = 1});
+    g_autofree char *folder = kf_memory_file_text(output);
     close(output);
     close(progress);
-    return installed && kf_find_program(candidate.text, path);
+    const char *path = kf_intern("%s/%s", g_strchomp(folder), program);
+    return status == 0 && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) ? path : NULL;
 }

@@ -8,7 +8,8 @@
 bool kf_run_would_fetch(void);
 bool kf_may_fetch(void);
 
-// Finds the program in one of pixi.toml's environments, which is fetched if need be.
-bool kf_fetch(const char *environment, const char *program, kf_text *path);
+// Finds the program in one of pixi.toml's environments, which is fetched if need be. Its path is
+// interned; NULL if it cannot be had.
+const char *kf_fetch(const char *environment, const char *program);
 
 #endif

@@ -1,7 +1,7 @@
 #include "plugin/link.h"
 
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/cache.h"
 #include "plugin/catalog.h"
 #include "plugin/compile.h"
@@ -31,7 +31,7 @@ typedef struct {
 } linking;
 
 static kf_text own_path(const kf_build *build, const char *relative) {
-    return kf_path_for(build, kf_source_path(relative).text);
+    return kf_format("%s", kf_path_for(build, kf_source_path(relative)));
 }
 
 // A revision of keyfit itself has files of its own, wherever they lay then.
@@ -53,7 +53,7 @@ static kf_target target_of(const kf_build *build, kf_flavour flavour) {
 // GNU ld needs a plug-in to read clang's bitcode, which conda-forge's lacks.
 static void use_lld(kf_argv *argv) {
     kf_text lld;
-    if (kf_fetch("lld", "ld.lld", &lld) || kf_find_program("ld.lld", &lld)) {
+    if (kf_old_found(kf_fetch("lld", "ld.lld"), &lld) || kf_find_program("ld.lld", &lld)) {
         kf_argv_add(argv, "-fuse-ld=lld");
         kf_argv_add(argv, kf_format("--ld-path=%s", lld.text).text);
     }
@@ -66,7 +66,7 @@ static void add_cxx_library(kf_argv *argv, const linking *l) {
     if (l->has_own_new) {
         kf_argv_split(argv,
                       "-Wl,-Bstatic -lstdc++ -Wl,-Bdynamic -Xlinker --version-script -Xlinker");
-        kf_argv_add(argv, kf_source_path("harness/plugin/linked/exports.map").text);
+        kf_argv_add(argv, kf_source_path("harness/plugin/linked/exports.map"));
     } else if (l->has_cxx) {
         kf_argv_add(argv, "-lstdc++");
     } else if (l->target.build->language == KF_OBJECT) {
@@ -127,10 +127,11 @@ static bool add_source(linking *l, const char *source, const char *name, const c
 // A name in impl/ wins over a sibling of the caller.
 static bool find_callee(const linking *l, const char *name, kf_text *source) {
     const kf_build *build = l->target.build;
-    return kf_find_source(l->target.impl.text, name, source) ||
-           kf_find_source(kf_path_for(build, kf_impl_folder().text).text, name, source) ||
-           kf_find_source(kf_in_revision(build, kf_folder_of(build->source.text).text).text, name,
-                          source);
+    return kf_old_found(kf_find_source(l->target.impl.text, name), source) ||
+           kf_old_found(kf_find_source(kf_path_for(build, kf_impl_folder()), name), source) ||
+           kf_old_found(
+               kf_find_source(kf_in_revision(build, kf_folder_of(build->source).text), name),
+               source);
 }
 
 static bool is_of_opens(const char *symbol) {
@@ -168,7 +169,7 @@ static bool add_opens(linking *l) {
     for (int i = 0; has_macros(l->target.build) && i < l->entries.count; i++) {
         const char *entry = l->entries.words[i];
         kf_text shipped;
-        if (kf_find_source(l->target.impl.text, entry + strlen("kf_"), &shipped)) {
+        if (kf_old_found(kf_find_source(l->target.impl.text, entry + strlen("kf_")), &shipped)) {
             kf_argv_add(&l->renamings, kf_format("-D%s=%s" FOR_OPENS, entry, entry).text);
         }
     }
@@ -197,8 +198,8 @@ static bool defines_entry(const kf_build *build, const char *plugin) {
     bool found = kf_argv_has(&exported, kf_format("kf_%s", build->name).text);
     if (!found) {
         kf_note("%s must define: %sbool kf_%s(const kf_grid *key, const kf_grid *lock)",
-                kf_short_path(build->source.text).text,
-                build->language == KF_CXX ? "extern \"C\" " : "", build->name);
+                kf_short_path(build->source), build->language == KF_CXX ? "extern \"C\" " : "",
+                build->name);
     }
     return found;
 }
@@ -252,26 +253,26 @@ static bool link_layouts(const kf_build *build, kf_flavour flavour, const char *
 
 // A plug-in of keyfit's own making is fixed already.
 static kf_text fixed_shared_object(const char *path) {
-    bool is_ours = kf_is_cached(path) || kf_starts_with(path, kf_worker_path("").text);
+    bool is_ours = kf_is_cached(path) || kf_starts_with(path, kf_worker_path(""));
     return is_ours ? kf_format("%s", path) : kf_fix_shared_object(path);
 }
 
 bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *plugins) {
     if (!g_regex_match_simple("^\\w+\\z", build->name, G_REGEX_RAW, 0)) {
         kf_note("%s: NAME.c defines kf_NAME, so its name may hold only letters, digits and _",
-                kf_short_path(build->source.text).text);
+                kf_short_path(build->source));
         return false;
     }
-    kf_text source = kf_in_revision(build, build->source.text);
+    const char *source = kf_in_revision(build, build->source);
     bool built = false;
     if (build->language == KF_SHARED_OBJECT) {
-        plugins[0] = fixed_shared_object(source.text);
+        plugins[0] = fixed_shared_object(source);
         for (int layout = 1; layout < layouts; layout++) {
             plugins[layout] = plugins[0];
         }
         built = defines_entry(build, plugins[0].text);
     } else {
-        built = link_layouts(build, flavour, source.text, layouts, plugins);
+        built = link_layouts(build, flavour, source, layouts, plugins);
     }
     return built && (flavour != KF_TIMED || kf_can_load(build, plugins[0].text));
 }

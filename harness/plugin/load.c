@@ -1,7 +1,5 @@
 #include "plugin/load.h"
 
-#include "base/files.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -48,13 +46,11 @@ void *kf_symbol_in(const char *plugin, const char *symbol) {
     return handle ? dlsym(handle, symbol) : NULL;
 }
 
-kf_check_fn *kf_open_plugin(const char *plugin, const char *entry, kf_text *error) {
+kf_check_fn *kf_open_plugin(const char *plugin, const char *entry) {
     union {
         void *object;
         kf_check_fn *function;
     } check = {kf_symbol_in(plugin, entry)};
-    if (!check.function) {
-        *error = kf_format("cannot be loaded: %.3000s", dlerror());
-    }
+
     return check.function;
 }

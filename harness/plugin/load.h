@@ -3,7 +3,7 @@
 #ifndef KF_LOAD_H
 #define KF_LOAD_H
 
-#include "base/text.h"
+#include "base/console.h"
 #include "puzzle/grid.h"
 
 // Has the program that this process becomes next load the plug-in as it starts.
@@ -21,7 +21,7 @@ bool kf_forget_preloads(char **environment);
 // The address of a symbol of that plug-in, or NULL. It is loaded now if it was not preloaded.
 void *kf_symbol_in(const char *plugin, const char *symbol);
 
-// The same for its check. NULL, with `error` set, if it cannot be had.
-kf_check_fn *kf_open_plugin(const char *plugin, const char *entry, kf_text *error);
+// The same for its check. If that is NULL, dlerror says why.
+kf_check_fn *kf_open_plugin(const char *plugin, const char *entry);
 
 #endif

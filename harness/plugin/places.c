@@ -3,41 +3,40 @@
 #include "base/files.h"
 #include "base/scratch.h"
 
-#include <errno.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct {
-    kf_text prefix, source, compiler, cxx_compiler;
+    const char *prefix, *source, *compiler, *cxx_compiler;
     bool in_checkout;
 } places;
 
 static const places *found(void) {
     static places where;
-    if (where.prefix.text[0]) {
+    if (where.prefix) {
         return &where;
     }
-    kf_text self = {0};
-    if (readlink("/proc/self/exe", self.text, sizeof self.text - 1) < 0) {
-        kf_die("cannot find the running program: /proc/self/exe: %s", strerror(errno));
+    g_autoptr(GError) error = NULL;
+    g_autofree char *self = g_file_read_link("/proc/self/exe", &error);
+    if (!self) {
+        kf_die("cannot find the running program: /proc/self/exe: %s", kf_cause(error));
     }
-    where.prefix = kf_folder_of(kf_folder_of(self.text).text);
-    // Only a build folder has this file. Its lines are the checkout and its two compilers.
-    char *marker = kf_read_file(kf_format("%s/checkout.txt", where.prefix.text).text, NULL);
-    char *rest = marker;
-    const char *source = strsep(&rest, "\n");
-    const char *compiler = strsep(&rest, "\n");
-    where.in_checkout = rest && kf_exists(kf_format("%s/CMakeCache.txt", where.prefix.text).text);
+    where.prefix = g_canonicalize_filename("../..", self);
+    // Only a build folder has these files. The marker's lines are the checkout and its compilers.
+    g_autofree char *cmakes = g_build_filename(where.prefix, "CMakeCache.txt", NULL);
+    g_autofree char *marker = g_build_filename(where.prefix, "checkout.txt", NULL);
+    char *lines = NULL;
+    where.in_checkout =
+        g_file_test(cmakes, G_FILE_TEST_EXISTS) && g_file_get_contents(marker, &lines, NULL, NULL);
     if (where.in_checkout) {
-        where.source = kf_format("%s", source);
-        where.compiler = kf_format("%s", compiler);
-        where.cxx_compiler = kf_format("%s", strsep(&rest, "\n"));
+        where.source = strsep(&lines, "\n");
+        where.compiler = strsep(&lines, "\n");
+        where.cxx_compiler = strsep(&lines, "\n");
     } else {
-        where.source = kf_format("%s/share/keyfit", where.prefix.text);
+        where.source = kf_intern("%s/share/keyfit", where.prefix);
     }
-    free(marker);
     return &where;
 }
 
@@ -53,22 +52,22 @@ const char *kf_command_word(void) {
     return through_run && *through_run ? through_run : "just";
 }
 
-kf_text kf_prefix_path(const char *relative) {
-    return kf_format("%s/%s", found()->prefix.text, relative);
+const char *kf_prefix_path(const char *relative) {
+    return kf_intern("%s/%s", found()->prefix, relative);
 }
 
-kf_text kf_worker_path(const char *name) {
-    return kf_format("%s/libexec/keyfit/%s", found()->prefix.text, name);
+const char *kf_worker_path(const char *name) {
+    return kf_intern("%s/libexec/keyfit/%s", found()->prefix, name);
 }
 
-kf_text kf_source_path(const char *relative) {
-    return kf_format("%s/%s", found()->source.text, relative);
+const char *kf_source_path(const char *relative) {
+    return kf_intern("%s/%s", found()->source, relative);
 }
 
-static kf_text users_cache(void) {
+static const char *users_cache(void) {
     const char *cache = getenv("XDG_CACHE_HOME");
     if (cache && *cache == '/') {
-        return kf_format("%s/keyfit", cache);
+        return kf_intern("%s/keyfit", cache);
     }
     const char *home = getenv("HOME");
     if (!home || !*home) {
@@ -78,38 +77,37 @@ static kf_text users_cache(void) {
         }
         home = user->pw_dir;
     }
-    return kf_format("%s/.cache/keyfit", home);
+    return kf_intern("%s/.cache/keyfit", home);
 }
 
 const char *kf_cache_folder(void) {
-    static kf_text folder;
-    if (!folder.text[0]) {
+    static const char *folder;
+    if (!folder) {
         folder = kf_in_checkout() ? kf_prefix_path("cache") : users_cache();
-        if (!kf_can_write_in(folder.text)) {
+        if (!kf_can_write_in(folder)) {
             const char *temporary = getenv("TMPDIR");
             folder = kf_scratch_in(temporary && *temporary == '/' ? temporary : "/tmp");
         }
     }
-    return folder.text;
+    return folder;
 }
 
-kf_text kf_scratch_folder(void) {
+const char *kf_scratch_folder(void) {
     return kf_scratch_in(kf_cache_folder());
 }
 
-kf_text kf_save_path(const char *relative) {
+const char *kf_save_path(const char *relative) {
     const char *folder = getenv("KEYFIT_SAVE_DIR");
     if (!folder || !*folder) {
-        return kf_format("%s/%s", (kf_in_checkout() ? found()->source : users_cache()).text,
-                         relative);
+        return kf_intern("%s/%s", (kf_in_checkout() ? found()->source : users_cache()), relative);
     }
-    return kf_format("%s/%s", folder, relative);
+    return kf_intern("%s/%s", folder, relative);
 }
 
 const char *kf_checkout_compiler(void) {
-    return kf_in_checkout() ? found()->compiler.text : NULL;
+    return kf_in_checkout() ? found()->compiler : NULL;
 }
 
 const char *kf_checkout_cxx_compiler(void) {
-    return kf_in_checkout() ? found()->cxx_compiler.text : NULL;
+    return kf_in_checkout() ? found()->cxx_compiler : NULL;
 }

@@ -1,5 +1,6 @@
 // Where keyfit's own files are, in a checkout's build folder or once installed. Both have bin/,
-// lib/ and libexec/keyfit/ under one prefix, which is found from the running program.
+// lib/ and libexec/keyfit/ under one prefix, which is found from the running program. The paths are
+// interned.
 #ifndef KF_PLACES_H
 #define KF_PLACES_H
 
@@ -11,26 +12,26 @@ bool kf_in_checkout(void);
 const char *kf_command_word(void);
 
 // A file under the prefix, such as "bin/keyfit".
-kf_text kf_prefix_path(const char *relative);
+const char *kf_prefix_path(const char *relative);
 
 // A worker program, or another file that lies with them.
 #define KF_PLAIN_PROGRAM "keyfit-plain"
 #define KF_SANITISED_PROGRAM "keyfit-sanitised"
-kf_text kf_worker_path(const char *name);
+const char *kf_worker_path(const char *name);
 
 // A file that ships as source, by its path in the repository, such as "include/keyfit.h".
-kf_text kf_source_path(const char *relative);
+const char *kf_source_path(const char *relative);
 
 // What can be rebuilt: build/cache in a checkout, else keyfit/ in the user's cache folder. If
 // that cannot be written, it is a temporary folder.
 const char *kf_cache_folder(void);
 
 // A new, empty folder under the cache folder. It is removed when this process exits.
-kf_text kf_scratch_folder(void);
+const char *kf_scratch_folder(void);
 
 // What the user may want again, such as "fuzz/failures": under $KEYFIT_SAVE_DIR if that is set,
 // else under the checkout, else under the user's cache folder.
-kf_text kf_save_path(const char *relative);
+const char *kf_save_path(const char *relative);
 
 // The compilers that built a checkout; NULL once installed.
 const char *kf_checkout_compiler(void);

@@ -1,8 +1,8 @@
 #include "plugin/plugin.h"
 
 #include "base/array.h"
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/cache.h"
 #include "plugin/catalog.h"
 #include "plugin/link.h"
@@ -52,13 +52,13 @@ static kf_text prebuilt_in(const char *folder, const kf_build *build, kf_flavour
 
 static bool is_prebuilt(const kf_build *build) {
     return !kf_in_checkout() && !build->by_path && !build->revision && !build->wanted &&
-           !build->flags.count && kf_starts_with(build->source.text, kf_source_path("").text) &&
-           kf_exists(prebuilt_in(kf_worker_path(PREBUILT).text, build, KF_TIMED, 0).text);
+           !build->flags.count && kf_starts_with(build->source, kf_source_path("")) &&
+           kf_exists(prebuilt_in(kf_worker_path(PREBUILT), build, KF_TIMED, 0).text);
 }
 
 static void choose_compiler(kf_build *build, bool prebuilt) {
     if (prebuilt) {
-        char *version = kf_read_file(kf_worker_path(PREBUILT "/compiler.txt").text, NULL);
+        char *version = kf_read_file(kf_worker_path(PREBUILT "/compiler.txt"), NULL);
         snprintf(build->compiler.version, sizeof build->compiler.version, "%s",
                  version ? version : "");
         free(version);
@@ -75,7 +75,7 @@ static void choose_compiler(kf_build *build, bool prebuilt) {
         build->compiler = *kf_default_compiler();
     } else if (!kf_find_compiler(build->wanted, &build->compiler)) {
         kf_die("%s: no gcc or clang named \"%s\" is on PATH and works. A flag starts with -",
-               build->word.text, build->wanted);
+               build->word, build->wanted);
     }
     if (build->flags.count) {
         kf_vet_flags(&build->compiler, &build->flags, build->language);
@@ -93,7 +93,7 @@ static bool is_same_program(const char *name, const char *path) {
 static kf_text word_with(const kf_build *build, const char *value, bool is_compiler) {
     kf_argv parts = {0};
     kf_argv_split(&parts, kf_format("%.2000s", value).text);
-    kf_text word = build->word;
+    kf_text word = kf_format("%s", build->word);
     for (int i = 0; i < parts.count; i++) {
         // In CFLAGS a word with no dash belongs to the flag before it; in CC, to a wrapper.
         const char *part = parts.words[i];
@@ -110,13 +110,13 @@ static kf_text word_with(const kf_build *build, const char *value, bool is_compi
 
 static void note_unused(const kf_build *build, const char *variable, bool is_compiler) {
     const char *value = getenv(variable);
-    if (!value || (is_compiler && is_same_program(value, build->compiler.path.text))) {
+    if (!value || (is_compiler && is_same_program(value, build->compiler.path))) {
         return;
     }
     kf_text word = word_with(build, value, is_compiler);
-    if (strcmp(word.text, build->word.text) != 0) {
+    if (strcmp(word.text, build->word) != 0) {
         kf_note("%s is set, but is not used. This build would use it: %s", variable,
-                kf_word_to_paste(word.text).text);
+                kf_word_to_paste(word.text));
     }
 }
 
@@ -174,7 +174,7 @@ static void collect(kf_making *making, const task *t) {
     }
     show_log(t->log);
     if (t->failed && t->build != making->latest_failed) {
-        kf_add_to_list(&making->failed, t->build->word.text);
+        kf_add_to_list(&making->failed, t->build->word);
         making->latest_failed = t->build;
     }
     for (int layout = 0; layout < t->layouts; layout++) {
@@ -243,8 +243,8 @@ static void add_tasks(task_list *list, kf_build *build, int wants, bool prebuilt
     for (int i = 0; i < KF_COUNT(flavours); i++) {
         int layouts = layouts_wanted(build, flavours[i], wants);
         for (int layout = 0; prebuilt && layout < layouts; layout++) {
-            build->plugins[flavours[i]][layout] = g_strdup(
-                prebuilt_in(kf_worker_path(PREBUILT).text, build, flavours[i], layout).text);
+            build->plugins[flavours[i]][layout] =
+                g_strdup(prebuilt_in(kf_worker_path(PREBUILT), build, flavours[i], layout).text);
         }
         if (layouts && !prebuilt) {
             task *added = &list->tasks[list->count++];
@@ -314,10 +314,10 @@ void kf_make_plugins(kf_builds *builds, int wants) {
 static char *key_of_opens(void) {
     static const char *const folders[] = {"include", "impl", "impl/dispatch"};
     g_auto(kf_argv) files = {0};
-    kf_argv_add(&files, kf_prefix_path("checkout.txt").text); // it names the compiler
+    kf_argv_add(&files, kf_prefix_path("checkout.txt")); // it names the compiler
     for (int i = 0; i < KF_COUNT(folders); i++) {
         int count = 0;
-        g_autofree kf_text *paths = kf_list_files(kf_source_path(folders[i]).text, "", &count);
+        g_autofree kf_text *paths = kf_list_files(kf_source_path(folders[i]), "", &count);
         for (int j = 0; j < count; j++) {
             kf_argv_add(&files, paths[j].text);
         }
@@ -326,8 +326,8 @@ static char *key_of_opens(void) {
 }
 
 void kf_make_plugin_quickly(kf_build *build) {
-    bool is_own = kf_in_checkout() && g_str_equal(build->word.text, "kf_opens") &&
-                  kf_starts_with(build->source.text, kf_source_path("impl/").text);
+    bool is_own = kf_in_checkout() && g_str_equal(build->word, "kf_opens") &&
+                  kf_starts_with(build->source, kf_source_path("impl/"));
     g_autofree char *key = is_own ? key_of_opens() : NULL;
     kf_text made;
     if (key && kf_recall(key, &made)) {
@@ -341,7 +341,7 @@ void kf_make_plugin_quickly(kf_build *build) {
 }
 
 static void install(const char *path, const char *bytes, size_t length) {
-    if (!bytes || !kf_write_file(path, bytes, length)) {
+    if (!bytes || !kf_old_write_file(path, bytes, length)) {
         kf_die("cannot write %s: %s", path, strerror(errno));
     }
 }
@@ -359,7 +359,7 @@ void kf_prebuild(const char *folder) {
     static const char *const folders[] = {"impl", "impl/dispatch", "reference", "bench/floor"};
     kf_builds builds = {0};
     for (int i = 0; i < KF_COUNT(folders); i++) {
-        kf_builds found = kf_builds_in(kf_source_path(folders[i]).text);
+        kf_builds found = kf_builds_in(kf_source_path(folders[i]));
         for (int j = 0; j < found.count; j++) {
             if (found.items[j].isa.builds) {
                 kf_builds_add(&builds, &found.items[j]);

@@ -12,9 +12,8 @@ json_t *kf_json_text(const char *text) {
 }
 
 kf_origin kf_origin_of_this_run(void) {
-    kf_text commit = kf_build_commit(&(kf_build){.source = kf_source_path("include/keyfit.h")});
-    kf_origin origin = {.cpu = kf_cpu_name("/"),
-                        .commit = commit.text[0] ? commit : kf_format("keyfit " KF_VERSION)};
+    const char *commit = kf_build_commit(&(kf_build){.source = kf_source_path("include/keyfit.h")});
+    kf_origin origin = {.cpu = kf_cpu_name("/"), .commit = *commit ? commit : "keyfit " KF_VERSION};
     time_t now = time(NULL);
     strftime(origin.date.text, sizeof origin.date.text, "%Y-%m-%d", gmtime(&now));
     return origin;
@@ -23,8 +22,7 @@ kf_origin kf_origin_of_this_run(void) {
 json_t *kf_new_result(const char *format) {
     kf_origin origin = kf_origin_of_this_run();
     return json_pack("{s:s, s:i, s:s, s:o, s:s}", "format", format, "version", 1, "date",
-                     origin.date.text, "cpu", kf_json_text(origin.cpu.text), "commit",
-                     origin.commit.text);
+                     origin.date.text, "cpu", kf_json_text(origin.cpu), "commit", origin.commit);
 }
 
 const char *kf_compiler_shown(const kf_build *build) {
@@ -32,10 +30,10 @@ const char *kf_compiler_shown(const kf_build *build) {
 }
 
 json_t *kf_record_of(const kf_build *build) {
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "word", kf_json_text(build->word.text), "label",
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "word", kf_json_text(build->word), "label",
                      kf_json_text(build->label), "compiler", kf_json_text(kf_compiler_shown(build)),
-                     "flags", kf_json_text(kf_build_flags(build).text), "commit",
-                     kf_json_text(kf_build_commit(build).text));
+                     "flags", kf_json_text(kf_build_flags(build)), "commit",
+                     kf_json_text(kf_build_commit(build)));
 }
 
 void kf_print_json_line(FILE *out, const json_t *result, int digits) {

@@ -8,7 +8,7 @@
 
 typedef struct {
     kf_word date;
-    kf_text cpu, commit; // keyfit's own
+    const char *cpu, *commit; // keyfit's own
 } kf_origin;
 
 kf_origin kf_origin_of_this_run(void);

@@ -1,6 +1,7 @@
 #include "plugin/revision.h"
 
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/places.h"
 
 #include <fcntl.h>
@@ -32,7 +33,7 @@ static bool ask(kf_argv argv, const char *last_word, kf_text *said) {
         kf_argv_add(&argv, last_word);
     }
     char *output = NULL;
-    bool succeeded = kf_run_capturing(&argv, &output) == 0;
+    bool succeeded = kf_run_capturing(argv.words, &output) == 0;
     *said = (kf_text){0};
     kf_append(said, "%.*s", (int)strlen(output) - kf_ends_with(output, "\n"), output);
     free(output);
@@ -42,17 +43,17 @@ static bool ask(kf_argv argv, const char *last_word, kf_text *said) {
 
 // An index of our own lets git mend the copy if it has been changed since it was made.
 static void fill_tree(const kf_build *build) {
-    kf_text folder = kf_folder_of(build->tree.text);
+    kf_text folder = kf_folder_of(build->tree);
     kf_text index = kf_format("%s/index", folder.text);
-    kf_make_folder(build->tree.text);
+    kf_make_folder(build->tree);
     int turn = open(folder.text, O_RDONLY | O_CLOEXEC);
     flock(turn, LOCK_EX);
     utimensat(AT_FDCWD, folder.text, NULL, 0); // in use, so not to be pruned
     unlink(kf_format("%s.lock", index.text).text);
     kf_text said;
     for (int attempt = 0;; attempt++) {
-        kf_argv argv = git_in(build->top.text, index.text, "--work-tree");
-        kf_argv_add(&argv, build->tree.text);
+        kf_argv argv = git_in(build->top, index.text, "--work-tree");
+        kf_argv_add(&argv, build->tree);
         kf_argv_split(&argv, "read-tree --reset -u");
         if (ask(argv, build->commit, &said)) {
             break;
@@ -69,9 +70,9 @@ static void fill_tree(const kf_build *build) {
 
 static _Noreturn void die_of_unknown_revision(const kf_build *build) {
     kf_text said;
-    ask(git_in(build->top.text, NULL, "rev-parse --is-shallow-repository"), NULL, &said);
+    ask(git_in(build->top, NULL, "rev-parse --is-shallow-repository"), NULL, &said);
     bool is_shallow = strcmp(said.text, "true") == 0;
-    kf_die("the repository in %s has no revision \"%s\"%s", build->top.text, build->revision,
+    kf_die("the repository in %s has no revision \"%s\"%s", build->top, build->revision,
            is_shallow ? ": it is a shallow clone, so run `git fetch --unshallow` there" : "");
 }
 
@@ -80,37 +81,40 @@ void kf_check_out(kf_build *build, const char *folder) {
     while (!kf_exists(nearest.text)) {
         nearest = kf_folder_of(nearest.text);
     }
-    if (!ask(git_in(nearest.text, NULL, "rev-parse --show-toplevel"), NULL, &build->top)) {
+    kf_text top;
+    bool found = ask(git_in(nearest.text, NULL, "rev-parse --show-toplevel"), NULL, &top);
+    build->top = g_intern_string(top.text);
+    if (!found) {
         kf_die("@%s needs a git repository, and found none that holds %s: %s", build->revision,
-               folder, build->top.text);
+               folder, build->top);
     }
     kf_text said;
-    if (*build->revision == '-' || !ask(git_in(build->top.text, NULL, "rev-parse --verify --quiet"),
+    if (*build->revision == '-' || !ask(git_in(build->top, NULL, "rev-parse --verify --quiet"),
                                         kf_format("%s^{commit}", build->revision).text, &said)) {
         die_of_unknown_revision(build);
     }
     const char *last_line = strrchr(said.text, '\n');
     snprintf(build->commit, sizeof build->commit, "%.64s", last_line ? last_line + 1 : said.text);
-    ask(git_in(build->top.text, NULL, "rev-list --count"), build->commit, &said);
+    ask(git_in(build->top, NULL, "rev-list --count"), build->commit, &said);
     build->depth = strtol(said.text, NULL, 10);
-    build->tree = kf_format("%s/revisions/%.12s/files", kf_cache_folder(), build->commit);
+    build->tree = kf_intern("%s/revisions/%.12s/files", kf_cache_folder(), build->commit);
     fill_tree(build);
 }
 
-kf_text kf_in_revision(const kf_build *build, const char *path) {
-    size_t length = strlen(build->top.text);
-    bool inside = length && kf_starts_with(path, build->top.text) &&
-                  (path[length] == '/' || path[length] == '\0');
-    return inside ? kf_format("%s%s", build->tree.text, path + length) : kf_format("%s", path);
+const char *kf_in_revision(const kf_build *build, const char *path) {
+    size_t length = build->top ? strlen(build->top) : 0;
+    bool inside =
+        length && kf_starts_with(path, build->top) && (path[length] == '/' || path[length] == '\0');
+    return inside ? kf_intern("%s%s", build->tree, path + length) : g_intern_string(path);
 }
 
-kf_text kf_path_for(const kf_build *build, const char *path) {
+const char *kf_path_for(const kf_build *build, const char *path) {
     kf_text real;
     if (!build->revision || !realpath(path, real.text)) {
-        return kf_format("%s", path);
+        return kf_intern("%s", path);
     }
-    kf_text then = kf_in_revision(build, real.text);
-    return kf_exists(then.text) ? then : real;
+    const char *then = kf_in_revision(build, real.text);
+    return kf_exists(then) ? then : g_intern_string(real.text);
 }
 
 bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path) {
@@ -118,12 +122,12 @@ bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *pat
     if (!build->revision) {
         return false;
     }
-    kf_text index = kf_format("%s/index", kf_folder_of(build->tree.text).text);
+    kf_text index = kf_format("%s/index", kf_folder_of(build->tree).text);
     kf_text listed;
-    ask(git_in(build->top.text, index.text, "-c core.quotePath=false ls-files"),
+    ask(git_in(build->top, index.text, "-c core.quotePath=false ls-files"),
         kf_format(":(glob)**/%s", ending).text, &listed);
     for (char *rest = listed.text; rest;) {
-        kf_text file = kf_format("%s/%s", build->tree.text, strsep(&rest, "\n"));
+        kf_text file = kf_format("%s/%s", build->tree, strsep(&rest, "\n"));
         if (kf_is_file(file.text) && (!path->text[0] || strlen(file.text) < strlen(path->text))) {
             *path = file;
         }
@@ -131,27 +135,27 @@ bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *pat
     return path->text[0];
 }
 
-kf_text kf_build_commit(const kf_build *build) {
-    kf_text folder = kf_folder_of(build->source.text);
+const char *kf_build_commit(const kf_build *build) {
+    kf_text folder = kf_folder_of(build->source);
     kf_text commit = kf_format("%.12s", build->commit);
     kf_text changes = {0};
     if (build->revision) {
-        return commit;
+        return g_intern_string(commit.text);
     }
-    if ((!kf_in_checkout() && kf_starts_with(folder.text, kf_source_path("").text)) ||
+    if ((!kf_in_checkout() && kf_starts_with(folder.text, kf_source_path(""))) ||
         !ask(git_in(folder.text, NULL, "rev-parse --short=12 HEAD"), NULL, &commit)) {
-        return kf_format("%s", "");
+        return kf_intern("%s", "");
     }
     ask(git_in(folder.text, NULL,
                "status --porcelain -- :/ :(top,exclude)results :(top,exclude)docs "
                ":(top,exclude)*.md"),
         NULL, &changes);
-    return kf_format("%s%s", commit.text, changes.text[0] ? " with changes" : "");
+    return kf_intern("%s%s", commit.text, changes.text[0] ? " with changes" : "");
 }
 
-kf_text kf_commit_subject(const kf_build *build) {
+const char *kf_commit_subject(const kf_build *build) {
     kf_text said;
     kf_argv log =
-        git_in(build->top.text, NULL, "log -1 --no-show-signature --encoding=UTF-8 --format=%s");
-    return kf_format("%.300s", ask(log, build->commit, &said) ? said.text : "");
+        git_in(build->top, NULL, "log -1 --no-show-signature --encoding=UTF-8 --format=%s");
+    return kf_intern("%.300s", ask(log, build->commit, &said) ? said.text : "");
 }

@@ -9,18 +9,18 @@
 void kf_check_out(kf_build *build, const char *folder);
 
 // What stands for a path of the work tree in the build's revision, whether or not it is there.
-kf_text kf_in_revision(const kf_build *build, const char *path);
+const char *kf_in_revision(const kf_build *build, const char *path);
 
 // Where the build finds a file or folder of the work tree: in its revision, if that has it.
-kf_text kf_path_for(const kf_build *build, const char *path);
+const char *kf_path_for(const kf_build *build, const char *path);
 
 // The file of its revision whose path ends so, and is the shortest. False if there is none.
 bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path);
 
 // Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
-kf_text kf_build_commit(const kf_build *build);
+const char *kf_build_commit(const kf_build *build);
 
 // Of a build with a revision.
-kf_text kf_commit_subject(const kf_build *build);
+const char *kf_commit_subject(const kf_build *build);
 
 #endif

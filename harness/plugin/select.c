@@ -49,7 +49,7 @@ static size_t length_of_part(const char *at) {
 }
 
 static kf_build parse(const char *word) {
-    kf_build build = {.word = kf_format("%s", word)};
+    kf_build build = {.word = g_intern_string(word)};
     size_t source = length_of_source(word);
     for (const char *at = word + source; *at;) {
         size_t length = length_of_part(at + 1);
@@ -111,7 +111,7 @@ kf_builds kf_select(const char *only, char *const *words, int count) {
         add_if_it_runs(&builds, parse(words[i]));
     }
     if (!only && !count) {
-        kf_builds all = kf_builds_in(kf_impl_folder().text);
+        kf_builds all = kf_builds_in(kf_impl_folder());
         for (int i = 0; i < all.count; i++) {
             add_if_it_runs(&builds, all.items[i]);
         }

@@ -60,7 +60,10 @@ static inline bool kf_is_over_a_limit(kf_failure_kind kind) {
 }
 
 // What the build does: "says true; the rule says false".
-kf_text kf_describe(const kf_failure *failure, double timeout);
+typedef struct {
+    char text[256];
+} kf_description;
+kf_description kf_describe(const kf_failure *failure, double timeout);
 
 void kf_failure_free(kf_failure *failure);
 

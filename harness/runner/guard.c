@@ -8,6 +8,7 @@
 #include "runner/limits.h"
 #include "runner/signals.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -99,7 +100,7 @@ static _Noreturn void start_again_with(const char *word, double timeout, const k
     setenv(SETTINGS_VARIABLE, kf_format("%d", shared.file).text, 1);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     kf_preload(build.plugins[KF_TIMED][0]);
-    execv(kf_prefix_path("bin/keyfit").text, argv->words);
+    execv(kf_prefix_path("bin/keyfit"), argv->words);
     kf_die("cannot start keyfit again: %s", strerror(errno));
 }
 
@@ -107,11 +108,11 @@ FILE *kf_guard(const char *word, double timeout, const kf_argv *argv) {
     if (!guarded) {
         start_again_with(word, timeout, argv);
     }
-    kf_text error;
-    check = kf_open_plugin(guarded->plugin.text, guarded->entry.text, &error);
+
+    check = kf_open_plugin(guarded->plugin.text, guarded->entry.text);
     current = NULL;
     if (!check) {
-        kf_die("%s: %s", guarded->label.text, error.text);
+        kf_die("%s: cannot be loaded: %s", guarded->label.text, dlerror());
     }
     FILE *answers = fdopen(guarded->output, "w");
     if (!answers) {

@@ -2,6 +2,7 @@
 
 #include "runner/reduce.h"
 #include "runner/report.h"
+#include "runner/saved.h"
 
 #include <stdlib.h>
 
@@ -89,8 +90,8 @@ void kf_blame(const kf_failure *failure, const kf_judge *judge) {
              kf_describe(failure, judge->timeout).text);
     kf_make_printable(build->failure, false);
     kf_remember_failure();
-    kf_text saved = kf_save_script(KF_FAILURES_FOLDER, build->name, &failure->script);
-    kf_report(failure, saved.text, judge);
+    const char *saved = kf_save_script(KF_FAILURES_FOLDER, build->name, &failure->script);
+    kf_report(failure, saved, judge);
 }
 
 // A failure that does not recur cannot be reduced, so only its last call is shown.

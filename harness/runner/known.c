@@ -2,6 +2,7 @@
 
 #include "paste/puzzles.h"
 #include "plugin/places.h"
+#include "runner/saved.h"
 #include "runner/script.h"
 
 #include <stdlib.h>
@@ -32,9 +33,9 @@ kf_known_puzzles kf_known_worst(const char *from, bool with_users) {
     if (from) {
         known.puzzles = kf_load_puzzles(from, KF_LONGEST_SCRIPT, &known.count);
     }
-    add_saved(&known, kf_source_path("results/worst").text);
+    add_saved(&known, kf_source_path("results/worst"));
     if (with_users) {
-        add_saved(&known, kf_save_path(KF_WORST_FOLDER).text);
+        add_saved(&known, kf_save_path(KF_WORST_FOLDER));
     }
     return known;
 }

@@ -1,8 +1,8 @@
 #include "runner/pool.h"
 
 #include "base/array.h"
-#include "base/cleanup.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
 
@@ -77,7 +77,7 @@ int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
     worker->plugins[who] = plugin;
     kf_held_plugin *held = &worker->pulse->plugins[who];
     held->is_floor = plugin.build->is_floor;
-    held->path = kf_format("%s", kf_path_of(plugin));
+    g_strlcpy(held->path, kf_path_of(plugin), sizeof held->path);
     snprintf(held->entry, sizeof held->entry, "kf_%s", plugin.build->name);
     return who;
 }
@@ -115,7 +115,7 @@ static sigset_t hold_signals(void) {
 // has the user's arguments. Stack traces are slow, so they are only for a report that is shown.
 static void set_environment(const kf_worker *worker) {
     g_auto(GStrv) names = g_listenv();
-    for (char **name = names; *name && !worker->arguments.count; name++) {
+    for (char **name = names; *name && !worker->arguments; name++) {
         if (g_str_has_prefix(*name, "BENCHMARK_")) {
             unsetenv(*name);
         }
@@ -130,13 +130,13 @@ static void set_environment(const kf_worker *worker) {
                .text,
            1);
     for (int who = 0; who < worker->pulse->count && !worker->loads_late; who++) {
-        kf_preload(worker->pulse->plugins[who].path.text);
+        kf_preload(worker->pulse->plugins[who].path);
     }
 }
 
 static void set_limits(const kf_worker *worker) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    if (!worker->arguments.count) { // endless printing into the log must not fill the memory
+    if (!worker->arguments) { // endless printing into the log must not fill the memory
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){64 << 20, 64 << 20});
     }
     if (worker->has_room) {
@@ -152,7 +152,7 @@ static void become_worker(const void *context) {
     const kf_worker *worker = context;
     set_environment(worker);
     set_limits(worker);
-    if (!worker->pulse->explain && !worker->arguments.count) {
+    if (!worker->pulse->explain && !worker->arguments) {
         int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
         if (nothing >= 0) {
             dup2(nothing, STDOUT_FILENO);
@@ -167,17 +167,19 @@ static void become_worker(const void *context) {
 }
 
 static void start_program(kf_worker *worker) {
-    kf_text path = kf_worker_path(worker->program);
-    if (!kf_exists(path.text)) {
-        kf_die("a part of keyfit is missing: %s", path.text);
+    const char *path = kf_worker_path(worker->program);
+    if (!kf_exists(path)) {
+        kf_die("a part of keyfit is missing: %s", path);
     }
     worker->starts++;
     reset(worker);
     g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, path.text);
-    kf_argv_extend(&argv, &worker->arguments);
+    kf_argv_add(&argv, path);
+    for (char **word = worker->arguments; word && *word; word++) {
+        kf_argv_add(&argv, *word);
+    }
     kf_launch launch = {
-        &argv,
+        argv.words,
         .output = worker->log,
         .files = {{worker->shared.file, KF_PULSE_FILE},
                   {worker->job->file, KF_JOB_FILE},
@@ -187,7 +189,7 @@ static void start_program(kf_worker *worker) {
         .context = worker,
     };
     int first_own = launch.file_count;
-    for (int file = STDOUT_FILENO; file <= STDERR_FILENO && worker->arguments.count; file++) {
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO && worker->arguments; file++) {
         launch.files[launch.file_count++] = (kf_passed_file){fcntl(file, F_DUPFD_CLOEXEC, 0), file};
     }
     sigset_t mask = hold_signals();
@@ -264,8 +266,8 @@ static kf_worker_state end_with(kf_worker *worker, kf_failure_kind kind, const c
     kf_worker_kill(worker);
     kf_pulse *pulse = worker->pulse;
     const char *label = worker->plugins[pulse->seen.who].build->label;
-    if (pulse->seen.trouble.text[0]) {
-        kf_die("%s: %s", label, pulse->seen.trouble.text);
+    if (pulse->seen.trouble[0]) {
+        kf_die("%s: %s", label, pulse->seen.trouble);
     }
     if (failed_to_start(worker, kind)) {
         if (worker->starts == MOST_STARTS) {

@@ -20,7 +20,7 @@ typedef struct {
     double slack;         // added to the timeout, where a beat spans many calls
     bool loads_late;      // by dlopen: see kf_can_preload_all
     // With any arguments, a program is the user's own to see: it prints where keyfit does.
-    kf_argv arguments;
+    GStrv arguments;
 
     bool has_room;   // it was started with the wider limits of limits.h
     bool setting_up; // it is in a first call, and has been for a while

@@ -4,6 +4,7 @@
 
 #include "runner/failure.h"
 
+#include <limits.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 
@@ -17,7 +18,7 @@ typedef struct {
     uint64_t calls; // that have returned
     bool is_floor;  // it has no right answer
     char entry[136];
-    kf_text path;
+    char path[PATH_MAX];
 } kf_held_plugin;
 
 typedef struct {
@@ -43,7 +44,7 @@ typedef struct {
         bool leaks_unchecked;
         double seconds_to_load;
         kf_failure failure;
-        kf_text trouble; // why it cannot go on, through no fault of a build
+        char trouble[2 * PATH_MAX]; // why it cannot go on, through no fault of a build
     } seen;
 
     int count;

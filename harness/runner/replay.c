@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "plugin/places.h"
 #include "runner/judge.h"
+#include "runner/saved.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -21,12 +22,12 @@ typedef struct kf_replay {
 } replay;
 
 static _Noreturn void give_up(const replay *r, const kf_build *build) {
-    kf_text path = kf_word_to_paste(r->path);
+    const char *path = kf_word_to_paste(r->path);
     kf_die("replaying the saved failure %s would take over %g s: it makes %s calls of each build.\n"
            "Replay it with no limit:  %s fuzz --only %s --replay %s\n"
            "To go on, move or delete it:  rm %s",
            r->path, MOST_SECONDS, kf_commas(r->calls).text, kf_command_word(),
-           kf_word_to_paste(build->word.text).text, path.text, path.text);
+           kf_word_to_paste(build->word), path, path);
 }
 
 // Only the repeats of one line are alike enough to be foretold, once they have run for a while.
@@ -83,8 +84,7 @@ int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge) {
 // A file of several calls needs a process of its own; the lone puzzles share one.
 kf_saved_failures kf_load_saved_failures(void) {
     kf_saved_failures failures = {0};
-    g_autofree kf_saved *saved =
-        kf_load_saved(kf_save_path(KF_FAILURES_FOLDER).text, &failures.files);
+    g_autofree kf_saved *saved = kf_load_saved(kf_save_path(KF_FAILURES_FOLDER), &failures.files);
     failures.replays = g_new0(replay, (size_t)failures.files + 1);
     kf_script lone = {0};
     for (const kf_saved *file = saved; file < saved + failures.files; file++) {
@@ -94,7 +94,7 @@ kf_saved_failures kf_load_saved_failures(void) {
             free(file->script.calls);
         } else {
             failures.replays[failures.count++] =
-                (replay){file->script, g_strdup(file->path.text), .calls = calls};
+                (replay){file->script, g_strdup(file->path), .calls = calls};
         }
     }
     if (lone.count) {

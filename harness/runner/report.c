@@ -141,16 +141,16 @@ static void print_output(FILE *out, char *text) {
 }
 
 static void print_replay(FILE *out, const kf_failure *failure, const char *path, double timeout) {
-    const char *word = failure->plugin.build->word.text;
+    const char *word = failure->plugin.build->word;
     kf_text source;
     fprintf(out, "Saved. Run it again with: %s fuzz ", kf_command_word());
-    if (strchr(word, '/') || !kf_find_source(kf_impl_folder().text, word, &source)) {
-        fprintf(out, strchr(word, ',') ? "%s " : "--only %s ", kf_word_to_paste(word).text);
+    if (strchr(word, '/') || !kf_old_found(kf_find_source(kf_impl_folder(), word), &source)) {
+        fprintf(out, strchr(word, ',') ? "%s " : "--only %s ", kf_word_to_paste(word));
     }
     if (timeout != 1) {
         fprintf(out, "--timeout %g ", timeout);
     }
-    fprintf(out, "--replay %s\n\n", kf_word_to_paste(kf_short_path(path).text).text);
+    fprintf(out, "--replay %s\n\n", kf_word_to_paste(kf_short_path(path)));
 }
 
 void kf_report(const kf_failure *failure, const char *saved, const kf_judge *judge) {
@@ -163,7 +163,7 @@ void kf_report(const kf_failure *failure, const char *saved, const kf_judge *jud
         print_output(out, failure->output);
     }
     fputc('\n', out);
-    if (*saved) {
+    if (saved) {
         print_replay(out, failure, saved, judge->timeout);
     }
     kf_flush_all();

@@ -5,7 +5,7 @@
 #include "runner/failure.h"
 
 // Says what the build does, and draws the calls. `saved` is the path of the failure's file, or
-// empty.
+// NULL.
 void kf_report(const kf_failure *failure, const char *saved, const kf_judge *judge);
 
 #endif

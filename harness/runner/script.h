@@ -2,7 +2,7 @@
 #ifndef KF_SCRIPT_H
 #define KF_SCRIPT_H
 
-#include "base/text.h"
+#include "base/console.h"
 #include "puzzle/grid.h"
 #include "puzzle/random.h"
 
@@ -11,6 +11,7 @@ typedef enum { KF_PATTERN, KF_ZEROS, KF_ONES, KF_AS_LEFT, KF_FILLINGS } kf_filli
 
 // Where the grids lie, and what lies in unset memory. A grid's type allows any multiple of 4,
 // modulo 64.
+enum { KF_LAST_ADDRESS = 60 }; // also a mask: its bits make the multiples of 4 below 64
 typedef struct {
     uint8_t key, lock;
     bool same;       // one grid is both; the puzzle's two are then equal
@@ -57,25 +58,5 @@ kf_call kf_variation(const kf_call *call, uint64_t time);
 void kf_script_add(kf_script *script, kf_call call);
 kf_script kf_script_copy(const kf_call *calls, int count);
 uint64_t kf_total_calls(const kf_script *script);
-
-// Loads any file of at most `most` puzzles, with the fields of a saved failure where it has them,
-// and the reference's answers. kf_load_puzzles is far quicker, where the puzzles are enough.
-// False, with an empty script and the reason in `error`, if it cannot be read whole.
-bool kf_load_script(const char *path, int most, kf_script *script, kf_text *error);
-
-typedef struct {
-    kf_text path;
-    kf_script script;
-} kf_saved;
-
-// The files in a folder of saved scripts, to be freed. A damaged one is named and passed over.
-kf_saved *kf_load_saved(const char *folder, int *count);
-
-// Saves it as NAME-HASH.json in that folder under the save folder, and returns the path. If it
-// cannot, it warns and returns an empty one.
-kf_text kf_save_script(const char *folder, const char *name, const kf_script *script);
-
-#define KF_FAILURES_FOLDER "fuzz/failures"
-#define KF_WORST_FOLDER "bench/worst"
 
 #endif

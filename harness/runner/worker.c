@@ -3,8 +3,10 @@
 #include "runner/grids.h"
 #include "runner/signals.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -19,10 +21,14 @@ static double began_loading;
 static uintptr_t top_of_stack;
 static struct sigaction earlier_handlers[NSIG];
 
-_Noreturn void kf_give_up(kf_text why) {
-    kf_own_pulse->seen.trouble = why;
+_Noreturn void kf_give_up(const char *format, ...) {
+    char *why = kf_own_pulse->seen.trouble;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof kf_own_pulse->seen.trouble, format, arguments);
+    va_end(arguments);
     if (announce_failure) {
-        kf_note("%s", why.text);
+        kf_note("%s", why);
     }
     _exit(KF_EXIT_UNABLE);
 }
@@ -67,7 +73,7 @@ static bool is_beyond_the_stack(const void *address) {
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     if (kf_cpu_lacks_instruction(info)) {
-        kf_give_up(kf_format(KF_CPU_LACKS));
+        kf_give_up(KF_CPU_LACKS);
     }
     if (number == SIGSEGV) {
         kf_failure stray = kf_stray_access(info->si_addr, true);
@@ -125,11 +131,11 @@ void kf_start_unwatched(char **argv, void (*announce)(const kf_failure *failure)
 void *kf_ready(void) {
     for (int who = 0; who < kf_own_pulse->count; who++) {
         const kf_held_plugin *plugin = &kf_own_pulse->plugins[who];
-        kf_text error;
+
         kf_own_pulse->seen.who = who;
-        kf_checks[who] = kf_open_plugin(plugin->path.text, plugin->entry, &error);
+        kf_checks[who] = kf_open_plugin(plugin->path, plugin->entry);
         if (!kf_checks[who]) {
-            kf_give_up(error);
+            kf_give_up("cannot be loaded: %s", dlerror());
         }
     }
     kf_leave(0, 0);

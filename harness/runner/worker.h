@@ -20,7 +20,7 @@ void kf_start_unwatched(char **argv, void (*announce)(const kf_failure *failure)
 void kf_finish(void);
 
 // The worker cannot go on, through no fault of a build. keyfit says why, and gives no verdict.
-_Noreturn void kf_give_up(kf_text why);
+KF_PRINTF(1) _Noreturn void kf_give_up(const char *format, ...);
 
 // Sleeps until the semaphore is posted, which may take any time.
 void kf_await(sem_t *semaphore);

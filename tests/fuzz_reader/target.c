@@ -87,14 +87,14 @@ static uint64_t reading_of(const uint8_t *bytes, size_t length, size_t most) {
     text.left = length;
     text.most = most;
     reading said = {.hash = 1};
-    kf_text error =
+    g_autofree char *error =
         kf_read_puzzles(TEXT_FD, NULL, &(kf_listener){on_puzzle, on_answer, .context = &said});
-    if (error.text[0]) {
-        check_message(error.text);
+    if (error) {
+        check_message(error);
     } else {
         require(said.line > 0, "a text without a puzzle is refused");
     }
-    return mixed(said.hash, error.text, strlen(error.text));
+    return error ? mixed(said.hash, error, strlen(error)) : said.hash;
 }
 
 // The general path cannot see a zero-width space, and the fast path gives up on one.

@@ -18,15 +18,15 @@ include(CheckCXXSourceCompiles)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_REQUIRED_FLAGS -fsanitize=fuzzer,address,undefined)
 set(CMAKE_REQUIRED_LIBRARIES
-  benchmark::benchmark kf::glib-2.0 kf::jansson kf::utf8proc kf::xxhash kf::cmocka)
+  benchmark::benchmark kf::glib-2.0 kf::jansson kf::xxhash kf::cmocka)
 check_cxx_source_compiles([[
   #include <benchmark/benchmark.h>
   #include <glib.h>
-  static_assert(GLIB_CHECK_VERSION(2, 68, 0), "keyfit needs GLib 2.68 or later");
+  static_assert(GLIB_CHECK_VERSION(2, 80, 0), "keyfit needs GLib 2.80 or later");
   #include <sanitizer/asan_interface.h>
   extern "C" int LLVMFuzzerTestOneInput(const char *, size_t) {
     return (int)benchmark::RunSpecifiedBenchmarks();
   }]] links)
 if(NOT links)
-  kf_lacks("clang's libFuzzer and sanitizers, GLib 2.68 or later, and libraries that link with them")
+  kf_lacks("clang's libFuzzer and sanitizers, GLib 2.80 or later, and libraries that link with them")
 endif()
