@@ -478,7 +478,8 @@ TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
         assert_answer(file, "true");
         assert_status(shell(harms[i]), 0);
     }
-    assert_status(keyfit_with_input(OPENS, "fuzz", file, "--replay", "-"), 0);
+    unlink(kf_intern("%s/pruned", kf_cache_folder()));
+    assert_answer(file, "true");
     assert_status(shell("test -e \"$PLUGINS\"-old"), 1);
 }
 

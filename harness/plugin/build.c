@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *kf_verdict_words(kf_build_verdict verdict) {
@@ -28,17 +27,10 @@ bool kf_any_blamed(const kf_builds *builds) {
     return false;
 }
 
-static bool same_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
 static bool same_build(const kf_build *a, const kf_build *b) {
-    bool same = same_text(a->source, b->source) && same_text(a->commit, b->commit) &&
-                same_text(a->wanted, b->wanted) && a->flags.count == b->flags.count;
-    for (int i = 0; same && i < a->flags.count; i++) {
-        same = same_text(a->flags.words[i], b->flags.words[i]);
-    }
-    return same;
+    return g_str_equal(a->source, b->source) && g_str_equal(a->commit, b->commit) &&
+           g_strcmp0(a->wanted, b->wanted) == 0 &&
+           g_strv_equal((const char *const *)a->flags, (const char *const *)b->flags);
 }
 
 int kf_builds_add(kf_builds *builds, const kf_build *build) {
@@ -51,52 +43,53 @@ int kf_builds_add(kf_builds *builds, const kf_build *build) {
         kf_die("too many builds: a run holds at most %d, with any read floor or oracle",
                KF_MAX_BUILDS);
     }
-    builds->items = kf_reallocate(builds->items, (size_t)builds->count + 1, sizeof *build);
+    builds->items = g_renew(kf_build, builds->items, (size_t)builds->count + 1);
     builds->items[builds->count] = *build;
     return builds->count++;
 }
 
 // Its word, but a file goes by its name alone unless another file of the list has that name too.
-static kf_text label_among(const kf_build *build, const kf_builds *builds) {
+static char *label_among(const kf_build *build, const kf_builds *builds) {
     if (!build->by_path) {
-        return kf_format("%s", build->word);
+        return g_strdup(build->word);
     }
     bool has_namesake = false;
     for (const kf_build *other = builds->items; other < builds->items + builds->count; other++) {
         has_namesake |=
-            same_text(other->name, build->name) && !same_text(other->source, build->source);
+            g_str_equal(other->name, build->name) && !g_str_equal(other->source, build->source);
     }
-    kf_text label = kf_format("%s", has_namesake ? kf_short_path(build->source) : build->name);
+    GString *label = g_string_new(has_namesake ? kf_short_path(build->source) : build->name);
     if (build->revision) {
-        kf_append(&label, "@%s", build->revision);
+        g_string_append_printf(label, "@%s", build->revision);
     }
     if (build->wanted) {
-        kf_append(&label, ":%s", build->wanted);
+        g_string_append_printf(label, ":%s", build->wanted);
     }
-    for (int i = 0; i < build->flags.count; i++) {
-        kf_append(&label, ":%s", build->flags.words[i]);
+    for (char **flag = build->flags; *flag; flag++) {
+        g_string_append_printf(label, ":%s", *flag);
     }
-    return label;
+    return g_string_free_and_steal(label);
 }
 
+// One that is too long for a worker keeps its end, where builds differ.
 void kf_label_builds(kf_builds *builds) {
+    enum { LONGEST = 511 };
     for (kf_build *build = builds->items; build < builds->items + builds->count; build++) {
-        kf_text label = label_among(build, builds);
-        size_t length = strlen(label.text);
-        size_t skip = length < sizeof build->label ? 0 : length - sizeof build->label + 1;
-        memcpy(build->label, label.text + skip, length - skip + 1);
-        kf_make_printable(build->label, false);
+        g_autofree char *label = label_among(build, builds);
+        char *end = label + strlen(label) - MIN(strlen(label), LONGEST);
+        kf_make_printable(end, false);
+        strcpy(build->label, end);
     }
 }
 
 const char *kf_build_flags(const kf_build *build) {
-    const char *isa = build->isa.flags;
-    kf_text flags = {0};
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     if (kf_is_source(build->language)) {
-        kf_append(&flags, "%s%s%s", kf_flavour_flags(KF_TIMED), *isa ? " " : "", isa);
+        kf_add_words(all, kf_flavour_flags(KF_TIMED));
+        kf_add_words(all, build->isa.flags);
     }
-    for (int i = 0; i < build->flags.count; i++) {
-        kf_append(&flags, "%s%s", flags.text[0] ? " " : "", build->flags.words[i]);
-    }
-    return g_intern_string(flags.text);
+    g_strv_builder_addv(all, (const char **)build->flags);
+    g_auto(GStrv) flags = g_strv_builder_end(all);
+    g_autofree char *text = g_strjoinv(" ", flags);
+    return g_intern_string(text);
 }

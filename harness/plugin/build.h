@@ -33,19 +33,19 @@ typedef struct {
     const char *source; // its path in the work tree, whatever the revision
     kf_language_kind language;
     kf_isa isa;
-    bool by_path;     // and not by a name in impl/, or one of keyfit's own
-    bool is_floor;    // the read floor, which has no right answer
-    char commit[65];  // of its revision; empty for the work tree
-    long depth;       // how many commits lead up to that one: more than to any of its ancestors
-    const char *tree; // that commit's files, in the cache
-    const char *top;  // the folder that `tree` stands for
-    char *revision;   // as given, or NULL
-    char *wanted;     // the compiler as given, or NULL
-    kf_argv flags;    // the user's
+    bool by_path;         // and not by a name in impl/, or one of keyfit's own
+    bool is_floor;        // the read floor, which has no right answer
+    char commit[65];      // of its revision; empty for the work tree
+    long depth;           // how many commits lead up to that one: more than to any of its ancestors
+    const char *tree;     // that commit's files, in the cache
+    const char *top;      // the folder that `tree` stands for
+    const char *revision; // as given, or NULL
+    const char *wanted;   // the compiler as given, or NULL
+    GStrv flags;          // the user's; never NULL
 
     // Set by kf_make_plugins.
     kf_compiler compiler;
-    char *plugins[KF_FLAVOURS][KF_LAYOUTS]; // paths that never change their contents, or NULL
+    const char *plugins[KF_FLAVOURS][KF_LAYOUTS]; // paths that never change their contents, or NULL
 
     // Kept by the runner.
     kf_build_verdict verdict;

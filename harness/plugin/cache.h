@@ -1,47 +1,65 @@
 // The cache of what compilers make. A file in it is named by its contents, so it never changes
-// under a command that is using it.
+// under a command that is using it. Its paths are interned.
 #ifndef KF_CACHE_H
 #define KF_CACHE_H
 
-#include "plugin/compiler.h"
+#include "base/text.h"
 
-// One run of a compiler, which makes one file.
+// A key is the digest of all that some work reads. A missing file counts as an empty one.
+GChecksum *kf_new_key(void);
+void kf_key_text(GChecksum *key, const char *text);
+void kf_key_file(GChecksum *key, const char *path);
+
+// A stamp is a small file that records the product of some work. Both parts are interned.
 typedef struct {
-    const kf_compiler *compiler;
-    kf_argv arguments; // without "-o FILE"; they are freed
-    const char *name;  // of the file that it makes
-    bool compiles;     // a source, which may include other files
-    bool always;       // it reads files that the cache cannot know of
-} kf_step;
+    const char *file; // in the cache; NULL if the work made none
+    const char *text; // what it printed
+} kf_product;
 
-// From here on a step runs at most once, in this process and all its forks together.
-void kf_begin_steps(void);
+const char *kf_stamp_path(GChecksum *key);
 
-// Runs the step, unless it has run before on the very same input and its file is intact. Sets
-// `made` to that file, and `messages` to what the step printed, to be freed.
-bool kf_run_cached(kf_step step, kf_text *made, char **messages);
+// What the work turned out to depend on cannot be in its key, so the stamp watches those paths. It
+// is void once any of them changes, comes or goes.
+typedef struct {
+    GStrv paths;
+    const char *state; // a digest of how they stood; interned
+} kf_watch;
 
-// A step's key is the digest of all that it reads. These two serve a key of the caller's own.
-bool kf_recall(const char *key, kf_text *made);
-void kf_remember(const char *key, const char *made);
+kf_watch kf_watch_paths(GStrv paths);
 
-// The digest of those files, by their paths and contents; to be freed.
-char *kf_digest_of_files(const kf_argv *paths);
+// `watch` may be NULL.
+void kf_write_stamp(const char *stamp, kf_product product, const kf_watch *watch);
+
+// False if the stamp is missing or void, or its file is not intact.
+bool kf_read_stamp(const char *stamp, kf_product *product);
+
+// Moves a fresh file into the cache, where "idea.timed.so" becomes idea.DIGEST.timed.so.
+const char *kf_cache_product(const char *fresh, const char *name);
+
+// Copies files into the cache, where each keeps its place in relation to the others. Their paths
+// are absolute. Returns the copy of the first.
+const char *kf_cache_copies(GStrv paths);
+
+// Is it such a product, or such a copy?
+bool kf_is_cached(const char *path);
 
 // False too if either file cannot be read.
 bool kf_same_bytes(const char *one, const char *other);
 
-// Copies files into the cache, where each keeps its place in relation to the others. Their paths
-// are absolute. Returns the copy of the first.
-kf_text kf_cache_files(const kf_argv *paths);
+// Dies if it cannot.
+void kf_copy_file(const char *from, const char *to);
 
-// Is it a file that a step has made, or such a copy?
-bool kf_is_cached(const char *path);
+// Waits for the lock on that file, which is made if need be. Any process may hold it.
+typedef int kf_file_lock;
+kf_file_lock kf_lock_file(const char *path);
+void kf_unlock_file(kf_file_lock lock);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(kf_file_lock, kf_unlock_file, -1)
 
-// Call it once a step has failed: on a full disk, a compiler may say anything.
+// Call it once a compiler has failed: on a full disk, it may say anything.
 void kf_die_if_cache_is_full(void);
 
-// Removes what no command has used for a week.
+// Removes what no command has used for a week. That takes a look at every file, so it is done at
+// most once an hour.
 void kf_prune_cache(void);
 
 #endif

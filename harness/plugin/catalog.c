@@ -104,7 +104,8 @@ kf_builds kf_builds_in(const char *folder) {
     kf_text *paths = kf_list_files(folder, "", &count);
     kf_builds builds = {0};
     for (const kf_text *path = paths; path < paths + count; path++) {
-        kf_build build = {0};
+        static char *no_flags[] = {NULL};
+        kf_build build = {.flags = no_flags};
         kf_text first;
         if (kf_is_source(kf_language_of(path->text))) {
             take_file(&build, path->text);

@@ -2,10 +2,9 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/spawn.h"
-#include "plugin/cache.h"
 #include "plugin/places.h"
 #include "plugin/revision.h"
+#include "plugin/step.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,8 @@
 
 static bool is_profile_flag(const char *flag) {
     return g_regex_match_simple(
-        "^-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)", flag, 0, 0);
+        "^-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)", flag,
+        G_REGEX_RAW, 0);
 }
 
 bool kf_is_macro_flag(const char *flag) {
@@ -26,42 +26,50 @@ bool kf_flag_reaches(const char *flag, kf_flavour flavour) {
 }
 
 // With its header or folder of headers, if it names one, as the revision has it.
-static kf_text flag_for(const kf_build *build, const char *flag) {
+static char *flag_for(const kf_build *build, const char *flag) {
     static const char *const path_flags[] = {"-I",       "-iquote",    "-isystem", "-idirafter",
                                              "-include", "--include=", "-imacros"};
     for (int i = 0; i < KF_COUNT(path_flags); i++) {
         if (g_str_has_prefix(flag, path_flags[i])) {
             const char *path = kf_path_for(build, flag + strlen(path_flags[i]));
-            path = kf_exists(path) ? g_intern_string(kf_absolute_path(path).text) : path;
-            return kf_format("%s%s", path_flags[i], path);
+            g_autofree char *here = g_get_current_dir();
+            bool is_here = !g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_EXISTS);
+            return is_here ? g_strconcat(path_flags[i], here, "/", path, NULL)
+                           : g_strconcat(path_flags[i], path, NULL);
         }
     }
-    return kf_format("%s", flag);
+    return g_strdup(flag);
 }
 
-// gcc names a file's profile after its object, whose name changes from one command to the next.
-static void name_the_profile(kf_argv *argv, const char *source) {
-    kf_argv_add(argv, "-dumpbase");
-    kf_argv_add(argv, kf_format("%s/profiles%s", kf_cache_folder(), source).text);
-}
-
-static void add_users_flags(kf_argv *argv, const kf_target *target, kf_unit unit) {
-    const kf_build *build = target->build;
-    bool is_cxx = kf_language_of(unit.source) == KF_CXX;
+// Returns whether any of them is about profiles.
+static bool add_users_flags(GStrvBuilder *command, const kf_target *target, bool is_cxx,
+                            bool with_macros) {
     bool has_profile = false;
-    for (int i = 0; i < build->flags.count; i++) {
-        const char *flag = build->flags.words[i];
+    for (char **flag = target->build->flags; *flag; flag++) {
         bool is_for_other_language =
-            g_str_has_prefix(flag, "-std=") && (strstr(flag, "++") != NULL) != is_cxx;
-        if (kf_flag_reaches(flag, target->flavour) && !is_for_other_language &&
-            (unit.takes_macros || !kf_is_macro_flag(flag))) {
-            kf_argv_add(argv, flag_for(build, flag).text);
-            has_profile |= is_profile_flag(flag);
+            g_str_has_prefix(*flag, "-std=") && (strstr(*flag, "++") != NULL) != is_cxx;
+        if (kf_flag_reaches(*flag, target->flavour) && !is_for_other_language &&
+            (with_macros || !kf_is_macro_flag(*flag))) {
+            g_strv_builder_take(command, flag_for(target->build, *flag));
+            has_profile |= is_profile_flag(*flag);
         }
     }
-    if (has_profile && !build->compiler.is_clang && build->compiler.major >= 11) {
-        name_the_profile(argv, unit.source);
-    }
+    return has_profile;
+}
+
+static void add_own_folders(GStrvBuilder *command, const kf_target *target) {
+    g_strv_builder_take(command, g_strconcat("-I", target->headers, NULL));
+    g_strv_builder_take(command, g_strconcat("-I", target->impl, NULL));
+}
+
+// The compiler is asked with as few flags as bear on it, so that one answer serves many files.
+static GStrv header_folders(const kf_target *target, bool is_cxx) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, "-x", is_cxx ? "c++" : "c", "-w", NULL);
+    add_users_flags(command, target, is_cxx, false);
+    add_own_folders(command, target);
+    g_auto(GStrv) flags = g_strv_builder_end(command);
+    return kf_header_folders(&target->build->compiler, flags);
 }
 
 // This process builds nothing else, so the variables themselves can be pointed at the revision.
@@ -73,12 +81,11 @@ static void point_variables_at_revision(const kf_build *build) {
             continue;
         }
         g_auto(GStrv) folders = g_strsplit(value, ":", -1);
-        g_autoptr(GString) moved = g_string_new("");
         for (char **folder = folders; *folder; folder++) {
-            g_string_append_printf(moved, "%s%s", folder == folders ? "" : ":",
-                                   kf_path_for(build, **folder ? *folder : "."));
+            g_set_str(folder, kf_path_for(build, **folder ? *folder : "."));
         }
-        setenv(variables[i], moved->str, 1);
+        g_autofree char *moved = g_strjoinv(":", folders);
+        setenv(variables[i], moved, 1);
     }
 }
 
@@ -102,8 +109,8 @@ static void hint_at_instruction_set(const char *name, kf_isa isa, const char *me
 }
 
 // A whole cache line more than 16 bytes, so that code which is aligned to 64 still moves.
-static void add_padding_macro(kf_argv *argv, int layout) {
-    kf_argv_add(argv, kf_format("-DKF_PADDING=%d", (64 + 16) * layout).text);
+static const char *padding_macro(int layout) {
+    return kf_intern("-DKF_PADDING=%d", (64 + 16) * layout);
 }
 
 bool kf_pads_in_the_source(const kf_target *target) {
@@ -112,55 +119,78 @@ bool kf_pads_in_the_source(const kf_target *target) {
            !build->compiler.is_clang && build->compiler.major >= 14;
 }
 
-bool kf_compile(const kf_target *target, kf_unit unit, kf_text *object) {
-    const kf_build *build = target->build;
-    g_autofree char *text = kf_read_file(unit.source, NULL);
-    kf_isa isa = kf_isa_of(unit.name, text ? text : "");
-    kf_step step = {&build->compiler, .name = "object.o", .compiles = true};
-    kf_argv *argv = &step.arguments;
-    kf_argv_split(argv, kf_language_of(unit.source) == KF_CXX ? "-x c++ -std=gnu++20"
-                                                              : "-x c -std=gnu17");
-    kf_argv_split(argv, "-Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
+static GStrv arguments_for(const kf_target *target, kf_unit unit, kf_isa isa, bool is_cxx) {
+    const kf_compiler *compiler = &target->build->compiler;
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    kf_add_words(command, is_cxx ? "-x c++ -std=gnu++20" : "-x c -std=gnu17");
+    kf_add_words(command, "-Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
     // gcc would have all the plug-ins of a process share the statics of inline functions.
-    kf_argv_add(argv, build->compiler.is_clang ? "-Qunused-arguments" : "-fno-gnu-unique");
-    kf_argv_split(argv, kf_flags_of_compiler(&build->compiler, target->flavour, true));
-    kf_argv_split(argv, isa.flags);
-    kf_argv_split(argv, *unit.name ? kf_format("-DKF_ENTRY=kf_%s", unit.name).text : "");
+    kf_add_words(command, compiler->is_clang ? "-Qunused-arguments" : "-fno-gnu-unique");
+    kf_add_words(command, kf_flags_of_compiler(compiler, target->flavour, true));
+    kf_add_words(command, isa.flags);
+    if (*unit.name) {
+        g_strv_builder_take(command, g_strconcat("-DKF_ENTRY=kf_", unit.name, NULL));
+    }
     if (kf_pads_in_the_source(target)) {
-        add_padding_macro(argv, target->layout);
-        kf_argv_add(argv, "-include");
-        kf_argv_add(argv, kf_source_path(PADDING));
+        g_strv_builder_add_many(command, padding_macro(target->layout), "-include",
+                                kf_source_path(PADDING), NULL);
     }
-    add_users_flags(argv, target, unit);
+    bool has_profile = add_users_flags(command, target, is_cxx, unit.takes_macros);
+    if (has_profile && !compiler->is_clang && compiler->major >= 11) {
+        // gcc names a file's profile after its object, whose name changes with each command.
+        g_strv_builder_add(command, "-dumpbase");
+        g_strv_builder_take(command,
+                            g_strconcat(kf_cache_folder(), "/profiles", unit.source, NULL));
+    }
     // A -march that is too low for a callee would only stop it building.
-    kf_argv_split(argv, unit.is_callee ? isa.extensions : "");
-    kf_argv_extend(argv, unit.extra);
-    kf_argv_add(argv, kf_format("-I%s", target->headers.text).text);
-    kf_argv_add(argv, kf_format("-I%s", target->impl.text).text);
-    kf_argv_add(argv, "-c");
-    kf_argv_add(argv, unit.source);
-    point_variables_at_revision(build);
+    kf_add_words(command, unit.is_callee ? isa.extensions : "");
+    g_strv_builder_addv(command, (const char **)unit.extra);
+    add_own_folders(command, target);
+    g_strv_builder_add_many(command, "-c", unit.source, NULL);
+    return g_strv_builder_end(command);
+}
 
-    g_autofree char *messages = NULL;
-    bool compiled = kf_run_cached(step, object, &messages);
-    fputs(messages, stderr);
-    if (!compiled) {
-        hint_at_instruction_set(unit.name, isa, messages);
+const char *kf_compile(const kf_target *target, kf_unit unit) {
+    const kf_build *build = target->build;
+    g_autofree char *text = NULL;
+    g_file_get_contents(unit.source, &text, NULL, NULL);
+    kf_isa isa = kf_isa_of(unit.name, text ? text : "");
+    bool is_cxx = kf_language_of(unit.source) == KF_CXX;
+    point_variables_at_revision(build);
+    g_auto(GStrv) arguments = arguments_for(target, unit, isa, is_cxx);
+    g_auto(GStrv) folders = header_folders(target, is_cxx);
+    kf_product object =
+        kf_run_step(&(kf_step){&build->compiler, arguments, .name = "object.o", .always = !folders,
+                               .source = unit.source, .header_folders = folders});
+    fputs(object.text, stderr);
+    if (!object.file) {
+        hint_at_instruction_set(unit.name, isa, object.text);
     }
-    if (!compiled && unit.is_callee) {
+    if (!object.file && unit.is_callee) {
         kf_note("%s calls %s, which is built with the same compiler and flags", build->label,
                 kf_short_path(unit.source));
     }
-    return compiled;
+    return object.file;
 }
 
-bool kf_compile_padding(const kf_target *target, kf_text *object) {
-    kf_step step = {&target->build->compiler, .name = "padding.o"};
-    add_padding_macro(&step.arguments, target->layout);
-    kf_argv_split(&step.arguments, "-x c -c");
-    kf_argv_add(&step.arguments, kf_source_path(PADDING));
-    g_autofree char *messages = NULL;
-    bool compiled = kf_run_cached(step, object, &messages);
-    fputs(messages, stderr);
-    return compiled;
+const char *kf_compile_padding(const kf_target *target) {
+    GStrv arguments =
+        KF_WORDS(padding_macro(target->layout), "-x", "c", "-c", kf_source_path(PADDING));
+    kf_product object =
+        kf_run_step(&(kf_step){&target->build->compiler, arguments, .name = "padding.o"});
+    fputs(object.text, stderr);
+    return object.file;
+}
+
+const char *kf_compile_counting(const kf_compiler *compiler) {
+    enum { FIRST_WITH_BRANCHES = 12 };
+    if (!compiler->is_clang || compiler->major < FIRST_WITH_BRANCHES) {
+        return NULL;
+    }
+    GStrv compile = KF_WORDS("-fPIC", "-c", kf_source_path("harness/plugin/linked/profile.c"));
+    const char *object = kf_run_step(&(kf_step){compiler, compile, .name = "profile.o"}).file;
+    GStrv link = KF_WORDS("-shared", "-Wl,-z,defs", KF_COUNT_BRANCHES, object);
+    bool has_run_time =
+        object && kf_run_step(&(kf_step){compiler, link, .name = "profile.so"}).file;
+    return has_run_time ? object : NULL;
 }

@@ -9,22 +9,26 @@ typedef struct {
     const kf_build *build;
     kf_flavour flavour;
     int layout;
-    kf_text headers, impl; // the folders of keyfit.h and of the implementations
+    const char *headers, *impl; // the folders of keyfit.h and of the implementations
 } kf_target;
 
 typedef struct {
     const char *source;
-    const char *name;     // of its entry point, or ""
-    bool is_callee;       // and not the build's own file
-    bool takes_macros;    // the user's -D and -U reach it
-    const kf_argv *extra; // flags that come after the user's
+    const char *name;  // of its entry point, or ""
+    bool is_callee;    // and not the build's own file
+    bool takes_macros; // the user's -D and -U reach it
+    GStrv extra;       // flags that come after the user's
 } kf_unit;
 
-// The compiler's messages, and ours, go to standard error.
-bool kf_compile(const kf_target *target, kf_unit unit, kf_text *object);
+// Each returns an object in the cache, or NULL. The compiler's messages, and ours, go to standard
+// error. The padding goes first in a link, to move the code along for the target's layout.
+const char *kf_compile(const kf_target *target, kf_unit unit);
+const char *kf_compile_padding(const kf_target *target);
 
-// The object that goes first in a link, to move the code along for the target's layout.
-bool kf_compile_padding(const kf_target *target, kf_text *object);
+// The object by which a sanitised plug-in shows the counts of its branches, for llvm-cov and for
+// the fuzzer. NULL if the compiler cannot count: that takes clang with its profile run-time.
+#define KF_COUNT_BRANCHES "-fprofile-instr-generate"
+const char *kf_compile_counting(const kf_compiler *compiler);
 
 // gcc aligns tight loops to 64 bytes, and so the whole of a file's code: padding that is linked
 // ahead of it would be rounded up. So there it goes inside, and each layout is compiled afresh.

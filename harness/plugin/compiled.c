@@ -1,7 +1,5 @@
 #include "plugin/compiled.h"
 
-#include "base/files.h"
-#include "base/spawn.h"
 #include "plugin/cache.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
@@ -13,10 +11,11 @@
 
 // A thin archive holds only its index and a table named "//". That has the path of each member,
 // followed by "/\n".
-static void add_members(kf_argv *paths, const char *archive) {
+static void add_members(GStrvBuilder *paths, const char *archive) {
     size_t length = 0;
-    g_autofree char *bytes = kf_read_file(archive, &length);
-    if (!bytes || !g_str_has_prefix(bytes, "!<thin>\n")) {
+    g_autofree char *bytes = NULL;
+    if (!g_file_get_contents(archive, &bytes, &length, NULL) ||
+        !g_str_has_prefix(bytes, "!<thin>\n")) {
         return;
     }
     g_autofree char *folder = g_path_get_dirname(archive);
@@ -29,8 +28,8 @@ static void add_members(kf_argv *paths, const char *archive) {
             g_auto(GStrv) members = g_strsplit(table, "/\n", -1);
             for (char **member = members; member[0] && member[1]; member++) {
                 bool is_absolute = g_path_is_absolute(*member);
-                g_autofree char *path = g_build_filename(is_absolute ? "/" : folder, *member, NULL);
-                kf_argv_add(paths, path);
+                g_strv_builder_take(paths,
+                                    g_build_filename(is_absolute ? "/" : folder, *member, NULL));
             }
             return;
         }
@@ -38,11 +37,12 @@ static void add_members(kf_argv *paths, const char *archive) {
     }
 }
 
-kf_text kf_fix_object(const char *path) {
-    g_auto(kf_argv) paths = {0};
-    kf_argv_add(&paths, path);
-    add_members(&paths, path);
-    return kf_cache_files(&paths);
+const char *kf_fix_object(const char *path) {
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_strv_builder_add(files, path);
+    add_members(files, path);
+    g_auto(GStrv) paths = g_strv_builder_end(files);
+    return kf_cache_copies(paths);
 }
 
 static void ask_the_loader(const void *plugin) {
@@ -54,10 +54,9 @@ static void ask_the_loader(const void *plugin) {
 
 // What `ldd -r` would say of the program with that plug-in, to be freed. No code of theirs is run.
 static char *loader_report(const char *program, const char *plugin) {
-    g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, kf_worker_path(program));
     int output = kf_memory_file();
-    kf_run(&(kf_launch){argv.words, output, .prepare = ask_the_loader, .context = plugin});
+    kf_run(&(kf_launch){KF_WORDS(kf_worker_path(program)), output, .prepare = ask_the_loader,
+                        .context = plugin});
     char *report = kf_memory_file_text(output);
     close(output);
     return report;
@@ -69,6 +68,7 @@ static GHashTable *libraries_of(const char *program, const char *plugin, bool on
     g_autofree char *report = loader_report(program, plugin);
     g_autoptr(GRegex) line = g_regex_new("^\t(.+) => (/proc/\\d+/fd/\\d+)?(.+) \\(0x",
                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *folder = g_path_get_dirname(plugin);
     GHashTable *libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(line, report, 0, &match); g_match_info_matches(match);
@@ -76,40 +76,39 @@ static GHashTable *libraries_of(const char *program, const char *plugin, bool on
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         bool by_origin = parts[2][0];
         if (by_origin || !only_by_origin) {
-            g_hash_table_insert(
-                libraries, g_strdup(parts[1]),
-                g_strconcat(by_origin ? kf_folder_of(plugin).text : "", parts[3], NULL));
+            g_hash_table_insert(libraries, g_strdup(parts[1]),
+                                g_strconcat(by_origin ? folder : "", parts[3], NULL));
         }
     }
     return libraries;
 }
 
-// Gives the copy's folder links to all else that the real one holds.
-static void link_to_neighbours(const char *path, const char *copy) {
-    kf_text folder = kf_folder_of(path);
-    kf_text copied = kf_folder_of(copy);
-    g_autoptr(GDir) entries = g_dir_open(folder.text, 0, NULL);
+// As it runs, a shared object may open files beside itself, or in ../share and the like. So that
+// folder of the copy, `up` from the file, gets links to all else that the real one holds.
+static void link_to_neighbours(const char *path, const char *copy, const char *up) {
+    g_autofree char *folder = g_canonicalize_filename(up, path);
+    g_autofree char *copied = g_canonicalize_filename(up, copy);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *real = g_build_filename(folder.text, name, NULL);
-        g_autofree char *link = g_build_filename(copied.text, name, NULL);
+        g_autofree char *real = g_build_filename(folder, name, NULL);
+        g_autofree char *link = g_build_filename(copied, name, NULL);
         if (symlink(real, link) != 0) {
             continue; // a copy lies there, or an earlier link
         }
     }
 }
 
-kf_text kf_fix_shared_object(const char *path) {
-    g_autoptr(GHashTable) libraries = libraries_of(KF_PLAIN_PROGRAM, path, true);
-    g_auto(kf_argv) paths = {0};
-    kf_argv_add(&paths, path);
-    g_autoptr(GList) found = g_hash_table_get_values(libraries);
-    for (const GList *each = found; each; each = each->next) {
-        kf_argv_add(&paths, each->data);
+const char *kf_fix_shared_object(const char *path) {
+    if (kf_is_cached(path) || g_str_has_prefix(path, kf_worker_path(""))) {
+        return path; // a plug-in of keyfit's own making is fixed already
     }
-    kf_text copy = kf_cache_files(&paths);
-    // As it runs, it may also open files beside itself, or in ../share and the like.
-    link_to_neighbours(path, copy.text);
-    link_to_neighbours(kf_folder_of(path).text, kf_folder_of(copy.text).text);
+    g_autoptr(GHashTable) libraries = libraries_of(KF_PLAIN_PROGRAM, path, true);
+    g_autoptr(GPtrArray) paths = g_hash_table_get_values_as_ptr_array(libraries);
+    g_ptr_array_insert(paths, 0, (char *)path);
+    g_ptr_array_add(paths, NULL);
+    const char *copy = kf_cache_copies((GStrv)paths->pdata);
+    link_to_neighbours(path, copy, "..");
+    link_to_neighbours(path, copy, "../..");
     return copy;
 }
 

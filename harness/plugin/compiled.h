@@ -6,8 +6,8 @@
 
 // Each copies the file into the cache, so that its bytes are fixed, and returns the copy. A thin
 // archive takes its members along, and a shared object the libraries that it finds by $ORIGIN.
-kf_text kf_fix_object(const char *path);
-kf_text kf_fix_shared_object(const char *path);
+const char *kf_fix_object(const char *path);
+const char *kf_fix_shared_object(const char *path);
 
 // Can a plain program load it? If not, a note names the library or the symbol that is missing.
 bool kf_can_load(const kf_build *build, const char *plugin);

@@ -1,21 +1,24 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
-#include "base/files.h"
-#include "base/spawn.h"
 #include "impl/dispatch/cpu.h"
+#include "plugin/cache.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 
-#include <regex.h>
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // Tracing comparisons would cost 2 to 5 times the speed, and the puzzle's shape is a better guide.
 #define COUNTERS "-fsanitize-coverage=inline-8bit-counters,pc-table"
 #define AVX2_EXTENSIONS "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma -mmovbe"
 #define AVX512_EXTENSIONS AVX2_EXTENSIONS " -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl"
 #define ICELAKE_ADDS " -mavx512vbmi -mavx512vbmi2 -mavx512bitalg -mavx512vpopcntdq -mgfni"
+
+#define LIST_MACROS "-dM -E /dev/null"
 
 static const struct {
     const char *name, *flags;
@@ -55,19 +58,11 @@ kf_language_kind kf_language_of(const char *path) {
                  {".cxx", KF_CXX},  {".c++", KF_CXX},  {".C", KF_CXX},
                  {".o", KF_OBJECT}, {".a", KF_OBJECT}, {".so", KF_SHARED_OBJECT}};
     for (int i = 0; i < KF_COUNT(known); i++) {
-        if (kf_ends_with(path, known[i].ending)) {
+        if (g_str_has_suffix(path, known[i].ending)) {
             return known[i].language;
         }
     }
-    return strstr(kf_base_name(path), ".so.") ? KF_SHARED_OBJECT : KF_NO_LANGUAGE;
-}
-
-static bool asks_for_icelake(const char *source) {
-    regex_t line;
-    regcomp(&line, "^[^/]*#[ \t]*define[ \t]+KF_NEEDS_ICELAKE\\b", REG_EXTENDED | REG_NEWLINE);
-    bool asks = regexec(&line, source, 0, NULL, 0) == 0;
-    regfree(&line);
-    return asks;
+    return strstr(basename(path), ".so.") ? KF_SHARED_OBJECT : KF_NO_LANGUAGE;
 }
 
 kf_isa kf_isa_of(const char *name, const char *source) {
@@ -75,86 +70,179 @@ kf_isa kf_isa_of(const char *name, const char *source) {
     if (level < 0) {
         level = kf_x86_level();
     }
-    if (asks_for_icelake(source)) {
-        return (kf_isa){"",
-                        "the AVX-512 of Ice Lake and Zen 4",
-                        "-march=x86-64-v4" ICELAKE_ADDS,
-                        AVX512_EXTENSIONS ICELAKE_ADDS,
-                        level > 0,
-                        kf_cpu_has_icelake()};
+    if (g_regex_match_simple("^[^/\n]*#[ \t]*define[ \t]+KF_NEEDS_ICELAKE\\b", source,
+                             G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
+        return (kf_isa){.suffix = "",
+                        .title = "the AVX-512 of Ice Lake and Zen 4",
+                        .flags = "-march=x86-64-v4" ICELAKE_ADDS,
+                        .extensions = AVX512_EXTENSIONS ICELAKE_ADDS,
+                        .builds = level > 0,
+                        .runs = kf_cpu_has_icelake()};
     }
     const kf_isa sets[] = {
-        {"_avx2", "AVX2", "-march=x86-64-v3", AVX2_EXTENSIONS, level > 0, level >= 3},
-        {"_avx512", "AVX-512", "-march=x86-64-v4", AVX512_EXTENSIONS, level > 0, level >= 4},
-        {"_neon", "NEON", "-march=armv8-a", "", kf_cpu_has_neon(), kf_cpu_has_neon()},
+        {"_avx2", "AVX2", "-march=x86-64-v3", AVX2_EXTENSIONS, .builds = level > 0,
+         .runs = level >= 3},
+        {"_avx512", "AVX-512", "-march=x86-64-v4", AVX512_EXTENSIONS, .builds = level > 0,
+         .runs = level >= 4},
+        {"_neon", "NEON", "-march=armv8-a", "", .builds = kf_cpu_has_neon(),
+         .runs = kf_cpu_has_neon()},
     };
     for (int i = 0; i < KF_COUNT(sets); i++) {
-        if (kf_ends_with(name, sets[i].suffix)) {
+        if (g_str_has_suffix(name, sets[i].suffix)) {
             return sets[i];
         }
     }
-    return (kf_isa){"", "", "", "", true, true};
+    return (kf_isa){"", "", "", "", .builds = true, .runs = true};
 }
 
-// Has the compiler list the macros that it defines under these flags, which are freed. `said` gets
-// all that it prints, to be freed.
-static bool list_macros(const char *compiler, kf_argv flags, char **said) {
-    g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, compiler);
-    kf_argv_extend(&argv, &flags);
-    kf_argv_split(&argv, "-dM -E /dev/null");
-    kf_argv_free(&flags);
-    return kf_run_capturing(argv.words, said) == 0;
+// The first group of the pattern's first match in the text, to be freed; else empty.
+static char *find(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
 }
 
-// To be freed; NULL if the compiler fails.
-static char *macros_with(const char *compiler, const char *flags) {
-    kf_argv argv = {0};
-    kf_argv_split(&argv, flags);
-    char *said = NULL;
-    if (!list_macros(compiler, argv, &said)) {
-        free(said);
-        return NULL;
+static void key_cpu(GChecksum *key) {
+    g_autofree char *cpuinfo = NULL;
+    if (g_file_get_contents("/proc/cpuinfo", &cpuinfo, NULL, NULL)) {
+        g_autofree char *features = find("^flags(.*)", cpuinfo);
+        kf_key_text(key, features);
     }
-    return said;
 }
 
+GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments) {
+    static const char *const variables[] = {
+        "CPATH",         "C_INCLUDE_PATH",  "CPLUS_INCLUDE_PATH",   "LIBRARY_PATH",
+        "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
+    GChecksum *key = kf_new_key();
+    kf_key_text(key, compiler->path);
+    kf_key_text(key, compiler->identity);
+    for (char **argument = arguments; *argument; argument++) {
+        kf_key_text(key, *argument);
+        if (g_str_has_suffix(*argument, "=native")) {
+            key_cpu(key);
+        }
+    }
+    for (int i = 0; i < KF_COUNT(variables); i++) {
+        const char *value = getenv(variables[i]);
+        kf_key_text(key, value ? value : "");
+    }
+    return key;
+}
+
+// The compiler, some flags of ours, the user's, and more of ours.
+static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv flags,
+                        const char *after) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, compiler->path);
+    kf_add_words(command, before);
+    g_strv_builder_addv(command, (const char **)flags);
+    kf_add_words(command, after);
+    return g_strv_builder_end(command);
+}
+
+// A script, or a link to a program such as ccache, may run another compiler from one day to the
+// next, though it has not changed itself.
+static bool may_be_wrapper(const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    g_autoptr(GMappedFile) file = real ? g_mapped_file_new(real, false, NULL) : NULL;
+    return !file || g_mapped_file_get_length(file) < SELFMAG ||
+           memcmp(g_mapped_file_get_contents(file), ELFMAG, SELFMAG) != 0 ||
+           !g_regex_match_simple("(^|-)(clang|gcc|g\\+\\+)(-[0-9.]+)?$", basename(real),
+                                 G_REGEX_RAW, 0);
+}
+
+static void speak_english(G_GNUC_UNUSED const void *context) {
+    setenv("LC_ALL", "C", 1);
+}
+
+// What the compiler says of itself under these flags: its version, where it looks for headers, and
+// its macros. It is interned, and empty if the compiler fails. Starting clang takes longer than all
+// the rest of a short command, so the answer is kept until the compiler, a program beside it or its
+// configuration changes.
+static const char *self_description(const kf_compiler *compiler, GStrv flags) {
+    g_auto(GStrv) argv = command_of(compiler, "-v", flags, LIST_MACROS);
+    g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
+    const char *stamp = kf_stamp_path(key);
+    kf_product kept;
+    if (kf_read_stamp(stamp, &kept)) {
+        return kept.text;
+    }
+    int output = kf_memory_file();
+    int status = kf_run(&(kf_launch){argv, output, .prepare = speak_english});
+    g_autofree char *said = kf_memory_file_text(output);
+    close(output);
+    if (status == 0 && !may_be_wrapper(compiler->path)) {
+        g_autofree char *folder = g_path_get_dirname(compiler->path);
+        g_autofree char *configuration = find("^Configuration file: (.*)", said);
+        GStrv paths = KF_WORDS(compiler->path, folder, configuration);
+        kf_watch watch = kf_watch_paths(paths);
+        kf_write_stamp(stamp, (kf_product){.text = said}, &watch);
+    }
+    return status == 0 ? g_intern_string(said) : "";
+}
+
+GStrv kf_header_folders(const kf_compiler *compiler, GStrv flags) {
+    g_auto(GStrv) lines = g_strsplit(self_description(compiler, flags), "\n", -1);
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    bool is_in_list = false;
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, "ignoring nonexistent directory ")) {
+            g_strv_builder_take(folders, find("\"(.*)\"", *line));
+        } else if (is_in_list && **line == ' ') {
+            g_strv_builder_add(folders, *line + 1);
+        } else if (g_str_equal(*line, "End of search list.")) {
+            return g_strv_builder_end(folders);
+        }
+        is_in_list |= g_str_has_suffix(*line, "search starts here:");
+    }
+    return NULL;
+}
+
+// -1 if it is not defined.
 static int value_of(const char *macros, const char *name) {
-    kf_text line = kf_format("#define %s ", name);
-    const char *at = macros ? strstr(macros, line.text) : NULL;
-    return at ? (int)strtol(at + strlen(line.text), NULL, 10) : -1;
+    g_autofree char *line = g_strdup_printf("#define %s ", name);
+    const char *at = strstr(macros, line);
+    return at ? (int)strtol(at + strlen(line), NULL, 10) : -1;
 }
 
-// Under -v it gives a line such as "gcc version 12.2.0 (Debian 12.2.0-14)".
-static void identify(kf_compiler *compiler) {
-    static const char *const parts[2][3] = {
-        {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"},
-        {"__clang_major__", "__clang_minor__", "__clang_patchlevel__"}};
-    g_autofree char *macros = macros_with(compiler->path, "-v -x c");
-    compiler->is_clang = value_of(macros, "__clang__") > 0;
-    const char *const *part = parts[compiler->is_clang];
-    compiler->major = value_of(macros, part[0]);
-    snprintf(compiler->version, sizeof compiler->version, "%s %d.%d.%d",
-             compiler->is_clang ? "clang" : "gcc", compiler->major, value_of(macros, part[1]),
-             value_of(macros, part[2]));
-    const char *report = macros ? strstr(macros, " version ") : NULL;
-    if (report) {
-        snprintf(compiler->report, sizeof compiler->report, "%.*s", (int)strcspn(report, "\n"),
-                 report);
-    }
+static kf_compiler identify(const char *path) {
+    static const char *const gcc_parts[] = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"};
+    static const char *const clang_parts[] = {"__clang_major__", "__clang_minor__",
+                                              "__clang_patchlevel__"};
+    kf_compiler compiler = {.path = g_intern_string(path), .identity = ""};
+    const char *said = self_description(&compiler, KF_WORDS("-x", "c"));
+    compiler.is_clang = value_of(said, "__clang__") > 0;
+    const char *const *parts = compiler.is_clang ? clang_parts : gcc_parts;
+    compiler.major = value_of(said, parts[0]);
+    snprintf(compiler.version, sizeof compiler.version, "%s %d.%d.%d",
+             compiler.is_clang ? "clang" : "gcc", compiler.major, value_of(said, parts[1]),
+             value_of(said, parts[2]));
+
+    // A line such as "gcc version 12.2.0 (Debian 12.2.0-14)" tells apart two releases of a version.
+    g_autofree char *release = find(" version (.*)", said);
+    g_autofree char *macros = find("(?s)(#define .*)", said);
+    struct stat program = {0};
+    stat(path, &program);
+    g_autofree char *all =
+        g_strdup_printf("%ld %ld.%ld %s %s", program.st_size, program.st_mtim.tv_sec,
+                        program.st_mtim.tv_nsec, release, macros);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, all, -1);
+    compiler.identity = g_intern_string(digest);
+    return compiler;
 }
 
 bool kf_find_compiler(const char *name, kf_compiler *compiler) {
     static kf_compiler latest; // a long list of builds names one compiler again and again
-    bool is_gcc = strcmp(name, "gcc") == 0 || strcmp(name, "g++") == 0;
-    kf_text path;
-    if (!kf_find_program(name, &path) && !(is_gcc && kf_old_found(kf_fetch("gcc", name), &path))) {
+    g_autofree char *path = g_find_program_in_path(name);
+    if (!path && (g_str_equal(name, "gcc") || g_str_equal(name, "g++"))) {
+        path = g_strdup(kf_fetch("gcc", name));
+    }
+    if (!path) {
         return false;
     }
-    path = kf_absolute_path(path.text);
-    if (g_strcmp0(latest.path, path.text) != 0) {
-        latest = (kf_compiler){.path = g_intern_string(path.text)};
-        identify(&latest);
+    if (g_strcmp0(latest.path, path) != 0) {
+        latest = identify(path);
     }
     *compiler = latest;
     return compiler->major > 0;
@@ -177,18 +265,18 @@ const kf_compiler *kf_default_compiler(void) {
 
 // Only extensions whose instructions a compiler uses of its own accord count. Arm's are left to
 // fail when they run: there -march=native leaves out many that the CPU has.
-static void refuse_what_the_cpu_lacks(const char *asked, const char *native, const char *flags) {
+static void refuse_what_the_cpu_lacks(const kf_compiler *compiler, const char *macros,
+                                      const char *flags) {
+    const char *native = self_description(compiler, KF_WORDS("-x", "c", "-march=native"));
     static const char *const extensions[] = {"AVX", "SSE",  "SSSE",  "FMA",   "XOP", "TBM",
                                              "BMI", "GFNI", "LZCNT", "MOVBE", "APX"};
-    for (int i = 0; native && i < KF_COUNT(extensions); i++) {
-        kf_text start = kf_format("#define __%s", extensions[i]);
-        for (const char *at = strstr(asked, start.text); at; at = strstr(at + 1, start.text)) {
-            const char *name = at + strlen("#define ");
-            kf_text macro = kf_format("%.*s", (int)strcspn(name, " \n"), name);
-            if (value_of(native, macro.text) < 0 && !strstr(macro.text, "_MATH_")) {
-                kf_die("cannot run code built with%s: this CPU lacks %.*s", flags,
-                       (int)strlen(macro.text) - (kf_ends_with(macro.text, "__") ? 4 : 2),
-                       macro.text + 2);
+    for (int i = 0; *native && i < KF_COUNT(extensions); i++) {
+        g_autofree char *start = g_strconcat("#define __", extensions[i], NULL);
+        for (const char *at = strstr(macros, start); at; at = strstr(at + 1, start)) {
+            g_autofree char *macro = find("#define (\\S+)", at);
+            if (value_of(native, macro) < 0 && !strstr(macro, "_MATH_")) {
+                kf_die("cannot run code built with %s: this CPU lacks %s", flags,
+                       find("__(.*?)(__)?$", macro));
             }
         }
     }
@@ -196,47 +284,35 @@ static void refuse_what_the_cpu_lacks(const char *asked, const char *native, con
 
 // Some flags serve only the compilation, and some only the link. clang takes others, such as gcc's
 // --param, and uses them for neither.
-static void refuse_unused_flags(const kf_compiler *compiler, const kf_argv *flags,
-                                kf_language_kind language) {
-    kf_argv argv = {0};
-    kf_argv_add(&argv, compiler->path);
-    kf_argv_extend(&argv, flags);
-    kf_argv_split(&argv, language == KF_CXX ? "-x c++" : "-x c");
-    kf_argv_split(&argv, "-### -Wunused-command-line-argument -shared /dev/null");
-    char *messages = NULL;
-    kf_run_capturing(argv.words, &messages);
-    const char *unused = strstr(messages, "argument unused during compilation: ");
-    if (unused) {
-        unused = strchr(unused, '\'');
-        kf_die("%s would ignore the flag %.*s", compiler->version, (int)strcspn(unused, "[\n") - 1,
-               unused);
+static void refuse_unused_flags(const kf_compiler *compiler, GStrv flags, const char *language) {
+    g_autofree char *rest =
+        g_strconcat(language, " -### -Wunused-command-line-argument -shared /dev/null", NULL);
+    g_auto(GStrv) argv = command_of(compiler, "", flags, rest);
+    g_autofree char *said = NULL;
+    kf_run_capturing(argv, &said);
+    g_autofree char *unused = find("argument unused during compilation: ('.*')", said);
+    if (*unused) {
+        kf_die("%s would ignore the flag %s", compiler->version, unused);
     }
-    free(messages);
-    kf_argv_free(&argv);
 }
 
-void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language) {
-    kf_argv argv = {0};
-    kf_argv_split(&argv, language == KF_CXX ? "-x c++" : "-x c");
+void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind language) {
     // clang would only warn of a flag of gcc's that it ignores, and the two sides would then tie.
-    kf_argv_split(&argv, compiler->is_clang ? "-Qunused-arguments -Werror=unknown-warning-option "
-                                              "-Werror=ignored-optimization-argument"
-                                            : "");
-    kf_argv_extend(&argv, flags);
-    kf_text listed = {0};
-    for (int i = 0; i < flags->count; i++) {
-        kf_append(&listed, " %s", flags->words[i]);
-    }
+    static const char strictly[] = " -Qunused-arguments -Werror=unknown-warning-option "
+                                   "-Werror=ignored-optimization-argument";
+    const char *as_language = language == KF_CXX ? "-x c++" : "-x c";
+    g_autofree char *ours = g_strconcat(as_language, compiler->is_clang ? strictly : "", NULL);
+    g_auto(GStrv) argv = command_of(compiler, ours, flags, LIST_MACROS);
+    g_autofree char *listed = g_strjoinv(" ", flags);
     g_autofree char *said = NULL;
-    if (!list_macros(compiler->path, argv, &said)) {
-        kf_die("%s does not accept the flags%s\n%s", compiler->version, listed.text,
-               g_strchomp(g_strndup(said, strcspn(said, "#"))));
+    if (kf_run_capturing(argv, &said) != 0) {
+        said[strcspn(said, "#")] = '\0'; // the macros follow its complaint
+        kf_die("%s does not accept the flags %s\n%s", compiler->version, listed, g_strchomp(said));
     }
     if (compiler->is_clang) {
-        refuse_unused_flags(compiler, flags, language);
+        refuse_unused_flags(compiler, flags, as_language);
     }
-    if (strstr(listed.text, " -m")) {
-        g_autofree char *native = macros_with(compiler->path, "-x c -march=native");
-        refuse_what_the_cpu_lacks(said, native, listed.text);
+    if (g_str_has_prefix(listed, "-m") || strstr(listed, " -m")) {
+        refuse_what_the_cpu_lacks(compiler, said, listed);
     }
 }

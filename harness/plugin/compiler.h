@@ -18,8 +18,8 @@ static inline bool kf_is_source(kf_language_kind language) {
 
 typedef struct {
     const char *path;
-    char version[48]; // "clang 22.1.6"
-    char report[200]; // its own words for that, which also tell one release of it from the next
+    char version[48];     // "clang 22.1.6"
+    const char *identity; // a digest that tells it from any other compiler, or release
     bool is_clang;
     int major;
 } kf_compiler;
@@ -31,6 +31,13 @@ bool kf_find_compiler(const char *name, kf_compiler *compiler);
 // The checkout's compiler, or once installed the first of $CC, clang, cc and gcc that is on PATH.
 // Dies if there is none.
 const kf_compiler *kf_default_compiler(void);
+
+// A key for the cache, of a command and all that changes what it means: the compiler, its
+// environment and the CPU.
+GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments);
+
+// Where it looks for headers under these flags, whether or not they exist. NULL if it does not say.
+GStrv kf_header_folders(const kf_compiler *compiler, GStrv flags);
 
 const char *kf_flavour_name(kf_flavour flavour);
 
@@ -52,6 +59,6 @@ typedef struct {
 kf_isa kf_isa_of(const char *name, const char *source);
 
 // Dies, naming the cause, if the compiler does not know a flag or this CPU cannot run what it asks.
-void kf_vet_flags(const kf_compiler *compiler, const kf_argv *flags, kf_language_kind language);
+void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind language);
 
 #endif

@@ -1,137 +1,179 @@
 #include "plugin/link.h"
 
 #include "base/files.h"
-#include "base/spawn.h"
-#include "plugin/cache.h"
 #include "plugin/catalog.h"
 #include "plugin/compile.h"
 #include "plugin/compiled.h"
-#include "plugin/counting.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 #include "plugin/revision.h"
+#include "plugin/step.h"
 #include "plugin/symbols.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Where a build has macros, kf_opens must not call the files that were compiled with them. It gets
 // copies, whose entry points have this ending.
 #define FOR_OPENS "_for_opens"
 
+// What goes into a plug-in. The arrays hold interned strings, and end with NULL.
 typedef struct {
     kf_target target;
-    kf_argv counting, counting_link; // flags
-    kf_argv objects;
-    kf_argv entries;      // the symbols for whose sake they were compiled
-    kf_argv renamings;    // flags, for kf_opens and what it calls
+    const char *counting; // see kf_compile_counting
+    GPtrArray *objects;
+    GPtrArray *entries;   // the symbols for whose sake they were compiled
+    GPtrArray *renamings; // flags, for kf_opens and what it calls
     bool is_within_opens; // the build's own callees are all there, and kf_opens has joined them
     bool has_cxx, has_own_new;
-    char *messages; // of the latest link
+    const char *messages; // of the latest link
 } linking;
 
-static kf_text own_path(const kf_build *build, const char *relative) {
-    return kf_format("%s", kf_path_for(build, kf_source_path(relative)));
+// Its `pdata` is a GStrv even while it is empty.
+static GPtrArray *new_list(void) {
+    return g_ptr_array_new_null_terminated(1, NULL, true);
+}
+
+static void add(GPtrArray *list, const char *text) {
+    g_ptr_array_add(list, (char *)g_intern_string(text));
+}
+
+static bool has(GPtrArray *list, const char *text) {
+    return g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL);
+}
+
+static bool exports(const char *plugin, const char *symbol) {
+    g_autoptr(GPtrArray) defined = new_list();
+    kf_add_symbols(defined, plugin, KF_DEFINED);
+    return has(defined, symbol);
+}
+
+static bool has_flag(const kf_build *build, bool (*is_such)(const char *flag)) {
+    for (char **flag = build->flags; *flag; flag++) {
+        if (is_such(*flag)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_for_linker(const char *flag) {
+    return g_str_has_prefix(flag, "-l") || g_str_has_prefix(flag, "-Wl,");
+}
+
+static const char *folder_of(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    return g_intern_string(folder);
 }
 
 // A revision of keyfit itself has files of its own, wherever they lay then.
-static kf_text own_file(const kf_build *build, const char *ending, const char *today) {
-    kf_text path;
-    return kf_find_in_revision(build, ending, &path) ? path : own_path(build, today);
+static const char *own_file(const kf_build *build, const char *ending, const char *today) {
+    const char *then = kf_find_in_revision(build, ending);
+    return then ? then : kf_path_for(build, kf_source_path(today));
 }
 
 static kf_target target_of(const kf_build *build, kf_flavour flavour) {
-    kf_target target = {build, flavour, .impl = own_path(build, "impl")};
-    target.headers = kf_folder_of(own_file(build, "keyfit.h", "include/keyfit.h").text);
-    kf_text opens;
-    if (kf_find_in_revision(build, "dispatch/opens.c", &opens)) {
-        target.impl = kf_folder_of(kf_folder_of(opens.text).text);
-    }
-    return target;
+    const char *opens = kf_find_in_revision(build, "dispatch/opens.c");
+    return (kf_target){
+        .build = build,
+        .flavour = flavour,
+        .headers = folder_of(own_file(build, "keyfit.h", "include/keyfit.h")),
+        .impl = opens ? folder_of(folder_of(opens)) : kf_path_for(build, kf_source_path("impl")),
+    };
 }
 
 // GNU ld needs a plug-in to read clang's bitcode, which conda-forge's lacks.
-static void use_lld(kf_argv *argv) {
-    kf_text lld;
-    if (kf_old_found(kf_fetch("lld", "ld.lld"), &lld) || kf_find_program("ld.lld", &lld)) {
-        kf_argv_add(argv, "-fuse-ld=lld");
-        kf_argv_add(argv, kf_format("--ld-path=%s", lld.text).text);
+static void use_lld(GStrvBuilder *command) {
+    const char *fetched = kf_fetch("lld", "ld.lld");
+    g_autofree char *lld = g_find_program_in_path(fetched ? fetched : "ld.lld");
+    if (lld) {
+        g_strv_builder_add(command, "-fuse-ld=lld");
+        g_strv_builder_take(command, g_strconcat("--ld-path=", lld, NULL));
     }
 }
 
 // The C++ library must allocate as the build does. With an operator new of its own, the build gets
 // a hidden copy of that library, and its worker goes on with the usual one. An object file may be
 // in C++ though no C++ compiler is here.
-static void add_cxx_library(kf_argv *argv, const linking *l) {
-    if (l->has_own_new) {
-        kf_argv_split(argv,
-                      "-Wl,-Bstatic -lstdc++ -Wl,-Bdynamic -Xlinker --version-script -Xlinker");
-        kf_argv_add(argv, kf_source_path("harness/plugin/linked/exports.map"));
-    } else if (l->has_cxx) {
-        kf_argv_add(argv, "-lstdc++");
-    } else if (l->target.build->language == KF_OBJECT) {
-        kf_argv_split(argv, "-Wl,--as-needed -l:libstdc++.so.6");
+static void add_cxx_library(GStrvBuilder *command, const linking *link) {
+    if (link->has_own_new) {
+        kf_add_words(command,
+                     "-Wl,-Bstatic -lstdc++ -Wl,-Bdynamic -Xlinker --version-script -Xlinker");
+        g_strv_builder_add(command, kf_source_path("harness/plugin/linked/exports.map"));
+    } else if (link->has_cxx) {
+        kf_add_words(command, "-lstdc++");
+    } else if (link->target.build->language == KF_OBJECT) {
+        kf_add_words(command, "-Wl,--as-needed -l:libstdc++.so.6");
     }
 }
 
 // Symbols may be left undefined. A sanitised plug-in finds the sanitizers' run-time in its worker,
 // and another compiler's object may need a newer C library than the toolchain links against.
-static bool link_objects(linking *l, kf_text *plugin) {
-    const kf_build *build = l->target.build;
-    kf_flavour flavour = l->target.flavour;
-    kf_text padding;
-    if (!kf_compile_padding(&l->target, &padding)) {
-        return false;
+static const char *link_objects(linking *link) {
+    const kf_build *build = link->target.build;
+    kf_flavour flavour = link->target.flavour;
+    const char *padding = kf_compile_padding(&link->target);
+    if (!padding) {
+        return NULL;
     }
-    kf_text name = kf_format("%s.%s.so", build->name, kf_flavour_name(flavour));
-    kf_step step = {&build->compiler, .name = name.text};
-    kf_argv *argv = &step.arguments;
-    kf_argv_split(argv, kf_format("-shared -Wl,-Bsymbolic -Wl,-u,kf_%s", build->name).text);
-    kf_argv_split(argv, build->compiler.is_clang ? "-Qunused-arguments" : "");
-    kf_argv_split(argv, flavour == KF_TIMED ? kf_flavour_flags(flavour) : "");
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    kf_add_words(command, "-shared -Wl,-Bsymbolic");
+    g_strv_builder_take(command, g_strconcat("-Wl,-u,kf_", build->name, NULL));
+    kf_add_words(command, build->compiler.is_clang ? "-Qunused-arguments" : "");
+    kf_add_words(command, flavour == KF_TIMED ? kf_flavour_flags(flavour) : "");
     if (flavour == KF_TIMED && kf_is_source(build->language)) {
-        kf_argv_add(argv, "-Wl,-z,defs,--warn-unresolved-symbols"); // it names the line
+        kf_add_words(command, "-Wl,-z,defs,--warn-unresolved-symbols"); // it names the line
     }
-    kf_argv_add(argv, padding.text);
-    kf_argv_extend(argv, &l->objects);
-    kf_argv_extend(argv, &l->counting_link);
-    for (int i = 0; i < build->flags.count; i++) {
-        const char *flag = build->flags.words[i];
-        step.always |= g_str_has_prefix(flag, "-l") || g_str_has_prefix(flag, "-Wl,");
-        if (kf_flag_reaches(flag, flavour)) {
-            kf_argv_add(argv, flag);
+    g_strv_builder_add(command, padding);
+    g_strv_builder_addv(command, (const char **)link->objects->pdata);
+    if (link->counting) {
+        g_strv_builder_add_many(command, KF_COUNT_BRANCHES, link->counting, NULL);
+    }
+    for (char **flag = build->flags; *flag; flag++) {
+        if (kf_flag_reaches(*flag, flavour)) {
+            g_strv_builder_add(command, *flag);
         }
-        if (build->compiler.is_clang && g_str_has_prefix(flag, "-flto")) {
-            use_lld(argv);
+        if (build->compiler.is_clang && g_str_has_prefix(*flag, "-flto")) {
+            use_lld(command);
         }
     }
-    add_cxx_library(argv, l);
-    kf_argv_split(argv, "-Wl,--as-needed -lm -ldl -lpthread");
-    g_clear_pointer(&l->messages, g_free);
-    return kf_run_cached(step, plugin, &l->messages);
+    add_cxx_library(command, link);
+    kf_add_words(command, "-Wl,--as-needed -lm -ldl -lpthread");
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    g_autofree char *name = g_strdup_printf("%s.%s.so", build->name, kf_flavour_name(flavour));
+    kf_product plugin = kf_run_step(
+        &(kf_step){&build->compiler, arguments, name, .always = has_flag(build, is_for_linker)});
+    link->messages = plugin.text;
+    return plugin.file;
 }
 
-// `symbol` is the one that is wanted of it.
-static bool add_source(linking *l, const char *source, const char *name, const char *symbol) {
-    bool is_callee = l->objects.count > 0;
-    kf_unit unit = {source, name, is_callee, .takes_macros = !l->is_within_opens,
-                    .extra = is_callee ? &l->renamings : &l->counting};
-    kf_text object = {0};
-    bool compiled = kf_compile(&l->target, unit, &object);
-    kf_argv_add(&l->entries, symbol);
-    kf_argv_add(&l->objects, object.text);
-    l->has_cxx |= kf_language_of(source) == KF_CXX;
-    return compiled;
+// `symbol` is the one that is wanted of it. Only the build's own file counts its branches.
+static bool add_source(linking *link, const char *source, const char *name, const char *symbol) {
+    g_autofree char *recorded =
+        g_strconcat("-fcoverage-prefix-map=", kf_source_path(""), "=" KF_RECORDED_ROOT "/", NULL);
+    GStrv counting = KF_WORDS(KF_COUNT_BRANCHES, "-fcoverage-mapping", recorded);
+    bool is_callee = link->objects->len > 0;
+    kf_unit unit = {source, name, is_callee, .takes_macros = !link->is_within_opens,
+                    .extra =
+                        !is_callee && link->counting ? counting : (GStrv)link->renamings->pdata};
+    const char *object = kf_compile(&link->target, unit);
+    if (object) {
+        add(link->entries, symbol);
+        add(link->objects, object);
+        link->has_cxx |= kf_language_of(source) == KF_CXX;
+    }
+    return object;
 }
 
 // A name in impl/ wins over a sibling of the caller.
-static bool find_callee(const linking *l, const char *name, kf_text *source) {
-    const kf_build *build = l->target.build;
-    return kf_old_found(kf_find_source(l->target.impl.text, name), source) ||
-           kf_old_found(kf_find_source(kf_path_for(build, kf_impl_folder()), name), source) ||
-           kf_old_found(
-               kf_find_source(kf_in_revision(build, kf_folder_of(build->source).text), name),
-               source);
+static const char *find_callee(const linking *link, const char *name) {
+    const kf_build *build = link->target.build;
+    const char *const folders[] = {link->target.impl, kf_path_for(build, kf_impl_folder()),
+                                   kf_in_revision(build, folder_of(build->source)), NULL};
+    const char *source = NULL;
+    for (const char *const *folder = folders; *folder && !source; folder++) {
+        source = kf_find_source(*folder, name);
+    }
+    return source;
 }
 
 static bool is_of_opens(const char *symbol) {
@@ -139,63 +181,60 @@ static bool is_of_opens(const char *symbol) {
 }
 
 // Compiles the file that defines the symbol, if one does.
-static bool add_callee(linking *l, const char *symbol) {
-    if (!g_str_has_prefix(symbol, "kf_") || is_of_opens(symbol) ||
-        kf_argv_has(&l->entries, symbol)) {
+static bool add_callee(linking *link, const char *symbol) {
+    if (!g_str_has_prefix(symbol, "kf_") || is_of_opens(symbol) || has(link->entries, symbol)) {
         return true;
     }
     if (g_str_equal(symbol, "kf_invalid")) {
-        kf_text source = own_file(l->target.build, "puzzle/invalid.c", "harness/puzzle/invalid.c");
-        return add_source(l, source.text, "", symbol);
+        const char *source =
+            own_file(link->target.build, "puzzle/invalid.c", "harness/puzzle/invalid.c");
+        return add_source(link, source, "", symbol);
     }
     g_autofree char *name = g_strdup(symbol + strlen("kf_"));
-    if (l->is_within_opens && g_str_has_suffix(name, FOR_OPENS)) {
+    if (link->is_within_opens && g_str_has_suffix(name, FOR_OPENS)) {
         name[strlen(name) - strlen(FOR_OPENS)] = '\0';
     }
-    kf_text source;
-    return !find_callee(l, name, &source) || add_source(l, source.text, name, symbol);
+    const char *source = find_callee(link, name);
+    return !source || add_source(link, source, name, symbol);
 }
 
-static bool has_macros(const kf_build *build) {
-    for (int i = 0; i < build->flags.count; i++) {
-        if (kf_is_macro_flag(build->flags.words[i])) {
-            return true;
+static bool add_opens(linking *link) {
+    bool has_macros = has_flag(link->target.build, kf_is_macro_flag);
+    for (char **entry = (GStrv)link->entries->pdata; has_macros && *entry; entry++) {
+        if (kf_find_source(link->target.impl, *entry + strlen("kf_"))) {
+            add(link->renamings, kf_intern("-D%s=%s" FOR_OPENS, *entry, *entry));
         }
     }
-    return false;
+    link->is_within_opens = true;
+    return add_source(link, kf_intern("%s/dispatch/opens.c", link->target.impl), "opens",
+                      "kf_opens");
 }
 
-static bool add_opens(linking *l) {
-    for (int i = 0; has_macros(l->target.build) && i < l->entries.count; i++) {
-        const char *entry = l->entries.words[i];
-        kf_text shipped;
-        if (kf_old_found(kf_find_source(l->target.impl.text, entry + strlen("kf_")), &shipped)) {
-            kf_argv_add(&l->renamings, kf_format("-D%s=%s" FOR_OPENS, entry, entry).text);
-        }
+// Compiles what those files need and do not define. kf_opens comes last, so that what it alone
+// calls is known for that.
+static bool add_callees(linking *link, GStrv files) {
+    g_autoptr(GPtrArray) defined = new_list();
+    g_autoptr(GPtrArray) needed = new_list();
+    for (char **file = files; *file; file++) {
+        kf_add_symbols(defined, *file, KF_DEFINED);
+        kf_add_symbols(needed, *file, KF_UNDEFINED);
     }
-    l->is_within_opens = true;
-    kf_text source = kf_format("%s/dispatch/opens.c", l->target.impl.text);
-    return add_source(l, source.text, "opens", "kf_opens");
-}
-
-// The linker says what is still needed, which works for archives and under -flto too. kf_opens
-// comes last, so that what it alone calls is known for that.
-static bool add_callees(linking *l, const char *plugin) {
-    g_auto(kf_argv) needed = kf_dynamic_symbols(plugin, false);
-    int before = l->objects.count;
+    guint before = link->objects->len;
     bool needs_opens = false;
-    for (int i = 0; i < needed.count; i++) {
-        needs_opens |= is_of_opens(needed.words[i]);
-        if (!add_callee(l, needed.words[i])) {
+    for (char **symbol = (GStrv)needed->pdata; *symbol; symbol++) {
+        if (has(defined, *symbol)) {
+            continue;
+        }
+        needs_opens |= is_of_opens(*symbol);
+        if (!add_callee(link, *symbol)) {
             return false;
         }
     }
-    return !needs_opens || l->is_within_opens || l->objects.count > before || add_opens(l);
+    return !needs_opens || link->is_within_opens || link->objects->len > before || add_opens(link);
 }
 
 static bool defines_entry(const kf_build *build, const char *plugin) {
-    g_auto(kf_argv) exported = kf_dynamic_symbols(plugin, true);
-    bool found = kf_argv_has(&exported, kf_format("kf_%s", build->name).text);
+    bool found = exports(plugin, kf_intern("kf_%s", build->name));
     if (!found) {
         kf_note("%s must define: %sbool kf_%s(const kf_grid *key, const kf_grid *lock)",
                 kf_short_path(build->source), build->language == KF_CXX ? "extern \"C\" " : "",
@@ -204,60 +243,69 @@ static bool defines_entry(const kf_build *build, const char *plugin) {
     return found;
 }
 
-static bool defines_operator_new(const char *plugin) {
-    g_auto(kf_argv) defined = kf_dynamic_symbols(plugin, true);
-    return kf_argv_has(&defined, "_Znwm") || kf_argv_has(&defined, "_Znam");
-}
-
-// Compiles the source and all that it calls, and links them.
-static bool gather_objects(linking *l, const char *source, kf_text *plugin) {
-    const kf_build *build = l->target.build;
-    kf_argv_free(&l->objects);
-    kf_argv_free(&l->entries);
-    kf_argv_free(&l->renamings);
-    l->is_within_opens = l->has_own_new = false;
-    bool built = true;
-    if (build->language == KF_OBJECT) {
-        kf_argv_add(&l->objects, kf_fix_object(source).text);
-    } else {
-        built = add_source(l, source, build->name, kf_format("kf_%s", build->name).text);
-    }
-    for (int linked = 0; built && linked < l->objects.count;) {
-        linked = l->objects.count;
-        built = link_objects(l, plugin) && defines_entry(build, plugin->text) &&
-                add_callees(l, plugin->text);
-    }
-    if (built && defines_operator_new(plugin->text)) {
-        l->has_own_new = true;
-        built = link_objects(l, plugin);
+// Compiles the source and the callees that its objects show, which saves a link for each level of
+// calls. A library of the user's might define any of them, so then it is left to the linker.
+static bool add_source_and_callees(linking *link, const char *source) {
+    const kf_build *build = link->target.build;
+    bool built = add_source(link, source, build->name, kf_intern("kf_%s", build->name));
+    for (guint seen = 0; built && seen < link->objects->len && !has_flag(build, is_for_linker);) {
+        seen = link->objects->len;
+        built = add_callees(link, (GStrv)link->objects->pdata);
     }
     return built;
+}
+
+// Compiles the source and all that it calls, and links them. The linker has the last word on what
+// is still needed, since it can read archives and the objects of -flto too.
+static const char *build_plugin(linking *link, const char *source) {
+    const kf_build *build = link->target.build;
+    g_ptr_array_set_size(link->objects, 0);
+    g_ptr_array_set_size(link->entries, 0);
+    g_ptr_array_set_size(link->renamings, 0);
+    link->is_within_opens = link->has_own_new = false;
+    if (build->language == KF_OBJECT) {
+        add(link->objects, kf_fix_object(source));
+    } else if (!add_source_and_callees(link, source)) {
+        return NULL;
+    }
+    const char *plugin;
+    guint linked;
+    do {
+        linked = link->objects->len;
+        plugin = link_objects(link);
+        if (!plugin || !defines_entry(build, plugin) || !add_callees(link, KF_WORDS(plugin))) {
+            return NULL;
+        }
+    } while (linked < link->objects->len);
+    link->has_own_new = exports(plugin, "_Znwm") || exports(plugin, "_Znam");
+    return link->has_own_new ? link_objects(link) : plugin;
 }
 
 static bool link_layouts(const kf_build *build, kf_flavour flavour, const char *source, int layouts,
-                         kf_text *plugins) {
-    linking l = {.target = target_of(build, flavour)};
-    if (flavour == KF_SANITISED) {
-        kf_counting_flags(build, &l.counting, &l.counting_link);
-    }
+                         const char **plugins) {
+    g_autoptr(GPtrArray) objects = new_list();
+    g_autoptr(GPtrArray) entries = new_list();
+    g_autoptr(GPtrArray) renamings = new_list();
+    linking link = {
+        .target = target_of(build, flavour),
+        .counting = flavour == KF_SANITISED ? kf_compile_counting(&build->compiler) : NULL,
+        .objects = objects,
+        .entries = entries,
+        .renamings = renamings,
+        .messages = "",
+    };
     bool built = true;
     for (int layout = 0; built && layout < layouts; layout++) {
-        l.target.layout = layout;
-        built = layout == 0 || kf_pads_in_the_source(&l.target)
-                    ? gather_objects(&l, source, &plugins[layout])
-                    : link_objects(&l, &plugins[layout]);
+        link.target.layout = layout;
+        bool needs_objects = layout == 0 || kf_pads_in_the_source(&link.target);
+        plugins[layout] = needs_objects ? build_plugin(&link, source) : link_objects(&link);
+        built = plugins[layout];
     }
-    fputs(l.messages ? l.messages : "", stderr);
+    fputs(link.messages, stderr);
     return built;
 }
 
-// A plug-in of keyfit's own making is fixed already.
-static kf_text fixed_shared_object(const char *path) {
-    bool is_ours = kf_is_cached(path) || kf_starts_with(path, kf_worker_path(""));
-    return is_ours ? kf_format("%s", path) : kf_fix_shared_object(path);
-}
-
-bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *plugins) {
+bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, const char **plugins) {
     if (!g_regex_match_simple("^\\w+\\z", build->name, G_REGEX_RAW, 0)) {
         kf_note("%s: NAME.c defines kf_NAME, so its name may hold only letters, digits and _",
                 kf_short_path(build->source));
@@ -266,13 +314,13 @@ bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *pl
     const char *source = kf_in_revision(build, build->source);
     bool built = false;
     if (build->language == KF_SHARED_OBJECT) {
-        plugins[0] = fixed_shared_object(source);
+        plugins[0] = kf_fix_shared_object(source);
         for (int layout = 1; layout < layouts; layout++) {
             plugins[layout] = plugins[0];
         }
-        built = defines_entry(build, plugins[0].text);
+        built = defines_entry(build, plugins[0]);
     } else {
         built = link_layouts(build, flavour, source, layouts, plugins);
     }
-    return built && (flavour != KF_TIMED || kf_can_load(build, plugins[0].text));
+    return built && (flavour != KF_TIMED || kf_can_load(build, plugins[0]));
 }

@@ -5,7 +5,7 @@
 #include "plugin/build.h"
 
 // Sets the first `layouts` of `plugins`. The compiler's messages, and ours, go to standard error.
-// Call it in a process of its own: it changes the environment, and frees nothing.
-bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, kf_text *plugins);
+// Call it in a process of its own: it changes the environment.
+bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, const char **plugins);
 
 #endif

@@ -22,6 +22,10 @@ const char *kf_worker_path(const char *name);
 // A file that ships as source, by its path in the repository, such as "include/keyfit.h".
 const char *kf_source_path(const char *relative);
 
+// In the counts of branches those sources are recorded under this folder, so that an install can
+// find its copies.
+#define KF_RECORDED_ROOT "/keyfit-source"
+
 // What can be rebuilt: build/cache in a checkout, else keyfit/ in the user's cache folder. If
 // that cannot be written, it is a temporary folder.
 const char *kf_cache_folder(void);

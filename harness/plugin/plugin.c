@@ -2,13 +2,12 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/spawn.h"
-#include "plugin/cache.h"
 #include "plugin/catalog.h"
 #include "plugin/link.h"
 #include "plugin/places.h"
+#include "plugin/step.h"
 
-#include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +16,6 @@
 
 #define PREBUILT "plugins"
 
-enum { QUICKLY = 1 << 8 }; // a want: the cache is left for another command to prune
-
 // One flavour of one build.
 typedef struct {
     kf_build *build;
@@ -26,7 +23,7 @@ typedef struct {
     int layouts, log;
     _Atomic bool done;
     bool failed;
-    kf_text plugins[KF_LAYOUTS];
+    char plugins[KF_LAYOUTS][PATH_MAX];
 } task;
 
 // It is shared with the lanes: processes that each take the next task, until none is left.
@@ -40,31 +37,31 @@ struct kf_making {
     kf_shared shared; // the task_list
     pid_t *lanes;     // 0 for one that has ended
     int lane_count;
-    int collected;  // tasks, in their order
-    kf_text failed; // the words of the builds among those that did not build
+    int collected;   // tasks, in their order
+    GString *failed; // the words of the builds among those that did not build
     const kf_build *latest_failed;
 };
 
-static kf_text prebuilt_in(const char *folder, const kf_build *build, kf_flavour flavour,
-                           int layout) {
-    return kf_format("%s/%s.%s-%d.so", folder, build->name, kf_flavour_name(flavour), layout);
+static const char *prebuilt_in(const char *folder, const kf_build *build, kf_flavour flavour,
+                               int layout) {
+    return kf_intern("%s/%s.%s-%d.so", folder, build->name, kf_flavour_name(flavour), layout);
 }
 
 static bool is_prebuilt(const kf_build *build) {
     return !kf_in_checkout() && !build->by_path && !build->revision && !build->wanted &&
-           !build->flags.count && kf_starts_with(build->source, kf_source_path("")) &&
-           kf_exists(prebuilt_in(kf_worker_path(PREBUILT), build, KF_TIMED, 0).text);
+           !*build->flags && g_str_has_prefix(build->source, kf_source_path("")) &&
+           g_file_test(prebuilt_in(kf_worker_path(PREBUILT), build, KF_TIMED, 0),
+                       G_FILE_TEST_EXISTS);
 }
 
 static void choose_compiler(kf_build *build, bool prebuilt) {
     if (prebuilt) {
-        char *version = kf_read_file(kf_worker_path(PREBUILT "/compiler.txt"), NULL);
-        snprintf(build->compiler.version, sizeof build->compiler.version, "%s",
-                 version ? version : "");
-        free(version);
+        g_autofree char *version = NULL;
+        g_file_get_contents(kf_worker_path(PREBUILT "/compiler.txt"), &version, NULL, NULL);
+        g_strlcpy(build->compiler.version, version ? version : "", sizeof build->compiler.version);
         return;
     }
-    if (!kf_is_source(build->language) && (build->wanted || build->flags.count)) {
+    if (!kf_is_source(build->language) && (build->wanted || *build->flags)) {
         kf_note("%s is already compiled, so a compiler or flag can reach only its link",
                 build->label);
     }
@@ -77,35 +74,35 @@ static void choose_compiler(kf_build *build, bool prebuilt) {
         kf_die("%s: no gcc or clang named \"%s\" is on PATH and works. A flag starts with -",
                build->word, build->wanted);
     }
-    if (build->flags.count) {
-        kf_vet_flags(&build->compiler, &build->flags, build->language);
+    if (*build->flags) {
+        kf_vet_flags(&build->compiler, build->flags, build->language);
     }
 }
 
 static bool is_same_program(const char *name, const char *path) {
-    kf_text found;
-    kf_text real[2];
-    return kf_find_program(name, &found) && realpath(found.text, real[0].text) &&
-           realpath(path, real[1].text) && strcmp(real[0].text, real[1].text) == 0;
+    g_autofree char *found = g_find_program_in_path(name);
+    g_autofree char *one = found ? realpath(found, NULL) : NULL;
+    g_autofree char *other = path ? realpath(path, NULL) : NULL;
+    return one && g_strcmp0(one, other) == 0;
 }
 
 // The build's word, with the compiler or the flags of a variable such as CC or CFLAGS added.
-static kf_text word_with(const kf_build *build, const char *value, bool is_compiler) {
-    kf_argv parts = {0};
-    kf_argv_split(&parts, kf_format("%.2000s", value).text);
-    kf_text word = kf_format("%s", build->word);
-    for (int i = 0; i < parts.count; i++) {
+static char *word_with(const kf_build *build, const char *value, bool is_compiler) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    kf_add_words(words, value);
+    g_auto(GStrv) parts = g_strv_builder_end(words);
+    GString *word = g_string_new(build->word);
+    for (int i = 0; parts[i]; i++) {
         // In CFLAGS a word with no dash belongs to the flag before it; in CC, to a wrapper.
-        const char *part = parts.words[i];
-        bool is_wrapper = is_compiler && i + 1 < parts.count && *parts.words[i + 1] != '-';
-        if (*part != '-' && !is_compiler && i > 0) {
-            kf_append(&word, "%s%s", kf_starts_with(parts.words[i - 1], "--") ? "=" : "", part);
-        } else if (!is_wrapper && !kf_argv_has(&build->flags, part)) {
-            kf_append(&word, ":%s", part);
+        bool is_wrapper = is_compiler && parts[i + 1] && *parts[i + 1] != '-';
+        if (*parts[i] != '-' && !is_compiler && i > 0) {
+            g_string_append_printf(word, "%s%s", g_str_has_prefix(parts[i - 1], "--") ? "=" : "",
+                                   parts[i]);
+        } else if (!is_wrapper && !g_strv_contains((const char *const *)build->flags, parts[i])) {
+            g_string_append_printf(word, ":%s", parts[i]);
         }
     }
-    kf_argv_free(&parts);
-    return word;
+    return g_string_free_and_steal(word);
 }
 
 static void note_unused(const kf_build *build, const char *variable, bool is_compiler) {
@@ -113,10 +110,10 @@ static void note_unused(const kf_build *build, const char *variable, bool is_com
     if (!value || (is_compiler && is_same_program(value, build->compiler.path))) {
         return;
     }
-    kf_text word = word_with(build, value, is_compiler);
-    if (strcmp(word.text, build->word) != 0) {
+    g_autofree char *word = word_with(build, value, is_compiler);
+    if (!g_str_equal(word, build->word)) {
         kf_note("%s is set, but is not used. This build would use it: %s", variable,
-                kf_word_to_paste(word.text));
+                kf_word_to_paste(word));
     }
 }
 
@@ -129,13 +126,20 @@ static void note_unused_variables(const kf_build *build) {
 }
 
 // A task may die of anything, so it has a process of its own.
-static void run_task(task *t) {
-    pid_t child = kf_fork(t->log);
+static void run_task(task *work) {
+    pid_t child = kf_fork(work->log);
     if (child == 0) {
-        _exit(kf_link(t->build, t->flavour, t->layouts, t->plugins) ? KF_EXIT_OK : KF_EXIT_UNABLE);
+        const char *plugins[KF_LAYOUTS];
+        if (!kf_link(work->build, work->flavour, work->layouts, plugins)) {
+            _exit(KF_EXIT_UNABLE);
+        }
+        for (int layout = 0; layout < work->layouts; layout++) {
+            g_strlcpy(work->plugins[layout], plugins[layout], PATH_MAX);
+        }
+        _exit(KF_EXIT_OK);
     }
-    t->failed = kf_wait(child) != 0;
-    t->done = true;
+    work->failed = kf_wait(child) != 0;
+    work->done = true;
 }
 
 static void start_lanes(kf_making *making) {
@@ -155,10 +159,12 @@ static void start_lanes(kf_making *making) {
 
 // A file that is built in two flavours has its warnings shown once.
 static void show_log(int log) {
-    static kf_argv shown;
+    static GHashTable *shown;
+    if (!shown) {
+        shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    }
     g_autofree char *text = kf_memory_file_text(log);
-    if (*text && !kf_argv_has(&shown, text)) {
-        kf_argv_add(&shown, text);
+    if (*text && g_hash_table_add(shown, g_strdup(text))) {
         kf_make_printable(text, true);
         kf_progress_clear();
         fputs(text, stderr);
@@ -168,17 +174,17 @@ static void show_log(int log) {
 
 // Takes over what the next task has made. The tasks of one build lie together, and it is named
 // once.
-static void collect(kf_making *making, const task *t) {
-    if (t->failed) {
+static void collect(kf_making *making, const task *work) {
+    if (work->failed) {
         kf_die_if_cache_is_full();
     }
-    show_log(t->log);
-    if (t->failed && t->build != making->latest_failed) {
-        kf_add_to_list(&making->failed, t->build->word);
-        making->latest_failed = t->build;
+    show_log(work->log);
+    if (work->failed && work->build != making->latest_failed) {
+        kf_list_item(making->failed, work->build->word);
+        making->latest_failed = work->build;
     }
-    for (int layout = 0; layout < t->layouts; layout++) {
-        t->build->plugins[t->flavour][layout] = g_strdup(t->plugins[layout].text);
+    for (int layout = 0; layout < work->layouts; layout++) {
+        work->build->plugins[work->flavour][layout] = g_intern_string(work->plugins[layout]);
     }
     making->collected++;
 }
@@ -199,7 +205,7 @@ static void collect_finished(kf_making *making) {
         collect(making, &list->tasks[making->collected]);
     }
     if (making->collected == list->count && making->latest_failed) {
-        kf_die("could not build %s", making->failed.text);
+        kf_die("could not build %s", making->failed->str);
     }
 }
 
@@ -244,7 +250,7 @@ static void add_tasks(task_list *list, kf_build *build, int wants, bool prebuilt
         int layouts = layouts_wanted(build, flavours[i], wants);
         for (int layout = 0; prebuilt && layout < layouts; layout++) {
             build->plugins[flavours[i]][layout] =
-                g_strdup(prebuilt_in(kf_worker_path(PREBUILT), build, flavours[i], layout).text);
+                prebuilt_in(kf_worker_path(PREBUILT), build, flavours[i], layout);
         }
         if (layouts && !prebuilt) {
             task *added = &list->tasks[list->count++];
@@ -264,6 +270,7 @@ kf_making *kf_start_making(kf_build *const *builds, int count, int wants) {
                        !is_prebuilt(builds[i]);
     }
     kf_making *making = g_new0(kf_making, 1);
+    making->failed = g_string_new("");
     making->shared = kf_share(sizeof(task_list) + (size_t)count * KF_FLAVOURS * sizeof(task));
     task_list *list = making->shared.memory;
     bool has_noted = false;
@@ -279,8 +286,6 @@ kf_making *kf_start_making(kf_build *const *builds, int count, int wants) {
     if (list->count) {
         kf_begin_steps();
         start_lanes(making);
-    }
-    if (list->count && !(wants & QUICKLY)) {
         kf_prune_cache();
     }
     return making;
@@ -294,6 +299,7 @@ void kf_end_making(kf_making *making) {
         }
     }
     kf_unshare(&making->shared);
+    g_string_free(making->failed, true);
     g_free(making->lanes);
     g_free(making);
 }
@@ -310,48 +316,39 @@ void kf_make_plugins(kf_builds *builds, int wants) {
     kf_end_making(making);
 }
 
-// All that a checkout's kf_opens is made from; to be freed.
-static char *key_of_opens(void) {
+// Its key is all that a checkout's kf_opens is made from, but for the system's headers.
+static const char *stamp_of_opens(void) {
     static const char *const folders[] = {"include", "impl", "impl/dispatch"};
-    g_auto(kf_argv) files = {0};
-    kf_argv_add(&files, kf_prefix_path("checkout.txt")); // it names the compiler
+    g_autoptr(GChecksum) key = kf_new_key();
+    kf_key_file(key, kf_prefix_path("checkout.txt")); // it names the compiler
     for (int i = 0; i < KF_COUNT(folders); i++) {
-        int count = 0;
-        g_autofree kf_text *paths = kf_list_files(kf_source_path(folders[i]), "", &count);
-        for (int j = 0; j < count; j++) {
-            kf_argv_add(&files, paths[j].text);
+        g_auto(GStrv) paths = kf_files_in(kf_source_path(folders[i]), "");
+        for (char **path = paths; *path; path++) {
+            kf_key_text(key, *path);
+            kf_key_file(key, *path);
         }
     }
-    return kf_digest_of_files(&files);
+    return kf_stamp_path(key);
 }
 
 void kf_make_plugin_quickly(kf_build *build) {
     bool is_own = kf_in_checkout() && g_str_equal(build->word, "kf_opens") &&
-                  kf_starts_with(build->source, kf_source_path("impl/"));
-    g_autofree char *key = is_own ? key_of_opens() : NULL;
-    kf_text made;
-    if (key && kf_recall(key, &made)) {
-        build->plugins[KF_TIMED][0] = g_strdup(made.text);
+                  g_str_has_prefix(build->source, kf_source_path("impl/"));
+    const char *stamp = is_own ? stamp_of_opens() : NULL;
+    kf_product plugin;
+    if (stamp && kf_read_stamp(stamp, &plugin)) {
+        build->plugins[KF_TIMED][0] = plugin.file;
         return;
     }
-    kf_make_plugins(&(kf_builds){build, 1}, QUICKLY);
-    if (key) {
-        kf_remember(key, build->plugins[KF_TIMED][0]);
-    }
-}
-
-static void install(const char *path, const char *bytes, size_t length) {
-    if (!bytes || !kf_old_write_file(path, bytes, length)) {
-        kf_die("cannot write %s: %s", path, strerror(errno));
+    kf_make_plugins(&(kf_builds){build, 1}, 0);
+    if (stamp) {
+        kf_write_stamp(stamp, (kf_product){build->plugins[KF_TIMED][0], .text = ""}, NULL);
     }
 }
 
 static void install_flavour(const char *folder, const kf_build *build, kf_flavour flavour) {
     for (int layout = 0; layout < KF_LAYOUTS && build->plugins[flavour][layout]; layout++) {
-        size_t length = 0;
-        char *bytes = kf_read_file(build->plugins[flavour][layout], &length);
-        install(prebuilt_in(folder, build, flavour, layout).text, bytes, length);
-        free(bytes);
+        kf_copy_file(build->plugins[flavour][layout], prebuilt_in(folder, build, flavour, layout));
     }
 }
 
@@ -374,6 +371,10 @@ void kf_prebuild(const char *folder) {
         }
     }
     const char *version = kf_default_compiler()->version;
-    install(kf_format("%s/compiler.txt", folder).text, version, strlen(version));
+    g_autofree char *path = g_build_filename(folder, "compiler.txt", NULL);
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, version, strlen(version), &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
+    }
     free(builds.items);
 }

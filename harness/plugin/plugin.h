@@ -24,7 +24,7 @@ int kf_compilers_at_work(kf_making *making);
 void kf_end_making(kf_making *making);
 
 // For `solve`, which must start at once, and under limits that no compiler starts in. So the
-// checkout's own kf_opens is known by the bytes of its folders, with no run of the preprocessor.
+// checkout's own kf_opens is known by the bytes of its folders alone.
 void kf_make_plugin_quickly(kf_build *build);
 
 // Builds into `folder` the plug-ins that an installed keyfit carries in libexec/keyfit/plugins.

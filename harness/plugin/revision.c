@@ -117,10 +117,10 @@ const char *kf_path_for(const kf_build *build, const char *path) {
     return kf_exists(then) ? then : g_intern_string(real.text);
 }
 
-bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path) {
-    *path = (kf_text){0};
+const char *kf_find_in_revision(const kf_build *build, const char *ending) {
+    kf_text path[1] = {0};
     if (!build->revision) {
-        return false;
+        return NULL;
     }
     kf_text index = kf_format("%s/index", kf_folder_of(build->tree).text);
     kf_text listed;
@@ -132,7 +132,7 @@ bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *pat
             *path = file;
         }
     }
-    return path->text[0];
+    return path->text[0] ? g_intern_string(path->text) : NULL;
 }
 
 const char *kf_build_commit(const kf_build *build) {

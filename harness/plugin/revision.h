@@ -14,8 +14,8 @@ const char *kf_in_revision(const kf_build *build, const char *path);
 // Where the build finds a file or folder of the work tree: in its revision, if that has it.
 const char *kf_path_for(const kf_build *build, const char *path);
 
-// The file of its revision whose path ends so, and is the shortest. False if there is none.
-bool kf_find_in_revision(const kf_build *build, const char *ending, kf_text *path);
+// The file of its revision whose path ends so, and is the shortest. NULL if there is none.
+const char *kf_find_in_revision(const kf_build *build, const char *ending);
 
 // Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
 const char *kf_build_commit(const kf_build *build);

@@ -50,6 +50,7 @@ static size_t length_of_part(const char *at) {
 
 static kf_build parse(const char *word) {
     kf_build build = {.word = g_intern_string(word)};
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     size_t source = length_of_source(word);
     for (const char *at = word + source; *at;) {
         size_t length = length_of_part(at + 1);
@@ -59,7 +60,7 @@ static kf_build parse(const char *word) {
         } else if (*at == '@' && !build.revision) {
             build.revision = part;
         } else if (*part == '-') {
-            kf_argv_add(&build.flags, part);
+            g_strv_builder_add(flags, part);
             free(part);
         } else if (build.wanted) {
             kf_die("%s names two compilers, %s and %s. A flag starts with -", word, build.wanted,
@@ -69,6 +70,7 @@ static kf_build parse(const char *word) {
         }
         at += 1 + length;
     }
+    build.flags = g_strv_builder_end(flags);
     kf_look_up(&build, kf_format("%.*s", (int)source, word).text);
     kf_label_builds(&(kf_builds){&build, 1});
     return build;
