@@ -1,7 +1,7 @@
 // The CPU's name, from the files of other machines and this machine's lscpu.
 #include "tests/support.h"
 
-#include "plugin/cpu_name.h"
+#include "plugin/record.h"
 
 #include <stdlib.h>
 

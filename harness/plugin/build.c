@@ -78,7 +78,7 @@ void kf_label_builds(kf_builds *builds) {
         g_autofree char *label = label_among(build, builds);
         char *end = label + strlen(label) - MIN(strlen(label), LONGEST);
         kf_make_printable(end, false);
-        strcpy(build->label, end);
+        build->label = g_intern_string(end);
     }
 }
 

@@ -26,16 +26,17 @@ typedef enum {
 const char *kf_verdict_words(kf_build_verdict verdict);
 
 typedef struct {
-    char name[128];  // it defines kf_NAME
-    char label[512]; // for output: its word, with a path cut down to the name
-    char description[200];
+    // Its strings are interned.
+    const char *name;  // it defines kf_NAME
+    const char *label; // for output: its word, with a path cut down to the name
+    const char *description;
     const char *word;   // selects this build in a command
     const char *source; // its path in the work tree, whatever the revision
     kf_language_kind language;
     kf_isa isa;
     bool by_path;         // and not by a name in impl/, or one of keyfit's own
     bool is_floor;        // the read floor, which has no right answer
-    char commit[65];      // of its revision; empty for the work tree
+    const char *commit;   // of its revision; empty for the work tree
     long depth;           // how many commits lead up to that one: more than to any of its ancestors
     const char *tree;     // that commit's files, in the cache
     const char *top;      // the folder that `tree` stands for

@@ -6,10 +6,11 @@
 #include "plugin/places.h"
 #include "plugin/revision.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 const char *kf_impl_folder(void) {
     const char *folder = getenv("KEYFIT_IMPL_DIR");
@@ -27,12 +28,13 @@ const char *kf_find_source(const char *folder, const char *name) {
     return NULL;
 }
 
-// The first line of the first comment that starts a line.
-static void describe(kf_build *build, char *source) {
+// The first line of the first comment that starts a line. It takes the source apart.
+static const char *description_in(char *source) {
+    enum { LONGEST = 199 };
     for (char *line = strsep(&source, "\n"); line; line = strsep(&source, "\n")) {
-        line += strspn(line, "\xef\xbb\xbf \t");
-        bool is_block = strncmp(line, "/*", 2) == 0;
-        if (!is_block && strncmp(line, "//", 2) != 0) {
+        line += strspn(line, BYTE_ORDER_MARK " \t");
+        bool is_block = g_str_has_prefix(line, "/*");
+        if (!is_block && !g_str_has_prefix(line, "//")) {
             continue;
         }
         line += strspn(line, "/* \t\r");
@@ -40,59 +42,76 @@ static void describe(kf_build *build, char *source) {
             line = strsep(&source, "\n");
             line += strspn(line, "* \t");
         }
-        char *end = strstr(line, "*/");
-        size_t length = is_block && end ? (size_t)(end - line) : strlen(line);
-        length = length < sizeof build->description ? length : sizeof build->description - 1;
-        while (length &&
-               (isspace((unsigned char)line[length - 1]) || (line[length] & 0xc0) == 0x80)) {
-            length--;
+        char *end = is_block ? strstr(line, "*/") : NULL;
+        if (end) {
+            *end = '\0';
         }
-        if (length) {
-            memcpy(build->description, line, length);
-            return;
+        if (strlen(line) > LONGEST) { // it is cut between two characters
+            end = g_utf8_find_prev_char(line, line + LONGEST + 1);
+            *(end ? end : line) = '\0';
+        }
+        if (*g_strchomp(line)) {
+            kf_make_printable(line, false);
+            return g_intern_string(line);
         }
     }
+    return "";
 }
 
-// With its folder resolved, so that one file has one path. At a revision the folder may be gone.
-static kf_text resolved(const char *path) {
-    kf_text folder;
-    if (!realpath(kf_folder_of(path).text, folder.text)) {
-        folder = errno == ENOENT && strchr(path, '/') ? resolved(kf_folder_of(path).text)
-                                                      : kf_folder_of(path);
+// With no links in it, so that one file has one path. At a revision the folder may be gone.
+static char *resolve_folder(const char *folder) {
+    char *real = realpath(folder, NULL);
+    if (real) {
+        return real;
     }
-    return kf_format("%s/%s", strcmp(folder.text, "/") ? folder.text : "", kf_base_name(path));
+    if (errno != ENOENT || g_str_equal(folder, ".")) {
+        return g_strdup(folder);
+    }
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *real_parent = resolve_folder(parent);
+    g_autofree char *name = g_path_get_basename(folder);
+    return g_build_filename(real_parent, name, NULL);
 }
 
-static void take_file(kf_build *build, const char *path) {
-    const char *file = kf_base_name(path);
-    build->source = g_intern_string(resolved(path).text);
+static kf_build empty_build(void) {
+    static char *no_flags[] = {NULL};
+    return (kf_build){.label = "", .description = "", .commit = "", .flags = no_flags};
+}
+
+// For messages.
+static const char *at_revision(const kf_build *build) {
+    return build->revision ? kf_intern(" at %s", build->revision) : "";
+}
+
+// `folder` is that of the path, resolved.
+static void take_file(kf_build *build, const char *folder, const char *path) {
+    const char *file = basename(path);
+    g_autofree char *source = g_build_filename(folder, file, NULL);
+    build->source = g_intern_string(source);
     build->language = kf_language_of(file);
     bool is_source = kf_is_source(build->language);
-    const char *end = is_source ? strrchr(file, '.') : strchr(file, '.');
-    snprintf(build->name, sizeof build->name, "%.*s", (int)(end - file), file);
+    const char *ending = is_source ? strrchr(file, '.') : strchr(file, '.');
+    build->name = kf_intern("%.*s", (int)(ending - file), file);
+
+    g_autofree char *bytes = NULL;
     size_t length = 0;
-    char *bytes = kf_read_file(kf_in_revision(build, build->source), &length);
-    if (!bytes) {
-        kf_die("cannot read %s%s%s: %s", path, build->revision ? " at " : "",
-               build->revision ? build->revision : "", strerror(errno));
+    g_autoptr(GError) error = NULL;
+    if (!g_file_get_contents(kf_in_revision(build, source), &bytes, &length, &error)) {
+        kf_die("cannot read %s%s: %s", path, at_revision(build), kf_cause(error));
     }
-    kf_text entry = kf_format("kf_%s", build->name);
     build->isa = kf_isa_of(build->name, is_source ? bytes : "");
+    g_autofree char *entry = g_strconcat("kf_", build->name, NULL);
     if (is_source) {
-        describe(build, bytes);
-    } else if (kf_starts_with(file, "lib") &&
-               !memmem(bytes, length, entry.text, strlen(entry.text))) {
-        memmove(build->name, build->name + 3, strlen(build->name) - 2);
+        build->description = description_in(bytes);
+    } else if (g_str_has_prefix(file, "lib") && !memmem(bytes, length, entry, strlen(entry))) {
+        build->name = g_intern_string(build->name + strlen("lib"));
     }
-    kf_make_printable(build->description, false);
-    free(bytes);
 }
 
 static bool is_header_or_note(const char *path) {
     static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".md", "~"};
     for (int i = 0; i < KF_COUNT(endings); i++) {
-        if (kf_ends_with(path, endings[i])) {
+        if (g_str_has_suffix(path, endings[i])) {
             return true;
         }
     }
@@ -100,43 +119,41 @@ static bool is_header_or_note(const char *path) {
 }
 
 kf_builds kf_builds_in(const char *folder) {
-    int count = 0;
-    kf_text *paths = kf_list_files(folder, "", &count);
+    g_auto(GStrv) paths = kf_files_in(folder, "");
+    g_autofree char *resolved = resolve_folder(folder);
     kf_builds builds = {0};
-    for (const kf_text *path = paths; path < paths + count; path++) {
-        static char *no_flags[] = {NULL};
-        kf_build build = {.flags = no_flags};
-        kf_text first;
-        if (kf_is_source(kf_language_of(path->text))) {
-            take_file(&build, path->text);
-            build.word = g_intern_string(build.name);
-            if (kf_old_found(kf_find_source(folder, build.name), &first) &&
-                strcmp(first.text, path->text) != 0) {
+    for (char **path = paths; *path; path++) {
+        if (kf_is_source(kf_language_of(*path))) {
+            kf_build build = empty_build();
+            take_file(&build, resolved, *path);
+            build.word = build.name;
+            const char *first = kf_find_source(folder, build.name);
+            if (first && !g_str_equal(basename(first), basename(*path))) {
                 kf_note("%s is left out, since %s has that name: give it by its path",
-                        kf_short_path(path->text), kf_base_name(first.text));
+                        kf_short_path(*path), basename(first));
             } else {
                 kf_builds_add(&builds, &build);
             }
-        } else if (!is_header_or_note(path->text)) {
+        } else if (!is_header_or_note(*path)) {
             kf_note("%s is left out: only C and C++ files are picked up. An object file, archive "
                     "or shared object is given by its path",
-                    kf_short_path(path->text));
+                    kf_short_path(*path));
         }
     }
-    free(paths);
     kf_label_builds(&builds);
     return builds;
 }
 
 static _Noreturn void die_unknown(const kf_build *build, const char *folder, const char *name) {
     kf_builds known = kf_builds_in(folder);
-    kf_text names = {0};
+    GString *names = g_string_new("");
     for (int i = 0; i < known.count; i++) {
-        kf_append(&names, "%s, ", known.items[i].name);
+        kf_list_item(names, known.items[i].name);
     }
-    kf_die("no implementation is named \"%s\"%s%s. Known: %sreference, kf_opens; or give the path "
+    kf_list_item(names, "reference, kf_opens");
+    kf_die("no implementation is named \"%s\"%s. Known: %s; or give the path "
            "of a .c, .cpp, .o, .a or .so file",
-           name, build->revision ? " at " : "", build->revision ? build->revision : "", names.text);
+           name, at_revision(build), names->str);
 }
 
 // The floor's loads are as wide as those of the check that kf_opens picks.
@@ -147,36 +164,38 @@ static const char *read_floor(void) {
     return kf_x86_level() >= 3 ? "bench/floor/read_floor_avx2.c" : "bench/floor/read_floor.c";
 }
 
-void kf_look_up(kf_build *build, const char *source) {
-    const char *const own[][2] = {
-        {"reference", "reference/reference.c"},
-        {"kf_opens", "impl/dispatch/opens.c"},
-        {"read_floor", read_floor()},
-    };
-    kf_text path = kf_format("%s", source);
-    build->by_path = kf_language_of(source) != KF_NO_LANGUAGE;
-    bool found = build->by_path;
-    const char *folder = kf_impl_folder();
-    for (int i = 0; i < KF_COUNT(own); i++) {
-        if (strcmp(source, own[i][0]) == 0 &&
-            !kf_old_found(kf_find_source(folder, source), &path)) {
-            path = kf_format("%s", kf_source_path(own[i][1]));
-            build->is_floor = strcmp(source, "read_floor") == 0;
-            found = true;
+// NULL unless the name is one of keyfit's own, and no file in impl/ has taken it.
+static const char *own_source(const char *name) {
+    if (kf_find_source(kf_impl_folder(), name)) {
+        return NULL;
+    }
+    if (g_str_equal(name, "reference")) {
+        return kf_source_path("reference/reference.c");
+    }
+    if (g_str_equal(name, "kf_opens")) {
+        return kf_source_path("impl/dispatch/opens.c");
+    }
+    return g_str_equal(name, "read_floor") ? kf_source_path(read_floor()) : NULL;
+}
+
+kf_build kf_look_up(const char *source, const char *revision) {
+    kf_build build = empty_build();
+    build.by_path = kf_language_of(source) != KF_NO_LANGUAGE;
+    const char *path = build.by_path ? source : own_source(source);
+    build.is_floor = path && g_str_equal(source, "read_floor");
+    g_autofree char *given = path ? g_path_get_dirname(path) : g_strdup(kf_impl_folder());
+    g_autofree char *folder = resolve_folder(given);
+    if (revision) {
+        kf_check_out(&build, revision, folder);
+    }
+    if (!path) {
+        const char *listed = kf_in_revision(&build, folder);
+        const char *found = *source && !strchr(source, '/') ? kf_find_source(listed, source) : NULL;
+        if (!found) {
+            die_unknown(&build, listed, source);
         }
+        path = kf_intern("%s/%s", folder, basename(found));
     }
-    folder = g_intern_string(
-        kf_folder_of(resolved(found ? path.text : kf_format("%s/x", folder).text).text).text);
-    if (build->revision) {
-        kf_check_out(build, folder);
-    }
-    if (!found) {
-        const char *listed = kf_in_revision(build, folder);
-        if (!*source || strchr(source, '/') ||
-            !kf_old_found(kf_find_source(listed, source), &path)) {
-            die_unknown(build, listed, source);
-        }
-        path = kf_format("%s/%s", folder, kf_base_name(path.text));
-    }
-    take_file(build, path.text);
+    take_file(&build, folder, path);
+    return build;
 }

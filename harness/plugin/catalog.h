@@ -13,7 +13,8 @@ const char *kf_find_source(const char *folder, const char *name);
 // Every source file directly in the folder, whether or not this CPU runs it.
 kf_builds kf_builds_in(const char *folder);
 
-// Sets the build's name, source and description, from a name or a path. Dies if there is none.
-void kf_look_up(kf_build *build, const char *source);
+// The build of a name or a path, with keyfit's own compiler and flags, and no word or label yet.
+// `revision` may be NULL. Dies if there is none.
+kf_build kf_look_up(const char *source, const char *revision);
 
 #endif

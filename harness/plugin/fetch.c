@@ -4,7 +4,6 @@
 #include "plugin/places.h"
 
 #include <stdlib.h>
-
 #include <unistd.h>
 
 bool kf_run_would_fetch(void) {

@@ -17,22 +17,26 @@
 // The sanitizers' symbolizer is another process, so /proc/self would not do.
 void kf_preload(const char *plugin) {
     enum { ABOVE_PASSED_FILES = 10 };
-    int opened = open(kf_folder_of(plugin).text, O_PATH | O_CLOEXEC);
+    const char *name = basename(plugin);
+    char *path = name == plugin ? strdup(".") : strndup(plugin, (size_t)(name - plugin));
+    int opened = path ? open(path, O_PATH | O_CLOEXEC) : -1;
     int folder = opened < 0 ? -1 : fcntl(opened, F_DUPFD, ABOVE_PASSED_FILES);
     const char *earlier = getenv(VARIABLE);
     char *value = NULL;
     if (folder < 0 || asprintf(&value, "%s" OURS "%d/fd/%d/%s", earlier ? earlier : "",
-                               (int)getpid(), folder, kf_base_name(plugin)) < 0) {
+                               (int)getpid(), folder, name) < 0) {
         kf_die("cannot load %s: %s", plugin, strerror(errno));
     }
     setenv(VARIABLE, value, 1);
     free(value);
+    free(path);
     close(opened);
 }
 
 bool kf_forget_preloads(char **environment) {
     for (char **variable = environment; *variable; variable++) {
-        char *ours = kf_starts_with(*variable, VARIABLE "=") ? strstr(*variable, OURS) : NULL;
+        bool is_it = strncmp(*variable, VARIABLE "=", strlen(VARIABLE "=")) == 0;
+        char *ours = is_it ? strstr(*variable, OURS) : NULL;
         if (ours) {
             *ours = '\0';
             return true;
@@ -51,6 +55,5 @@ kf_check_fn *kf_open_plugin(const char *plugin, const char *entry) {
         void *object;
         kf_check_fn *function;
     } check = {kf_symbol_in(plugin, entry)};
-
     return check.function;
 }

@@ -1,5 +1,6 @@
 // Loading a plug-in as a plain program loads its libraries: before main, by LD_PRELOAD. dlopen
 // would hold a lock while its constructors run, and has little room for its thread-locals.
+// Workers use this, so it needs no GLib.
 #ifndef KF_LOAD_H
 #define KF_LOAD_H
 

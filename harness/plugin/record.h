@@ -13,6 +13,9 @@ typedef struct {
 
 kf_origin kf_origin_of_this_run(void);
 
+// `root` is the folder that holds proc/ and sys/: "/" for this machine.
+const char *kf_cpu_name(const char *root);
+
 // Its format and version, and that origin.
 json_t *kf_new_result(const char *format);
 

@@ -1,161 +1,173 @@
+// Under the cache folder, revisions/COMMIT/ holds files/, and the index by which git knows them.
 #include "plugin/revision.h"
 
 #include "base/files.h"
-#include "base/spawn.h"
+#include "plugin/cache.h"
 #include "plugin/places.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+typedef struct {
+    bool succeeded;
+    const char *text; // what it printed, without the last newline
+} answer;
+
 // A git hook that runs keyfit has these variables set, for a repository that may not be this one.
-// The user's own hooks and helpers have no part in a copy of ours.
-static kf_argv git_in(const char *folder, const char *index, const char *arguments) {
-    kf_argv argv = {0};
-    kf_argv_split(&argv, "env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE -u GIT_TRACE");
+// The user's own hooks and helpers have no part in a copy of ours. `index` may be NULL.
+static answer ask_git(const char *folder, const char *index, GStrv arguments) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    kf_add_words(command, "env -u GIT_DIR -u GIT_WORK_TREE -u GIT_INDEX_FILE -u GIT_TRACE");
     if (index) {
-        kf_argv_add(&argv, kf_format("GIT_INDEX_FILE=%s", index).text);
+        g_strv_builder_take(command, g_strconcat("GIT_INDEX_FILE=", index, NULL));
     }
-    kf_argv_split(&argv, "git --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor= "
-                         "-c core.splitIndex=false -c core.sparseCheckout=false -c "
-                         "submodule.recurse=false -c core.warnAmbiguousRefs=false -C");
-    kf_argv_add(&argv, folder);
-    kf_argv_split(&argv, arguments);
-    return argv;
+    kf_add_words(command, "git --no-optional-locks -c core.hooksPath=/dev/null -c core.fsmonitor= "
+                          "-c core.splitIndex=false -c core.sparseCheckout=false "
+                          "-c submodule.recurse=false -c core.warnAmbiguousRefs=false "
+                          "-c core.quotePath=false -C");
+    g_strv_builder_add(command, folder);
+    g_strv_builder_addv(command, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    g_autofree char *said = NULL;
+    bool succeeded = kf_run_capturing(argv, &said) == 0;
+    if (g_str_has_suffix(said, "\n")) {
+        said[strlen(said) - 1] = '\0';
+    }
+    return (answer){succeeded, g_intern_string(said)};
 }
 
-// Runs and frees the command. `said` gets what it printed, without the last newline.
-static bool ask(kf_argv argv, const char *last_word, kf_text *said) {
-    if (last_word) {
-        kf_argv_add(&argv, last_word);
-    }
-    char *output = NULL;
-    bool succeeded = kf_run_capturing(argv.words, &output) == 0;
-    *said = (kf_text){0};
-    kf_append(said, "%.*s", (int)strlen(output) - kf_ends_with(output, "\n"), output);
-    free(output);
-    kf_argv_free(&argv);
-    return succeeded;
+static const char *in_copy(const kf_build *build, const char *name) {
+    return kf_intern("%s/revisions/%.12s/%s", kf_cache_folder(), build->commit, name);
 }
 
 // An index of our own lets git mend the copy if it has been changed since it was made.
 static void fill_tree(const kf_build *build) {
-    kf_text folder = kf_folder_of(build->tree);
-    kf_text index = kf_format("%s/index", folder.text);
+    const char *index = in_copy(build, "index");
     kf_make_folder(build->tree);
-    int turn = open(folder.text, O_RDONLY | O_CLOEXEC);
-    flock(turn, LOCK_EX);
-    utimensat(AT_FDCWD, folder.text, NULL, 0); // in use, so not to be pruned
-    unlink(kf_format("%s.lock", index.text).text);
-    kf_text said;
-    for (int attempt = 0;; attempt++) {
-        kf_argv argv = git_in(build->top, index.text, "--work-tree");
-        kf_argv_add(&argv, build->tree);
-        kf_argv_split(&argv, "read-tree --reset -u");
-        if (ask(argv, build->commit, &said)) {
-            break;
-        }
-        if (attempt > 0) {
-            kf_die("cannot take %s out of git: %s", build->revision, said.text);
-        }
-        unlink(index.text);
+    G_GNUC_UNUSED g_auto(kf_file_lock) lock = kf_lock_file(in_copy(build, "lock"));
+    utimensat(AT_FDCWD, in_copy(build, ""), NULL, 0); // in use, so not to be pruned
+    unlink(in_copy(build, "index.lock"));             // a git that was killed leaves it
+    GStrv fill = KF_WORDS("--work-tree", build->tree, "read-tree", "--reset", "-u", build->commit);
+    answer filled = ask_git(build->top, index, fill);
+    if (!filled.succeeded) {
+        unlink(index); // it may be damaged
+        filled = ask_git(build->top, index, fill);
     }
-    if (turn >= 0) {
-        close(turn);
+    if (!filled.succeeded) {
+        kf_die("cannot take %s out of git: %s", build->revision, filled.text);
     }
 }
 
-static _Noreturn void die_of_unknown_revision(const kf_build *build) {
-    kf_text said;
-    ask(git_in(build->top, NULL, "rev-parse --is-shallow-repository"), NULL, &said);
-    bool is_shallow = strcmp(said.text, "true") == 0;
-    kf_die("the repository in %s has no revision \"%s\"%s", build->top, build->revision,
-           is_shallow ? ": it is a shallow clone, so run `git fetch --unshallow` there" : "");
+// At a revision, the folder may be one that is gone.
+static const char *top_of_repository(const char *revision, const char *folder) {
+    g_autofree char *nearest = g_strdup(folder);
+    while (!g_file_test(nearest, G_FILE_TEST_EXISTS)) {
+        g_autofree char *gone = nearest;
+        nearest = g_path_get_dirname(gone);
+    }
+    answer top = ask_git(nearest, NULL, KF_WORDS("rev-parse", "--show-toplevel"));
+    if (!top.succeeded) {
+        kf_die("@%s needs a git repository, and found none that holds %s: %s", revision, folder,
+               top.text);
+    }
+    return top.text;
 }
 
-void kf_check_out(kf_build *build, const char *folder) {
-    kf_text nearest = kf_format("%s", folder);
-    while (!kf_exists(nearest.text)) {
-        nearest = kf_folder_of(nearest.text);
+static const char *commit_named(const char *revision, const char *top) {
+    g_autofree char *name = g_strconcat(revision, "^{commit}", NULL);
+    answer commit = {.succeeded = false};
+    if (*revision != '-') {
+        commit = ask_git(top, NULL, KF_WORDS("rev-parse", "--verify", "--quiet", name));
     }
-    kf_text top;
-    bool found = ask(git_in(nearest.text, NULL, "rev-parse --show-toplevel"), NULL, &top);
-    build->top = g_intern_string(top.text);
-    if (!found) {
-        kf_die("@%s needs a git repository, and found none that holds %s: %s", build->revision,
-               folder, build->top);
+    if (!commit.succeeded) {
+        answer shallow = ask_git(top, NULL, KF_WORDS("rev-parse", "--is-shallow-repository"));
+        kf_die("the repository in %s has no revision \"%s\"%s", top, revision,
+               g_str_equal(shallow.text, "true")
+                   ? ": it is a shallow clone, so run `git fetch --unshallow` there"
+                   : "");
     }
-    kf_text said;
-    if (*build->revision == '-' || !ask(git_in(build->top, NULL, "rev-parse --verify --quiet"),
-                                        kf_format("%s^{commit}", build->revision).text, &said)) {
-        die_of_unknown_revision(build);
-    }
-    const char *last_line = strrchr(said.text, '\n');
-    snprintf(build->commit, sizeof build->commit, "%.64s", last_line ? last_line + 1 : said.text);
-    ask(git_in(build->top, NULL, "rev-list --count"), build->commit, &said);
-    build->depth = strtol(said.text, NULL, 10);
-    build->tree = kf_intern("%s/revisions/%.12s/files", kf_cache_folder(), build->commit);
+    const char *end_of_warnings = strrchr(commit.text, '\n');
+    return end_of_warnings ? g_intern_string(end_of_warnings + 1) : commit.text;
+}
+
+void kf_check_out(kf_build *build, const char *revision, const char *folder) {
+    build->revision = revision;
+    build->top = top_of_repository(revision, folder);
+    build->commit = commit_named(revision, build->top);
+    answer depth = ask_git(build->top, NULL, KF_WORDS("rev-list", "--count", build->commit));
+    build->depth = strtol(depth.text, NULL, 10);
+    build->tree = in_copy(build, "files");
     fill_tree(build);
 }
 
 const char *kf_in_revision(const kf_build *build, const char *path) {
-    size_t length = build->top ? strlen(build->top) : 0;
-    bool inside =
-        length && kf_starts_with(path, build->top) && (path[length] == '/' || path[length] == '\0');
-    return inside ? kf_intern("%s%s", build->tree, path + length) : g_intern_string(path);
+    const char *rest =
+        build->revision && g_str_has_prefix(path, build->top) ? path + strlen(build->top) : NULL;
+    bool is_inside = rest && (*rest == '/' || *rest == '\0');
+    return is_inside ? kf_intern("%s%s", build->tree, rest) : g_intern_string(path);
 }
 
 const char *kf_path_for(const kf_build *build, const char *path) {
-    kf_text real;
-    if (!build->revision || !realpath(path, real.text)) {
-        return kf_intern("%s", path);
+    g_autofree char *real = build->revision ? realpath(path, NULL) : NULL;
+    if (!real) {
+        return g_intern_string(path);
     }
-    const char *then = kf_in_revision(build, real.text);
-    return kf_exists(then) ? then : g_intern_string(real.text);
+    const char *then = kf_in_revision(build, real);
+    return g_file_test(then, G_FILE_TEST_EXISTS) ? then : g_intern_string(real);
 }
 
 const char *kf_find_in_revision(const kf_build *build, const char *ending) {
-    kf_text path[1] = {0};
     if (!build->revision) {
         return NULL;
     }
-    kf_text index = kf_format("%s/index", kf_folder_of(build->tree).text);
-    kf_text listed;
-    ask(git_in(build->top, index.text, "-c core.quotePath=false ls-files"),
-        kf_format(":(glob)**/%s", ending).text, &listed);
-    for (char *rest = listed.text; rest;) {
-        kf_text file = kf_format("%s/%s", build->tree, strsep(&rest, "\n"));
-        if (kf_is_file(file.text) && (!path->text[0] || strlen(file.text) < strlen(path->text))) {
-            *path = file;
+    g_autofree char *pattern = g_strconcat(":(glob)**/", ending, NULL);
+    answer listed = ask_git(build->top, in_copy(build, "index"), KF_WORDS("ls-files", pattern));
+    g_auto(GStrv) names = g_strsplit(listed.text, "\n", -1);
+    const char *shortest = NULL;
+    for (char **name = names; *name; name++) {
+        const char *path = kf_intern("%s/%s", build->tree, *name);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            (!shortest || strlen(path) < strlen(shortest))) {
+            shortest = path;
         }
     }
-    return path->text[0] ? g_intern_string(path->text) : NULL;
+    return shortest;
+}
+
+static const char *ask_for_commit(const char *folder) {
+    answer head = ask_git(folder, NULL, KF_WORDS("rev-parse", "--short=12", "HEAD"));
+    if (!head.succeeded) {
+        return "";
+    }
+    answer changes = ask_git(folder, NULL,
+                             KF_WORDS("status", "--porcelain", "--", ":/", ":(top,exclude)results",
+                                      ":(top,exclude)docs", ":(top,exclude)*.md"));
+    return *changes.text ? kf_intern("%s with changes", head.text) : head.text;
+}
+
+// Most builds of a command lie in one folder, so git is asked once for each.
+const char *kf_commit_of_folder(const char *folder) {
+    static GData *commits;
+    if (!kf_in_checkout() && g_str_has_prefix(folder, kf_source_path(""))) {
+        return "";
+    }
+    if (!g_datalist_get_data(&commits, folder)) {
+        g_datalist_set_data(&commits, folder, (char *)ask_for_commit(folder));
+    }
+    return g_datalist_get_data(&commits, folder);
 }
 
 const char *kf_build_commit(const kf_build *build) {
-    kf_text folder = kf_folder_of(build->source);
-    kf_text commit = kf_format("%.12s", build->commit);
-    kf_text changes = {0};
-    if (build->revision) {
-        return g_intern_string(commit.text);
-    }
-    if ((!kf_in_checkout() && kf_starts_with(folder.text, kf_source_path(""))) ||
-        !ask(git_in(folder.text, NULL, "rev-parse --short=12 HEAD"), NULL, &commit)) {
-        return kf_intern("%s", "");
-    }
-    ask(git_in(folder.text, NULL,
-               "status --porcelain -- :/ :(top,exclude)results :(top,exclude)docs "
-               ":(top,exclude)*.md"),
-        NULL, &changes);
-    return kf_intern("%s%s", commit.text, changes.text[0] ? " with changes" : "");
+    g_autofree char *folder = g_path_get_dirname(build->source);
+    return build->revision ? kf_intern("%.12s", build->commit) : kf_commit_of_folder(folder);
 }
 
 const char *kf_commit_subject(const kf_build *build) {
-    kf_text said;
-    kf_argv log =
-        git_in(build->top, NULL, "log -1 --no-show-signature --encoding=UTF-8 --format=%s");
-    return kf_intern("%.300s", ask(log, build->commit, &said) ? said.text : "");
+    answer subject = ask_git(build->top, NULL,
+                             KF_WORDS("log", "-1", "--no-show-signature", "--encoding=UTF-8",
+                                      "--format=%s", build->commit));
+    return subject.succeeded ? kf_intern("%.300s", subject.text) : "";
 }

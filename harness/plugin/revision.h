@@ -1,12 +1,13 @@
-// A commit's files, taken out of git without touching the user's work tree or index.
+// A commit's files, taken out of git without touching the user's work tree or index. The
+// strings are interned.
 #ifndef KF_REVISION_H
 #define KF_REVISION_H
 
 #include "plugin/build.h"
 
-// Sets the build's `commit`, `depth`, `tree` and `top` from its `revision`, in the repository that
-// holds `folder`. Dies if there is no such repository or revision.
-void kf_check_out(kf_build *build, const char *folder);
+// Sets the build's `revision`, `commit`, `depth`, `tree` and `top`, from the repository that holds
+// `folder`. Dies if there is no such repository or revision.
+void kf_check_out(kf_build *build, const char *revision, const char *folder);
 
 // What stands for a path of the work tree in the build's revision, whether or not it is there.
 const char *kf_in_revision(const kf_build *build, const char *path);
@@ -17,7 +18,10 @@ const char *kf_path_for(const kf_build *build, const char *path);
 // The file of its revision whose path ends so, and is the shortest. NULL if there is none.
 const char *kf_find_in_revision(const kf_build *build, const char *ending);
 
-// Its revision's commit; or that of the work tree, with " with changes" if it differs; or empty.
+// That of the work tree that holds the folder, with " with changes" if it differs; or empty.
+const char *kf_commit_of_folder(const char *folder);
+
+// That of its revision, or else of its folder.
 const char *kf_build_commit(const kf_build *build);
 
 // Of a build with a revision.

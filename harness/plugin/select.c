@@ -1,24 +1,29 @@
 #include "plugin/select.h"
 
-#include "base/files.h"
 #include "plugin/catalog.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+// Does that start of the word end as the name of a build's file does?
+static bool is_path(const char *word, size_t length) {
+    g_autofree char *start = g_strndup(word, length);
+    return kf_language_of(start) != KF_NO_LANGUAGE;
+}
+
 // The longest start of the word that names a file, whatever characters it holds, and has one of
 // `marks` or nothing after it. 0 if there is none.
 static size_t length_of_file(const char *word, const char *marks) {
-    size_t length = strnlen(word, PATH_MAX - 1);
-    for (; length > 0; length--) {
-        kf_text start = kf_format("%.*s", (int)length, word);
-        if (strchr(marks, word[length]) && kf_language_of(start.text) != KF_NO_LANGUAGE &&
-            kf_is_file(start.text)) {
-            break;
+    for (size_t length = strnlen(word, PATH_MAX - 1); length > 0; length--) {
+        if (strchr(marks, word[length]) && is_path(word, length)) {
+            g_autofree char *path = g_strndup(word, length);
+            if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+                return length;
+            }
         }
     }
-    return length;
+    return 0;
 }
 
 // The SOURCE of a word: a file that exists; else up to the first colon, or to an @ that is not in
@@ -30,48 +35,46 @@ static size_t length_of_source(const char *word) {
     }
     size_t end = strcspn(word, ":");
     for (size_t length = 0; length < end; length++) {
-        if (word[length] == '@' &&
-            kf_language_of(kf_format("%.*s", (int)length, word).text) != KF_NO_LANGUAGE) {
+        if (word[length] == '@' && is_path(word, length)) {
             return length;
         }
     }
-    bool is_path = kf_language_of(kf_format("%.*s", (int)end, word).text) != KF_NO_LANGUAGE;
-    return is_path ? end : strcspn(word, "@:");
+    return is_path(word, end) ? end : strcspn(word, "@:");
 }
 
 // Up to the next colon. Two together, as in -DT=std::uint32_t, part nothing.
 static size_t length_of_part(const char *at) {
     size_t length = strcspn(at, ":");
-    while (length > 0 && kf_starts_with(at + length, "::")) {
+    while (length > 0 && g_str_has_prefix(at + length, "::")) {
         length += 2 + strcspn(at + length + 2, ":");
     }
     return length;
 }
 
 static kf_build parse(const char *word) {
-    kf_build build = {.word = g_intern_string(word)};
+    g_autofree char *source = g_strndup(word, length_of_source(word));
+    const char *revision = NULL;
+    const char *compiler = NULL;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    size_t source = length_of_source(word);
-    for (const char *at = word + source; *at;) {
-        size_t length = length_of_part(at + 1);
-        char *part = strndup(at + 1, length);
-        if (!length) {
-            kf_die("%s: nothing follows the %c. Expected SOURCE[@REVISION][:WORD]…", word, *at);
-        } else if (*at == '@' && !build.revision) {
-            build.revision = part;
+    for (const char *mark = word + strlen(source); *mark;) {
+        const char *part = kf_intern("%.*s", (int)length_of_part(mark + 1), mark + 1);
+        if (!*part) {
+            kf_die("%s: nothing follows the %c. Expected SOURCE[@REVISION][:WORD]…", word, *mark);
+        } else if (*mark == '@' && !revision) {
+            revision = part;
         } else if (*part == '-') {
             g_strv_builder_add(flags, part);
-            free(part);
-        } else if (build.wanted) {
-            kf_die("%s names two compilers, %s and %s. A flag starts with -", word, build.wanted,
-                   part);
+        } else if (compiler) {
+            kf_die("%s names two compilers, %s and %s. A flag starts with -", word, compiler, part);
         } else {
-            build.wanted = part;
+            compiler = part;
         }
-        at += 1 + length;
+        mark += 1 + strlen(part);
     }
+    kf_build build = kf_look_up(source, revision);
+    build.word = g_intern_string(word);
+    build.wanted = compiler;
     build.flags = g_strv_builder_end(flags);
-    kf_look_up(&build, kf_format("%.*s", (int)source, word).text);
     kf_label_builds(&(kf_builds){&build, 1});
     return build;
 }
@@ -96,7 +99,8 @@ static void add_list(kf_builds *builds, const char *list) {
     for (;;) {
         size_t name = length_of_file(list, "@:,"); // a file's own name may hold a comma
         size_t length = name + strcspn(list + name, ",");
-        add_if_it_runs(builds, parse(kf_format("%.*s", (int)length, list).text));
+        g_autofree char *word = g_strndup(list, length);
+        add_if_it_runs(builds, parse(word));
         if (!list[length]) {
             return;
         }
