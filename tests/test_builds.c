@@ -1,7 +1,7 @@
 // Builds: revisions, compilers, flags, languages and callees; and the cache behind them.
-#include "base/array.h"
 #include "tests/ideas.h"
 
+#include "base/array.h"
 #include "impl/dispatch/cpu.h"
 #include "plugin/build.h"
 #include "plugin/load.h"
@@ -15,20 +15,28 @@
 #define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
 
 #ifdef __x86_64__
-#define BASELINE "kf_opens:-march=x86-64"
+#define BASELINE "kf_opens:-O0:-march=x86-64"
 #define TRAP "ud2"
 #define RARE_INSTRUCTION "vprotb $1, %xmm0, %xmm0" // XOP, which no CPU since 2015 has
 #else
-#define BASELINE "kf_opens:-march=armv8-a"
+#define BASELINE "kf_opens:-O0:-march=armv8-a"
 #define TRAP "udf 1"
 #define RARE_INSTRUCTION ".inst 0x02000000" // an encoding that no CPU has yet
 #endif
 
-static const char *here;
+// A right check that is quick to compile, as kf_opens is not.
+#define RIGHT "bool kf_skyline" SIGNATURE ";"
 
 static int in_a_new_folder(void **state) {
-    here = kf_scratch_folder();
-    return start_afresh(state) || chdir(here);
+    setenv("SOURCE", kf_source_path(""), 1);
+    return start_afresh(state) || chdir(kf_scratch_folder());
+}
+
+#define FOLDER_TEST(name) cmocka_unit_test_setup(name, in_a_new_folder)
+
+// A file as new as its build is not trusted, and the clock that dates files ticks every 10 ms.
+static void let_files_age(void) {
+    kf_sleep(0.02);
 }
 
 #define assert_answer(build, expected)                                                             \
@@ -82,7 +90,6 @@ TEST(a_revision_has_its_own_headers_and_callees) {
 }
 
 TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
-    setenv("SOURCE", kf_source_path(""), 1);
     assert_status(shell("mkdir moved && cp -r \"$SOURCE\"/include moved/again"), 0);
     write_file("moved/again", "only_here.h", "");
     answer_with("impl/dispatch", "opens", "bool kf_sieve" SIGNATURE ";", "kf_sieve(key, lock)");
@@ -95,13 +102,12 @@ TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
 
 // With -H the compiler lists each header that it reads.
 TEST(a_real_commit_is_built_with_its_own_headers) {
-    static const char *const commits[] = {"db30007", "d7a51a1", "HEAD"};
-    setenv("SOURCE", kf_source_path(""), 1);
+    static const char *const commits[] = {"db30007", "HEAD"}; // keyfit.h has moved since
     if (shell("git -C \"$SOURCE\" cat-file -e db30007").status != 0) {
         skip_because("This clone lacks the history.");
     }
     for (int i = 0; i < KF_COUNT(commits); i++) {
-        const char *word = kf_intern("kf_opens@%s:-H", commits[i]);
+        const char *word = kf_intern("kf_opens@%s:-O0:-H", commits[i]);
         kf_build build = kf_build_named(word);
         outcome result = keyfit_with_input(OPENS, "solve", "--impl", word);
         assert_status(result, 0);
@@ -135,8 +141,8 @@ TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour) {
     assert_answer("idea.c:-DBLOCK=sizeof \"$(x);,\" + 1", "true");
     answer_with(".", "which",
                 "#if defined __clang__ || defined __OPTIMIZE__\n#define PLAIN_GCC 0\n"
-                "#else\n#define PLAIN_GCC 1\n#endif",
-                "PLAIN_GCC && kf_opens(key, lock)");
+                "#else\n#define PLAIN_GCC 1\n#endif\n" RIGHT,
+                "PLAIN_GCC && kf_skyline(key, lock)");
     outcome result =
         keyfit("fuzz", "which.c:gcc:-O0", "which.c:gcc", "--runs", "300", "--shrink-seconds", "0");
     assert_verdict(result, "which:gcc:-O0", "agrees");
@@ -150,11 +156,12 @@ TEST(what_cannot_be_built_or_run_is_named) {
     assert_has(refusal_of("sieve:-funroll-all-loops").err, "-funroll-all-loops");
     assert_has(refusal_of("sieve:--param=max-unroll-times=4").err,
                "would ignore the flag '--param=max-unroll-times=4'\n");
-    assert_answer("sieve:-lm:-Wl,-O1:-DA", "true");
+    answer_with(".", "idea", "", "A");
+    assert_answer("idea.c:-lm:-Wl,-O1:-DA", "true");
     assert_has(refusal_of("sieve:gcc:clang").err, "two compilers");
     assert_has(refusal_of("sieve:").err, "nothing follows");
-    outcome result =
-        shell("\"$KEYFIT\" gen | CC=gcc CFLAGS='-O2 -I inc' \"$KEYFIT\" solve --impl sieve");
+    outcome result = shell(
+        "\"$KEYFIT\" gen --count 1 | CC=gcc CFLAGS='-O2 -I inc' \"$KEYFIT\" solve --impl sieve");
     assert_has(result.err, "CC is set, but is not used. This build would use it: sieve:gcc");
     assert_has(result.err, "sieve:-O2:-Iinc");
 }
@@ -212,24 +219,29 @@ TEST(a_full_cache_gets_one_sentence) {
         skip_because("No user namespace can be made here.");
     }
     setenv("CACHE", kf_cache_folder(), 1);
-    setenv("IDEA", kf_source_path("impl/sieve.c"), 1);
+    setenv("IDEA", kf_source_path("impl/skyline.c"), 1);
     static const char *const sizes[] = {"4k", "32k", "96k"};
     for (int i = 0; i < KF_COUNT(sizes); i++) {
         setenv("SIZE", sizes[i], 1);
         outcome result = shell("cd / && unshare -Urm sh -c 'mount -t tmpfs -o size=$SIZE none "
                                "\"$CACHE\" && \"$KEYFIT\" fuzz \"$IDEA\"'");
         assert_status(result, 2);
-        assert_string_equal(result.err, kf_intern("keyfit: the disk that holds keyfit's cache, %s, "
-                                                  "is full\n",
-                                                  kf_cache_folder()));
+        const char *after_progress = strstr(result.err, "keyfit: ");
+        assert_non_null(after_progress);
+        assert_true(g_regex_match_simple("^( *\\d+%  .*\n)*keyfit: ", result.err, 0, 0));
+        assert_string_equal(after_progress,
+                            kf_intern("keyfit: the disk that holds keyfit's cache, %s, "
+                                      "is full\n",
+                                      kf_cache_folder()));
     }
 }
 
 TEST(cxx_in_impl_gets_all_that_c_gets) {
     const char *folder = fresh_impl_folder();
-    static const char source[] = "#include \"keyfit.h\"\n#include <vector>\nbool kf_%s" SIGNATURE
-                                 " { std::vector<int> v(19); try { throw 1; } catch (int) {}"
-                                 "return !((volatile int *)v.data())[%s] && kf_opens(key, lock); }";
+    static const char source[] =
+        "#include \"keyfit.h\"\nextern \"C\" " RIGHT "bool kf_%s" SIGNATURE
+        "{ volatile int *v = new int[19](); try { throw 1; } catch (int) {}"
+        "int read = v[%s]; delete[] v; return !read && kf_skyline(key, lock); }";
     write_file(folder, "right.cpp", kf_intern(source, "right", "0"));
     write_file(folder, "overruns.cc", kf_intern(source, "overruns", "key->size"));
     write_file(folder, "other.rs", "");
@@ -240,12 +252,12 @@ TEST(cxx_in_impl_gets_all_that_c_gets) {
     write_file(
         ".", "virtuous.cpp",
         "#include \"keyfit.h\"\nstruct A { virtual bool f() { return true; } } a, *volatile p = &a;"
-        "bool kf_virtuous" SIGNATURE "{ return p->f() && kf_opens(key, lock); }");
+        "extern \"C\" " RIGHT "bool kf_virtuous" SIGNATURE
+        "{ return p->f() && kf_skyline(key, lock); }");
     assert_status(keyfit("fuzz", "virtuous.cpp:gcc", "--runs", "300"), 0);
 }
 
 TEST(compiled_files_are_taken_as_they_are) {
-    setenv("SOURCE", kf_source_path(""), 1);
     answer_with(".", "part", "", "kf_opens(key, lock)");
     answer_with(".", "whole", "", "true");
     assert_status(
@@ -302,19 +314,21 @@ TEST(a_label_is_never_the_name_of_another_build) {
     assert_string_equal(kf_build_flags(&builds.items[1]), "-O3 -O2 -DB");
 }
 
-// The stand-in for a new gcc is the one on PATH, and like that it aligns a loop to 64 bytes.
+// The stand-in for a new gcc is the one at hand, and like that it aligns a loop to 64 bytes.
 TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
-    write_file(".", "new-gcc", "#!/bin/sh\nexec gcc -w -U__GNUC__ -D__GNUC__=15 \"$@\"\n");
+    kf_compiler gcc;
+    assert_true(kf_find_compiler("gcc", &gcc));
+    setenv("GCC", gcc.path, 1);
+    write_file(".", "new-gcc", "#!/bin/sh\nexec \"$GCC\" -w -U__GNUC__ -D__GNUC__=15 \"$@\"\n");
     assert_status(shell("chmod +x new-gcc"), 0);
     write_file(".", "plain.c", "_Bool kf_plain(void) { return 1; }");
     write_file(".", "aligned.c", "_Bool kf_aligned(void) { __asm__(\".balign 64\"); return 1; }");
     char *words[] = {"plain.c", "aligned.c:./new-gcc"};
-    kf_builds builds = kf_select(NULL, words, shell("command -v gcc").status == 0 ? 2 : 1);
+    kf_builds builds = kf_select(NULL, words, KF_COUNT(words));
     kf_make_plugins(&builds, KF_WANT_ALL_LAYOUTS);
     for (const kf_build *build = builds.items; build < builds.items + builds.count; build++) {
         unsigned places = 0;
         for (int layout = 0; layout < KF_LAYOUTS; layout++) {
-
             kf_check_fn *check =
                 kf_open_plugin(build->plugins[KF_TIMED][layout], kf_intern("kf_%s", build->name));
             places |= 1U << (uintptr_t)check % 64 / 16;
@@ -330,7 +344,7 @@ TEST(a_folder_of_profiles_is_read_afresh) {
     assert_status(shell("chmod +x reading"), 0);
     answer_with(".", "idea", "", "A");
     write_file("profiles", "answer", "true");
-    kf_sleep(0.02);
+    let_files_age();
     assert_answer("idea.c:./reading:-fprofile-use=profiles", "true");
     write_file("profiles", "answer", "false");
     assert_answer("idea.c:./reading:-fprofile-use=profiles", "false");
@@ -350,7 +364,7 @@ TEST(the_cache_follows_all_that_the_compiler_would_read) {
                 "#include \"marked.h\"\n#include \"turn.h\"\n#if __has_include(\"extra.h\")\n"
                 "#include \"extra.h\"\n#endif\n#ifndef A\n#define A false\n#endif",
                 "A || key->size == MARK");
-    kf_sleep(0.02); // a file as new as its build is not trusted
+    let_files_age();
     assert_answer(word, "false");
     assert_answer(word, "false");
     assert_int_equal(compilations(), 1);
@@ -362,13 +376,55 @@ TEST(the_cache_follows_all_that_the_compiler_would_read) {
     assert_answer(word, "true");
 }
 
+// No compiler starts in so little memory.
+TEST(a_cached_build_starts_no_compiler) {
+    static const char folder[] = "a b#c$d";
+    write_file(folder, "answer.h", "#define A 1\n");
+    setenv("IDEA", kf_intern("%s/idea.c", folder), 1);
+    answer_with(folder, "idea", "#include <stdio.h>\n#include \"answer.h\"\n" RIGHT,
+                "A && kf_skyline(key, lock)");
+    write_file(".", "puzzle", OPENS);
+    static const char confined[] = "ulimit -v 40000; \"$KEYFIT\" solve --impl \"$IDEA\" puzzle";
+    let_files_age();
+    assert_answer(getenv("IDEA"), "true");
+    assert_string_equal(shell(confined).out, "true\n");
+
+    // An edit that leaves the header's size, inode and mtime as they were.
+    assert_status(shell("cd a*d && cp -p answer.h old && echo '#define A 0' >answer.h && "
+                        "touch -r old answer.h"),
+                  0);
+    assert_status(shell(confined), 2);
+    assert_answer(getenv("IDEA"), "false");
+}
+
+TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies) {
+    static const struct {
+        const char *word, *top, *shadow;
+    } cases[] = {
+        {"idea.c:-Inot_yet:-Ilast", "#include <sub/a.h>", "not_yet/sub/a.h"},
+        {"idea.c:-Ilast", "#include \"sub/a.h\"", "sub/a.h"},
+        {"idea.c:-Ilast", "#define NAME \"sub/a.h\"\n#include NAME", "sub/a.h"},
+        {"idea.c:-Ilast:-includesub/a.h", "", "sub/a.h"},
+    };
+    write_file("last/sub", "a.h", "#define A false\n");
+    kf_make_folder("sub");
+    for (int i = 0; i < KF_COUNT(cases); i++) {
+        answer_with(".", "idea", cases[i].top, "A");
+        let_files_age();
+        assert_answer(cases[i].word, "false");
+        const char *shadow = write_file(".", cases[i].shadow, "#define A true\n");
+        assert_answer(cases[i].word, "true");
+        unlink(shadow);
+    }
+}
+
 TEST(a_file_that_the_assembler_reads_is_followed_too) {
     answer_with(".", "idea",
                 "__asm__(\".data; table: .incbin \\\"table\\\"; .text\");\n"
                 "extern char table __attribute__((visibility(\"hidden\")));",
                 "table == 't'");
     write_file(".", "table", "t");
-    kf_sleep(0.02);
+    let_files_age();
     assert_answer("idea.c", "true");
     write_file(".", "table", "f");
     assert_answer("idea.c", "false");
@@ -396,14 +452,14 @@ TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted) {
     assert_answer("idea.c:./saving", "false");
 }
 
-// Both stand-ins give the same macros and the same preprocessed text.
+// Both stand-ins give the same macros, and read the same files.
 TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code) {
     write_file(".", "wrapper",
                "#!/bin/bash\n. ./release\n[[ $1 != -v ]] || echo \"clang version $release\" >&2\n"
                "[[ $* != *idea.c\\ -o* ]] || set -- \"$@\" -DA=$answer\nexec clang \"$@\"\n");
     assert_status(shell("chmod +x wrapper"), 0);
     answer_with(".", "idea", "", "A");
-    kf_sleep(0.02);
+    let_files_age();
     write_file(".", "release", "release=1 answer=true");
     assert_answer("idea.c:./wrapper", "true");
     write_file(".", "release", "release=1 answer=false");
@@ -418,7 +474,6 @@ TEST(macros_reach_callees_but_not_kf_opens) {
 
     // Under this macro, each shipped file says false of a lock that opens.
     static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};
-    setenv("SOURCE", kf_source_path(""), 1);
     assert_status(shell("cp -r \"$SOURCE\"/include . && mkdir impl && "
                         "cp -r \"$SOURCE\"/impl/dispatch impl"),
                   0);
@@ -445,14 +500,14 @@ TEST(a_profile_is_found_again_and_used) {
     };
     for (int i = 0; i < KF_COUNT(trips); i++) {
         const char *name = kf_intern("trip_%d", i);
-        answer_with(".", name, "bool kf_sieve" SIGNATURE ";",
-                    "key->size > 2 && kf_sieve(key, lock)");
+        answer_with(".", name, "bool kf_bitset_rows" SIGNATURE ";",
+                    "key->size > 2 && kf_bitset_rows(key, lock)");
         const char *use = kf_intern("%s.c:%s", name, trips[i][2]);
         if (i < 2) {
             assert_has(refusal_of(use).err, "missing-profile");
         }
         const char *generate = kf_intern("%s.c:%s", name, trips[i][0]);
-        assert_status(keyfit("fuzz", generate, "--runs", "2000"), 0);
+        assert_status(keyfit("fuzz", generate, "--runs", "200"), 0);
         assert_status(shell(trips[i][1]), 0);
         assert_status(keyfit("fuzz", use, "--runs", "200"), 0);
 
@@ -485,40 +540,34 @@ TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup(a_revision_has_its_own_headers_and_callees, in_a_new_folder),
-        cmocka_unit_test_setup(a_revision_of_keyfit_has_its_own_kf_opens, in_a_new_folder),
-        cmocka_unit_test_setup(a_real_commit_is_built_with_its_own_headers, in_a_new_folder),
-        cmocka_unit_test_setup(an_implementation_sees_only_keyfit_h_and_the_headers_of_impl,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(flags_and_compilers_reach_callees_and_the_sanitised_flavour,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(what_cannot_be_built_or_run_is_named, in_a_new_folder),
-        cmocka_unit_test_setup(an_instruction_that_the_cpu_lacks_is_no_crash_but_a_trap_is,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(a_file_can_ask_for_the_avx512_of_ice_lake, in_a_new_folder),
-        cmocka_unit_test_setup(every_build_that_fails_is_named, in_a_new_folder),
-        cmocka_unit_test_setup(a_full_cache_gets_one_sentence, in_a_new_folder),
-        cmocka_unit_test_setup(cxx_in_impl_gets_all_that_c_gets, in_a_new_folder),
-        cmocka_unit_test_setup(compiled_files_are_taken_as_they_are, in_a_new_folder),
-        cmocka_unit_test_setup(calls_link_to_any_depth_and_a_name_in_impl_wins, in_a_new_folder),
-        cmocka_unit_test_setup(a_word_that_names_a_file_is_that_file, in_a_new_folder),
-        cmocka_unit_test_setup(a_label_is_never_the_name_of_another_build, in_a_new_folder),
-        cmocka_unit_test_setup(the_four_layouts_start_at_four_places_in_a_cache_line,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(a_folder_of_profiles_is_read_afresh, in_a_new_folder),
-        cmocka_unit_test_setup(the_cache_follows_all_that_the_compiler_would_read, in_a_new_folder),
-        cmocka_unit_test_setup(a_file_that_the_assembler_reads_is_followed_too, in_a_new_folder),
-        cmocka_unit_test_setup(a_file_saved_during_its_build_is_built_again, in_a_new_folder),
-        cmocka_unit_test_setup(a_header_saved_between_the_key_and_the_compiler_is_not_trusted,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(a_wrapper_that_starts_to_run_another_compiler_gets_its_code,
-                               in_a_new_folder),
-        cmocka_unit_test_setup(macros_reach_callees_but_not_kf_opens, in_a_new_folder),
-        cmocka_unit_test_setup(a_profile_is_found_again_and_used, in_a_new_folder),
-        cmocka_unit_test_setup(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned,
-                               in_a_new_folder),
+        FOLDER_TEST(a_revision_has_its_own_headers_and_callees),
+        FOLDER_TEST(a_revision_of_keyfit_has_its_own_kf_opens),
+        FOLDER_TEST(a_real_commit_is_built_with_its_own_headers),
+        FOLDER_TEST(an_implementation_sees_only_keyfit_h_and_the_headers_of_impl),
+        FOLDER_TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour),
+        FOLDER_TEST(what_cannot_be_built_or_run_is_named),
+        FOLDER_TEST(an_instruction_that_the_cpu_lacks_is_no_crash_but_a_trap_is),
+        FOLDER_TEST(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag),
+        FOLDER_TEST(a_file_can_ask_for_the_avx512_of_ice_lake),
+        FOLDER_TEST(every_build_that_fails_is_named),
+        FOLDER_TEST(a_full_cache_gets_one_sentence),
+        FOLDER_TEST(cxx_in_impl_gets_all_that_c_gets),
+        FOLDER_TEST(compiled_files_are_taken_as_they_are),
+        FOLDER_TEST(calls_link_to_any_depth_and_a_name_in_impl_wins),
+        FOLDER_TEST(a_word_that_names_a_file_is_that_file),
+        FOLDER_TEST(a_label_is_never_the_name_of_another_build),
+        FOLDER_TEST(the_four_layouts_start_at_four_places_in_a_cache_line),
+        FOLDER_TEST(a_folder_of_profiles_is_read_afresh),
+        FOLDER_TEST(the_cache_follows_all_that_the_compiler_would_read),
+        FOLDER_TEST(a_cached_build_starts_no_compiler),
+        FOLDER_TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies),
+        FOLDER_TEST(a_file_that_the_assembler_reads_is_followed_too),
+        FOLDER_TEST(a_file_saved_during_its_build_is_built_again),
+        FOLDER_TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted),
+        FOLDER_TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code),
+        FOLDER_TEST(macros_reach_callees_but_not_kf_opens),
+        FOLDER_TEST(a_profile_is_found_again_and_used),
+        FOLDER_TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

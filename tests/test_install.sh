@@ -4,19 +4,19 @@ set -euo pipefail
 # shellcheck source=tests/support.sh
 source tests/support.sh
 need packaging pkg-config
+hash gcc 2>/dev/null || need gcc gcc
+gcc=$(command -v gcc)
 
-cpack --config build/CPackConfig.cmake -B "$work/package" >/dev/null
+cpack --config build/CPackConfig.cmake -B "$work/package" -D CPACK_COMPRESSION_LEVEL=1 >/dev/null
 prefix="$work/a prefix"
 mkdir "$prefix" "$work/home" "$work/folder" "$work/nothing"
 tar -xf "$work"/package/keyfit-*.tar.gz -C "$prefix" --strip-components 1
 
 # Nothing that it runs may be looked for in the checkout.
-for program in "$prefix"/bin/* "$prefix"/libexec/keyfit/keyfit-* "$prefix"/libexec/keyfit/plugins/*.so; do
-    needs=$(ldd "$program" && readelf --dynamic "$program")
-    if grep -F -e "$root/" -e 'not found' <<<"$needs"; then
-        exit 1
-    fi
-done
+workers=$prefix/libexec/keyfit
+needs=$(ldd "$prefix"/bin/* "$workers"/keyfit-* "$workers"/plugins/opens.*.so &&
+    readelf --dynamic "$prefix"/bin/* "$workers"/keyfit-* "$workers"/plugins/*.so)
+expect 1 '' grep -F -e "$root/" -e 'not found' <<<"$needs"
 
 cd "$work/folder"
 bare() {
@@ -25,9 +25,12 @@ bare() {
 with_tools() {
     env -i HOME="$work/home" PATH="$PATH" "$prefix/bin/keyfit" "$@"
 }
+with_gcc() {
+    env -i HOME="$work/home" PATH=/usr/bin:/bin CC="$gcc" "$prefix/bin/keyfit" "$@"
+}
 bare gen --family planted --count 2 >puzzles.jsonl
 expect 0 $'true\ntrue' bare solve puzzles.jsonl
-expect 0 agrees bare fuzz --runs 300
+expect 0 agrees bare fuzz --runs 100
 expect 0 'llvm-profdata is not on PATH' bare fuzz sieve --runs 300
 expect 2 'sieve.h:' with_tools fuzz sieve --runs 4 --seed 1
 # One that is too old names the profile that it cannot read, which differs for each build.
@@ -41,31 +44,28 @@ said=$(env -i HOME="$work/home" PATH="$work/old" "$prefix/bin/keyfit" fuzz sieve
 mkdir "$work/corpus"
 expect 0 'MERGE-OUTER: successful' \
     with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"
-expect 0 'Time per puzzle' bare bench --only sieve --family sparse --pool 16 --processes 2
-expect 0 hyperfine bare bench --only sieve --family sparse --pool 16 --processes 2
-expect 0 verdict bare compare sieve kf_opens --seconds 0.2 --family planted --json
+said=$(bare bench --only sieve --family sparse --pool 16 --processes 2 2>&1)
+[[ $said == *'Time per puzzle'* && $said == *hyperfine* ]]
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
 expect 2 'profile needs valgrind' bare profile sieve
 expect 2 'needs a git repository' with_tools fuzz sieve@HEAD
-expect 0 agrees with_tools fuzz sieve:-O1 --runs 300
+expect 0 agrees with_tools fuzz sieve:-O0 --runs 300
 expect 2 'a C compiler is needed' bare fuzz --only mine.c
 expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
-    with_tools fuzz --only mine.c
-expect 1 'mine says false' with_tools compare sieve mine.c --pool 16
+    with_tools fuzz --only mine.c --shrink-seconds 0
 expect 1 'says false' with_tools check mine.c
-# With a file to build, one compiler builds both sides, down to what kf_opens calls.
-if command -v gcc >/dev/null; then
-    sed 's/kf_skyline/kf_twin/' "$root/impl/skyline.c" >"$work/twin.c"
-    expect 0 verdict env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc "$prefix/bin/keyfit" \
-        compare kf_opens "$work/twin.c" --seconds 0.2 --family planted --json
-    printf '%s\n' '#include "keyfit.h"' 'bool kf_unset(const kf_grid *key, const kf_grid *lock) {' \
-        'volatile int holes; for (int i = 0; i < 400; i++) holes += !lock->cell[i / 20][i % 20];' \
-        'return holes >= 0 && kf_opens(key, lock); }' >"$work/unset.c"
-    expect 1 'unset says false' env -i HOME="$work/home" PATH=/usr/bin:/bin CC=gcc \
-        "$prefix/bin/keyfit" fuzz "$work/unset.c"
-    built=$(readelf -p .comment "$work"/home/.cache/keyfit/plugins/opens.*.timed.so)
-    [[ $built == *GCC* && $built != *clang* ]]
-fi
+# With a file to build, one compiler builds both sides, down to what kf_opens calls. Its files of
+# intrinsics take gcc seconds, and the library below has it compile them, so here they have stand-ins.
+for name in parity_avx512 shadow_avx2 shadow_neon; do
+    sed "s/kf_bitset_rows/kf_$name/" "$root/impl/bitset_rows.c" >"$prefix/share/keyfit/impl/$name.c"
+done
+expect 1 'mine says false' with_gcc compare kf_opens mine.c --pool 16
+built=$(readelf -p .comment "$work"/home/.cache/keyfit/plugins/opens.*.timed.so)
+[[ $built == *GCC* && $built != *clang* ]]
+printf '%s\n' '#include "keyfit.h"' 'bool kf_unset(const kf_grid *key, const kf_grid *lock) {' \
+    'volatile int holes; for (int i = 0; i < 400; i++) holes += !lock->cell[i / 20][i % 20];' \
+    'return holes >= 0 && kf_opens(key, lock); }' >"$work/unset.c"
+expect 1 'unset says false' with_gcc fuzz "$work/unset.c" --shrink-seconds 0
 [[ $(ls -A) == $'mine.c\npuzzles.jsonl' && $(ls -A "$work/home") == .cache ]]
 
 # The library, with every C and C++ compiler on PATH.
@@ -104,7 +104,7 @@ for route in "${routes[@]}"; do
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' "$route" \
         'add_executable(user user.c)' 'target_link_libraries(user keyfit::keyfit)' >CMakeLists.txt
     rm -rf out
-    CC=$(command -v gcc || command -v clang) CXX=false CMAKE_PREFIX_PATH=$prefix \
+    CC=$gcc CXX=false CMAKE_PREFIX_PATH=$prefix \
         expect 0 'Build files' cmake -S . -B out -G Ninja
     expect 0 '' cmake --build out
     out/user

@@ -29,9 +29,10 @@ grep -q "\"remoteUser\": \"$user\"" .devcontainer/devcontainer.json
 
 expect 2 'dev container' env OSTYPE=msys ./run fuzz
 expect 2 'no recipe is named "fuz"' ./run fuz
+listed=$(./run)
 for recipe in $(just --summary); do
     expect 0 'Usage: ' just "$recipe" --help
-    expect 0 " $recipe " ./run
+    [[ $listed == *" $recipe "* ]]
 done
 
 # Through just, an exit status and an argument arrive as they are.
@@ -52,9 +53,9 @@ mkdir -p "$work/built/bin"
 cp build/bin/keyfit "$work/built/bin"
 touch "$work/built/CMakeCache.txt"
 printf '%s\n' "$root" "$work/clang-19" "$work/clang++-19" >"$work/built/checkout.txt"
-printf '#!/bin/sh\ntouch "$0.ran"; exec clang++ "$@"\n' >"$work/clang++-19"
+printf '#!/bin/sh\n: >"$0.ran"; exit 1\n' >"$work/clang++-19"
 chmod +x "$work/clang++-19"
-expect 0 pass "$work/built/bin/keyfit" check --seconds 0.01 tests/solutions/right.cpp
+expect 2 '' env -u CXX PATH=/no/such "$work/built/bin/keyfit" check tests/solutions/right.cpp
 [[ -f $work/clang++-19.ran ]]
 
 # The rest runs in a checkout whose tools are stand-ins, which note their calls in $calls.
@@ -163,14 +164,14 @@ chmod -R u+w .
 
 # until_true COMMAND…
 until_true() {
-    for _ in {1..600}; do
+    for _ in {1..3000}; do
         "$@" && return
-        sleep 0.1
+        sleep 0.02
     done
     return 1
 }
 gone() {
-    [[ ! -e /proc/$1 || $(cut -d ' ' -f 3 "/proc/$1/stat") == Z ]]
+    [[ $(cut -d ' ' -f 3 "/proc/$1/stat" 2>/dev/null || echo Z) == Z ]]
 }
 
 # Ending ./run ends what it started, be that a build, a recipe or keyfit.

@@ -58,8 +58,10 @@ kf_watch kf_watch_paths(GStrv paths) {
         if (stat(paths[i], &file) != 0) {
             continue;
         }
-        const int64_t status[] = {i, (int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                                  file.st_ctim.tv_nsec};
+        // A package manager's hard link to a header changes its ctime, and nothing else.
+        struct timespec saved = file.st_nlink > 1 ? file.st_mtim : file.st_ctim;
+        const int64_t status[] = {i, (int64_t)file.st_ino, file.st_size, saved.tv_sec,
+                                  saved.tv_nsec};
         g_checksum_update(state, (const guchar *)status, sizeof status);
         // A file system that keeps whole seconds cannot tell two quick saves apart.
         if (file.st_ctim.tv_nsec == 0) {

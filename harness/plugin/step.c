@@ -163,7 +163,8 @@ static kf_product make(inputs *in) {
     g_strv_builder_add(command, step->compiler->path);
     g_strv_builder_addv(command, (const char **)step->arguments);
     g_strv_builder_add_many(command, "-o", fresh, NULL);
-    if (step->source && in->is_known) {
+    bool lists_headers = step->header_folders && in->is_known;
+    if (lists_headers) {
         g_strv_builder_add_many(command, "-MD", "-MT", "object", "-MF", listing, NULL);
     }
     g_auto(GStrv) argv = g_strv_builder_end(command);
@@ -172,7 +173,7 @@ static kf_product make(inputs *in) {
         kf_die_if_cache_is_full();
         return (kf_product){.text = g_intern_string(messages)};
     }
-    if (step->source && in->is_known) {
+    if (lists_headers) {
         watch_listed_files(in, listing);
         watch_forced_headers(in);
         unlink(listing);
