@@ -176,7 +176,9 @@ TEST(an_instruction_that_the_cpu_lacks_is_no_crash_but_a_trap_is) {
 
 TEST(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag) {
 #ifdef __x86_64__
-    assert_has(refusal_of("sieve:-mxop").err, "this CPU lacks");
+    for (int i = 0; i < 2; i++) { // a refusal is not remembered as a pass
+        assert_has(refusal_of("sieve:-mxop").err, "this CPU lacks");
+    }
     answer_with(".", "wide", "#include <immintrin.h>",
                 "_mm256_movemask_epi8(_mm256_set1_epi8(key->size))");
     assert_has(refusal_of("wide.c").err, "wide_avx2");

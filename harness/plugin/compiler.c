@@ -303,16 +303,25 @@ void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind lan
     const char *as_language = language == KF_CXX ? "-x c++" : "-x c";
     g_autofree char *ours = g_strconcat(as_language, compiler->is_clang ? strictly : "", NULL);
     g_auto(GStrv) argv = command_of(compiler, ours, flags, LIST_MACROS);
+    g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
+    key_cpu(key);
+    const char *passed = kf_stamp_path(key);
+    kf_product nothing = {.text = ""};
+    if (kf_read_stamp(passed, &nothing)) {
+        return;
+    }
     g_autofree char *listed = g_strjoinv(" ", flags);
     g_autofree char *said = NULL;
     if (kf_run_capturing(argv, &said) != 0) {
         said[strcspn(said, "#")] = '\0'; // the macros follow its complaint
         kf_die("%s does not accept the flags %s\n%s", compiler->version, listed, g_strchomp(said));
     }
-    if (compiler->is_clang) {
+    bool only_macros = g_regex_match_simple("^(-[DU]\\S+( |$))+$", listed, G_REGEX_RAW, 0);
+    if (compiler->is_clang && !only_macros) {
         refuse_unused_flags(compiler, flags, as_language);
     }
     if (g_str_has_prefix(listed, "-m") || strstr(listed, " -m")) {
         refuse_what_the_cpu_lacks(compiler, said, listed);
     }
+    kf_write_stamp(passed, nothing, NULL);
 }

@@ -59,6 +59,7 @@ typedef struct {
 kf_isa kf_isa_of(const char *name, const char *source);
 
 // Dies, naming the cause, if the compiler does not know a flag or this CPU cannot run what it asks.
+// Flags that have passed are remembered in the cache.
 void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind language);
 
 #endif
