@@ -2,72 +2,24 @@
 
 #include "base/spawn.h"
 #include "cli/shared_options.h"
-#include "puzzle/draw.h"
-#include "reference/reference.h"
-#include "runner/guard.h"
-
-static FILE *answers;
-
-static void flush_answers(void) {
-    kf_flush_to(answers);
-}
-
-typedef struct {
-    const char *name, *path;
-    bool explain, colour;
-    bool answer; // to the last puzzle
-} solver;
-
-static bool solve(const kf_record *record, void *context) {
-    solver *solving = context;
-    const kf_puzzle *puzzle = &record->puzzle;
-    solving->answer = kf_guarded_call(record);
-    fputs(solving->answer ? "true\n" : "false\n", answers);
-    if (solving->explain) {
-        fputc('\n', answers);
-        kf_draw(answers, puzzle, solving->colour);
-        if (solving->answer != kf_reference(&puzzle->key, &puzzle->lock)) {
-            fprintf(answers,
-                    "\n%s is wrong here: its answer contradicts the drawing. The rule says %s.\n",
-                    kf_word_to_paste(solving->name), solving->answer ? "false" : "true");
-        }
-        fputc('\n', answers);
-    }
-    return !ferror(answers);
-}
-
-// The reference takes fifty times as long as all else on a stored line, which cannot be misread. So
-// there it is asked only if the build and the line disagree.
-static void check_answer(const kf_record *record, void *context) {
-    const solver *solving = context;
-    if (!record->is_stored || record->opens != solving->answer) {
-        kf_check_stated_answer(solving->path, record);
-    }
-}
+#include "runner/solve.h"
 
 static int run(const kf_command *command, int argc, char **argv) {
-    solver solving = {.name = "kf_opens"};
-    double timeout;
+    kf_solve_options solve = {.build = "kf_opens"};
     const kf_option options[] = {
-        {"--impl", "BUILD", "the build that answers (default: kf_opens)", .text = &solving.name},
+        {"--impl", "BUILD", "the build that answers (default: kf_opens)", .text = &solve.build},
         {"--explain", NULL, "draw the placement that opens the lock, or the closest one",
-         .flag = &solving.explain},
-        kf_timeout_option(&timeout),
+         .flag = &solve.explain},
+        kf_timeout_option(&solve.timeout),
         {0},
     };
-    g_auto(kf_argv) again = {0};
-    kf_argv_split(&again, "keyfit solve");
-    kf_argv_extend(&again, &(kf_argv){argv, argc});
-    int operands = kf_parse_options(command, options, argc, argv);
-    answers = kf_guard(solving.name, timeout, &again);
-    solving.path = operands ? argv[0] : NULL;
-    solving.colour = kf_wants_colour(answers);
-    kf_listener listener = {solve, check_answer, flush_answers, &solving};
-    g_autofree char *error = kf_read_file_of_puzzles(solving.path, &listener);
-    if (error) {
-        kf_die("%s", error);
-    }
-    flush_answers();
+    // Parsing moves the words, so they are copied first.
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    kf_add_words(words, "keyfit solve");
+    g_strv_builder_addv(words, (const char **)argv);
+    g_auto(GStrv) again = g_strv_builder_end(words);
+    solve.path = kf_parse_options(command, options, argc, argv) ? argv[0] : NULL;
+    kf_solve(&solve, again);
     return KF_EXIT_OK;
 }
 

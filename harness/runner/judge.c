@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+static bool is_over_a_limit(kf_failure_kind kind) {
+    return kind == KF_HANGS || kind == KF_HOARDS || kind == KF_OVERFLOWS;
+}
+
 // What the worker saw, with every call that it made: the history, after filler for those that it
 // no longer has.
 static kf_failure suspect(const kf_worker *worker, const kf_script *history) {
@@ -37,7 +41,8 @@ static bool confirm_patiently(kf_failure *failure, const kf_judge *judge) {
 // The failure of the other flavour on the same calls, to be freed. It `recurs` if there is one.
 static kf_failure try_other_flavour(const kf_failure *failure, const kf_judge *judge) {
     kf_flavour flavour = failure->plugin.flavour == KF_TIMED ? KF_SANITISED : KF_TIMED;
-    kf_failure other = {.kind = failure->kind, .plugin = {failure->plugin.build, flavour, 0}};
+    kf_failure other = {.kind = failure->kind,
+                        .plugin = {.build = failure->plugin.build, .flavour = flavour}};
     other.script = kf_script_copy(failure->script.calls, failure->script.count);
     kf_confirm(&other, judge);
     return other;
@@ -51,12 +56,12 @@ static void replace(kf_failure *failure, kf_failure other) {
 // If a sanitizer has something to say of the failure, that explains it better.
 static void ask_the_sanitizers(kf_failure *failure, const kf_judge *judge) {
     if (failure->plugin.flavour != KF_TIMED || !failure->plugin.build->plugins[KF_SANITISED][0] ||
-        kf_is_over_a_limit(failure->kind)) {
+        is_over_a_limit(failure->kind)) {
         return;
     }
     kf_failure other = try_other_flavour(failure, judge);
     failure->only_optimised = !other.recurs;
-    if (other.recurs && !kf_is_wrong_answer(other.kind) && !kf_is_over_a_limit(other.kind)) {
+    if (other.recurs && !kf_is_wrong_answer(other.kind) && !is_over_a_limit(other.kind)) {
         replace(failure, other);
     } else {
         kf_failure_free(&other);
@@ -136,12 +141,12 @@ static void judge_elusive_failure(const kf_worker *worker, kf_failure *failure) 
     } else if (kf_interrupted()) {
         build->in_doubt = true;
     } else {
-        kf_text why = kf_format(
+        const char *why = kf_intern(
             "a worker failed %s a call of %s (%s), but no fresh process repeated that, so there is "
             "no verdict",
             kf_is_in_call(worker->pulse->seen.beats) ? "in" : "after", build->label,
             kf_describe(failure, judge->timeout).text);
-        kf_die_of_worker(worker, why.text);
+        kf_die_of_worker(worker, why);
     }
 }
 
@@ -150,7 +155,7 @@ static void judge_elusive_failure(const kf_worker *worker, kf_failure *failure) 
 static bool judge_by_the_timed_flavour(const kf_worker *worker, kf_failure *failure) {
     const kf_judge *judge = &worker->judge;
     kf_build *build = failure->plugin.build;
-    if (failure->plugin.flavour == KF_TIMED || !kf_is_over_a_limit(failure->kind)) {
+    if (failure->plugin.flavour == KF_TIMED || !is_over_a_limit(failure->kind)) {
         return false;
     }
     kf_failure timed = try_other_flavour(failure, judge);
@@ -163,6 +168,7 @@ static bool judge_by_the_timed_flavour(const kf_worker *worker, kf_failure *fail
     if (worker->has_room) {
         return false;
     }
+    // One stall may be the machine's, so a hang earns more room only if it recurs.
     build->needs_room =
         build->needs_room || failure->kind != KF_HANGS || kf_confirm(failure, judge);
     return build->needs_room;

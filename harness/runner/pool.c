@@ -1,7 +1,6 @@
 #include "runner/pool.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/spawn.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
@@ -22,6 +21,7 @@
 enum { SECONDS_TO_REPORT = 30, SECONDS_BETWEEN_CALLS = 60, MOST_STARTS = 6, LONGEST_LOG = 1 << 20 };
 
 static const double LONGEST_WAIT = 20; // times the timeout, for a worker that gets little processor
+static const double LONGEST_GAP = 0.05; // that counts, between two polls: see kf_worker_poll
 
 static int bell(void) {
     static int file = -1;
@@ -72,12 +72,18 @@ void kf_worker_free(kf_worker *worker) {
     g_free(worker);
 }
 
+// A file that is compiled already has only its timed flavour, which serves for both.
+static const char *path_of(kf_plugin plugin) {
+    kf_flavour flavour = kf_is_source(plugin.build->language) ? plugin.flavour : KF_TIMED;
+    return plugin.build->plugins[flavour][plugin.layout];
+}
+
 int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
     int who = worker->pulse->count++;
     worker->plugins[who] = plugin;
     kf_held_plugin *held = &worker->pulse->plugins[who];
     held->is_floor = plugin.build->is_floor;
-    g_strlcpy(held->path, kf_path_of(plugin), sizeof held->path);
+    g_strlcpy(held->path, path_of(plugin), sizeof held->path);
     snprintf(held->entry, sizeof held->entry, "kf_%s", plugin.build->name);
     return who;
 }
@@ -101,16 +107,6 @@ static void reset(kf_worker *worker) {
     worker->last_poll = worker->last_memory_check = kf_now();
 }
 
-// Signals are held back while a worker starts, so that an early Ctrl-C cannot pass for its crash.
-// Returns the mask to put back.
-static sigset_t hold_signals(void) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
-}
-
 // The options of the sanitizers are keyfit's to set. So are Google Benchmark's, unless the program
 // has the user's arguments. Stack traces are slow, so they are only for a report that is shown.
 static void set_environment(const kf_worker *worker) {
@@ -122,13 +118,12 @@ static void set_environment(const kf_worker *worker) {
     }
     unsetenv("LSAN_OPTIONS");
     unsetenv("UBSAN_OPTIONS");
-    setenv("ASAN_OPTIONS",
-           kf_format("handle_abort=1:handle_sigill=1:handle_sigtrap=1:"
-                     "print_legend=0:max_allocation_size_mb=%ld%s",
-                     worker->pulse->memory_limit,
-                     worker->pulse->explain ? "" : ":symbolize=0:malloc_context_size=2")
-               .text,
-           1);
+    g_autofree char *asan_options =
+        g_strdup_printf("handle_abort=1:handle_sigill=1:handle_sigtrap=1:print_legend=0:max_"
+                        "allocation_size_mb=%ld%s",
+                        worker->pulse->memory_limit,
+                        worker->pulse->explain ? "" : ":symbolize=0:malloc_context_size=2");
+    setenv("ASAN_OPTIONS", asan_options, 1);
     for (int who = 0; who < worker->pulse->count && !worker->loads_late; who++) {
         kf_preload(worker->pulse->plugins[who].path);
     }
@@ -166,20 +161,33 @@ static void become_worker(const void *context) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+// Signals are held back until become_worker has had them ignored, so that an early Ctrl-C cannot
+// pass for a crash.
+static pid_t spawn_holding_signals(const kf_launch *launch) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    pid_t pid = kf_spawn(launch);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
 static void start_program(kf_worker *worker) {
     const char *path = kf_worker_path(worker->program);
-    if (!kf_exists(path)) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         kf_die("a part of keyfit is missing: %s", path);
     }
     worker->starts++;
     reset(worker);
-    g_auto(kf_argv) argv = {0};
-    kf_argv_add(&argv, path);
-    for (char **word = worker->arguments; word && *word; word++) {
-        kf_argv_add(&argv, *word);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, path);
+    if (worker->arguments) {
+        g_strv_builder_addv(command, (const char **)worker->arguments);
     }
+    g_auto(GStrv) argv = g_strv_builder_end(command);
     kf_launch launch = {
-        argv.words,
+        .argv = argv,
         .output = worker->log,
         .files = {{worker->shared.file, KF_PULSE_FILE},
                   {worker->job->file, KF_JOB_FILE},
@@ -190,11 +198,10 @@ static void start_program(kf_worker *worker) {
     };
     int first_own = launch.file_count;
     for (int file = STDOUT_FILENO; file <= STDERR_FILENO && worker->arguments; file++) {
-        launch.files[launch.file_count++] = (kf_passed_file){fcntl(file, F_DUPFD_CLOEXEC, 0), file};
+        launch.files[launch.file_count++] =
+            (kf_passed_file){.ours = fcntl(file, F_DUPFD_CLOEXEC, 0), .theirs = file};
     }
-    sigset_t mask = hold_signals();
-    worker->pid = kf_spawn(&launch);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
+    worker->pid = spawn_holding_signals(&launch);
     for (int i = first_own; i < launch.file_count; i++) {
         close(launch.files[i].ours);
     }
@@ -249,7 +256,7 @@ char *kf_worker_output(const kf_worker *worker) {
 _Noreturn void kf_die_of_worker(const kf_worker *worker, const char *why) {
     enum { MOST = 1500 };
     const char *output = kf_worker_output(worker);
-    int length = (int)strlen(output) - kf_ends_with(output, "\n");
+    int length = (int)strlen(output) - g_str_has_suffix(output, "\n");
     kf_die("%s%s%.*s", why, length ? ". Its last words:\n" : "", kf_min(length, MOST),
            output + kf_max(length - MOST, 0));
 }
@@ -271,8 +278,8 @@ static kf_worker_state end_with(kf_worker *worker, kf_failure_kind kind, const c
     }
     if (failed_to_start(worker, kind)) {
         if (worker->starts == MOST_STARTS) {
-            kf_die_of_worker(
-                worker, kf_format("a worker could not start with %s (%s)", label, detail).text);
+            kf_die_of_worker(worker,
+                             kf_intern("a worker could not start with %s (%s)", label, detail));
         }
         start_program(worker);
         return KF_RUNNING;
@@ -296,59 +303,72 @@ static double cpu_seconds_of(pid_t pid) {
 
 // R for running or waiting to, S for asleep; others are stopped, or waiting for a disk.
 static char state_of(pid_t pid) {
-    char *status = kf_read_file(kf_format("/proc/%d/stat", (int)pid).text, NULL);
-    const char *name_end = status ? strrchr(status, ')') : NULL;
-    char state = 'S';
-    if (name_end && name_end[1]) {
-        state = name_end[2];
-    }
-    free(status);
-    return state;
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)pid);
+    g_autofree char *status = NULL; // 1234 (name) R …
+    const char *name_end =
+        g_file_get_contents(path, &status, NULL, NULL) ? strrchr(status, ')') : NULL;
+    return name_end && name_end[1] ? name_end[2] : (char)'S';
+}
+
+static double timeout_of(const kf_worker *worker) {
+    return worker->judge.timeout + worker->slack;
 }
 
 // A build that is known to be slow to set up may do so in any one call: its first may take a
 // shortcut that needs no table.
-static bool may_be_setting_up(const kf_worker *worker, double timeout) {
+static bool may_be_setting_up(const kf_worker *worker) {
     int who = worker->who;
-    return worker->pulse->plugins[who].calls == 0 ||
-           (worker->plugins[who].build->setup_seconds > timeout && !worker->has_set_up[who]);
+    bool is_slow = worker->plugins[who].build->setup_seconds > timeout_of(worker);
+    return worker->pulse->plugins[who].calls == 0 || (is_slow && !worker->has_set_up[who]);
 }
 
-// Times the call, or the gap between calls, that the worker is in. Returns how long that may last.
-static double follow_beats(kf_worker *worker) {
+// Times the call, or the gap between calls, that the worker is in.
+static void follow_beats(kf_worker *worker) {
     const kf_pulse *pulse = worker->pulse;
-    double timeout = worker->judge.timeout + worker->slack;
     double now = kf_now();
     uint32_t beats = pulse->seen.beats;
     if (beats != worker->beats || pulse->seen.waiting) {
         if (kf_is_in_call(worker->beats) && worker->setting_up) {
             kf_build *build = worker->plugins[worker->who].build;
             build->setup_seconds = fmax(build->setup_seconds, worker->seconds_in_call);
-            worker->has_set_up[worker->who] = worker->seconds_in_call > timeout;
+            worker->has_set_up[worker->who] = worker->seconds_in_call > timeout_of(worker);
         }
         worker->beats = beats;
         worker->who = pulse->seen.who;
         worker->seconds_in_call = 0;
         worker->cpu_seconds_at_call = cpu_seconds_of(worker->pid);
     } else {
-        worker->seconds_in_call += fmin(now - worker->last_poll, 0.05);
+        worker->seconds_in_call += fmin(now - worker->last_poll, LONGEST_GAP);
     }
     worker->last_poll = now;
-    if (!kf_is_in_call(beats)) {
-        worker->setting_up = false;
-        return SECONDS_BETWEEN_CALLS;
-    }
-    double limit = timeout;
-    bool may_set_up = may_be_setting_up(worker, timeout);
-    if (may_set_up) {
-        limit += worker->setup_seconds;
-    }
+}
+
+// How long the call that the worker is in may last.
+static double limit_of_call(const kf_worker *worker, bool may_set_up) {
+    double limit = timeout_of(worker) + (may_set_up ? worker->setup_seconds : 0);
     limit *= room_of(worker, KF_ROOM_IN_TIME);
-    if (pulse->seen.reporting) {
-        limit += (double)SECONDS_TO_REPORT;
+    return worker->pulse->seen.reporting ? limit + (double)SECONDS_TO_REPORT : limit;
+}
+
+// For a call that has outlasted its limit. A build that hangs is computing or asleep. One that is
+// only waiting for a processor gets the time that it is owed.
+static bool is_hanging(kf_worker *worker, double limit) {
+    char state = state_of(worker->pid);
+    double cpu_seconds = cpu_seconds_of(worker->pid) - worker->cpu_seconds_at_call;
+    worker->starved = state != 'S' && cpu_seconds < 0.9 * limit;
+    return !worker->starved || state != 'R' || worker->seconds_in_call > LONGEST_WAIT * limit;
+}
+
+// It looks only now and then, and takes the chance to keep the log short.
+static bool holds_too_much(kf_worker *worker) {
+    if (worker->last_poll <= worker->last_memory_check + 0.01) {
+        return false;
     }
-    worker->setting_up = may_set_up && worker->seconds_in_call > 0.02;
-    return limit;
+    worker->last_memory_check = worker->last_poll;
+    if (!worker->pulse->explain && lseek(worker->log, 0, SEEK_END) > LONGEST_LOG) {
+        empty_log(worker);
+    }
+    return kf_memory_mb(worker->pid) > worker->pulse->memory_limit;
 }
 
 // Only the timed flavour's registers count: a sanitizer's code may be compiled otherwise.
@@ -368,50 +388,52 @@ static void pass_on_notes(const kf_worker *worker) {
     }
 }
 
+// The process has ended by itself, with that status from waitpid.
+static kf_worker_state end_with_status(kf_worker *worker, int status) {
+    worker->pid = 0;
+    g_autofree char *how = WIFSIGNALED(status)
+                               ? g_strdup(strsignal(WTERMSIG(status)))
+                               : g_strdup_printf("exit status %d", WEXITSTATUS(status));
+    bool finished = status == 0 && worker->pulse->seen.finished;
+    return end_with(worker, finished ? KF_NO_FAILURE : KF_CRASHES, how);
+}
+
 kf_worker_state kf_worker_poll(kf_worker *worker) {
-    const kf_pulse *pulse = worker->pulse;
-    double limit = follow_beats(worker);
+    follow_beats(worker);
+    bool in_call = kf_is_in_call(worker->beats);
+    bool may_set_up = in_call && may_be_setting_up(worker);
+    worker->setting_up = may_set_up && worker->seconds_in_call > 0.02;
+    double limit = in_call ? limit_of_call(worker, may_set_up) : (double)SECONDS_BETWEEN_CALLS;
     int status = 0;
     bool has_ended = waitpid(worker->pid, &status, WNOHANG) != 0;
-    bool has_served = worker->requests > 0 && pulse->seen.served == worker->requests;
+    bool has_served = worker->requests > 0 && worker->pulse->seen.served == worker->requests;
     pass_on_notes(worker);
     if (has_ended) {
-        worker->pid = 0;
-        return end_with(worker, status == 0 && pulse->seen.finished ? KF_NO_FAILURE : KF_CRASHES,
-                        WIFSIGNALED(status)
-                            ? strsignal(WTERMSIG(status))
-                            : kf_format("exit status %d", WEXITSTATUS(status)).text);
+        return end_with_status(worker, status);
     }
-    if (worker->seconds_in_call >= limit && kf_is_in_call(worker->beats)) {
-        // A build that hangs is computing or asleep. On a busy machine it gets the time it is owed.
-        char state = state_of(worker->pid);
-        worker->starved =
-            state != 'S' && cpu_seconds_of(worker->pid) - worker->cpu_seconds_at_call < 0.9 * limit;
-        if (!worker->starved || state != 'R' || worker->seconds_in_call > LONGEST_WAIT * limit) {
-            return end_with(worker, KF_HANGS, "");
-        }
-    } else if (worker->seconds_in_call >= limit) {
+    if (worker->seconds_in_call >= limit && !in_call) {
         return end_with(worker, KF_CRASHES, "it stood still between calls");
     }
-    if (worker->last_poll > worker->last_memory_check + 0.01) {
-        worker->last_memory_check = worker->last_poll;
-        if (!pulse->explain && lseek(worker->log, 0, SEEK_END) > LONGEST_LOG) {
-            empty_log(worker);
-        }
-        if (kf_memory_mb(worker->pid) > pulse->memory_limit) {
-            return end_with(worker, KF_HOARDS, "");
-        }
+    if (worker->seconds_in_call >= limit && is_hanging(worker, limit)) {
+        return end_with(worker, KF_HANGS, "");
+    }
+    if (holds_too_much(worker)) {
+        return end_with(worker, KF_HOARDS, "");
     }
     return has_served ? KF_SERVED : KF_RUNNING;
+}
+
+static void exit_if_interrupted(kf_worker *worker) {
+    if (kf_interrupted()) {
+        kf_worker_kill(worker);
+        kf_exit_interrupted();
+    }
 }
 
 kf_worker_state kf_worker_await_briefly(kf_worker *worker) {
     kf_worker_state state = kf_worker_poll(worker);
     if (state == KF_RUNNING) {
-        if (kf_interrupted()) {
-            kf_worker_kill(worker);
-            kf_exit_interrupted();
-        }
+        exit_if_interrupted(worker);
         kf_sleep(0.005);
     }
     return state;
@@ -429,10 +451,7 @@ kf_worker_state kf_worker_await_request(kf_worker *worker) {
     kf_worker_state state = KF_RUNNING;
     while (state == KF_RUNNING) {
         wait_for_the_bell(worker->pulse->stop ? 1 : 20);
-        if (kf_interrupted()) {
-            kf_worker_kill(worker);
-            kf_exit_interrupted();
-        }
+        exit_if_interrupted(worker);
         state = kf_worker_poll(worker);
     }
     return state;

@@ -1,11 +1,11 @@
 // Builds run in worker processes, so that a crash or a hang costs only that worker. Here they are
-// started, watched and ended, for every command. worker.h is their own side.
+// started, watched and ended, for every command. worker/ is their own side.
 #ifndef KF_POOL_H
 #define KF_POOL_H
 
-#include "runner/pulse.h"
+#include "runner/worker/pulse.h"
 
-// A job is workers that take turns, and so keep one core busy.
+// A job is workers that run one at a time, and so keep one core busy.
 enum { KF_MAX_JOBS = 256 };
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     // With any arguments, a program is the user's own to see: it prints where keyfit does.
     GStrv arguments;
 
-    bool has_room;   // it was started with the wider limits of limits.h
+    bool has_room;   // it was started with the wider limits of worker/failure.h
     bool setting_up; // it is in a first call, and has been for a while
     bool starved;    // it hung, but was stopped or got next to no processor
 

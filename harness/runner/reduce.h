@@ -2,7 +2,7 @@
 #ifndef KF_REDUCE_H
 #define KF_REDUCE_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 // Does the build fail in a fresh process, on some of these calls? If so, they and what
 // happened become the failure.

@@ -2,14 +2,14 @@
 #ifndef KF_REPLAY_H
 #define KF_REPLAY_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 // A build that fails is reported and has its verdict set. Returns how many lines it got to.
 int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge);
 
 typedef struct {
     int files;
-    struct kf_replay *replays;
+    struct kf_replay *replays; // a file of several calls has its own; the lone puzzles share one
     int count;
 } kf_saved_failures;
 

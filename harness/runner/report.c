@@ -6,24 +6,23 @@
 #include "puzzle/draw.h"
 #include "puzzle/write.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12 };
+enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12, LONGEST_LINE = 300 };
 
 static void print_circumstances(FILE *out, const kf_failure *failure) {
     const kf_call *last = &failure->script.calls[failure->script.count - 1];
     uint64_t earlier = kf_total_calls(&failure->script) - 1;
     if (failure->kind == KF_HOARDS || failure->kind == KF_LEAKS) {
         fprintf(out, "It shows within %s call%s in one process.\n", kf_commas(earlier + 1).text,
-                earlier ? "s" : "");
+                kf_plural(earlier + 1));
     } else if (failure->kind == KF_HANGS && earlier == 1 && last->times == 2) {
         fputs("Only a first call is given longer, to build its tables.\n", out);
     } else if (earlier) {
         fprintf(out,
                 "It keeps state: the last puzzle passes on its own,\nand fails after %s earlier "
                 "call%s in the same process.\n",
-                kf_commas(earlier).text, earlier > 1 ? "s" : "");
+                kf_commas(earlier).text, kf_plural(earlier));
     }
     if (failure->recurs && last->at.same) {
         fputs("It fails when one grid is passed as both key and lock.\n", out);
@@ -125,15 +124,15 @@ static void print_output(FILE *out, char *text) {
     int report_lines = 0;
     while (*at && report_lines < MOST_REPORT_LINES) {
         int length = (int)strcspn(at, "\n");
-        kf_text line = kf_format("%.*s", kf_min(length, 300), at);
+        g_autofree char *line = g_strndup(at, (size_t)kf_min(length, LONGEST_LINE));
         if (at >= report) {
-            if (strstr(line.text, "kf_call_marked") || strstr(line.text, "SUMMARY:")) {
+            if (strstr(line, "kf_call_marked") || strstr(line, "SUMMARY:")) {
                 break;
             }
             report_lines++;
         }
-        if (!is_decoration(line.text)) {
-            fprintf(out, "%s  | %s\n", gap, line.text);
+        if (!is_decoration(line)) {
+            fprintf(out, "%s  | %s\n", gap, line);
             gap = "";
         }
         at += at[length] ? length + 1 : length;
@@ -142,9 +141,8 @@ static void print_output(FILE *out, char *text) {
 
 static void print_replay(FILE *out, const kf_failure *failure, const char *path, double timeout) {
     const char *word = failure->plugin.build->word;
-    kf_text source;
     fprintf(out, "Saved. Run it again with: %s fuzz ", kf_command_word());
-    if (strchr(word, '/') || !kf_old_found(kf_find_source(kf_impl_folder(), word), &source)) {
+    if (strchr(word, '/') || !kf_find_source(kf_impl_folder(), word)) {
         fprintf(out, strchr(word, ',') ? "%s " : "--only %s ", kf_word_to_paste(word));
     }
     if (timeout != 1) {

@@ -2,7 +2,7 @@
 #ifndef KF_REPORT_FAILURE_H
 #define KF_REPORT_FAILURE_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 // Says what the build does, and draws the calls. `saved` is the path of the failure's file, or
 // NULL.

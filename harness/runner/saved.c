@@ -42,8 +42,9 @@ static uint64_t number_in(const kf_value *value, uint64_t low, uint64_t high, ch
     long double number = strtold(value->text, &end);
     bool is_whole = end != value->text && !*end && number == floorl(number);
     if (!is_whole || number < low || number > high) {
-        refuse_value(
-            value, kf_format("a whole number from %" PRIu64 " to %" PRIu64, low, high).text, error);
+        g_autofree char *range =
+            g_strdup_printf("a whole number from %" PRIu64 " to %" PRIu64, low, high);
+        refuse_value(value, range, error);
         return low;
     }
     return (uint64_t)number;
@@ -99,26 +100,59 @@ bool kf_load_script(const char *path, int most, kf_script *script, char **error)
     return true;
 }
 
-kf_saved *kf_load_saved(const char *folder, int *count) {
+static void clear_saved(void *file) {
+    free(((kf_saved *)file)->script.calls);
+}
+
+GArray *kf_load_saved(const char *folder) {
     if (access(folder, R_OK | X_OK) != 0 && errno == EACCES) {
         kf_note("warning: passed over %s: %s", folder, strerror(errno));
     }
-    int files = 0;
-    kf_text *paths = kf_list_files(folder, ".json", &files);
-    kf_saved *saved = kf_allocate((size_t)files, sizeof *saved);
-    *count = 0;
-    for (int i = 0; i < files; i++) {
+    GArray *saved = g_array_new(false, false, sizeof(kf_saved));
+    g_array_set_clear_func(saved, clear_saved);
+    g_auto(GStrv) paths = kf_files_in(folder, ".json");
+    for (char **path = paths; *path; path++) {
         g_autofree char *error = NULL;
-        kf_saved *next = &saved[*count];
-        next->path = kf_short_path(paths[i].text);
-        if (kf_load_script(next->path, KF_MOST_LOADED, &next->script, &error)) {
-            *count += 1;
+        kf_saved file = {.path = kf_short_path(*path)};
+        if (kf_load_script(file.path, KF_MOST_LOADED, &file.script, &error)) {
+            g_array_append_val(saved, file);
         } else {
             kf_note("passed over a damaged file, and left it in place. %s", error);
         }
     }
-    free(paths);
     return saved;
+}
+
+static void add_once(GArray *puzzles, const kf_puzzle *puzzle) {
+    for (guint i = 0; i < puzzles->len; i++) {
+        if (kf_puzzle_equal(&g_array_index(puzzles, kf_puzzle, i), puzzle)) {
+            return;
+        }
+    }
+    g_array_append_vals(puzzles, puzzle, 1);
+}
+
+static void add_saved(GArray *puzzles, const char *folder) {
+    g_autoptr(GArray) saved = kf_load_saved(folder);
+    for (guint file = 0; file < saved->len; file++) {
+        const kf_script *script = &g_array_index(saved, kf_saved, file).script;
+        for (int i = 0; i < script->count; i++) {
+            add_once(puzzles, &script->calls[i].puzzle);
+        }
+    }
+}
+
+kf_known_puzzles kf_known_worst(const char *from, bool with_users) {
+    int count = 0;
+    kf_puzzle *given = from ? kf_load_puzzles(from, KF_LONGEST_SCRIPT, &count) : NULL;
+    g_autoptr(GArray) puzzles = g_array_new_take(given, (size_t)count, false, sizeof(kf_puzzle));
+    add_saved(puzzles, kf_source_path("results/worst"));
+    if (with_users) {
+        add_saved(puzzles, kf_save_path(KF_WORST_FOLDER));
+    }
+    kf_known_puzzles known = {.count = (int)puzzles->len};
+    known.puzzles = g_array_steal(puzzles, NULL);
+    return known;
 }
 
 static void write_call(FILE *out, const kf_call *call) {

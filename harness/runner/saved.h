@@ -3,7 +3,7 @@
 #define KF_SAVED_H
 
 #include "base/text.h"
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 // Loads any file of at most `most` puzzles, with the fields of a saved failure where it has them,
 // and the reference's answers. kf_load_puzzles is far quicker, where the puzzles are enough.
@@ -15,14 +15,24 @@ typedef struct {
     kf_script script;
 } kf_saved;
 
-// The files in a folder of saved scripts, to be freed. A damaged one is named and passed over.
-kf_saved *kf_load_saved(const char *folder, int *count);
+// The kf_saved of each file in a folder; the array owns their scripts. A damaged file is named and
+// passed over.
+GArray *kf_load_saved(const char *folder);
 
-// Saves it as NAME-HASH.json in that folder under the save folder, and returns the path. If it
-// cannot, it warns and returns NULL.
+// Saves it as NAME-HASH.json in that folder under the save folder, unless a copy is there already,
+// and returns the path. If it cannot, it warns and returns NULL.
 const char *kf_save_script(const char *folder, const char *name, const kf_script *script);
 
 #define KF_FAILURES_FOLDER "fuzz/failures"
 #define KF_WORST_FOLDER "bench/worst"
+
+typedef struct {
+    kf_puzzle *puzzles; // to be freed
+    int count;
+} kf_known_puzzles;
+
+// The worst puzzles known, from which the timer's search and the fuzzer both climb: those in the
+// file `from`, if it is not NULL, in results/worst/ and, if asked for, in the user's own folder.
+kf_known_puzzles kf_known_worst(const char *from, bool with_users);
 
 #endif

@@ -61,14 +61,14 @@ const kf_failure *kf_try(kf_trial *trial, const kf_call *call) {
 kf_script kf_calls_made(const kf_trial *trial) {
     const kf_trial_job *job = trial->job;
     kf_script made = kf_script_copy(job->calls, job->index + 1);
-    made.calls[job->index].times = job->times ? job->times : 1;
-    kf_call last = made.calls[job->index];
-    if (last.varied) { // the call that failed stands by itself, so that it can be drawn
-        made.calls[job->index].times--;
-        if (last.times == 1) {
+    kf_call *last = &made.calls[job->index];
+    last->times = job->times ? job->times : 1;
+    if (last->varied) { // the call that failed stands by itself, so that it can be drawn
+        last->times--;
+        if (last->times == 0) {
             made.count--;
         }
-        kf_script_add(&made, kf_variation(&last, last.times - 1));
+        kf_script_add(&made, kf_variation(last, last->times));
     }
     return made;
 }

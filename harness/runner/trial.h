@@ -3,7 +3,6 @@
 #define KF_TRIAL_H
 
 #include "runner/pool.h"
-#include "runner/serve.h"
 
 typedef struct kf_trial {
     kf_worker *worker;

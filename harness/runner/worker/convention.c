@@ -1,4 +1,4 @@
-#include "runner/convention.h"
+#include "runner/worker/convention.h"
 
 // In the assembly file of each architecture. It puts a mark in every register that a call must
 // keep, and on the stack above the call, and looks for them afterwards. It returns:

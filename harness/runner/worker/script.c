@@ -1,6 +1,8 @@
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 #include "reference/reference.h"
+
+#include <stdlib.h>
 
 // At 0 a grid starts with its page, and at this address it ends with it.
 enum { FLUSH = 64 - sizeof(kf_grid) % 64 };
@@ -30,6 +32,7 @@ kf_addresses kf_addresses_in_series(uint64_t seed, uint64_t number) {
     return at;
 }
 
+// 28 is an odd multiple of 4, so the lock too comes to every address, in another order.
 kf_addresses kf_addresses_at_step(int step) {
     return (kf_addresses){.key = (uint8_t)(step * 4 % 64),
                           .lock = (uint8_t)(step * 28 % 64),
@@ -37,11 +40,16 @@ kf_addresses kf_addresses_at_step(int step) {
 }
 
 kf_call kf_call_of(const kf_puzzle *puzzle) {
-    return (kf_call){*puzzle, .opens = kf_reference(&puzzle->key, &puzzle->lock), .times = 1};
+    return (kf_call){
+        .puzzle = *puzzle, .opens = kf_reference(&puzzle->key, &puzzle->lock), .times = 1};
 }
 
 kf_call kf_filler(uint64_t times) {
-    kf_call call = kf_call_of(&(kf_puzzle){{3, {{1}}}, {3, {{0, 1, 1}, {1, 1, 1}, {1, 1, 1}}}});
+    static const kf_puzzle one_bump_one_hole = {
+        .key = {.size = 3, .cell = {{1}}},
+        .lock = {.size = 3, .cell = {{0, 1, 1}, {1, 1, 1}, {1, 1, 1}}},
+    };
+    kf_call call = kf_call_of(&one_bump_one_hole);
     call.times = times;
     return call;
 }
@@ -59,7 +67,7 @@ static uint64_t flip_cells(kf_grid *grid, uint64_t flips) {
 
 kf_call kf_variation(const kf_call *call, uint64_t time) {
     kf_puzzle puzzle = call->puzzle;
-    uint64_t flips = time * 0x9e3779b97f4a7c15U; // odd, so its low bits take every value in turn
+    uint64_t flips = time * 0x9e3779b97f4a7c15U; // odd, so its low bits take every value
     flips = flip_cells(&puzzle.key, flips);
     flip_cells(&puzzle.lock, flips);
     return kf_call_of(&puzzle);
@@ -68,7 +76,11 @@ kf_call kf_variation(const kf_call *call, uint64_t time) {
 void kf_script_add(kf_script *script, kf_call call) {
     if (script->count >= script->room) {
         script->room = 2 * script->count + 4;
-        script->calls = kf_reallocate(script->calls, (size_t)script->room, sizeof call);
+        kf_call *moved = realloc(script->calls, (size_t)script->room * sizeof call);
+        if (!moved) {
+            kf_die("out of memory");
+        }
+        script->calls = moved;
     }
     script->calls[script->count++] = call;
 }

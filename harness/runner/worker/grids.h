@@ -2,7 +2,7 @@
 #ifndef KF_GRIDS_H
 #define KF_GRIDS_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 typedef struct {
     const kf_grid *key, *lock;             // read-only, between inaccessible pages

@@ -1,4 +1,4 @@
-#include "runner/grids.h"
+#include "runner/worker/grids.h"
 
 #include <sanitizer/asan_interface.h>
 #include <string.h>
