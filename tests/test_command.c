@@ -1,5 +1,6 @@
 // The command line, solve, gen, and what one dropped file does.
-#include "tests/ideas.h"
+#include "base/array.h"
+#include "tests/precompiled.h"
 
 #include <unistd.h>
 
@@ -8,7 +9,7 @@
 TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
     static const char *const commands[] = {"fuzz",  "exhaust", "bench", "compare", "worst",
                                            "check", "race",    "solve", "gen",     "profile"};
-    for (size_t i = 0; i < sizeof commands / sizeof commands[0]; i++) {
+    for (int i = 0; i < KF_COUNT(commands); i++) {
         outcome result = keyfit(commands[i], "--help");
         assert_status(result, 0);
         assert_has(result.out, kf_intern("Example:\n  keyfit %s", commands[i]));
@@ -32,7 +33,7 @@ TEST(a_mistyped_value_says_what_was_expected) {
         {"bench", "--only", "sieve,", "Known"},
         {"fuzz", "--replay", "no such file", "no such file"},
     };
-    for (size_t i = 0; i < sizeof mistakes / sizeof mistakes[0]; i++) {
+    for (int i = 0; i < KF_COUNT(mistakes); i++) {
         outcome result = keyfit(mistakes[i][0], mistakes[i][1], mistakes[i][2]);
         assert_status(result, 2);
         assert_has(result.err, mistakes[i][3]);
@@ -41,7 +42,8 @@ TEST(a_mistyped_value_says_what_was_expected) {
 
 TEST(gen_is_the_same_on_every_machine) {
     const char *puzzles = keyfit("gen", "--count", "600", "--seed", "42").out;
-    assert_int_equal(kf_hash(KF_HASH_START, puzzles, strlen(puzzles)), 0xd06092b1716f3dd6U);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, puzzles, -1);
+    assert_string_equal(digest, "b29d95a79f053bec538e5e88ff1f64fb");
     assert_string_not_equal(keyfit("gen", "--count", "600", "--seed", "43").out, puzzles);
 }
 
@@ -51,7 +53,7 @@ TEST(searched_stands_for_four_families) {
     assert_string_equal(keyfit("gen", "--family", "searched").out, four);
     assert_string_equal(keyfit("gen", "--family", "planted,searched,sparse").out, four);
     assert_string_not_equal(keyfit("gen").out, four);
-    assert_true(kf_starts_with(four, keyfit("gen", "--family", "planted", "--count", "1").out));
+    assert_true(g_str_has_prefix(four, keyfit("gen", "--family", "planted", "--count", "1").out));
 }
 
 TEST(solve_answers_and_explains) {
@@ -61,10 +63,11 @@ TEST(solve_answers_and_explains) {
     assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
                "opens with: a quarter turn clockwise, 1 down, 1 right");
     assert_lacks(keyfit_with_input(EXAMPLE, "solve", "--explain").out, "contradicts");
-    drop_idea(fresh_impl_folder(), "denies", "if (key->size) return false;");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--explain", "--impl", "denies");
+    const char *denies = check_that("denies", "return false;");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--explain", "--impl", denies);
     assert_status(result, 0);
-    assert_has(result.out, "denies is wrong here: its answer contradicts the drawing");
+    assert_has(result.out, kf_intern("%s is wrong here: its answer contradicts the drawing",
+                                     kf_word_to_paste(denies)));
 }
 
 TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
@@ -86,21 +89,25 @@ TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
 
 TEST(a_file_that_cannot_be_used_says_why) {
     static const char *const files[][3] = {
-        {"broken.c", "bool kf_broken(", "error:"},
+        {"broken.c", "bool kf_broken(", "broken.c:1:"},
         {"nameless.c", "int other(void) { return 0; }", "must define: bool kf_nameless("},
         {"mistyped.c", "#include \"keyfit.h\"\nint kf_mistyped(int a) { return a; }",
          "conflicting"},
         {"my-idea.c", "", "only letters, digits and _"},
         {"needy.c", "int gone(void); int kf_needy(void) { return gone(); }", "gone"},
     };
-    for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
-        write_file(fresh_impl_folder(), files[i][0], files[i][1]);
-        outcome results[] = {keyfit("fuzz"), keyfit("bench")};
-        for (int j = 0; j < 2; j++) {
-            assert_status(results[j], 2);
-            assert_has(results[j].err, files[i][2]);
-        }
+    const char *folder = fresh_impl_folder();
+    for (int i = 0; i < KF_COUNT(files); i++) {
+        write_file(folder, files[i][0], files[i][1]);
     }
+    outcome result = keyfit("bench");
+    assert_status(result, 2);
+    for (int i = 0; i < KF_COUNT(files); i++) {
+        assert_has(result.err, files[i][2]);
+    }
+    result = keyfit("fuzz", "broken");
+    assert_status(result, 2);
+    assert_has(result.err, files[0][2]);
 }
 
 TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
@@ -109,7 +116,7 @@ TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "crashes crashed on the puzzle at line 1");
-    path = drop_idea(folder, "hangs", "int pause(void); while (key->size) pause();");
+    path = check_that("hangs", "for (;;) pause();");
     result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "hangs hung");
@@ -118,49 +125,50 @@ TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
 }
 
 TEST(a_failure_while_loading_is_blamed_on_its_file) {
-    const char *folder = fresh_impl_folder();
-    drop_idea(folder, "a_right", "");
-    drop_loader(folder, "crashes", "abort();");
-    drop_loader(folder, "hangs", "for (volatile int i = 1; i;) {}");
-    outcome tables[] = {
-        keyfit("fuzz", "--runs", "300", "--timeout", "0.3", "--shrink-seconds", "0"),
-        keyfit("exhaust", "3", "3", "--timeout", "0.3")};
+    const char *crashes = loader_that("crashes", "abort();");
+    const char *hangs = loader_that("hangs", "for (;;) pause();");
+    const char *all = kf_intern("%s,%s,%s", right_check(), crashes, hangs);
     for (int i = 0; i < 2; i++) {
-        assert_status(tables[i], 1);
-        assert_verdict(tables[i], "a_right", "agrees");
-        assert_has(row_of(tables[i].out, "crashes"), "CRASHES");
-        assert_has(row_of(tables[i].out, "hangs"), "HANGS");
+        fresh_saves();
+        outcome result = i ? keyfit(EXHAUST(all), "--timeout", "0.1")
+                           : keyfit("fuzz", "--only", all, "--runs", "300", "--timeout", "0.1",
+                                    "--shrink-seconds", "0");
+        assert_status(result, 1);
+        check_verdict(result, "right", "agrees");
+        assert_has(row_of(result.out, "crashes"), "CRASHES");
+        assert_has(row_of(result.out, "hangs"), "HANGS");
     }
-    assert_has(keyfit("compare", "a_right", "crashes").err, "crashes crashes");
-    assert_has(keyfit_with_input(EXAMPLE, "solve", "--impl", "hangs").err,
+    fresh_saves();
+    assert_has(keyfit("compare", right_check(), crashes, BRIEFLY).err, "crashes crashes");
+    assert_has(keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", hangs).err,
                "hung while it was being");
 }
 
 TEST(solve_keeps_prints_out_of_its_answers) {
-    drop_idea(fresh_impl_folder(), "talks", "puts(\"noise\");");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "talks");
+    const char *talks = check_with("talks", "#include <stdio.h>", "puts(\"noise\");");
+    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", talks);
     assert_string_equal(result.out, "true\n");
     assert_has(result.err, "noise");
 }
 
 TEST(a_closed_or_full_stream_is_named_as_the_cause) {
     static const char *const lines[][2] = {
-        {"fuzz skyline --runs 100 >&-", "standard output: it is closed"},
+        {"fuzz \"$1\" --runs 100 >&-", "standard output: it is closed"},
         {"solve tests/cases.jsonl >&-", "standard output: it is closed"},
         {"solve <&-", "standard input: it is closed"},
-        {"fuzz skyline --replay - <&-", "standard input: it is closed"},
-        {"bench skyline --family sparse --size 4 --brief --processes 2 "
+        {"fuzz \"$1\" --replay - <&-", "standard input: it is closed"},
+        {"bench \"$1\" --family sparse --size 4 --brief --processes 2 "
          "--report \"$KEYFIT_SAVE_DIR\" >/dev/full",
          "standard output: No space left on device"},
     };
-    for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
-        outcome result = shell(kf_intern("\"$KEYFIT\" %s", lines[i][0]));
+    for (int i = 0; i < KF_COUNT(lines); i++) {
+        outcome result = keyfit_in_script(kf_intern("\"$0\" %s", lines[i][0]), right_check());
         assert_status(result, 2);
         assert_has(result.err, lines[i][1]);
     }
     outcome result = shell("\"$KEYFIT\" fuzz skyline --runs 100 <&- 2>&-");
     assert_status(result, 0);
-    assert_verdict(result, "skyline", "agrees");
+    check_verdict(result, "skyline", "agrees");
 }
 
 TEST(too_many_builds_are_refused_with_the_limit) {
@@ -170,7 +178,7 @@ TEST(too_many_builds_are_refused_with_the_limit) {
         {"bench skyline:-DX={1..256}", "at most 255"},
         {"fuzz --only \"$(echo impl/skyline.c:-DX={1..257} | tr ' ' ,)\"", "at most 256"},
     };
-    for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
+    for (int i = 0; i < KF_COUNT(lines); i++) {
         outcome result = shell(kf_intern("\"$KEYFIT\" %s", lines[i][0]));
         assert_status(result, 2);
         assert_has(result.err, lines[i][1]);
@@ -182,7 +190,7 @@ int main(void) {
         FRESH_TEST(every_command_has_help_and_refuses_a_mistyped_flag),
         FRESH_TEST(a_mistyped_value_says_what_was_expected),
         FRESH_TEST(gen_is_the_same_on_every_machine),
-        cmocka_unit_test(searched_stands_for_four_families),
+        FRESH_TEST(searched_stands_for_four_families),
         FRESH_TEST(solve_answers_and_explains),
         FRESH_TEST(a_failure_while_loading_is_blamed_on_its_file),
         FRESH_TEST(solve_keeps_prints_out_of_its_answers),

@@ -1,9 +1,9 @@
 // The checked call, by itself and under the commands. test_arm.sh tries that of AArch64 by itself.
 #include "base/array.h"
-#include "tests/ideas.h"
+#include "tests/precompiled.h"
 
 #include "plugin/compiler.h"
-#include "runner/convention.h"
+#include "runner/worker/convention.h"
 
 #include <fenv.h>
 
@@ -58,10 +58,6 @@ TEST(each_breach_is_named_and_undone) {
 #define NEGATE "neg %al"
 #define CONTROLS "the control bits"
 #else
-TEST(each_breach_is_named_and_undone) {
-    skip_because("It needs x86-64.");
-}
-
 #define CALL_SKYLINE "str x30, [sp, -16]!; bl kf_skyline; ldr x30, [sp], 16"
 #define CLOBBER "mov x21, 1"
 #define CLOBBERED "x21"
@@ -69,43 +65,45 @@ TEST(each_breach_is_named_and_undone) {
 #define CONTROLS "FPCR"
 #endif
 
-static void drop_assembly(const char *folder, const char *name, const char *code) {
-    const char *source = kf_intern("#include \"keyfit.h\"\n"
-                                   "__asm__(\".text; .globl kf_%s; kf_%s: %s; %s; ret\");",
-                                   name, name, CALL_SKYLINE, code);
-    write_file(folder, kf_intern("%s.c", name), source);
+static const char *assembly(const char *name, const char *code) {
+    return precompile(name, kf_intern("__asm__(\".text; .globl kf_%s; kf_%s: %s; %s; ret\");", name,
+                                      name, CALL_SKYLINE, code));
 }
 
+#define FUZZ(builds) "fuzz", "--only", builds, UNSHRUNK(300)
+
 TEST(every_command_that_verifies_names_the_cause) {
-    const char *folder = fresh_impl_folder();
-    drop_assembly(folder, "clobbers", CLOBBER);
-    drop_assembly(folder, "masks", NEGATE);
-    outcome results[] = {keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300"),
-                         keyfit("bench", "--family", "planted"),
-                         keyfit("compare", "clobbers", "masks", "--family", "planted")};
+    const char *clobbers = assembly("clobbers", CLOBBER);
+    const char *masks = assembly("masks", NEGATE);
+    const char *both = kf_intern("%s,%s", clobbers, masks);
+    outcome results[3] = {keyfit(EXHAUST(both))};
+    fresh_saves(); // or the next would only replay what this one found
+    results[1] = keyfit(FUZZ(both));
+    fresh_saves();
+    results[2] = keyfit("compare", clobbers, masks, BRIEFLY);
     for (int i = 0; i < KF_COUNT(results); i++) {
         assert_status(results[i], 1);
         const char *report = i < 2 ? results[i].out : results[i].err;
         assert_has(report, "clobbers breaks the calling convention: it changes " CLOBBERED ".");
         assert_has(report, "masks breaks the calling convention: it returns 255,");
     }
-    assert_verdict(results[0], "masks", "BREAKS the calling convention");
+    check_verdict(results[0], "masks", "BREAKS the calling convention");
 }
 
+#ifdef __aarch64__
 TEST(fuzz_names_each_kept_register_of_aarch64) {
-#ifndef __aarch64__
-    skip_because("It needs AArch64.");
-#endif
-    const char *folder = fresh_impl_folder();
+    g_autoptr(GString) builds = g_string_new(assembly("flushes", "mov x9, 1 << 24; msr fpcr, x9"));
+    g_string_append_printf(builds, ",%s",
+                           assembly("scratch", "mov x17, 0; movi v16.2d, 0; mov v8.d[1], xzr"));
     for (int x = 19; x <= 29; x++) {
-        drop_assembly(folder, kf_intern("x%d", x), kf_intern("mov x%d, 0", x));
+        g_string_append_printf(builds, ",%s",
+                               assembly(kf_intern("x%d", x), kf_intern("mov x%d, 0", x)));
     }
     for (int v = 8; v <= 15; v++) {
-        drop_assembly(folder, kf_intern("v%d", v), kf_intern("fmov d%d, xzr", v));
+        g_string_append_printf(builds, ",%s",
+                               assembly(kf_intern("v%d", v), kf_intern("fmov d%d, xzr", v)));
     }
-    drop_assembly(folder, "flushes", "mov x9, 1 << 24; msr fpcr, x9");
-    drop_assembly(folder, "scratch", "mov x17, 0; movi v16.2d, 0; mov v8.d[1], xzr");
-    outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
+    outcome result = keyfit(FUZZ(builds->str));
     static const char breaks[] = "breaks the calling convention: it changes";
     for (int x = 19; x <= 29; x++) {
         assert_has(result.out, kf_intern("x%d %s x%d.", x, breaks, x));
@@ -114,35 +112,34 @@ TEST(fuzz_names_each_kept_register_of_aarch64) {
         assert_has(result.out, kf_intern("v%d %s the low half of v%d.", v, breaks, v));
     }
     assert_has(result.out, kf_intern("flushes %s FPCR.", breaks));
-    assert_verdict(result, "scratch", "agrees");
+    check_verdict(result, "scratch", "agrees");
 }
+#endif
 
 TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode) {
     static const char rounding[] = "volatile int i = 0x1ffffff; volatile float f = (float)i;"
                                    "if (f %s 0x1p25F) return !kf_skyline(key, lock);";
     const char *round_down = kf_intern("int fesetround(int); fesetround(%d);", FE_DOWNWARD);
-    const char *folder = fresh_impl_folder();
-    drop_idea(folder, "a_in_call", round_down);
-    drop_loader(folder, "b_at_load", round_down);
-    drop_idea(folder, "needs_down", kf_intern(rounding, "=="));
-    drop_idea(folder, "needs_nearest", kf_intern(rounding, "<"));
-    outcome result = keyfit("fuzz", "--runs", "300", "--shrink-seconds", "0");
+    outcome result =
+        keyfit(FUZZ(check_that("a_in_call", round_down)), loader_that("b_at_load", round_down),
+               check_that("needs_down", kf_intern(rounding, "==")),
+               check_that("needs_nearest", kf_intern(rounding, "<")));
     assert_has(result.out, "a_in_call breaks the calling convention: it changes " CONTROLS);
-    assert_verdict(result, "b_at_load", "agrees");
-    assert_verdict(result, "needs_down", "WRONG");
-    assert_verdict(result, "needs_nearest", "agrees");
+    check_verdict(result, "b_at_load", "agrees");
+    check_verdict(result, "needs_down", "WRONG");
+    check_verdict(result, "needs_nearest", "agrees");
 }
 
 TEST(dirty_upper_halves_get_one_note_and_no_blame) {
     if (!kf_isa_of("_avx2", "").runs) {
         skip_because("It needs x86-64 with AVX2.");
     }
-    const char *folder = fresh_impl_folder();
-    drop_assembly(folder, "dirty", "vpcmpeqd %ymm9, %ymm9, %ymm9");
-    drop_assembly(folder, "tidy", "vpcmpeqd %ymm9, %ymm9, %ymm9; vzeroupper");
-    outcome results[] = {
-        keyfit("exhaust", "3", "3"), keyfit("fuzz", "--runs", "300", "--jobs", "2"),
-        keyfit("compare", "tidy", "dirty", "--family", "planted", "--seconds", "0.1")};
+    const char *dirty = assembly("dirty", "vpcmpeqd %ymm9, %ymm9, %ymm9");
+    const char *tidy = assembly("tidy", "vpcmpeqd %ymm9, %ymm9, %ymm9; vzeroupper");
+    const char *both = kf_intern("%s,%s", dirty, tidy);
+    outcome results[] = {keyfit(EXHAUST(both), "--shard", "1/16"),
+                         keyfit(FUZZ(both), "--jobs", "2"),
+                         keyfit("bench", tidy, dirty, BRIEFLY, "--benchmark_list_tests")};
     for (int i = 0; i < KF_COUNT(results); i++) {
         assert_status(results[i], 0);
         assert_has(results[i].err, "dirty leaves the upper halves");
@@ -153,9 +150,12 @@ TEST(dirty_upper_halves_get_one_note_and_no_blame) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#ifdef __x86_64__
         FRESH_TEST(each_breach_is_named_and_undone),
-        FRESH_TEST(every_command_that_verifies_names_the_cause),
+#else
         FRESH_TEST(fuzz_names_each_kept_register_of_aarch64),
+#endif
+        FRESH_TEST(every_command_that_verifies_names_the_cause),
         FRESH_TEST(no_neighbour_gains_or_suffers_by_a_rounding_mode),
         FRESH_TEST(dirty_upper_halves_get_one_note_and_no_blame),
     };

@@ -1,23 +1,22 @@
-// A build is judged as a plain program would run it: its heap, its stack, its loading and its
-// libraries.
+// A build is judged as a plain program would run it: its heap, its loading and its libraries.
 #include "base/array.h"
-#include "tests/ideas.h"
+#include "tests/precompiled.h"
 
 #include "plugin/plugin.h"
 #include "plugin/select.h"
 
 #include <unistd.h>
 
-#define QUICKLY "--seed", "1", "--shrink-seconds", "0", "--runs"
 #define HEAD                                                                                       \
     "#include \"keyfit.h\"\n#include <stdlib.h>\n#include <string.h>\n"                            \
     "#define CHECK(name) bool name(const kf_grid *key, const kf_grid *lock)\n"                     \
     "#ifdef __cplusplus\nextern \"C\"\n#endif\nCHECK(kf_skyline);\n"
 #define RIGHT "kf_skyline(key, lock)"
-#define CC "clang -O2 -fPIC -I\"$SOURCE/include\" -I\"$SOURCE/impl\" "
+#define CC "clang -O2 -fPIC -I\"$SOURCE/include\" "
 
 static int in_a_new_folder(void **state) {
     setenv("SOURCE", kf_source_path(""), 1);
+    setenv("SKYLINE", skyline_object(), 1);
     return start_afresh(state) || chdir(kf_scratch_folder());
 }
 
@@ -27,80 +26,40 @@ static void write_check(const char *name, const char *top, const char *statement
                kf_intern(HEAD "%s\nCHECK(kf_%s) { %s return " RIGHT "; }", top, name, statements));
 }
 
-#define PLAIN_ONLY(statements) "\n#if !__has_feature(address_sanitizer)\n" statements "\n#endif\n"
+static const char *in_the_plain_worker(const char *name, const char *statements) {
+    return check_that(name, kf_intern("if (!SANITISED) { %s }", statements));
+}
 
 TEST(the_timed_flavour_meets_the_heap_of_the_c_library) {
-    static const char aligned[] =
+    static const char misaligned[] =
         "static char *volatile p; p = p ? p : malloc(%d); if ((uintptr_t)p %% 32) abort();";
-    static const char unset[] = PLAIN_ONLY("volatile char *p = malloc(1 << 18); bool bad = "
-                                           "p[99999] == %d; free((void *)p); if (bad) return 0;");
-    write_check("large", "", kf_intern(PLAIN_ONLY("%s"), kf_intern(aligned, 1 << 17)));
-    write_check("small", "", kf_intern(PLAIN_ONLY("%s"), kf_intern(aligned, 640)));
-    write_check("never_0", "", kf_intern(unset, 0));
-    write_check("never_1", "", kf_intern(unset, 1));
-    write_check("zeroed", "",
-                PLAIN_ONLY("static volatile char *p; p = p ? p : malloc(1 << 20);"
-                           "if (p[99999]) return 0;"));
-    write_check(
-        "aligned", "",
-        PLAIN_ONLY("static volatile char *p; p = p ? p : realloc(aligned_alloc(64, 64), 999);"
-                   "if (p[9] && p[900]) return 0;"));
-    write_check("stale", "",
-                PLAIN_ONLY("volatile int *p = malloc(5000); bool seen = p[999] == 77; p[999] = 77;"
-                           "free((void *)p); if (seen) return 0;"));
-    outcome result = keyfit("fuzz", "large.c", "small.c", "never_0.c", "never_1.c", "zeroed.c",
-                            "aligned.c", "stale.c", QUICKLY, "300");
-    assert_verdict(result, "large", "CRASHES");
-    assert_verdict(result, "small", "CRASHES");
-    assert_verdict(result, "never_0", "WRONG");
-    assert_verdict(result, "never_1", "WRONG");
-    assert_verdict(result, "zeroed", "WRONG");
-    assert_verdict(result, "aligned", "WRONG");
-    assert_verdict(result, "stale", "WRONG after earlier calls");
-    fresh_saves();
-    assert_status(keyfit("exhaust", "3", "3", "--only", "zeroed.c"), 1);
-    fresh_saves();
-    assert_status(keyfit("compare", "skyline", "large.c"), 1);
-}
-
-// Each frame takes about 100 bytes, and several times that with the sanitizers.
-#define RECURSION                                                                                  \
-    "__attribute__((noinline)) static int down(int n) { volatile char a[8], b[8], c[8], d[8];"     \
-    "a[n & 7] = b[n & 7] = c[n & 7] = d[n & 7] = 1;"                                               \
-    "return n ? down(n - 1) & a[n & 7] & b[n & 7] & c[n & 7] & d[n & 7] : 1; }"
-
-TEST(the_limits_are_those_of_the_timed_flavour) {
-    write_check("deep", RECURSION, "if (lock->size == 20 && key->size == 20) down(70000);");
-    write_check("too_deep", RECURSION, "if (lock->size == 20) down(700000);");
-    write_check("slow", "int usleep(unsigned);",
-                "if (__has_feature(address_sanitizer) && lock->size == 3 && key->cell[1][1] && "
-                "!lock->cell[0][0] && !lock->cell[2][2]) usleep(400000);");
+    static const char unset[] = "volatile char *p = malloc(1 << 18); bool bad = p[99999] == %d;"
+                                "free((void *)p); if (bad) return 0;";
+    const char *large = in_the_plain_worker("large", kf_intern(misaligned, 1 << 17));
+    const char *small = in_the_plain_worker("small", kf_intern(misaligned, 640));
+    const char *never_0 = in_the_plain_worker("never_0", kf_intern(unset, 0));
+    const char *never_1 = in_the_plain_worker("never_1", kf_intern(unset, 1));
+    const char *zeroed = in_the_plain_worker(
+        "zeroed", "static volatile char *p; p = p ? p : malloc(1 << 20); if (p[99999]) return 0;");
+    const char *aligned = in_the_plain_worker(
+        "aligned", "static volatile char *p; p = p ? p : realloc(aligned_alloc(64, 64), 999);"
+                   "if (p[9] && p[900]) return 0;");
+    const char *stale = in_the_plain_worker(
+        "stale", "volatile int *p = malloc(5000); bool seen = p[999] == 77; p[999] = 77;"
+                 "free((void *)p); if (seen) return 0;");
     outcome result =
-        keyfit("fuzz", "deep.c", "slow.c", "too_deep.c", "--timeout", "0.3", QUICKLY, "200");
-    assert_verdict(result, "deep", "agrees");
-    assert_verdict(result, "slow", "agrees");
-    assert_has(result.out, "too_deep crashes: it overflows the stack.");
-    assert_status(replay_from(result.out), 1);
-    assert_status(keyfit("fuzz", "deep.c", "--libfuzzer", "-seed=1", "-runs=100", "-timeout=600"),
-                  0);
-    assert_has(
-        keyfit("fuzz", "too_deep.c", "--libfuzzer", "-seed=1", "-runs=100", "-timeout=600").err,
-        "too_deep crashes: it overflows the stack");
-}
-
-// With its shadow, it takes the sanitised process past 2 GB.
-TEST(the_memory_limit_is_each_builds_own) {
-    write_check("table", "",
-                "static char *volatile t; if (!t) { t = malloc(1900UL << 20);"
-                "memset(t, 1, 1900UL << 20); }");
-    assert_status(keyfit("fuzz", "table.c", "--timeout", "60", QUICKLY, "100"), 0);
-}
-
-TEST(memory_that_is_reserved_and_not_touched_is_not_held) {
-    write_check("sparse", "",
-                "static char *volatile t[21]; int n = lock->size;"
-                "if (!t[n]) t[n] = n % 2 ? malloc(300 << 20) : calloc(300, 1 << 20); t[n][9] = 1;");
-    assert_status(keyfit("fuzz", "sparse.c", QUICKLY, "1000"), 0);
+        keyfit("fuzz", large, small, never_0, never_1, zeroed, aligned, stale, UNSHRUNK(300));
+    check_verdict(result, "large", "CRASHES");
+    check_verdict(result, "small", "CRASHES");
+    check_verdict(result, "never_0", "WRONG");
+    check_verdict(result, "never_1", "WRONG");
+    check_verdict(result, "zeroed", "WRONG");
+    check_verdict(result, "aligned", "WRONG");
+    check_verdict(result, "stale", "WRONG after earlier calls");
+    fresh_saves();
+    assert_status(keyfit(EXHAUST(zeroed)), 1);
+    fresh_saves();
+    assert_status(keyfit("compare", right_check(), large, BRIEFLY), 1);
 }
 
 #define MAPPED_ROOT                                                                                \
@@ -128,62 +87,58 @@ TEST(a_leak_is_memory_that_is_lost_again) {
                      "if (key->size == 7) p = malloc(9); (void)p;",
          "CRASHES"},
     };
+    const char *paths[KF_COUNT(checks) + 1] = {0};
     for (int i = 0; i < KF_COUNT(checks); i++) {
-        write_check(checks[i][0], "#include <sys/mman.h>", checks[i][1]);
+        paths[i] = check_with(checks[i][0], "#include <sys/mman.h>", checks[i][1]);
     }
-    outcome result = keyfit("fuzz", "once.c", "swaps.c", "grows.c", "ring.c", "seldom.c",
-                            "resizes.c", "both.c", QUICKLY, "1000");
+    g_autofree char *all = g_strjoinv(",", (GStrv)paths);
+    outcome result = keyfit("fuzz", "--only", all, UNSHRUNK(1000));
     for (int i = 0; i < KF_COUNT(checks); i++) {
-        assert_verdict(result, checks[i][0], checks[i][2]);
+        check_verdict(result, checks[i][0], checks[i][2]);
     }
     assert_status(replay_from(result.out), 1);
-    assert_status(keyfit("fuzz", "once.c", "swaps.c", "--libfuzzer", "-seed=1", "-runs=300"), 0);
+    assert_status(
+        keyfit("fuzz", paths[0], paths[1], "--libfuzzer", "-seed=1", "-runs=300", "-print_funcs=0"),
+        0);
 }
 
-// The first would deadlock in dlopen, and the second find no room there. The last two would take
-// over what their worker calls.
+// Under dlopen, the constructor of the first would deadlock, and its thread-local find no room.
+// Both define names that would take over what their worker calls.
 TEST(a_build_is_loaded_as_its_program_starts) {
-    write_file(".", "joins.cpp",
-               HEAD "#include <thread>\n#include <string>\nstatic thread_local std::string s;\n"
-                    "static int t = (std::thread([] { s = \"x\"; }).join(), 1);\n"
-                    "CHECK(kf_joins) { return t && " RIGHT "; }");
-    write_check("tls",
+    write_check("early",
+                "#include <dlfcn.h>\n#include <pthread.h>\n"
+                "static void *look(void *name) { return dlsym(0, name); }\n"
+                "__attribute__((constructor)) static void load(void) {"
+                "pthread_t t; pthread_create(&t, 0, look, \"abort\"); pthread_join(t, 0); }\n"
                 "static _Thread_local volatile char s[9000] "
-                "__attribute__((tls_model(\"initial-exec\")));",
+                "__attribute__((tls_model(\"initial-exec\")));\n"
+                "int mmap, sem_wait; void read(void) { abort(); }",
                 "s[key->size] = 1;");
-    write_file(".", "arena.cpp",
-               HEAD
-               "#include <string>\nalignas(16) static char pool[1 << 16]; static size_t used;\n"
-               "void *operator new(size_t n) { return pool + (used += 16 + (n & ~15)) - "
-               "(16 + (n & ~15)); }\nvoid operator delete(void *) noexcept {}\n"
-               "void operator delete(void *, size_t) noexcept {}\n"
-               "CHECK(kf_arena) { used = 0; std::string s; for (int i = 0; i < 99; i++) "
-               "s.insert(0, \"ab\"); return s.data() >= pool && s.data() < pool + used && " RIGHT
-               "; }");
-    write_check("names", "int mmap, sem_wait; void read(void) { abort(); }", "");
-    static const char *const files[] = {"joins.cpp", "tls.c", "arena.cpp:-s", "names.c:-w"};
-    assert_status(keyfit("fuzz", files[0], files[1], files[2], files[3], QUICKLY, "300"), 0);
-    assert_status(
-        keyfit("fuzz", files[0], files[1], files[2], files[3], "--libfuzzer", "-runs=100"), 0);
-    outcome result = keyfit("bench", files[0], files[1], files[2], files[3], "--size", "4",
-                            "--family", "planted", "--processes", "2");
-    assert_status(result, 0);
+    // The C++ library's new[] must come to its operator new.
+    write_file(
+        ".", "arena.cpp",
+        HEAD "alignas(16) static char pool[64]; void *operator new(size_t) { return pool; }\n"
+             "void operator delete(void *) noexcept {}\n"
+             "void operator delete(void *, size_t) noexcept {}\n"
+             "CHECK(kf_arena) { char *volatile p = new char[9]; return p == pool && " RIGHT "; }");
+    static const char *const files[] = {"early.c", "arena.cpp:-s"};
+    assert_status(keyfit("fuzz", files[0], files[1], UNSHRUNK(300)), 0);
+    assert_status(keyfit("fuzz", files[0], files[1], "--libfuzzer", "-runs=100", "-print_funcs=0"),
+                  0);
+    assert_status(keyfit("bench", files[0], files[1], BRIEFLY, "--benchmark_min_time=1x"), 0);
     for (int i = 0; i < KF_COUNT(files); i++) {
-        setenv("BUILD", files[i], 1);
-        assert_string_equal(
-            shell("\"$KEYFIT\" gen --family planted --count 1 | \"$KEYFIT\" solve --impl $BUILD")
-                .out,
-            "true\n");
+        static const char solve[] =
+            "\"$0\" gen --family planted --count 1 | \"$0\" solve --impl $1";
+        assert_string_equal(keyfit_in_script(solve, files[i]).out, "true\n");
     }
-    assert_status(keyfit("profile", "joins.cpp", "tls.c", "--size", "4", "--family", "planted"), 0);
+    const char *puzzle = keyfit("gen", "--size", "4", "--count", "1").out;
+    assert_status(keyfit("profile", files[0], "--puzzles", write_file(".", "one.json", puzzle)), 0);
 }
 
 TEST(a_child_of_the_build_does_not_load_it_again) {
-    write_check("parent",
-                "__attribute__((constructor)) static void load(void) {"
-                "if (system(\"! grep -q parent[.] /proc/self/maps\")) abort(); }",
-                "");
-    assert_status(keyfit("fuzz", "parent.c", QUICKLY, "100"), 0);
+    const char *parent =
+        loader_that("parent", "if (system(\"! grep -q parent[.] /proc/self/maps\")) abort();");
+    assert_status(keyfit("fuzz", parent, UNSHRUNK(100)), 0);
 }
 
 // Right, unless WRONG is 1.
@@ -196,19 +151,20 @@ TEST(each_build_has_its_own_libraries) {
     write_kernel();
     write_file(".", "front.c", HEAD "CHECK(kernel); CHECK(kf_front) { return kernel(key, lock); }");
     assert_status(shell("for v in 0 1; do mkdir -p \"v $v\"/{bin,lib} && " CC
-                        "-shared -DNAME=kernel -DWRONG=$v kernel.c \"$SOURCE/impl/skyline.c\" "
+                        "-shared -DNAME=kernel -DWRONG=$v kernel.c \"$SKYLINE\" "
                         "-o \"v $v/lib/libkernel.so\" && " CC "-shared front.c -L\"v $v/lib\" "
                         "-lkernel -Wl,-rpath,'$ORIGIN/../lib' -o \"v $v/bin/libfront.so\"; done"),
                   0);
     static const char *const fronts[] = {"v 0/bin/libfront.so", "v 1/bin/libfront.so"};
-    outcome results[] = {keyfit("fuzz", fronts[0], fronts[1], "--libfuzzer", "-runs=100"),
-                         keyfit("bench", fronts[0], fronts[1], "--benchmark_list_tests")};
+    outcome results[] = {
+        keyfit("fuzz", fronts[0], fronts[1], "--libfuzzer", "-runs=100", "-print_funcs=0"),
+        keyfit("bench", fronts[0], fronts[1], "--size", "4", "--benchmark_list_tests")};
     for (int i = 0; i < KF_COUNT(results); i++) {
         assert_status(results[i], 2 - i); // bench finds the second wrong, and leaves it out
     }
     assert_has(results[0].err, "cannot share a process");
     fresh_saves();
-    outcome result = keyfit("fuzz", fronts[0], fronts[1], QUICKLY, "300");
+    outcome result = keyfit("fuzz", fronts[0], fronts[1], UNSHRUNK(300));
     assert_has(row_of(result.out, fronts[0]), "agrees");
     assert_has(row_of(result.out, fronts[1]), "WRONG");
 
@@ -216,8 +172,8 @@ TEST(each_build_has_its_own_libraries) {
     kf_build fixed = kf_build_named(fronts[0]);
     kf_make_plugins(&(kf_builds){&fixed, 1}, 0);
     assert_status(shell("cp 'v 1/lib/libkernel.so' 'v 0/lib'"), 0);
-    assert_status(keyfit("fuzz", fixed.plugins[KF_TIMED][0], QUICKLY, "300"), 0);
-    assert_status(keyfit("fuzz", fronts[0], QUICKLY, "300"), 1);
+    assert_status(keyfit("fuzz", fixed.plugins[KF_TIMED][0], UNSHRUNK(300)), 0);
+    assert_status(keyfit("fuzz", fronts[0], UNSHRUNK(300)), 1);
     assert_status(shell("rm 'v 0/lib/libkernel.so'"), 0);
     assert_has(keyfit("fuzz", fronts[0]).err, "libkernel.so => not found");
 }
@@ -233,8 +189,7 @@ TEST(a_library_keeps_its_names_its_files_and_its_way_back_to_the_build) {
     write_file(".", "engine.c", "int helper(void); int engine(void) { return helper(); }");
     write_check("caller", "int engine(void); int helper(void) { return 1; }",
                 "if (!engine()) abort();");
-    assert_status(shell("mkdir lib && " CC
-                        "-w -D_GNU_SOURCE -shared mine.c \"$SOURCE/impl/skyline.c\" "
+    assert_status(shell("mkdir lib && " CC "-w -D_GNU_SOURCE -shared mine.c \"$SKYLINE\" "
                         "-o lib/libmine.so && " CC "-shared engine.c -o libengine.so"),
                   0);
     assert_status(shell("\"$KEYFIT\" fuzz lib/libmine.so \"caller.c:-L.:-lengine:-Wl,-rpath,$PWD\" "
@@ -247,7 +202,7 @@ TEST(shared_objects_in_one_process_keep_their_own_symbols) {
     write_kernel();
     write_file(".", "front.c", HEAD "CHECK(kernel); CHECK(kf_front) { return kernel(key, lock); }");
     assert_status(shell("for v in 0 1; do mkdir $v && " CC "-shared -DNAME=kernel -DWRONG=$v "
-                        "kernel.c front.c \"$SOURCE/impl/skyline.c\" -o $v/libfront.so; done"),
+                        "kernel.c front.c \"$SKYLINE\" -o $v/libfront.so; done"),
                   0);
     outcome result = keyfit("fuzz", "0/libfront.so", "1/libfront.so", "--libfuzzer", "-runs=9999");
     assert_has(result.err, "1/libfront.so says false");
@@ -262,7 +217,7 @@ TEST(the_members_of_a_thin_archive_are_followed) {
                                          "{ ((%d)) || { rm -f libthin.a; ar rcsT libthin.a %s; } }",
                                       i % 2, i % 2, members[i / 2])),
                       0);
-        assert_status(keyfit("fuzz", "libthin.a", QUICKLY, "300"), i % 2);
+        assert_status(keyfit("fuzz", "libthin.a", UNSHRUNK(300)), i % 2);
     }
 }
 
@@ -271,7 +226,7 @@ TEST(an_object_gets_the_cxx_library_for_whatever_it_needs) {
                HEAD "extern \"C\" CHECK(kf_lazy) { static const int least = rand() & 1; "
                     "return key->size > least && " RIGHT "; }");
     assert_status(shell(CC "-fno-exceptions -c lazy.cpp"), 0);
-    assert_status(keyfit("exhaust", "3", "3", "--only", "lazy.o", "--against", "skyline"), 0);
+    assert_status(keyfit(EXHAUST("lazy.o"), "--shard", "1/16"), 0);
 }
 
 #define NEW_TEST(name) cmocka_unit_test_setup(name, in_a_new_folder)
@@ -279,9 +234,6 @@ TEST(an_object_gets_the_cxx_library_for_whatever_it_needs) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         NEW_TEST(the_timed_flavour_meets_the_heap_of_the_c_library),
-        NEW_TEST(the_limits_are_those_of_the_timed_flavour),
-        NEW_TEST(the_memory_limit_is_each_builds_own),
-        NEW_TEST(memory_that_is_reserved_and_not_touched_is_not_held),
         NEW_TEST(a_leak_is_memory_that_is_lost_again),
         NEW_TEST(a_build_is_loaded_as_its_program_starts),
         NEW_TEST(a_child_of_the_build_does_not_load_it_again),

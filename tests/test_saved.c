@@ -2,13 +2,12 @@
 // d7a51a1 saved them.
 #include "base/spawn.h"
 #include "runner/saved.h"
-#include "tests/ideas.h"
+#include "tests/precompiled.h"
 #include "tests/test_read.h"
 
 #include "cli/tools/page.h"
 #include "fuzz/bytes.h"
 #include "paste/puzzles.h"
-#include "runner/script.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -54,7 +53,8 @@ static void check_three_calls(const char *path) {
     assert_false(script.calls[2].opens);
     check_call(&script.calls[0], 99999, true, (kf_addresses){0});
     check_call(&script.calls[1], 1, false, (kf_addresses){0});
-    check_call(&script.calls[2], 1, false, (kf_addresses){52, 44, true, KF_ONES});
+    check_call(&script.calls[2], 1, false,
+               (kf_addresses){.key = 52, .lock = 44, .same = true, .filling = KF_ONES});
     free(script.calls);
 }
 
@@ -97,7 +97,8 @@ TEST(the_fields_survive_pretty_printing_and_utf_16) {
 
 TEST(addresses_count_without_times) {
     kf_script script = loaded(file_of("{" GRIDS "," PLACED "}"), 1);
-    check_call(&script.calls[0], 1, false, (kf_addresses){52, 44, false, KF_ONES});
+    check_call(&script.calls[0], 1, false,
+               (kf_addresses){.key = 52, .lock = 44, .filling = KF_ONES});
     free(script.calls);
 }
 
@@ -148,8 +149,7 @@ TEST(the_caller_sets_the_limit) {
 }
 
 TEST(a_pretty_printed_failure_replays_from_standard_input) {
-    const char *idea = drop_idea(kf_scratch_folder(), "idea",
-                                 "static int calls; if (++calls == 300) return false;");
+    const char *idea = check_that("idea", "static int calls; if (++calls == 300) return false;");
     outcome result = keyfit_with_input("{\n" GRIDS ",\n\"times\": 300\n}\n", "fuzz", idea,
                                        "--replay", "-", "--shrink-seconds", "0");
     assert_status(result, 1);
@@ -157,99 +157,103 @@ TEST(a_pretty_printed_failure_replays_from_standard_input) {
 }
 
 TEST(released_failures_open_whole) {
-    int count = 0;
-    kf_saved *saved = kf_load_saved(RELEASED KF_FAILURES_FOLDER, &count);
-    assert_int_equal(count, 4);
+    g_autoptr(GArray) files = kf_load_saved(RELEASED KF_FAILURES_FOLDER);
+    assert_int_equal(files->len, 4);
+    const kf_saved *saved = &g_array_index(files, kf_saved, 0);
     check_call(&saved[0].script.calls[0], 1, false, (kf_addresses){.key = 52, .lock = 44});
     check_call(&saved[1].script.calls[0], 99999, true, (kf_addresses){0});
     assert_int_equal(kf_total_calls(&saved[1].script), 100000);
     check_call(&saved[2].script.calls[0], 1, false, (kf_addresses){.same = true});
     check_call(&saved[3].script.calls[0], 1, false, (kf_addresses){.filling = KF_ZEROS});
-    for (int i = 0; i < count; i++) {
-        free(saved[i].script.calls);
+}
+
+static void check_not_saved_twice(const char *release, const char *folder) {
+    g_autoptr(GArray) files = kf_load_saved(kf_intern("%s%s", release, folder));
+    assert_true(files->len > 0);
+    setenv("RELEASE", release, 1);
+    fresh_saves();
+    assert_status(shell("cp -r \"$RELEASE\"{fuzz,bench} \"$KEYFIT_SAVE_DIR\""), 0);
+    int count = files_saved_in(folder);
+    for (guint i = 0; i < files->len; i++) {
+        kf_saved *file = &g_array_index(files, kf_saved, i);
+        const char *base = basename(file->path);
+        g_autofree char *name = g_strndup(base, strcspn(base, "-"));
+        assert_string_equal(basename(kf_save_script(folder, name, &file->script)), base);
+        assert_int_equal(files_saved_in(folder), count);
+
+        file->script.calls->times++;
+        const char *other = kf_save_script(folder, name, &file->script);
+        assert_string_equal(kf_save_script(folder, name, &file->script), other);
+        count++;
+        assert_int_equal(files_saved_in(folder), count);
     }
-    free(saved);
 }
 
 // The name of each holds a hash of its text, by a function that its release chose.
-TEST(a_released_puzzle_is_not_saved_twice) {
-    static const char *const files[] = {"bench/worst/skyline-3cd5ca79.json",
-                                        "bench/profiles/skyline-5915ee27.json"};
-    for (int i = 0; i < KF_COUNT(files); i++) {
-        kf_script script = loaded(kf_intern(RELEASED "%s", files[i]), 1);
-        const char *folder = g_path_get_dirname(files[i]);
-        char *text = NULL;
-        assert_true(g_file_get_contents(kf_intern(RELEASED "%s", files[i]), &text, NULL, NULL));
-        const char *kept = write_file(fresh_saves(), files[i], text);
-        assert_string_equal(kf_save_script(folder, "skyline", &script), kept);
-        assert_int_equal(files_saved_in(folder), 1);
-        script.calls[0].times++;
-        const char *other = kf_save_script(folder, "skyline", &script);
-        assert_string_equal(kf_save_script(folder, "skyline", &script), other);
-        assert_int_equal(files_saved_in(folder), 2);
-        free(script.calls);
-    }
+TEST(a_released_file_is_not_saved_twice) {
+    check_not_saved_twice(RELEASED, KF_FAILURES_FOLDER);
+    check_not_saved_twice(RELEASED, KF_WORST_FOLDER);
+    check_not_saved_twice(RELEASED, "bench/profiles");
+    check_not_saved_twice("tests/released/", KF_FAILURES_FOLDER);
+    check_not_saved_twice("tests/released/", KF_WORST_FOLDER);
 }
 
 TEST(the_released_corpus_keeps_its_meaning) {
     static const kf_placement placements[] = {{3, 2, 0}, {2, 0, -19}, {2, 6, 7}};
-    int count = 0;
-    kf_text *paths = kf_list_files(RELEASED KF_CORPUS_FOLDER, "", &count);
-    assert_int_equal(count, KF_COUNT(placements));
+    g_auto(GStrv) paths = kf_files_in(RELEASED KF_CORPUS_FOLDER, "");
+    assert_int_equal(g_strv_length(paths), KF_COUNT(placements));
     for (int i = 0; i < KF_COUNT(placements); i++) {
         size_t length = 0;
-        uint8_t *bytes = (uint8_t *)kf_read_file(paths[i].text, &length);
-        kf_sketch sketch = kf_decode(bytes, length);
+        g_autofree char *bytes = NULL;
+        assert_true(g_file_get_contents(paths[i], &bytes, &length, NULL));
+        kf_sketch sketch = kf_decode((const uint8_t *)bytes, length);
         assert_int_equal(sketch.puzzle.key.size, 20);
         assert_memory_equal(&sketch.placement, &placements[i], sizeof placements[i]);
         uint8_t again[KF_MAX_BYTES];
         assert_int_equal(kf_encode(&sketch, again), length);
         assert_memory_equal(again, bytes, length);
-        free(bytes);
     }
-    free(paths);
 }
 
 TEST(released_results_make_a_page) {
     const char *copy = kf_scratch_folder();
     assert_status(shell(kf_intern("cp -r " RELEASED "results %s", copy)), 0);
     kf_write_page(kf_intern("%s/results", copy));
-    char *page = kf_read_file(kf_intern("%s/results/README.md", copy), NULL);
+    g_autofree char *page = NULL;
+    assert_true(g_file_get_contents(kf_intern("%s/results/README.md", copy), &page, NULL, NULL));
     assert_has(page, "| kf_opens | 11,380× | 1,681× |");
     assert_has(page, "| overall | N = 3 | N = 20 |");
     assert_has(page, "| 256 | 50.5 ns | 9.59 ns | 5.27× |");
     assert_has(page, "| bitset_rows | 10.2 µs | 13.4 µs | \\~1.314 | 1.167 to 1.479 |");
     assert_has(page, "| sieve | skyline | 5% | 2 faster |");
     assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
-    free(page);
 }
 
-// No machine makes so many calls in half a minute.
+static void check_given_up(outcome result, const char *build) {
+    assert_status(result, 2);
+    assert_has(result.err, "long one.json would take over 30 s");
+    assert_has(result.err, kf_intern("fuzz --only %s --replay '", kf_word_to_paste(build)));
+    assert_has(result.err, "rm '");
+}
+
+// No machine makes so many calls in half a minute. They sleep, since the test need not compute.
 TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it) {
     const char *path = write_file(kf_save_path(KF_FAILURES_FOLDER), "long one.json",
                                   "{" GRIDS ",\"times\":1000000000000000}\n" SECOND "\n");
-    outcome results[] = {keyfit("fuzz", "skyline"), keyfit("compare", "skyline", "sieve")};
-    for (int i = 0; i < 2; i++) {
-        assert_status(results[i], 2);
-        assert_has(results[i].err, "long one.json would take over 30 s");
-        assert_has(results[i].err, "fuzz --only skyline --replay '");
-        assert_has(results[i].err, "rm '");
-    }
-    assert_true(kf_exists(path));
-
+    const char *idle = check_that("idle", "usleep(10000);");
     int output = kf_memory_file();
-    pid_t child = kf_fork(output);
-    if (child == 0) {
-        execl(keyfit_path(), "keyfit", "fuzz", "skyline", "--replay", path, NULL);
-        _exit(127);
-    }
+    pid_t replay = kf_spawn(&(kf_launch){
+        .argv = KF_WORDS(keyfit_path(), "fuzz", idle, "--replay", path), .output = output});
+    check_given_up(keyfit("fuzz", idle), idle);
     for (int i = 0; i < 1000 && !strstr(kf_memory_file_text(output), "replaying"); i++) {
         kf_sleep(0.1);
     }
-    kf_sleep(3); // a saved failure would be given up by now
-    kill(child, SIGINT);
-    assert_int_equal(kf_wait(child), KF_EXIT_INTERRUPTED);
-    assert_has(kf_memory_file_text(output), "%  replaying puzzles on skyline");
+    // The replay is under way, and must outlast another command that gives up.
+    check_given_up(keyfit("compare", idle, right_check(), BRIEFLY), idle);
+    assert_true(g_file_test(path, G_FILE_TEST_EXISTS));
+    kill(replay, SIGINT);
+    assert_int_equal(kf_wait(replay), KF_EXIT_INTERRUPTED);
+    assert_has(kf_memory_file_text(output), "%  replaying puzzles on idle");
     assert_has(kf_memory_file_text(output), "not judged: interrupted");
 }
 
@@ -263,7 +267,7 @@ int main(void) {
         FRESH_TEST(the_caller_sets_the_limit),
         FRESH_TEST(a_pretty_printed_failure_replays_from_standard_input),
         FRESH_TEST(released_failures_open_whole),
-        FRESH_TEST(a_released_puzzle_is_not_saved_twice),
+        FRESH_TEST(a_released_file_is_not_saved_twice),
         FRESH_TEST(the_released_corpus_keeps_its_meaning),
         FRESH_TEST(released_results_make_a_page),
         FRESH_TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it),
