@@ -69,9 +69,9 @@ static const char *recursion(const char *name, int depth, int size) {
 
 // No symbols are looked up, which is slow.
 static outcome under_libfuzzer(const char *build) {
-    return keyfit_in_script("ASAN_SYMBOLIZER_PATH= \"$0\" fuzz \"$1\" --libfuzzer -seed=1 "
-                            "-runs=100 -timeout=600 -artifact_prefix=\"$KEYFIT_SAVE_DIR/\"",
-                            build);
+    static const char script[] = "ASAN_SYMBOLIZER_PATH= \"$0\" fuzz \"$1\" --libfuzzer -seed=1 "
+                                 "-runs=100 -timeout=600 -artifact_prefix=\"$KEYFIT_SAVE_DIR/\"";
+    return keyfit_in_script(script, build);
 }
 
 TEST(the_limits_are_those_of_the_timed_flavour) {

@@ -3,6 +3,8 @@
 #ifndef KF_POOL_H
 #define KF_POOL_H
 
+#include "base/process.h"
+#include "base/text.h"
 #include "runner/worker/pulse.h"
 
 // A job is workers that run one at a time, and so keep one core busy.

@@ -1,5 +1,7 @@
 #include "runner/worker/grids.h"
 
+#include "base/process.h"
+
 #include <sanitizer/asan_interface.h>
 #include <string.h>
 #include <sys/mman.h>

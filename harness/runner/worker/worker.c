@@ -1,5 +1,6 @@
 #include "runner/worker/worker.h"
 
+#include "base/process.h"
 #include "runner/worker/grids.h"
 
 #include <dlfcn.h>
