@@ -1,4 +1,6 @@
-#include "runner/grids.h"
+#include "runner/worker/grids.h"
+
+#include "base/process.h"
 
 #include <sanitizer/asan_interface.h>
 #include <string.h>
