@@ -1,24 +1,20 @@
-// The bench command.
+// The bench command: every build's times, and who is fastest.
 #ifndef KF_BENCH_H
 #define KF_BENCH_H
 
 #include "bench/reports/output.h"
-#include "bench/timer/workload.h"
-#include "plugin/build.h"
+#include "bench/timer/session.h"
 
 typedef struct {
-    kf_builds builds; // the read floor is added
-    kf_workload_choice workload;
+    kf_timing_options timing;
     int processes; // of each build; 0 leaves it to keyfit
-    double timeout;
-    bool latency;
     bool seeks_worst;
     bool brief; // no whole processes
     kf_output output;
-    kf_argv library_flags; // with any, Google Benchmark decides what runs, and prints it
+    GStrv library_flags; // with any, Google Benchmark decides what runs, and prints it
 } kf_bench_options;
 
-// Returns the exit status.
-int kf_bench(kf_bench_options *options);
+// Adds the read floor to the builds. Returns the exit status.
+int kf_bench(kf_builds *builds, const kf_bench_options *options);
 
 #endif

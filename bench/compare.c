@@ -2,49 +2,38 @@
 
 #include "bench/reports/report.h"
 #include "bench/result/measured.h"
+#include "bench/timer/set.h"
 #include "plugin/select.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static const double SECONDS_TO_CLIMB = 0.1;
-enum { KNOWN_FINALISTS = 2 };
+static const kf_climb_options BRIEF_CLIMB = {.seconds = 0.1, .seed = 1, .most_known = 2};
+static const double LEAST_SECONDS = 0.1;
 
-// A margin below this is worth the cost of short turns.
+// A margin below this is worth the cost of short slices.
 static const double FINE_MARGIN = 0.03;
 
-// Timing stops once twice the sets have narrowed an interval by less than this share of the margin.
+// Timing stops once twice the cycles have narrowed an interval by less than this share of the
+// margin.
 static const double LEAST_NARROWING = 0.1;
+enum { FEWEST_CYCLES_TO_GIVE_UP = 4 };
 
-typedef struct {
-    const kf_compare_options *options;
-    kf_builds builds;
-    double began;       // to time this size
-    GPtrArray *results; // of each size so far
-} comparison;
-
-static kf_speed_verdict verdict_on(const comparison *c, kf_figure ratio) {
-    return kf_verdict_on(ratio.estimate, c->options->margin);
+// The width of the ratio's interval, or 0 if it gives a verdict.
+static double doubt_in(kf_estimate ratio, double margin) {
+    return kf_verdict_on(ratio, margin) == KF_UNSURE ? log(ratio.high / ratio.low) : 0;
 }
 
-static double width_of(kf_figure ratio) {
-    return log(ratio.estimate.high / ratio.estimate.low);
-}
-
-// The width of the interval that the build's verdict waits for, or 0. The gate fails on `searched`
-// too, so that is waited for as long as it might be slower.
-static double doubt_about(const comparison *c, const kf_timer *timer, int who) {
-    kf_figure overall = kf_against_a(timer, who, kf_all_streams(timer->workload));
+// Of the build's verdict. The gate fails on `searched` too, so that is waited for as long as it
+// might be slower.
+static double doubt_against_a(const kf_timer *timer, int who, double margin) {
+    kf_estimate overall = kf_against_a(timer, who, kf_all_streams(timer->workload)).estimate;
+    kf_speed_verdict verdict = kf_verdict_on(overall, margin);
     unsigned streams = kf_searched_streams(timer->workload);
-    if (verdict_on(c, overall) == KF_UNSURE) {
-        return width_of(overall);
+    if (verdict == KF_UNSURE || verdict == KF_SLOWER || !streams) {
+        return doubt_in(overall, margin);
     }
-    if (verdict_on(c, overall) == KF_SLOWER || !streams) {
-        return 0;
-    }
-    kf_figure searched = kf_against_a(timer, who, streams);
-    bool may_lose = searched.estimate.high > 1 + c->options->margin;
-    return verdict_on(c, searched) == KF_UNSURE && may_lose ? width_of(searched) : 0;
+    kf_estimate searched = kf_against_a(timer, who, streams).estimate;
+    return searched.high > 1 + margin ? doubt_in(searched, margin) : 0;
 }
 
 // The build whose overall ratio to A is least, which may be A.
@@ -61,27 +50,28 @@ static int fastest_of(const kf_timer *timer) {
     return fastest;
 }
 
-// The widest of those, or 0 if all is decided.
-static double doubt_of(const comparison *c, const kf_timer *timer) {
+// The widest interval that a verdict or the ranking waits for, or 0 if all is decided.
+static double greatest_doubt(const kf_timer *timer, double margin) {
+    int count = timer->builds->count;
     int fastest = fastest_of(timer);
-    double doubt = 0;
-    for (int who = 1; who < c->builds.count; who++) {
-        doubt = fmax(doubt, doubt_about(c, timer, who));
+    double greatest = 0;
+    for (int who = 1; who < count; who++) {
+        greatest = fmax(greatest, doubt_against_a(timer, who, margin));
     }
-    // A build that lies right on the margin of the fastest is not worth waiting for.
-    for (int who = 0; who < c->builds.count && c->builds.count > 2; who++) {
+    for (int who = 0; who < count && count > 2; who++) {
         kf_figure ratio = kf_ratio_between(timer, who, fastest, kf_all_streams(timer->workload),
-                                           kf_confidence_among_pairs(c->builds.count));
-        if (verdict_on(c, ratio) == KF_UNSURE && width_of(ratio) > c->options->margin / 2) {
-            doubt = fmax(doubt, width_of(ratio));
+                                           kf_confidence_among_pairs(count));
+        double doubt = doubt_in(ratio.estimate, margin);
+        if (doubt > margin / 2) { // or it lies right on the margin, and is not worth waiting for
+            greatest = fmax(greatest, doubt);
         }
     }
-    return doubt;
+    return greatest;
 }
 
 // Rare work has not yet fallen in every family, or the machine is disturbed.
-static bool a_family_is_unsteady(const comparison *c, const kf_timer *timer) {
-    for (int who = 1; who < c->builds.count; who++) {
+static bool a_family_is_unsteady(const kf_timer *timer) {
+    for (int who = 1; who < timer->builds->count; who++) {
         for (int stream = 0; stream < timer->workload->count; stream++) {
             if (kf_against_a(timer, who, 1U << stream).disturbed) {
                 return true;
@@ -91,31 +81,42 @@ static bool a_family_is_unsteady(const comparison *c, const kf_timer *timer) {
     return false;
 }
 
-// The verdict is looked at once every layout has run, and then after each cycle of sets.
-static kf_reason_to_stop sample(const comparison *c, kf_timer *timer, double seconds) {
+// `doubts` has the greatest after each cycle.
+static bool has_stopped_narrowing(const GArray *doubts, double margin) {
+    if (doubts->len < FEWEST_CYCLES_TO_GIVE_UP) {
+        return false;
+    }
+    double halfway = g_array_index(doubts, double, doubts->len / 2 - 1);
+    double latest = g_array_index(doubts, double, doubts->len - 1);
+    return halfway - latest < LEAST_NARROWING * margin;
+}
+
+// Runs sets until there is a reason to stop, or a build fails. The verdict is looked at once every
+// layout has run, and then after each cycle.
+static kf_reason_to_stop run_until_decided(kf_timer *timer, double margin, double seconds) {
     g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(double));
-    while (!kf_any_blamed(&c->builds)) {
-        double used = (kf_now() - c->began) / seconds;
-        if (timer->processes >= KF_FEWEST_PROCESSES && (used >= 1 || timer->cut_short)) {
+    double began = kf_now();
+    while (!kf_any_blamed(timer->builds)) {
+        double used = (kf_now() - began) / seconds;
+        if (timer->sets >= KF_FEWEST_SETS && (used >= 1 || timer->workload->cut_short_at)) {
             break;
         }
-        kf_progress(fmin(used, 1), "timing in process %d", timer->processes + 1);
-        kf_run_set(timer);
-        if (kf_any_blamed(&c->builds)) {
-            continue;
+        kf_progress(fmin(used, 1), "timing in process %d", timer->sets + 1);
+        kf_run_set(timer, margin < FINE_MARGIN ? KF_MOST_SLICES : KF_USUAL_SLICES);
+        if (kf_any_blamed(timer->builds)) {
+            break;
         }
-        if (timer->processes == KF_LAYOUTS && doubt_of(c, timer) == 0 &&
-            !a_family_is_unsteady(c, timer)) {
+        if (timer->sets == KF_LAYOUTS && greatest_doubt(timer, margin) == 0 &&
+            !a_family_is_unsteady(timer)) {
             return KF_DECIDED;
         }
-        if (timer->processes % KF_CYCLE == 0) {
-            double doubt = doubt_of(c, timer);
+        if (timer->sets % KF_CYCLE == 0) {
+            double doubt = greatest_doubt(timer, margin);
             g_array_append_val(doubts, doubt);
             if (doubt == 0) {
                 return KF_DECIDED;
             }
-            if (doubts->len >= 4 && g_array_index(doubts, double, doubts->len / 2 - 1) - doubt <
-                                        LEAST_NARROWING * c->options->margin) {
+            if (has_stopped_narrowing(doubts, margin)) {
                 return KF_NOT_NARROWING;
             }
         }
@@ -123,21 +124,26 @@ static kf_reason_to_stop sample(const comparison *c, kf_timer *timer, double sec
     return KF_OUT_OF_TIME;
 }
 
-static const kf_result *report(const comparison *c, const kf_timer *timer,
-                               kf_reason_to_stop stopped) {
-    double seconds = kf_now() - c->began;
-    kf_result *result = kf_result_of_comparison(timer, c->options->margin);
-    result->seconds = seconds;
+// NULL if a build fails.
+static kf_result *compare_size(kf_session *session, int size, double margin, double seconds) {
+    g_autoptr(kf_timer) timer = kf_timer_open(session, size, seconds);
+    double began = kf_now();
+    kf_reason_to_stop stopped = run_until_decided(timer, margin, seconds);
+    double taken = kf_now() - began;
+    kf_progress_clear();
+    if (kf_any_blamed(timer->builds)) {
+        return NULL;
+    }
+    kf_result *result = kf_result_of_comparison(timer, margin);
+    result->seconds = taken;
     result->stopped = stopped;
-    kf_print_result(&c->options->output, result, c->results->len == 0);
-    g_ptr_array_add(c->results, result);
     return result;
 }
 
 // Its own verdict would not do, since a part of a file gets none.
-static bool is_slower(const kf_result *result, kf_ratio ratio) {
-    return kf_verdict_on((kf_estimate){ratio.value, ratio.low, ratio.high}, result->margin) ==
-           KF_SLOWER;
+static bool is_slower(kf_ratio ratio, double margin) {
+    kf_estimate estimate = {.value = ratio.value, .low = ratio.low, .high = ratio.high};
+    return kf_verdict_on(estimate, margin) == KF_SLOWER;
 }
 
 // For --fail-if-slower: is the build slower than A, overall or where a search is needed? One that
@@ -147,7 +153,7 @@ static bool fails_gate(const kf_result *result, const kf_row *row) {
     const char *b = row->label;
     kf_ratio overall = row->times[KF_OVERALL].over_a;
     kf_ratio searched = row->times[KF_SEARCHED].over_a;
-    bool slower = is_slower(result, overall) || is_slower(result, searched);
+    bool slower = is_slower(overall, result->margin) || is_slower(searched, result->margin);
     bool seems_slower = fmax(overall.value, searched.value) > 1 + result->margin;
     if (slower && result->cut_short_at) {
         kf_note("%s is slower than %s on the part of the file that was timed", b, a);
@@ -162,53 +168,43 @@ static bool fails_gate(const kf_result *result, const kf_row *row) {
 }
 
 // Each size may take its share of the time that is left. Returns whether a build fails the gate.
-static bool compare_sizes(comparison *c, kf_session *session) {
+static bool compare_sizes(kf_builds *builds, const kf_compare_options *options) {
+    kf_climb_options climb = options->timing.workload.file ? (kf_climb_options){0} : BRIEF_CLIMB;
+    g_autoptr(kf_session) session = kf_session_open(builds, &options->timing, climb);
+    g_autoptr(GPtrArray) results = kf_results_new();
     bool slower = false;
-    double seconds_left = c->options->seconds;
-    for (int size = 0; size < session->count && !kf_any_blamed(&c->builds); size++) {
-        double seconds = fmax(seconds_left, 0.1) / (session->count - size);
-        kf_timer *timer = kf_timer_open(session, size, seconds);
-        c->began = kf_now();
-        kf_reason_to_stop stopped = sample(c, timer, seconds);
-        kf_progress_clear();
-        seconds_left -= kf_now() - c->began;
-        if (!kf_any_blamed(&c->builds)) {
-            const kf_result *result = report(c, timer, stopped);
-            for (int who = 1; c->options->fail_if_slower && who < c->builds.count; who++) {
-                slower |= fails_gate(result, &result->rows[who]);
-            }
+    double seconds_left = options->seconds;
+    for (int size = 0; size < session->count && !kf_any_blamed(builds); size++) {
+        double seconds = fmax(seconds_left, LEAST_SECONDS) / (session->count - size);
+        kf_result *result = compare_size(session, size, options->margin, seconds);
+        if (!result) {
+            break;
         }
-        kf_timer_close(timer);
+        result->latency = options->timing.latency;
+        seconds_left -= result->seconds;
+        g_ptr_array_add(results, result);
+        kf_print_result(&options->output, result, size == 0);
+        for (int who = 1; options->fail_if_slower && who < builds->count; who++) {
+            slower |= fails_gate(result, &result->rows[who]);
+        }
+    }
+    if (options->output.report && !kf_any_blamed(builds)) {
+        kf_write_report(options->output.report, results);
     }
     return slower;
 }
 
 int kf_compare(const kf_compare_options *options) {
-    const kf_output *output = &options->output;
-    if (output->report) {
-        kf_claim_report_folder(output->report, "compare");
+    if (options->output.report) {
+        kf_claim_report_folder(options->output.report, "compare");
     }
     // Not kf_select, since a build may be set against itself.
-    comparison c = {options, .builds.items = kf_allocate((size_t)options->count, sizeof(kf_build)),
-                    .results = kf_results_new()};
-    for (; c.builds.count < options->count; c.builds.count++) {
-        c.builds.items[c.builds.count] = kf_build_named(options->words[c.builds.count]);
+    g_autofree kf_build *items = g_new(kf_build, (size_t)options->count);
+    for (int who = 0; who < options->count; who++) {
+        items[who] = kf_build_named(options->words[who]);
     }
-    kf_label_builds(&c.builds);
-    kf_plan plan = {options->workload, options->timeout, .latency = options->latency,
-                    .short_turns = options->margin < FINE_MARGIN};
-    if (!options->workload.file) {
-        plan.climb = (kf_climb_options){
-            .seconds = SECONDS_TO_CLIMB, .seed = 1, .most_known = KNOWN_FINALISTS};
-    }
-    kf_session *session = kf_session_open(&c.builds, &plan);
-    bool slower = compare_sizes(&c, session);
-    if (output->report && !kf_any_blamed(&c.builds)) {
-        kf_write_report(output->report, c.results);
-    }
-    bool failed = kf_any_blamed(&c.builds) || slower;
-    kf_session_close(session);
-    g_ptr_array_unref(c.results);
-    free(c.builds.items);
-    return kf_exit_status(failed);
+    kf_builds builds = {.items = items, .count = options->count};
+    kf_label_builds(&builds);
+    bool slower = compare_sizes(&builds, options);
+    return kf_exit_status(kf_any_blamed(&builds) || slower);
 }

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/spawn.h"
-#include "bench/timer/seat.h"
 #include "plugin/compiled.h"
 
 #include <errno.h>
@@ -28,16 +27,15 @@ static kf_series series_of(const kf_build *build, const kf_workload *workload, i
     return series;
 }
 
-static void add_series(kf_seat *seat, const kf_session *session) {
-    for (int who = 0; who < seat->worker->pulse->count; who++) {
-        const kf_build *build = seat->worker->plugins[who].build;
-        double cost_ns = session->cost_ns[build - session->builds->items];
-        for (int size = 0; size < session->count; size++) {
-            for (int stream = 0; stream < session->workloads[size].count; stream++) {
-                kf_series *series = &seat->job->series[seat->job->count++];
-                *series = series_of(build, &session->workloads[size], stream, cost_ns);
-                series->who = who;
-            }
+// `who` is the build's number in the worker.
+static void add_series(kf_timer_job *job, int who, const kf_session *session, int build) {
+    for (int size = 0; size < session->count; size++) {
+        const kf_workload *workload = &session->workloads[size];
+        for (int stream = 0; stream < workload->count; stream++) {
+            kf_series *series = &job->series[job->count++];
+            *series = series_of(&session->builds->items[build], workload, stream,
+                                session->cost_ns[build]);
+            series->who = who;
         }
     }
 }
@@ -53,38 +51,38 @@ static void find_small_families(kf_session *session) {
 }
 
 // The file that the user wants written, or NULL. As in the library, the last flag wins.
-static const char *out_path(const kf_argv *flags) {
+static const char *out_path(GStrv flags) {
     const char *path = getenv("BENCHMARK_OUT");
-    for (int i = 0; i < flags->count; i++) {
-        if (kf_starts_with(flags->words[i], OUT_FLAG)) {
-            path = flags->words[i] + strlen(OUT_FLAG);
+    for (char **flag = flags; *flag; flag++) {
+        if (g_str_has_prefix(*flag, OUT_FLAG)) {
+            path = *flag + strlen(OUT_FLAG);
         }
     }
     return path && *path ? path : NULL;
 }
 
 static void refuse_if_unwritable(const char *path) {
-    kf_text target = kf_exists(path) ? kf_format("%s", path) : kf_folder_of(path);
-    if (access(target.text, W_OK) != 0) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0) {
         kf_die("cannot write %s: %s", path, strerror(errno));
     }
 }
 
 // A file is replaced whole, and a link to it stays one. A device or a pipe is written to.
-static bool save(const char *path, const char *text) {
-    kf_text real;
-    if (realpath(path, real.text) && kf_is_file(real.text)) {
-        return kf_old_write_file(real.text, text, strlen(text));
-    }
-    if (!kf_exists(path)) {
-        return kf_old_write_file(path, text, strlen(text));
+static void save(const char *path, const char *text) {
+    g_autofree char *real = realpath(path, NULL);
+    bool is_file = real && g_file_test(real, G_FILE_TEST_IS_REGULAR);
+    if (is_file || !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autoptr(GError) error = NULL;
+        if (!kf_write_file(is_file ? real : path, text, strlen(text), &error)) {
+            kf_die("cannot write %s: %s", path, kf_cause(error));
+        }
+        return;
     }
     FILE *stream = fopen(path, "we");
-    if (!stream) {
-        return false;
+    if (!stream || fputs(text, stream) < 0 || fclose(stream) != 0) {
+        kf_die("cannot write %s: %s", path, strerror(errno));
     }
-    bool written = fputs(text, stream) >= 0;
-    return fclose(stream) == 0 && written;
 }
 
 // Waits for the worker, and meanwhile prints what it adds to that file.
@@ -103,70 +101,71 @@ static kf_worker_state relay(kf_worker *worker, int report) {
 
 // The library ignores a failed write, and empties its file before it looks at the filter. So it
 // writes both of its reports into memory, and keyfit passes them on.
-static void run_library(kf_seat *seat, const kf_builds *builds, const kf_argv *flags,
+static void run_library(kf_timer_process *process, const kf_builds *builds, GStrv flags,
                         const char *path) {
     int report = kf_memory_file();
     int out = kf_memory_file();
-    snprintf(seat->job->report, sizeof seat->job->report, "%.60s", kf_memory_file_path(report));
-    g_auto(kf_argv) arguments = {0};
-    kf_argv_extend(&arguments, flags);
-    kf_argv_add(&arguments, kf_format(OUT_FLAG "%s", kf_memory_file_path(out)).text);
-    seat->worker->arguments = arguments.words;
+    g_strlcpy(process->job->report, kf_memory_file_path(report), sizeof process->job->report);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)flags);
+    g_strv_builder_take(words, g_strconcat(OUT_FLAG, kf_memory_file_path(out), NULL));
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    process->worker->arguments = arguments;
     kf_progress_clear();
-    kf_start_seat(seat);
-    bool finished = relay(seat->worker, report) == KF_FINISHED;
-    char *written = kf_memory_file_text(out);
+    kf_timer_process_start(process);
+    bool finished = relay(process->worker, report) == KF_FINISHED;
+    g_autofree char *written = kf_memory_file_text(out);
     bool only_listed = finished && !*written;
-    if (seat->job->batches == 0 && !only_listed) { // its own status may be 0
+    if (process->job->batches == 0 && !only_listed) { // its own status may be 0
         kf_die("Google Benchmark ran nothing with these flags");
     }
     if (!finished) {
-        kf_investigate_seat(seat);
+        kf_timer_process_investigate(process);
         if (!kf_any_blamed(builds)) {
             kf_die("Google Benchmark's run was cut short");
         }
-    } else if (path && !only_listed && !save(path, written)) {
-        kf_die("cannot write %s: %s", path, strerror(errno));
+    } else if (path && !only_listed) {
+        save(path, written);
     }
-    free(written);
     close(out);
     close(report);
 }
 
-void kf_hand_over(kf_session *session, const kf_argv *flags) {
+void kf_hand_over(kf_builds *builds, const kf_timing_options *options, GStrv flags) {
+    g_autoptr(kf_session) session = kf_session_open(builds, options, (kf_climb_options){0});
     const char *path = out_path(flags);
     if (path) {
         refuse_if_unwritable(path);
     }
-    const kf_builds *builds = session->builds;
     kf_refuse_unless_they_share(builds, KF_TIMER_PROGRAM);
     find_small_families(session);
     kf_shared pool = kf_new_pool(session->workloads);
-    kf_seat seat = {0};
-    for (int who = 0; who < builds->count; who++) {
-        kf_plugin plugin = {&builds->items[who], KF_TIMED, 0};
+    kf_timer_process process = {0};
+    for (int build = 0; build < builds->count; build++) {
+        kf_plugin plugin = {.build = &builds->items[build], .flavour = KF_TIMED};
         if (plugin.build->verdict) {
             continue;
         }
-        if (seat.worker) {
-            kf_worker_add(seat.worker, plugin);
+        int who = 0;
+        if (process.worker) {
+            who = kf_worker_add(process.worker, plugin);
         } else {
-            seat = kf_open_seat(plugin, &session->conditions, session->workloads, &pool,
-                                builds->count * session->count * KF_FAMILIES);
+            process = kf_timer_process_open(plugin, &session->conditions, session->workloads, &pool,
+                                            builds->count * session->count * KF_FAMILIES);
         }
+        add_series(process.job, who, session, build);
     }
-    if (seat.worker) {
-        add_series(&seat, session);
-        seat.worker->loads_late = !kf_can_preload_all(builds);
-        run_library(&seat, builds, flags, path);
+    if (process.worker) {
+        process.worker->loads_late = !kf_can_preload_all(builds);
+        run_library(&process, builds, flags, path);
+        kf_timer_process_close(&process);
     }
-    kf_close_seat(&seat);
     kf_unshare(&pool);
 }
 
 void kf_note_library_variables(void) {
     for (char **variable = environ; *variable; variable++) {
-        if (kf_starts_with(*variable, "BENCHMARK_")) {
+        if (g_str_has_prefix(*variable, "BENCHMARK_")) {
             kf_note("%.*s is set, but is not used: Google Benchmark's variables count only beside "
                     "one of its flags, such as --benchmark_filter=all",
                     (int)strcspn(*variable, "="), *variable);

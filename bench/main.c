@@ -1,6 +1,6 @@
 // keyfit-timer: a Google Benchmark program, with a benchmark NAME/FAMILY/SIZE for each series of
 // its job. Under `bench`, `compare` and `worst` it holds one build, and runs one series for each
-// turn that keyfit gives it. Given the library's flags, it runs as any such program.
+// slice that keyfit gives it. Given the library's flags, it runs as any such program.
 #include "bench/shim.h"
 #include "bench/timer/cores.h"
 #include "bench/worker/pool.h"
@@ -26,7 +26,7 @@ typedef struct {
 static int advance(place *p, const kf_series *series) {
     int count = kf_min(series->batch, job->pool - p->slot);
     count = p->left < count ? (int)p->left : count;
-    *p = (place){(p->slot + count) % job->pool, p->left - count};
+    *p = (place){.slot = (p->slot + count) % job->pool, .left = p->left - count};
     return count;
 }
 
@@ -53,7 +53,7 @@ static void time_calls(kf_benchmark_state *state, void *context) {
         kf_fill_batch(0, &series->lead_in, series->lead_in_calls);
         kf_call_on_batch(0, series->who);
     }
-    place called = {0, kf_benchmark_max_iterations(state)};
+    place called = {.slot = 0, .left = kf_benchmark_max_iterations(state)};
     place filled = called;
     do {
         fill_next(&filled, series);
@@ -94,10 +94,10 @@ static double cost_of_a_pause(void) {
 
 // It wakes on the set's core. It is then free to use the others, as a build with threads needs to,
 // but the scheduler has no reason to move it.
-static void take_turn(void *context) {
+static void run_slice(void *context) {
     static const double LEAST_NS = 0.1;
     kf_series *series = context;
-    sched_setaffinity(0, sizeof job->cores, &job->cores);
+    kf_run_on(&job->cores);
     double start = kf_now();
     double ns = 1e9 * kf_benchmark_time(series->name, time_calls, series, series->calls);
     job->seconds = kf_now() - start;
@@ -118,9 +118,9 @@ static void ask_what_it_picks(void) {
     }
 }
 
-static void run_in_turns(void) {
+static void serve_slices(void) {
     pause_ns = cost_of_a_pause();
-    kf_serve_requests(take_turn, job->series);
+    kf_serve_requests(run_slice, job->series);
     ask_what_it_picks();
 }
 
@@ -138,7 +138,7 @@ int main(int argc, char **argv) {
         return KF_EXIT_UNABLE;
     }
     if (!*job->report) {
-        run_in_turns();
+        serve_slices();
     } else if (!run_freely()) {
         return KF_EXIT_UNABLE;
     }

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "bench/reports/notes.h"
 #include "bench/result/measured.h"
+#include "bench/timer/set.h"
 #include "plugin/select.h"
 #include "puzzle/draw.h"
 #include "puzzle/write.h"
@@ -18,28 +19,29 @@ static const double CLEARLY = 1.02;
 
 static kf_session *open_session(kf_builds *builds, const kf_worst_options *options,
                                 bool keeps_first) {
-    kf_plan plan = {
-        .workload = {.families = kf_headline_families(),
-                     .sizes = {KF_MAX_SIZE},
-                     .size_count = 1,
-                     .pool = KF_USUAL_POOL},
-        .timeout = options->timeout,
-        .climb = {.seconds = options->seconds,
-                  .seed = options->seed,
-                  .most_known = KF_MOST_KNOWN_FINALISTS,
-                  .from = options->from,
-                  .keeps_first = keeps_first},
-    };
-    return kf_session_open(builds, &plan);
+    kf_timing_options timing = {.workload = {.families = kf_headline_families(),
+                                             .sizes = {KF_MAX_SIZE},
+                                             .size_count = 1,
+                                             .pool = KF_USUAL_POOL},
+                                .timeout = options->timeout};
+    kf_climb_options climb = {.seconds = options->seconds,
+                              .seed = options->seed,
+                              .most_known = KF_MOST_KNOWN_FINALISTS,
+                              .from = options->from,
+                              .keeps_first = keeps_first};
+    return kf_session_open(builds, &timing, climb);
 }
 
-// A search of under a second is not worth a long timing.
-static kf_timer *search(kf_session *session) {
-    kf_timer *timer = kf_timer_open(session, 0, INFINITY);
-    if (!kf_any_blamed(session->builds)) {
-        kf_measure(timer, session->plan.climb.seconds < 1 ? KF_FEWEST_PROCESSES : KF_CYCLE);
+// NULL if a build fails. A search of under a second is not worth a long timing.
+static kf_timer *search_and_time(kf_session *session, double seconds) {
+    if (kf_any_blamed(session->builds)) {
+        return NULL;
     }
-    return timer;
+    g_autoptr(kf_timer) timer = kf_timer_open(session, 0, INFINITY);
+    if (!kf_any_blamed(session->builds)) {
+        kf_run_sets(timer, seconds < 1 ? KF_FEWEST_SETS : KF_CYCLE);
+    }
+    return kf_any_blamed(session->builds) ? NULL : g_steal_pointer(&timer);
 }
 
 static void show(const kf_timer *timer, int who) {
@@ -48,7 +50,7 @@ static void show(const kf_timer *timer, int who) {
     g_autoptr(kf_result) result = kf_result_of_bench(timer);
     const kf_row *row = &result->rows[who];
     const kf_time *worst = &row->times[KF_WORST];
-    kf_document screen = {stdout, KF_PLAIN};
+    kf_document screen = {.out = stdout, .markup = KF_PLAIN};
     kf_paragraph(
         screen,
         "The slowest puzzle found for %s takes %s, timed again in fresh processes. That is "
@@ -68,7 +70,8 @@ static void show(const kf_timer *timer, int who) {
     putchar('\n');
     kf_write_literals(stdout, puzzle, "[]");
     kf_call call = kf_call_of(puzzle);
-    const char *path = kf_save_script(KF_WORST_FOLDER, build->name, &(kf_script){&call, 1, 1});
+    kf_script script = {.calls = &call, .count = 1};
+    const char *path = kf_save_script(KF_WORST_FOLDER, build->name, &script);
     if (path) {
         printf("\nSaved as %s. `bench` and `compare` time it from now on.\n",
                kf_word_to_paste(kf_short_path(path)));
@@ -85,35 +88,30 @@ int kf_worst(const char *word, const kf_worst_options *options) {
     int who = kf_builds_add(&builds, &build);
     kf_builds_add(&builds, &floor);
     kf_note("searching for %g s", options->seconds);
-    kf_session *session = open_session(&builds, options, false);
-    kf_timer *timer = search(session);
-    bool failed = kf_any_blamed(&builds);
-    if (!failed) {
+    g_autoptr(kf_session) session = open_session(&builds, options, false);
+    g_autoptr(kf_timer) timer = search_and_time(session, options->seconds);
+    if (timer) {
         show(timer, who);
     }
-    kf_timer_close(timer);
-    kf_session_close(session);
     free(builds.items);
-    return kf_exit_status(failed);
+    return kf_exit_status(!timer);
 }
 
-// NAME-HASH.json in the folder; empty if there is none.
-static kf_text record_of(const char *folder, const char *name) {
-    int count = 0;
-    kf_text *paths = kf_list_files(folder, ".json", &count);
-    kf_text found = {0};
-    for (int i = 0; i < count; i++) {
-        if (kf_starts_with(kf_base_name(paths[i].text), kf_format("%s-", name).text)) {
-            found = paths[i];
+// NAME-HASH.json in the folder, whatever the hash; or NULL.
+static const char *record_of(const char *folder, const char *name) {
+    g_autofree char *start = g_strconcat(name, "-", NULL);
+    g_auto(GStrv) paths = kf_files_in(folder, ".json");
+    const char *found = NULL;
+    for (char **path = paths; *path; path++) {
+        if (g_str_has_prefix(basename(*path), start)) {
+            found = g_intern_string(*path);
         }
     }
-    free(paths);
     return found;
 }
 
 // The record is the first finalist.
-static bool beats_record(const kf_timer *timer, const char *name, int challenger) {
-    const kf_timing *worst = timer->entries->worst;
+static bool beats_record(const kf_timing *worst, int challenger, const char *name) {
     kf_estimate ratio = kf_ratio_of(&worst[challenger], &worst[0], 1, KF_CONFIDENCE).estimate;
     printf("%s: the slowest found takes %s as long as the record\n", name,
            kf_times(ratio.value).text);
@@ -122,29 +120,41 @@ static bool beats_record(const kf_timer *timer, const char *name, int challenger
 
 static void write_record(const char *folder, const char *name, const kf_puzzle *puzzle) {
     kf_call call = kf_call_of(puzzle);
-    uint64_t hash = kf_hash(KF_HASH_START, puzzle, sizeof *puzzle);
-    kf_draft draft =
-        kf_draft_open(kf_format("%s/%s-%08x.json", folder, name, (unsigned)(hash >> 32)).text);
-    kf_write_puzzle(draft.stream, puzzle, &call.opens);
-    kf_draft_commit(&draft);
-    printf("%s: a new record, %s\n", name, kf_base_name(draft.path.text));
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out) {
+        kf_die("out of memory");
+    }
+    kf_write_puzzle(out, puzzle, &call.opens);
+    fclose(out);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *path = g_strdup_printf("%s/%s-%.8s.json", folder, name, hash);
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, text, length, &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
+    }
+    printf("%s: a new record, %s\n", name, basename(path));
 }
 
 static void renew(kf_build *build, const char *folder, kf_worst_options options) {
-    kf_text record = record_of(folder, build->name);
-    options.from = record.text[0] ? record.text : NULL;
-    kf_builds alone = {build, 1};
-    kf_session *session = open_session(&alone, &options, options.from != NULL);
-    kf_timer *timer = search(session);
-    if (!build->verdict) {
-        int slowest = kf_slowest_finalist(timer->entries);
-        if (!options.from || beats_record(timer, build->name, slowest)) {
-            write_record(folder, build->name, &timer->entries->finalists.puzzles[slowest]);
-            unlink(record.text);
-        }
+    const char *record = record_of(folder, build->name);
+    options.from = record;
+    kf_builds alone = {.items = build, .count = 1};
+    g_autoptr(kf_session) session = open_session(&alone, &options, record != NULL);
+    g_autoptr(kf_timer) timer = search_and_time(session, options.seconds);
+    if (!timer) {
+        return;
     }
-    kf_timer_close(timer);
-    kf_session_close(session);
+    const kf_entry *entry = &timer->entries[0];
+    int slowest = kf_slowest_finalist(entry);
+    if (record && !beats_record(entry->worst, slowest, build->name)) {
+        return;
+    }
+    write_record(folder, build->name, &entry->finalists.puzzles[slowest]);
+    if (record) {
+        unlink(record);
+    }
 }
 
 int kf_renew_worst(const char *folder, const kf_worst_options *options) {

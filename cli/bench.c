@@ -1,4 +1,4 @@
-// bench, compare and worst.
+// bench, compare and worst. Their options are read here, and only read from here on.
 #include "cli/commands.h"
 
 #include "bench/bench.h"
@@ -10,57 +10,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The lists among the options of a workload, as they were typed.
 typedef struct {
     const char *families, *sizes;
-    kf_workload_choice choice;
-} workload_arguments;
+} typed_lists;
 
-static kf_option sizes_option(workload_arguments *given) {
-    return (kf_option){"--size", "N,…", "the sizes of key and lock (default: 20)",
-                       .text = &given->sizes};
-}
+// clang-format off
+#define WORKLOAD_OPTIONS(workload, lists)                                                          \
+    {"--size", "N,…", "the sizes of key and lock (default: 20)", .text = &(lists).sizes},         \
+    {"--key-size", "M", "the size of the key (default: that of the lock)",                         \
+     .integer = &(workload).key_size, .low = KF_MIN_SIZE, .high = KF_MAX_SIZE},                    \
+    kf_families_option(&(lists).families),                                                         \
+    {"--puzzles", "FILE", "your own puzzles instead", .text = &(workload).file},                   \
+    {"--pool", "P", "puzzles held in memory at once (default: 1024)",                              \
+     .integer = &(workload).pool, .low = 1, .high = KF_LARGEST_POOL}
 
-static kf_option key_size_option(workload_arguments *given) {
-    return (kf_option){"--key-size",
-                       "M",
-                       "the size of the key (default: that of the lock)",
-                       .integer = &given->choice.key_size,
-                       .low = KF_MIN_SIZE,
-                       .high = KF_MAX_SIZE};
-}
+#define CALL_OPTIONS(timing)                                                                       \
+    {"--latency", NULL, "have each call wait for the answer of the last",                          \
+     .flag = &(timing).latency},                                                                   \
+    kf_timeout_option(&(timing).timeout)
 
-static kf_option puzzles_option(workload_arguments *given) {
-    return (kf_option){"--puzzles", "FILE", "your own puzzles instead",
-                       .text = &given->choice.file};
-}
-
-static kf_option pool_option(workload_arguments *given) {
-    return (kf_option){"--pool",
-                       "P",
-                       "puzzles held in memory at once (default: 1024)",
-                       .integer = &given->choice.pool,
-                       .low = 1,
-                       .high = KF_LARGEST_POOL};
-}
-
-static kf_option markdown_option(bool *markdown) {
-    return (kf_option){"--markdown", NULL, "print a report to paste into a pull request",
-                       .flag = markdown};
-}
-
-static kf_option csv_option(bool *csv) {
-    return (kf_option){"--csv", NULL, "print a row for each build, size and family", .flag = csv};
-}
-
-static kf_option report_option(const char **folder) {
-    return (kf_option){"--report", "FOLDER", "also write index.html there, a page with charts",
-                       .text = folder};
-}
-
-static kf_option latency_option(bool *latency) {
-    return (kf_option){"--latency", NULL, "have each call wait for the answer of the last",
-                       .flag = latency};
-}
+#define OUTPUT_OPTIONS(output)                                                                     \
+    kf_json_option(&(output).json),                                                                \
+    {"--markdown", NULL, "print a report to paste into a pull request",                            \
+     .flag = &(output).markdown},                                                                  \
+    {"--csv", NULL, "print a row for each build, size and family", .flag = &(output).csv},         \
+    {"--report", "FOLDER", "also write index.html there, a page with charts",                      \
+     .text = &(output).report}
+// clang-format on
 
 // Sizes parted by commas, or none if `text` is NULL. Each counts once.
 static int parse_sizes(const char *text, int sizes[KF_SIZES]) {
@@ -77,8 +54,8 @@ static int parse_sizes(const char *text, int sizes[KF_SIZES]) {
     return count;
 }
 
-static kf_workload_choice choose_workload(workload_arguments given) {
-    kf_workload_choice choice = given.choice;
+// Adds the lists and the defaults.
+static kf_workload_choice complete_workload(kf_workload_choice choice, typed_lists given) {
     if (choice.file && (given.families || given.sizes || choice.key_size || choice.pool)) {
         kf_die("--puzzles gives the puzzles itself; expected it without --family, --size, "
                "--key-size or --pool");
@@ -106,89 +83,74 @@ static void refuse_two_formats(const kf_output *output) {
     }
 }
 
-// Moves Google Benchmark's flags out of the arguments, and returns how many of those are left.
-static int take_library_flags(int argc, char **argv, kf_argv *flags) {
+// Moves Google Benchmark's flags out of the arguments, and returns them.
+static GStrv take_library_flags(int *argc, char **argv) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     int left = 0;
-    for (int i = 0; i < argc; i++) {
-        if (kf_starts_with(argv[i], "--benchmark_")) {
-            kf_argv_add(flags, argv[i]);
+    for (int i = 0; i < *argc; i++) {
+        if (g_str_has_prefix(argv[i], "--benchmark_")) {
+            g_strv_builder_add(flags, argv[i]);
         } else {
             argv[left++] = argv[i];
         }
     }
-    return left;
+    *argc = left;
+    return g_strv_builder_end(flags);
 }
 
 static int run_bench(const kf_command *command, int argc, char **argv) {
-    kf_bench_options bench = {0};
-    kf_output *output = &bench.output;
-    workload_arguments workload = {0};
+    g_auto(GStrv) library_flags = take_library_flags(&argc, argv);
+    kf_bench_options bench = {.library_flags = library_flags};
+    const kf_output *output = &bench.output;
+    typed_lists lists = {0};
     const char *only = NULL;
     const kf_option options[] = {
         kf_only_option(&only),
-        sizes_option(&workload),
-        key_size_option(&workload),
-        kf_families_option(&workload.families),
-        puzzles_option(&workload),
-        pool_option(&workload),
+        WORKLOAD_OPTIONS(bench.timing.workload, lists),
         {"--processes", "K", "fresh processes of each build (default: 6)",
          .integer = &bench.processes, .low = 2, .high = 1000},
         {"--brief", NULL, "leave out worst puzzles and hyperfine", .flag = &bench.brief},
-        latency_option(&bench.latency),
-        kf_timeout_option(&bench.timeout),
-        {"--full", NULL, "print every table, however wide", .flag = &output->full},
-        kf_json_option(&output->json),
-        markdown_option(&output->markdown),
-        csv_option(&output->csv),
-        report_option(&output->report),
+        CALL_OPTIONS(bench.timing),
+        {"--full", NULL, "print every table, however wide", .flag = &bench.output.full},
+        OUTPUT_OPTIONS(bench.output),
         {0},
     };
-    argc = take_library_flags(argc, argv, &bench.library_flags);
     int operands = kf_parse_options(command, options, argc, argv);
-    if (bench.library_flags.count && (output->json || output->markdown || output->csv ||
-                                      output->report || output->full || bench.processes)) {
+    if (library_flags[0] && (output->json || output->markdown || output->csv || output->report ||
+                             output->full || bench.processes)) {
         kf_die("%s hands the run to Google Benchmark; expected it without --json, --markdown, "
                "--csv, --report, --full or --processes",
-               bench.library_flags.words[0]);
+               library_flags[0]);
     }
     refuse_two_formats(output);
-    bench.workload = choose_workload(workload);
-    bench.seeks_worst = !bench.brief && !bench.workload.file && !workload.families;
-    bench.builds = kf_select_with_opens(only, argv, operands);
-    int status = kf_bench(&bench);
-    kf_argv_free(&bench.library_flags);
-    free(bench.builds.items);
+    bench.timing.workload = complete_workload(bench.timing.workload, lists);
+    bench.seeks_worst = !bench.brief && !bench.timing.workload.file && !lists.families;
+    kf_builds builds = kf_select_with_opens(only, argv, operands);
+    int status = kf_bench(&builds, &bench);
+    free(builds.items);
     return status;
 }
 
 static int run_compare(const kf_command *command, int argc, char **argv) {
     kf_compare_options compare = {.words = argv, .seconds = 30};
     double percent = 100 * KF_USUAL_MARGIN;
-    workload_arguments workload = {0};
+    typed_lists lists = {0};
     const kf_option options[] = {
-        sizes_option(&workload),
-        key_size_option(&workload),
-        kf_families_option(&workload.families),
-        puzzles_option(&workload),
-        pool_option(&workload),
+        WORKLOAD_OPTIONS(compare.timing.workload, lists),
         {"--margin", "PERCENT", "the least difference that matters (default: 5)",
          .number = &percent, .low = 0, .high = 90},
         {"--seconds", "S", "give up as unsure after timing this long (default: 30)",
          .number = &compare.seconds, .low = 0.1, .high = 1e6},
         {"--fail-if-slower", NULL, "exit 1 if a build is slower than A, and 2 if it seems so",
          .flag = &compare.fail_if_slower},
-        latency_option(&compare.latency),
-        kf_timeout_option(&compare.timeout),
-        kf_json_option(&compare.output.json),
-        markdown_option(&compare.output.markdown),
-        csv_option(&compare.output.csv),
-        report_option(&compare.output.report),
+        CALL_OPTIONS(compare.timing),
+        OUTPUT_OPTIONS(compare.output),
         {0},
     };
     compare.count = kf_parse_options(command, options, argc, argv);
     refuse_two_formats(&compare.output);
     compare.margin = percent / 100;
-    compare.workload = choose_workload(workload);
+    compare.timing.workload = complete_workload(compare.timing.workload, lists);
     return kf_compare(&compare);
 }
 

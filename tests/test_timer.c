@@ -2,9 +2,10 @@
 #include "base/array.h"
 #include "tests/support.h"
 
-#include "bench/compare.h"
+#include "bench/ratio.h"
 #include "bench/timer/cores.h"
 #include "bench/timer/estimate.h"
+#include "bench/timer/workload.h"
 #include "paste/puzzles.h"
 
 #include <math.h>
@@ -52,8 +53,8 @@ TEST(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out) {
             .families = kf_headline_families(), .sizes = {cases[i].size}, .size_count = 1});
         assert_int_equal(repeats_in(workload), 0);
         const kf_stream *late_hole = &workload->streams[kf_family_named("late_hole")];
-        assert_in_range(late_hole->timed.count, cases[i].least_late_holes,
-                        cases[i].most_late_holes);
+        assert_true(late_hole->timed.count >= cases[i].least_late_holes);
+        assert_true(late_hole->timed.count <= cases[i].most_late_holes);
         assert_true(late_hole->has_repeats);
         assert_true(workload->streams[kf_family_named("planted")].timed.count >=
                     cases[i].least_planted);
@@ -145,10 +146,9 @@ TEST(a_verdict_needs_the_whole_interval) {
 
 // `sets` has each set's run and first pass.
 static kf_timing timing_among(int streams, double sets[][2], int count) {
-    kf_timing timing = {0};
-    kf_open_timing(&timing, streams);
+    kf_timing timing = kf_open_timing(streams);
     for (int set = 0; set < count; set++) {
-        kf_add_set(&timing, sets[set][0], sets[set][1]);
+        kf_add_to_timing(&timing, (kf_sample){.run = sets[set][0], .first_pass = sets[set][1]});
     }
     return timing;
 }
@@ -221,7 +221,7 @@ TEST(intervals_hold_the_truth_and_are_no_wider_than_they_need_be) {
             double spell = 1 + kf_below(&random, 500) / 1000.0;
             for (int side = 0; side < 2; side++) {
                 double level = 1 + kf_between(&random, -1000, 1000) / 10000.0;
-                kf_add_set(&sides[side], 100 * spell * level, 0);
+                kf_add_to_timing(&sides[side], (kf_sample){.run = 100 * spell * level});
             }
         }
         kf_estimate ratio = kf_ratio_of(&sides[1], &sides[0], 1, KF_CONFIDENCE).estimate;
@@ -230,21 +230,16 @@ TEST(intervals_hold_the_truth_and_are_no_wider_than_they_need_be) {
         kf_close_timing(&sides[0]);
         kf_close_timing(&sides[1]);
     }
-    assert_in_range(held, 930, 970);
+    assert_true(held >= 930 && held <= 970);
     // A level deviates by 0.1/√3, so the mean of 12 ratios has an error of 0.0236.
     assert_double_equal(widths, 2 * 2.2 * 0.0236, 0.005);
 }
 
 // With so few sets and so many pairs, Student's t is some 400,000.
 TEST(an_interval_is_never_infinite) {
-    kf_timing timings[2];
-    for (int side = 0; side < 2; side++) {
-        kf_open_timing(&timings[side], 1);
-        kf_add_set(&timings[side], 100, 0);
-        kf_add_set(&timings[side], side ? 150 : 100, 0);
-    }
-    kf_estimate ratio =
-        kf_ratio_of(&timings[1], timings, 1, kf_confidence_among_pairs(KF_MAX_BUILDS)).estimate;
+    kf_timing a = timing_of((double[][2]){{100}, {100}}, 2);
+    kf_timing b = timing_of((double[][2]){{100}, {150}}, 2);
+    kf_estimate ratio = kf_ratio_of(&b, &a, 1, kf_confidence_among_pairs(KF_MAX_BUILDS)).estimate;
     assert_true(ratio.low > 0 && isfinite(ratio.high));
     assert_int_equal(kf_verdict_on(ratio, KF_USUAL_MARGIN), KF_UNSURE);
 }

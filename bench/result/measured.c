@@ -39,24 +39,28 @@ static kf_time time_in(const kf_timer *timer, int who, int scope) {
     } else if (streams_in(timer, scope)) {
         figure = kf_time_of(entry->streams, streams_in(timer, scope));
     }
-    return (kf_time){figure.estimate, .disturbed = figure.disturbed};
+    return (kf_time){.ns = figure.estimate, .disturbed = figure.disturbed};
 }
 
 // A part of a file gives no verdict.
 static kf_ratio judged(const kf_result *result, kf_figure figure) {
     kf_estimate e = figure.estimate;
-    return (kf_ratio){e.value, e.low, e.high, figure.disturbed,
-                      result->cut_short_at ? KF_UNSURE : kf_verdict_on(e, result->margin)};
+    return (kf_ratio){.value = e.value,
+                      .low = e.low,
+                      .high = e.high,
+                      .disturbed = figure.disturbed,
+                      .verdict =
+                          result->cut_short_at ? KF_UNSURE : kf_verdict_on(e, result->margin)};
 }
 
-// Each turn is set against the geometric mean of its own stream, so that families can be pooled.
-static void count_turns(const GArray *turns, int counts[KF_MOST_BINS]) {
+// Each slice is set against the geometric mean of its own stream, so that families can be pooled.
+static void count_slices(const GArray *slices, int counts[KF_MOST_BINS]) {
     double usual = 0;
-    for (guint turn = 0; turn < turns->len; turn++) {
-        usual += log2(g_array_index(turns, double, turn)) / turns->len;
+    for (guint i = 0; i < slices->len; i++) {
+        usual += log2(g_array_index(slices, double, i)) / slices->len;
     }
-    for (guint turn = 0; turn < turns->len; turn++) {
-        double doublings = log2(g_array_index(turns, double, turn)) - usual;
+    for (guint i = 0; i < slices->len; i++) {
+        double doublings = log2(g_array_index(slices, double, i)) - usual;
         double bin = round((double)BINS_A_DOUBLING * doublings);
         counts[MIDDLE_BIN + (int)fmin(fmax(bin, -MIDDLE_BIN), MIDDLE_BIN)]++;
     }
@@ -65,7 +69,7 @@ static void count_turns(const GArray *turns, int counts[KF_MOST_BINS]) {
 static kf_spread spread_of(const kf_timer *timer, int who) {
     int counts[KF_MOST_BINS] = {0};
     for (int stream = 0; stream < timer->workload->count; stream++) {
-        count_turns(timer->entries[who].streams[stream].turns, counts);
+        count_slices(timer->entries[who].streams[stream].slices, counts);
     }
     int first = 0;
     int last = KF_MOST_BINS - 1;
@@ -76,7 +80,8 @@ static kf_spread spread_of(const kf_timer *timer, int who) {
         last--;
     }
     double step = exp2(1 / (double)BINS_A_DOUBLING);
-    kf_spread spread = {pow(step, first - MIDDLE_BIN), step, .count = last - first + 1};
+    kf_spread spread = {
+        .from = pow(step, first - MIDDLE_BIN), .step = step, .count = last - first + 1};
     memcpy(spread.turns, counts + first, (size_t)spread.count * sizeof *counts);
     return spread;
 }
@@ -104,13 +109,17 @@ static void describe_build(kf_result *result, kf_row *row, const kf_build *build
 static void describe_run(kf_result *result, const kf_timer *timer, int who) {
     const kf_entry *entry = &timer->entries[who];
     kf_row *row = &result->rows[who];
+    const kf_plan *plan = &timer->plans[who];
+    const kf_workload *workload = timer->workload;
     for (int family = 0; family < result->family_count; family++) {
-        row->times[family].met = kf_puzzles_met(timer, who, family);
-        row->times[family].repeats = row->kind == KF_RIGHT_ROW && kf_runs_out(timer, who, family);
+        double calls = (double)timer->sets * plan->calls[family];
+        row->times[family].met = (int)fmin(calls, workload->streams[family].timed.count);
+        row->times[family].repeats =
+            row->kind == KF_RIGHT_ROW && kf_runs_out(plan, workload, family);
         row->met += row->times[family].met;
     }
     row->setup_seconds = entry->setup_ns >= NOTICEABLE_SETUP_NS ? entry->setup_ns / 1e9 : 0;
-    row->unsettled = entry->unsettled;
+    row->unsettled = plan->unsettled;
     row->runs = kf_keep_text(result, entry->picked);
     row->spread = spread_of(timer, who);
     int slowest = kf_slowest_finalist(entry);
@@ -135,14 +144,13 @@ static kf_result *start_result(const kf_timer *timer, bool is_comparison, double
     result->date = kf_keep_text(result, origin.date.text);
     result->cpu = kf_keep_text(result, origin.cpu);
     result->commit = kf_keep_text(result, origin.commit);
-    result->cores = kf_keep_text(result, timer->kind_of_cores);
+    result->cores = kf_keep_text(result, timer->conditions->cores.kind);
     result->size = workload->lock_size;
     result->key_size = workload->key_size;
-    result->pool = kf_pool_shown(workload);
-    result->processes = timer->processes;
-    result->latency = timer->conditions->latency;
+    result->pool = kf_is_file_workload(workload) ? workload->in_file : workload->pool;
+    result->processes = timer->sets;
     result->margin = margin;
-    result->cut_short_at = timer->cut_short ? workload->streams->timed.count : 0;
+    result->cut_short_at = workload->cut_short_at;
     for (int i = 0; i < workload->count; i++) {
         result->families[result->family_count++] = kf_keep_text(result, workload->streams[i].name);
     }

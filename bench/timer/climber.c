@@ -16,6 +16,15 @@ enum { CLIMBERS = 12, STEPS_A_VISIT = 24 };
 static const double SHARE_FOR_SCOUTING = 0.2;
 static const double CLEAR_GAIN = 1.02;
 
+// A measurement is of enough calls to take this long. A single call that is slow enough needs no
+// second look.
+static const double SECONDS_A_MEASUREMENT = 8e-6;
+static const double SLOW_CALL_SECONDS = 50e-6;
+enum { MOST_CALLS_A_MEASUREMENT = 256 };
+
+// A challenger that seems to cost less than this share of the holder is not timed beside it.
+static const double WORTH_A_SECOND_LOOK = 0.97;
+
 // Four turns of the key, four of the lock, and both mirrored: none changes the answer.
 enum { SYMMETRIES = 4 * 4 * 2 };
 
@@ -24,9 +33,9 @@ typedef struct {
     double cost; // seconds
 } climber;
 
-// The seconds of one call, from a run of them that takes some microseconds.
+// The seconds of one call, of which `guess` says roughly how many.
 static double measure(kf_climb_job *search, const kf_puzzle *puzzle, bool opens, double guess) {
-    int calls = (int)fmin(ceil(8e-6 / guess), 256);
+    int calls = (int)fmin(ceil(SECONDS_A_MEASUREMENT / guess), MOST_CALLS_A_MEASUREMENT);
     search->latest[search->measurements++ % KF_CALLS_REMEMBERED] =
         (kf_call){.puzzle = *puzzle, .opens = opens, .times = (uint64_t)calls};
     kf_puzzle copy = *puzzle;
@@ -52,7 +61,7 @@ static double cost_of(kf_climb_job *search, const kf_puzzle *puzzle) {
     kf_bit_puzzle bits = kf_bits_of(puzzle);
     bool opens = kf_quick_answer(&bits);
     double guess = measure(search, puzzle, opens, 1);
-    if (guess > 50e-6) {
+    if (guess > SLOW_CALL_SECONDS) {
         return guess;
     }
     guess = fmax(guess, 100e-9);
@@ -81,14 +90,13 @@ static void rank(kf_climb_job *search, climber *climbers, int count, int passes)
 }
 
 static bool is_allowed(const kf_climb_job *search, const kf_puzzle *puzzle) {
-    return puzzle->key.size <= search->options.key_size &&
-           puzzle->lock.size <= search->options.lock_size;
+    return puzzle->key.size <= search->key_size && puzzle->lock.size <= search->lock_size;
 }
 
 // The climber moves to the sketch if that is no faster.
 static bool challenge(kf_climb_job *search, climber *holder, const kf_sketch *sketch) {
     if (!is_allowed(search, &sketch->puzzle) ||
-        cost_of(search, &sketch->puzzle) < 0.97 * holder->cost) {
+        cost_of(search, &sketch->puzzle) < WORTH_A_SECOND_LOOK * holder->cost) {
         return false;
     }
     climber pair[] = {*holder, {.sketch = *sketch}};
@@ -107,15 +115,20 @@ static void offer(kf_climb_job *search, climber climbers[CLIMBERS], const kf_ske
 static kf_sketch slowest_symmetry(kf_climb_job *search, const kf_puzzle *puzzle) {
     climber forms[SYMMETRIES] = {0};
     for (int i = 0; i < SYMMETRIES; i++) {
-        kf_puzzle form = {kf_grid_turned(&puzzle->key, i), kf_grid_turned(&puzzle->lock, i / 4)};
-        forms[i].sketch.puzzle = i < SYMMETRIES / 2 ? form
-                                                    : (kf_puzzle){kf_grid_mirrored(&form.key),
-                                                                  kf_grid_mirrored(&form.lock)};
+        kf_puzzle form = {.key = kf_grid_turned(&puzzle->key, i % 4),
+                          .lock = kf_grid_turned(&puzzle->lock, i / 4 % 4)};
+        if (i >= SYMMETRIES / 2) {
+            form.key = kf_grid_mirrored(&form.key);
+            form.lock = kf_grid_mirrored(&form.lock);
+        }
+        forms[i].sketch.puzzle = form;
     }
     rank(search, forms, SYMMETRIES, 3);
     return forms[0].sketch;
 }
 
+// Mostly a few flipped cells, of the key more often than of the lock. Now and then it is one of the
+// fuzzer's mutations, or the lock moved by a cell.
 static kf_sketch neighbour_of(kf_random *random, kf_sketch sketch) {
     int roll = kf_below(random, 100);
     if (roll < 6) {
@@ -146,7 +159,7 @@ static void choose_seeds(kf_climb_job *search, climber seeds[CLIMBERS], const cl
                          int count) {
     const kf_climb_options *options = &search->options;
     for (int i = 0; i < CLIMBERS; i++) {
-        seeds[i].sketch = kf_generate_sized(&search->random, options->key_size, options->lock_size);
+        seeds[i].sketch = kf_generate_sized(&search->random, search->key_size, search->lock_size);
     }
     rank(search, seeds, CLIMBERS, 1);
     // The slowest come first, and a long file of them must leave time to climb.
@@ -159,7 +172,7 @@ static void choose_seeds(kf_climb_job *search, climber seeds[CLIMBERS], const cl
         kf_sketch sketch =
             kf_percent(&search->random, 50)
                 ? kf_generate(&search->random)
-                : kf_generate_sized(&search->random, options->key_size, options->lock_size);
+                : kf_generate_sized(&search->random, search->key_size, search->lock_size);
         offer(search, seeds, &sketch);
     }
 }
@@ -176,7 +189,7 @@ static void climb(kf_climb_job *search, const climber *known, int count) {
     double seconds = (1 - SHARE_FOR_SCOUTING) * search->options.seconds;
     for (double end = kf_now() + seconds; kf_now() < end;) {
         double left = (end - kf_now()) / seconds;
-        int going = 1 + (int)(left * left * (CLIMBERS - 1));
+        int going = 1 + (int)(left * left * (CLIMBERS - 1)); // a quarter of them at half time
         rank(search, all, going, 2);
         if (left > 1.0 / 3) {
             earlier_leader = all[0];
@@ -214,8 +227,6 @@ void kf_seek_finalists(kf_climb_job *search) {
     for (int i = 0; i < count && search->finalists.count < search->options.most_known; i++) {
         add_finalist(&search->finalists, &known[i]);
     }
-    if (search->options.seconds > 0) {
-        climb(search, known, count);
-    }
+    climb(search, known, count);
     free(known);
 }

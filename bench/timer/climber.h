@@ -1,4 +1,5 @@
-// The worker's side of climb.h: the search itself.
+// Hill climbing towards the puzzle on which a build is slowest. It runs in a plain worker, which
+// timer.c starts.
 #ifndef KF_CLIMBER_H
 #define KF_CLIMBER_H
 
@@ -7,8 +8,7 @@
 #define KF_CLIMB_TASK "climb"
 
 typedef struct {
-    int key_size, lock_size; // the largest
-    double seconds;          // with none, the known puzzles are only ranked
+    double seconds;
     uint64_t seed;
     int most_known;   // finalists
     const char *from; // a file of puzzles to start from too, or NULL
@@ -31,6 +31,7 @@ enum { KF_CALLS_REMEMBERED = 256 };
 
 typedef struct {
     kf_climb_options options; // but for `from`
+    int key_size, lock_size;  // the largest
 
     // From the worker.
     kf_random random;

@@ -1,9 +1,10 @@
 #include "bench/timer/cores.h"
 
 #include "base/array.h"
-#include "base/files.h"
 
+#include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 // Favoured cores of one kind differ in their top speed by less than this.
@@ -24,36 +25,44 @@ static bool is_listed(const char *list, int core) {
     return false;
 }
 
-// Intel lists its performance cores. Arm gives each core a capacity, and AMD a top frequency. The
-// result is 0 for a core of which nothing is known.
-static double strength_of(const char *devices, const char *performance_cores, int core) {
+// To be freed; NULL if there is no such file.
+static char *read_in(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+// Arm gives each core a capacity, and AMD a top frequency. The result is 0 for a core of which
+// nothing is known.
+static double strength_in(const char *folder) {
     static const char *const measures[] = {"cpu_capacity", "cpufreq/cpuinfo_max_freq"};
-    if (performance_cores) {
-        return is_listed(performance_cores, core) ? 2 : 1;
-    }
     double strength = 0;
     for (int i = 0; i < KF_COUNT(measures); i++) {
-        kf_text path = kf_format("%s/system/cpu/cpu%d/%s", devices, core, measures[i]);
-        char *text = kf_read_file(path.text, NULL);
+        g_autofree char *text = read_in(folder, measures[i]);
         if (text) {
             strength = fmax(strength, 1) * strtod(text, NULL);
         }
-        free(text);
     }
     return strength;
 }
 
 kf_core_choice kf_choose_cores(const char *devices, const cpu_set_t *allowed) {
-    char *performance_cores = kf_read_file(kf_format("%s/cpu_core/cpus", devices).text, NULL);
+    g_autofree char *performance_cores = read_in(devices, "cpu_core/cpus"); // Intel lists them
     double strengths[CPU_SETSIZE] = {0};
     double weakest = INFINITY;
     double strongest = 0;
     double strongest_allowed = 0;
     for (int core = 0; core < CPU_SETSIZE; core++) {
-        if (!kf_exists(kf_format("%s/system/cpu/cpu%d", devices, core).text)) {
+        g_autofree char *folder = g_strdup_printf("%s/system/cpu/cpu%d", devices, core);
+        if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
             break;
         }
-        strengths[core] = strength_of(devices, performance_cores, core);
+        if (performance_cores) {
+            strengths[core] = is_listed(performance_cores, core) ? 2 : 1;
+        } else {
+            strengths[core] = strength_in(folder);
+        }
         if (strengths[core] > 0) {
             weakest = fmin(weakest, strengths[core]);
             strongest = fmax(strongest, strengths[core]);
@@ -62,8 +71,7 @@ kf_core_choice kf_choose_cores(const char *devices, const cpu_set_t *allowed) {
             strongest_allowed = fmax(strongest_allowed, strengths[core]);
         }
     }
-    free(performance_cores);
-    kf_core_choice choice = {*allowed, ""};
+    kf_core_choice choice = {.set = *allowed, .kind = ""};
     if (weakest < SAME_KIND * strongest) {
         choice.kind = strongest_allowed >= SAME_KIND * strongest ? "performance" : "efficiency";
         for (int core = 0; core < CPU_SETSIZE; core++) {
@@ -73,11 +81,4 @@ kf_core_choice kf_choose_cores(const char *devices, const cpu_set_t *allowed) {
         }
     }
     return choice;
-}
-
-void kf_pin(pid_t thread, int core) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)core, &one);
-    sched_setaffinity(thread, sizeof one, &one);
 }

@@ -15,52 +15,47 @@ static const double MOST_ALLOWED = 0.03;
 // hold an infinite one.
 static const double MOST_REACH = 20;
 
-void kf_open_timing(kf_timing *timing, int streams) {
-    timing->clear_gain = 1 + CLEAR_GAIN * streams;
-    timing->runs = g_array_new(FALSE, FALSE, sizeof(double));
-    timing->first_passes = g_array_new(FALSE, FALSE, sizeof(double));
-    timing->turns = g_array_new(FALSE, FALSE, sizeof(double));
+kf_timing kf_open_timing(int streams) {
+    return (kf_timing){.samples = g_array_new(FALSE, FALSE, sizeof(kf_sample)),
+                       .clear_gain = 1 + CLEAR_GAIN * streams,
+                       .slices = g_array_new(FALSE, FALSE, sizeof(double))};
 }
 
 void kf_close_timing(kf_timing *timing) {
-    g_array_unref(timing->runs);
-    g_array_unref(timing->first_passes);
-    g_array_unref(timing->turns);
+    g_array_unref(timing->samples);
+    g_array_unref(timing->slices);
 }
 
-static double at(const GArray *array, guint set) {
-    return g_array_index(array, double, set);
-}
-
-void kf_add_set(kf_timing *timing, double run, double first_pass) {
-    g_array_append_val(timing->runs, run);
-    g_array_append_val(timing->first_passes, first_pass);
+void kf_add_to_timing(kf_timing *timing, kf_sample sample) {
+    g_array_append_val(timing->samples, sample);
+    guint sets = timing->samples->len;
     guint slower = 0;
     guint clearly_slower = 0;
-    for (guint set = 0; set < timing->runs->len; set++) {
-        slower += at(timing->first_passes, set) > at(timing->runs, set);
-        clearly_slower +=
-            at(timing->first_passes, set) > timing->clear_gain * at(timing->runs, set);
+    for (guint set = 0; set < sets; set++) {
+        kf_sample each = g_array_index(timing->samples, kf_sample, set);
+        slower += each.first_pass > each.run;
+        clearly_slower += each.first_pass > timing->clear_gain * each.run;
     }
-    timing->gains = slower == timing->runs->len || 2 * clearly_slower >= timing->runs->len;
+    timing->gains = slower == sets || 2 * clearly_slower >= sets;
 }
 
 // A run that is the slower even so has met work that recurs.
-static double sample_of(const kf_timing *timing, guint set, bool gains) {
-    return fmax(at(timing->runs, set), gains ? at(timing->first_passes, set) : 0);
+static double ns_in(const kf_timing *timing, guint set, bool gains) {
+    kf_sample sample = g_array_index(timing->samples, kf_sample, set);
+    return gains ? fmax(sample.run, sample.first_pass) : sample.run;
 }
 
 // Returns the logarithm of the mean. To each of `deviations` it adds `weight` times the share by
 // which that set lies above the mean.
 static double add_deviations(const kf_timing *timing, bool gains, double weight,
                              double *deviations) {
-    guint sets = timing->runs->len;
+    guint sets = timing->samples->len;
     double mean = 0;
     for (guint set = 0; set < sets; set++) {
-        mean += sample_of(timing, set, gains) / sets;
+        mean += ns_in(timing, set, gains) / sets;
     }
     for (guint set = 0; set < sets; set++) {
-        deviations[set] += weight * (sample_of(timing, set, gains) / mean - 1);
+        deviations[set] += weight * (ns_in(timing, set, gains) / mean - 1);
     }
     return log(mean);
 }
@@ -76,9 +71,9 @@ static double standard_deviation(const double *deviations, int count) {
 // With no `under`, it is a time.
 kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned chosen,
                       double confidence) {
-    int sets = (int)over[__builtin_ctz(chosen)].runs->len;
+    int sets = (int)over[__builtin_ctz(chosen)].samples->len;
     double weight = 1.0 / __builtin_popcount(chosen);
-    double *deviations = g_new0(double, (size_t)sets);
+    g_autofree double *deviations = g_new0(double, (size_t)sets);
     double logarithm = 0;
     double mean_square = 0; // of the streams' logarithms
     for (int i = 0; chosen >> i; i++) {
@@ -93,12 +88,12 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
         }
     }
     double spread = standard_deviation(deviations, sets);
-    g_free(deviations);
     double allowance = under ? fmin(ALLOWED_SHARE * sqrt(mean_square), MOST_ALLOWED) : 0;
     double reach = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets), allowance);
     reach = fmin(reach, MOST_REACH);
-    return (kf_figure){{exp(logarithm), exp(logarithm - reach), exp(logarithm + reach)},
-                       .disturbed = spread > KF_STEADY};
+    kf_estimate estimate = {
+        .value = exp(logarithm), .low = exp(logarithm - reach), .high = exp(logarithm + reach)};
+    return (kf_figure){.estimate = estimate, .disturbed = spread > KF_STEADY};
 }
 
 kf_figure kf_time_of(const kf_timing *timings, unsigned chosen) {

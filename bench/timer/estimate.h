@@ -12,22 +12,25 @@
 // A figure is disturbed if its sets have a standard deviation of more than this share of it.
 #define KF_STEADY 0.1
 
-// One build on one stream, or on one worst puzzle. The arrays hold nanoseconds a call, as doubles.
+// What a call took in one set, in nanoseconds.
 typedef struct {
-    double cost_ns;              // rough, for planning
-    int calls;                   // in a process's run
-    GArray *runs, *first_passes; // by set
-    double clear_gain;           // the least that need not show in every set
-    bool gains;                  // its runs are faster than its first passes
-    GArray *turns;               // of all the runs
+    double run;
+    double first_pass; // 0 unless the run went over the same puzzles again
+} kf_sample;
+
+// One build on one stream, or on one worst puzzle.
+typedef struct {
+    GArray *samples;   // a kf_sample for each set
+    double clear_gain; // the least that need not show in every set
+    bool gains;        // its runs are faster than its first passes
+    GArray *slices;    // what a call took in each slice of its runs, as doubles
 } kf_timing;
 
 // It is one of so many streams.
-void kf_open_timing(kf_timing *timing, int streams);
+kf_timing kf_open_timing(int streams);
 void kf_close_timing(kf_timing *timing);
 
-// One more set. `first_pass` is 0 unless the run went over the same puzzles again.
-void kf_add_set(kf_timing *timing, double run, double first_pass);
+void kf_add_to_timing(kf_timing *timing, kf_sample sample);
 
 typedef struct {
     kf_estimate estimate;

@@ -54,19 +54,19 @@ typedef struct {
     int list_file;
     size_t list_size; // 0 if no puzzles are listed
     bool latency;     // each call waits for the answer of the last
-    int core;         // on which it waits for a turn
+    int core;         // on which it waits for a slice
     cpu_set_t cores;  // which it may use during one
     char report[64];  // if the library's flags decide what runs, where its report goes
 
     // From the worker.
-    double ns;       // that the calls of the latest turn took
+    double ns;       // that the calls of the latest slice took
     double seconds;  // that all of it took, with the clock's pauses
     char picked[64]; // what kf_opens_name says, in a build of kf_opens
     uint64_t batches;
     kf_batch history[KF_BATCHES_KEPT]; // a ring
 
     int count;
-    kf_series series[]; // if it takes turns, just that of the next
+    kf_series series[]; // under keyfit's recipe, just that of the next slice
 } kf_timer_job;
 
 #endif

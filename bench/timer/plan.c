@@ -15,116 +15,147 @@ static const double ALIKE = 1.5;
 static const double WARM_UP_SHARE = 0.25;
 static const double WARM_UP_CALLS = 1 << 17;
 
+// A rehearsal's slices start at one call, and grow by a factor until this many of them make a run.
+enum { SLICE_GROWTH = 4, FEWEST_SLICES = 8 };
+
 // It counts the refills too, which may take far longer than a fast build's calls.
 static const double LONGEST_REHEARSAL_SECONDS = 3;
 enum { PAGES_OF_NOISE = 16 };
 
-static int calls_in_a_run(const kf_workload *workload, const kf_entry *entry, double cost_ns) {
+static int divide_up(int count, int by) {
+    return (count + by - 1) / by;
+}
+
+// On one stream, where a call costs that much.
+static int calls_in_a_run(const kf_workload *workload, const kf_plan *plan, double cost_ns) {
     double mean = 1;
     for (int stream = 0; stream < workload->count; stream++) {
-        mean *= pow(entry->streams[stream].cost_ns, 1.0 / workload->count);
+        mean *= pow(plan->cost_ns[stream], 1.0 / workload->count);
     }
     double ns = mean < FAST_NS ? LONGEST_STREAM_NS : SLOW_RUN_NS / workload->count;
     return (int)fmin(ceil(ns / fmax(cost_ns, 1)), kf_share_of_a_long_run(workload));
 }
 
 typedef struct {
-    kf_seat seat;
+    const kf_build *build;
+    const kf_workload *workload;
+    kf_timer_process process;
     kf_cursor puzzles[KF_FAMILIES];
-    double latest[KF_FAMILIES]; // what a call took in the last turn
+    double latest_ns[KF_FAMILIES]; // what a call took in the last slice
     double seconds, calls;
 } rehearsal;
 
-// A turn on each stream, of an eighth of its run or `most` calls. A cost is that of the
-// quicker of the last two turns, since set-up may fall in one. False if the process failed.
-static bool rehearse_a_round(rehearsal *r, const kf_build *build, kf_entry *entry, int most) {
-    const kf_workload *workload = r->seat.workload;
-    for (int stream = 0; stream < workload->count; stream++) {
-        kf_series series = kf_series_on(build, workload, stream, r->latest[stream]);
-        double *cost_ns = &entry->streams[stream].cost_ns;
+// A slice on each stream, of at most `most` calls. A cost is that of the quicker of the last two
+// slices, since set-up may fall in one. False if the process failed.
+static bool rehearse_a_round(rehearsal *r, kf_plan *plan, int most) {
+    for (int stream = 0; stream < r->workload->count; stream++) {
+        int run = calls_in_a_run(r->workload, plan, plan->cost_ns[stream]);
+        kf_series series = kf_series_on(r->build, r->workload, stream, r->latest_ns[stream]);
         series.puzzles = r->puzzles[stream];
-        series.calls = kf_min(most, (calls_in_a_run(workload, entry, *cost_ns) + 7) / 8);
+        series.calls = kf_min(most, divide_up(run, FEWEST_SLICES));
         double ns = 0;
-        if (!kf_take_turn(&r->seat, &series, &ns)) {
+        if (!kf_run_slice(&r->process, &series, &ns)) {
             return false;
         }
         r->puzzles[stream] = series.puzzles;
-        *cost_ns = fmin(r->latest[stream], ns / series.calls);
-        r->latest[stream] = ns / series.calls;
-        r->seconds += r->seat.job->seconds;
+        plan->cost_ns[stream] = fmin(r->latest_ns[stream], ns / series.calls);
+        r->latest_ns[stream] = ns / series.calls;
+        r->seconds += r->process.job->seconds;
         r->calls += series.calls;
     }
     return true;
 }
 
 // It goes on until the build's memory has not grown for as many calls as a process will make.
-static bool rehearse_until_settled(rehearsal *r, const kf_build *build, kf_entry *entry) {
-    const kf_workload *workload = r->seat.workload;
+static bool rehearse_until_settled(rehearsal *r, kf_plan *plan) {
     long most_pages = 0;
     double grew_until = 0;
-    for (int most = 1;; most = kf_min(4 * most, KF_LONG_RUN)) {
-        if (!rehearse_a_round(r, build, entry, most)) {
-            return false;
-        }
-        long pages = kf_own_pages(r->seat.worker->pid);
+    for (int most = 1; rehearse_a_round(r, plan, most);
+         most = kf_min(SLICE_GROWTH * most, KF_LONG_RUN)) {
+        long pages = kf_own_pages(r->process.worker->pid);
         if (pages > most_pages + PAGES_OF_NOISE) {
             most_pages = pages;
             grew_until = r->calls;
         }
         double run = 0;
-        for (int stream = 0; stream < workload->count; stream++) {
-            run += calls_in_a_run(workload, entry, entry->streams[stream].cost_ns);
+        for (int stream = 0; stream < r->workload->count; stream++) {
+            run += calls_in_a_run(r->workload, plan, plan->cost_ns[stream]);
         }
         double warm_up = fmin(WARM_UP_SHARE * run, WARM_UP_CALLS);
-        entry->warm_up = fmax(warm_up, grew_until) / run;
+        plan->warm_up = fmax(warm_up, grew_until) / run;
         if (r->calls - grew_until >= warm_up + run) {
             return true;
         }
         if (r->seconds > LONGEST_REHEARSAL_SECONDS && most >= KF_USUAL_POOL) {
-            entry->unsettled = grew_until == r->calls;
+            plan->unsettled = grew_until == r->calls;
             return true;
         }
     }
+    return false;
 }
 
-void kf_rehearse(kf_timer *timer, int who) {
-    kf_build *build = &timer->builds->items[who];
-    kf_shared pool = kf_new_pool(timer->workload);
+// It starts again after a failure that was not the build's fault.
+static kf_plan rehearse(kf_build *build, const kf_workload *workload,
+                        const kf_conditions *conditions) {
+    kf_plan plan = {0};
+    kf_plugin plugin = {.build = build, .flavour = KF_TIMED};
+    kf_shared pool = kf_new_pool(workload);
     for (bool done = false; !done && !build->verdict;) {
-        rehearsal r = {kf_open_seat((kf_plugin){build, KF_TIMED, 0}, timer->conditions,
-                                    timer->workload, &pool, 1),
-                       .calls = 0};
-        for (int stream = 0; stream < timer->workload->count; stream++) {
-            r.puzzles[stream] = timer->workload->streams[stream].timed;
+        rehearsal r = {.build = build,
+                       .workload = workload,
+                       .process = kf_timer_process_open(plugin, conditions, workload, &pool, 1)};
+        for (int stream = 0; stream < workload->count; stream++) {
+            r.puzzles[stream] = workload->streams[stream].timed;
         }
-        kf_start_seat(&r.seat);
-        done = rehearse_until_settled(&r, build, &timer->entries[who]);
-        kf_close_seat(&r.seat);
+        kf_timer_process_start(&r.process);
+        done = rehearse_until_settled(&r, &plan);
+        kf_timer_process_close(&r.process);
     }
     kf_unshare(&pool);
+    return plan;
 }
 
-static double least_alike_cost(const kf_timer *timer, int who, int stream) {
-    double own = timer->entries[who].streams[stream].cost_ns;
+static void cut_file_to(double seconds, kf_workload *file, const kf_plan *plans, int count) {
+    double ns_a_puzzle = 0;
+    for (int who = 0; who < count; who++) {
+        ns_a_puzzle += (double)KF_FEWEST_SETS * plans[who].cost_ns[0];
+    }
+    double puzzles = fmax(1e9 * seconds / ns_a_puzzle, 1);
+    if (puzzles < file->streams[0].timed.count) {
+        file->cut_short_at = file->streams[0].timed.count = (int)puzzles;
+    }
+}
+
+static double least_alike_cost(const kf_builds *builds, const kf_plan *plans, int who, int stream) {
+    double own = plans[who].cost_ns[stream];
     double least = own;
-    for (int other = 0; other < timer->builds->count; other++) {
-        double cost = timer->entries[other].streams[stream].cost_ns;
-        if (kf_is_timed(timer, other) && ALIKE * cost > own) {
+    for (int other = 0; other < builds->count; other++) {
+        double cost = plans[other].cost_ns[stream];
+        if (!builds->items[other].verdict && ALIKE * cost > own) {
             least = fmin(least, cost);
         }
     }
     return least;
 }
 
-// Every puzzle of a file counts alike, so a run is whole passes over it.
-void kf_plan_runs(kf_timer *timer) {
-    const kf_workload *workload = timer->workload;
-    for (int who = 0; who < timer->builds->count; who++) {
-        kf_entry *entry = &timer->entries[who];
+kf_plan *kf_plan_runs(kf_builds *builds, kf_workload *workload, const kf_conditions *conditions,
+                      double seconds) {
+    kf_plan *plans = g_new(kf_plan, (size_t)builds->count);
+    for (int who = 0; who < builds->count; who++) {
+        kf_progress((double)who / builds->count, "rehearsing %s", builds->items[who].label);
+        plans[who] = rehearse(&builds->items[who], workload, conditions);
+    }
+    int pass = 1; // every puzzle of a file counts alike, so a run is whole passes over it
+    if (kf_is_file_workload(workload)) {
+        cut_file_to(seconds, workload, plans, builds->count);
+        pass = workload->streams[0].timed.count;
+    }
+    for (int who = 0; who < builds->count; who++) {
         for (int stream = 0; stream < workload->count; stream++) {
-            int calls = calls_in_a_run(workload, entry, least_alike_cost(timer, who, stream));
-            int unit = kf_is_file_workload(workload) ? workload->streams[stream].timed.count : 1;
-            entry->streams[stream].calls = (calls + unit - 1) / unit * unit;
+            double cost_ns = least_alike_cost(builds, plans, who, stream);
+            int calls = calls_in_a_run(workload, &plans[who], cost_ns);
+            plans[who].calls[stream] = divide_up(calls, pass) * pass;
         }
     }
+    return plans;
 }

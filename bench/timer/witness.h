@@ -13,6 +13,7 @@ typedef struct {
 
 // Sets one for each build that the timer has timed. It runs the plug-ins that were verified, and
 // not their sources, which may have changed since. False, after a note, if hyperfine cannot.
-bool kf_time_whole_processes(const kf_timer *timer, int floor, kf_whole_time *times);
+bool kf_time_whole_processes(const kf_timer *timer, int floor, double timeout,
+                             kf_whole_time *times);
 
 #endif

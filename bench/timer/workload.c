@@ -5,7 +5,7 @@
 #include "plugin/build.h"
 #include "puzzle/oracle.h"
 
-#include <xxhash.h>
+#include <string.h>
 
 enum { LONGEST_FILE = 1 << 17, WARM_UPS_OF_A_FILE = 1 << 15 };
 
@@ -15,31 +15,45 @@ enum { MOST_REPEATS = 1 << 14 };
 // One new puzzle in this many is set aside to warm up on.
 enum { SET_ASIDE = 8 };
 
-// The puzzles met so far, as a hash table of their fingerprints.
+// The puzzles met so far, as a hash table of their fingerprints. It takes a million of them while
+// the user waits, so it has a fixed size, and a look-up reads one line of the cache.
 enum { SLOTS = 2 * KF_LONG_RUN };
 typedef struct {
     uint32_t slots[SLOTS];
 } puzzle_set;
 
-// The slot that holds the puzzle's fingerprint, or the empty one where it would go.
+// Each eight bytes seed a random number, after a salt that tells their place.
+static uint64_t hash_of(const kf_packed *puzzle) {
+    uint64_t words[sizeof *puzzle / 8 + 1] = {0};
+    memcpy(words, puzzle, sizeof *puzzle);
+    kf_random salts = {0};
+    uint64_t hash = 0;
+    for (int i = 0; i < KF_COUNT(words); i++) {
+        kf_random seeded = {words[i] ^ kf_random_next(&salts)};
+        hash += kf_random_next(&seeded);
+    }
+    return hash;
+}
+
+// Never 0, which marks an empty slot.
+static uint32_t fingerprint_of(uint64_t hash) {
+    return (uint32_t)(hash >> 32) | 1;
+}
+
+// The slot that holds the fingerprint, or the empty one where it would go.
 static uint32_t *slot_of(puzzle_set *set, uint64_t hash) {
     size_t slot = hash % SLOTS;
-    while (set->slots[slot] && set->slots[slot] != (hash >> 32 | 1)) {
+    while (set->slots[slot] && set->slots[slot] != fingerprint_of(hash)) {
         slot = (slot + 1) % SLOTS;
     }
     return &set->slots[slot];
 }
 
-static bool has(puzzle_set *set, const kf_packed *puzzle) {
-    return *slot_of(set, XXH3_64bits(puzzle, sizeof *puzzle));
-}
-
 // False if it was there already.
-static bool add(puzzle_set *set, const kf_packed *puzzle) {
-    uint64_t hash = XXH3_64bits(puzzle, sizeof *puzzle);
+static bool add(puzzle_set *set, uint64_t hash) {
     uint32_t *slot = slot_of(set, hash);
     bool is_new = !*slot;
-    *slot = (uint32_t)(hash >> 32 | 1);
+    *slot = fingerprint_of(hash);
     return is_new;
 }
 
@@ -70,38 +84,53 @@ kf_cursor kf_list_one(kf_workload *workload, const kf_puzzle *puzzle) {
     return list;
 }
 
-// The families draw in turn, so that a large one does not use up the puzzles of a small one.
+// A family's puzzles, drawn one ahead. So the slot of each has reached the cache when it is needed.
+typedef struct {
+    kf_cursor cursor;
+    kf_packed next;
+    uint64_t hash;
+    int repeats;
+} supply;
+
+static void draw_next(supply *family, const puzzle_set *met) {
+    kf_next_puzzle(&family->cursor, NULL, &family->next);
+    family->hash = hash_of(&family->next);
+    __builtin_prefetch(&met->slots[family->hash % SLOTS]);
+}
+
+// The families draw one puzzle each in rotation, so that a large one does not use up those of a
+// small one. This thread runs while keyfit forks, so it must take none of GLib's locks.
 static void *list_families(void *context) {
     kf_workload *workload = context;
     int wanted = kf_share_of_a_long_run(workload);
-    puzzle_set *met = g_new0(puzzle_set, 1);
-    kf_cursor families[KF_FAMILIES];
-    int repeats[KF_FAMILIES] = {0};
+    g_autofree puzzle_set *met = g_new0(puzzle_set, 1);
+    supply families[KF_FAMILIES] = {0};
     for (int i = 0; i < workload->count; i++) {
-        families[i] = workload->streams[i].source;
+        families[i].cursor = workload->streams[i].source;
+        draw_next(&families[i], met);
         workload->streams[i].timed = new_list(workload, wanted);
         workload->streams[i].warm_up = new_list(workload, wanted / (SET_ASIDE - 1) + 1);
     }
-    for (bool drawing = true; drawing;) {
+    for (bool drawing = true; drawing && !workload->abandoned;) {
         drawing = false;
         for (int i = 0; i < workload->count; i++) {
             kf_stream *stream = &workload->streams[i];
-            if (stream->timed.count == wanted || repeats[i] == MOST_REPEATS) {
+            supply *family = &families[i];
+            if (stream->timed.count == wanted || family->repeats == MOST_REPEATS) {
                 continue;
             }
             drawing = true;
-            kf_packed puzzle;
-            kf_next_puzzle(&families[i], NULL, &puzzle);
-            if (add(met, &puzzle)) {
+            supply drawn = *family;
+            draw_next(family, met);
+            if (add(met, drawn.hash)) {
                 bool sets_aside = (stream->timed.count + stream->warm_up.count) % SET_ASIDE == 1;
-                append(workload, sets_aside ? &stream->warm_up : &stream->timed, puzzle);
+                append(workload, sets_aside ? &stream->warm_up : &stream->timed, drawn.next);
             } else {
-                repeats[i]++;
+                family->repeats++;
                 stream->has_repeats = true;
             }
         }
     }
-    g_free(met);
     return NULL;
 }
 
@@ -134,7 +163,7 @@ static kf_packed stand_in_for(const kf_puzzle *original, puzzle_set *file, kf_ra
         *other ^= 1;
     }
     kf_packed packed = with_answer(&puzzle);
-    while (has(file, &packed)) {
+    while (*slot_of(file, hash_of(&packed))) {
         *kf_random_cell(random, kf_percent(random, 50) ? &puzzle.key : &puzzle.lock) ^= 1;
         packed = with_answer(&puzzle);
     }
@@ -164,7 +193,7 @@ static kf_workload from_file(const char *path) {
     stream->timed = new_list(&workload, workload.in_file);
     for (int i = 0; i < workload.in_file; i++) {
         kf_packed puzzle = with_answer(&puzzles[i]);
-        if (add(met, &puzzle)) {
+        if (add(met, hash_of(&puzzle))) {
             append(&workload, &stream->timed, puzzle);
         }
         workload.largest_lock = kf_max(workload.largest_lock, puzzles[i].lock.size);
@@ -214,6 +243,7 @@ kf_workload *kf_make_workloads(const kf_workload_choice *choice, int *count) {
 
 void kf_close_workload(kf_workload *workload) {
     if (workload->lister) {
+        workload->abandoned = true;
         kf_await_lists(workload);
     }
     kf_unshare(&workload->shared);

@@ -1,4 +1,5 @@
-// The puzzles that a command times, at one size.
+// The puzzles that a command times, at one size. They come in streams: one for each family, or just
+// one for a file. Each stream is listed ahead, with its answers, so that no puzzle is timed twice.
 #ifndef KF_WORKLOAD_H
 #define KF_WORKLOAD_H
 
@@ -22,7 +23,6 @@ typedef struct {
     int pool;
 } kf_workload_choice;
 
-// A family, or the file.
 typedef struct {
     const char *name;
     kf_cursor source;         // its puzzles as they come
@@ -33,8 +33,9 @@ typedef struct {
 typedef struct {
     int key_size, lock_size; // 0 for the user's own puzzles
     int largest_lock;
-    int pool;    // how many puzzles are held at once
-    int in_file; // how many the file holds
+    int pool;         // how many puzzles are held at once
+    int in_file;      // how many the file holds
+    int cut_short_at; // how many of those there is time for, if not all
     kf_stream streams[KF_FAMILIES];
     int count;
 
@@ -42,7 +43,8 @@ typedef struct {
     kf_shared shared;
     kf_packed *listed;
     int used;
-    GThread *lister; // while it is at work
+    GThread *lister;        // while it is at work
+    _Atomic bool abandoned; // tells it to stop
 } kf_workload;
 
 // One for each size, or one for the file, and their number. A file is listed at once.
@@ -64,11 +66,6 @@ static inline bool kf_is_file_workload(const kf_workload *workload) {
 
 static inline int kf_share_of_a_long_run(const kf_workload *workload) {
     return (KF_LONG_RUN + workload->count - 1) / workload->count;
-}
-
-// The pool, or for a file the number of its puzzles.
-static inline int kf_pool_shown(const kf_workload *workload) {
-    return kf_is_file_workload(workload) ? workload->in_file : workload->pool;
 }
 
 static inline unsigned kf_all_streams(const kf_workload *workload) {

@@ -21,7 +21,7 @@ void kf_open_pool(kf_timer_job *own_job) {
 }
 
 void kf_fill_batch(int slot, kf_cursor *cursor, int count) {
-    batches[slot] = (kf_batch){*cursor, .slot = slot, .count = count};
+    batches[slot] = (kf_batch){.from = *cursor, .slot = slot, .count = count};
     for (int i = slot; i < slot + count; i++) {
         kf_packed drawn;
         const kf_packed *packed = kf_next_puzzle(cursor, listed, &drawn);
