@@ -1,10 +1,11 @@
-// Reading what bench and compare print with --json.
+// Running bench and compare on a simulated clock, and reading what they print with --json.
 #ifndef KF_TEST_RESULTS_H
 #define KF_TEST_RESULTS_H
 
 #include "tests/ideas.h"
 
 #include "base/json.h"
+#include "plugin/compiler.h"
 
 #include <glib.h>
 
@@ -54,9 +55,14 @@ static inline const json_t *row_named(const json_t *line, const char *name) {
 }
 
 static inline const char *file_in(const char *folder, const char *name) {
-    const char *text = kf_read_file(kf_intern("%s/%s", folder, name), NULL);
-    assert_non_null(text);
+    char *text = NULL;
+    assert_true(g_file_get_contents(kf_intern("%s/%s", folder, name), &text, NULL, NULL));
     return text;
+}
+
+// What a run with `--report FOLDER` stored there, as lines_of gives it.
+static inline json_t *lines_in(const char *folder, const char *name) {
+    return lines_of((outcome){.out = file_in(folder, name)});
 }
 
 // With a space for each end of a line, since a terminal's sentences are wrapped.
@@ -78,12 +84,44 @@ static inline int restore_the_clock(__attribute__((unused)) void **state) {
 #define SIMULATED_TEST(name)                                                                       \
     cmocka_unit_test_setup_teardown(name, simulate_the_clock, restore_the_clock)
 
-// A right check that runs `statements`, in which spend(NS) moves the simulated clock.
+// The build of that name in tests/spenders.c, which is compiled once for each test program.
+static inline const char *spender(const char *name) {
+    static const char *folder;
+    static char *bytes;
+    static size_t length;
+    if (!folder) {
+        folder = kf_intern("%s/spenders", kf_scratch_folder());
+        const char *all = write_file(folder, "all", "");
+        const char *const compile[] = {kf_default_compiler()->path,
+                                       "-O2",
+                                       "-shared",
+                                       "-fPIC",
+                                       "-Wl,-Bsymbolic",
+                                       "-D_GNU_SOURCE",
+                                       "-Iinclude",
+                                       "tests/spenders.c",
+                                       kf_prefix_path("lib/libkeyfit.a"),
+                                       "-o",
+                                       all,
+                                       NULL};
+        assert_status(run_program(NULL, compile), 0);
+        assert_true(g_file_get_contents(all, &bytes, &length, NULL));
+    }
+    const char *file = kf_intern("%s.so", name);
+    const char *path = kf_intern("%s/%s", folder, file);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? path : write_bytes(folder, file, bytes, length);
+}
+
+// Where a test needs a source: a right check that runs `statements`, in which spend(NS) moves the
+// simulated clock.
 static inline const char *drop_spender(const char *name, const char *statements) {
     const char *declared =
         kf_intern("extern void spend(int64_t) __attribute__((weak)); %s", statements);
     return drop_idea(kf_scratch_folder(), name, declared);
 }
+
+// Few puzzles, which are listed at once. A large family takes half a second.
+#define FEW "--family", "late_hole", "--size", "9"
 
 #define assert_within(value, expected, share)                                                      \
     assert_double_equal(value, expected, (share) * (expected))

@@ -24,9 +24,13 @@ void wait_for(int64_t ns) {
 // keyfit itself keeps the real clock, to watch the others by. A worker reads it before the C
 // library knows the program's name.
 static int is_simulated(void) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives a path's address so
-    const char *path = (const char *)getauxval(AT_EXECFN);
-    return strstr(path, "/keyfit-timer") || strstr(path, "/keyfit-plain");
+    static int known = -1;
+    if (known < 0) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives a path's address so
+        const char *path = (const char *)getauxval(AT_EXECFN);
+        known = strstr(path, "/keyfit-timer") || strstr(path, "/keyfit-plain");
+    }
+    return known;
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved

@@ -6,15 +6,16 @@
 
 #include <math.h>
 
-#define BENCH "bench", "naive_padding", "skyline", "sieve", "--size", "9", "--processes", "2"
-#define COMPARE "compare", "bitset_rows", "skyline", "--size", "9", "--seconds", "0.1"
+// The smallest puzzles are the quickest to list.
+#define BENCH "bench", "naive_padding", "--size", "3", "--processes", "2"
+#define COMPARE "compare", spender("by_key"), spender("by_lock"), "--size", "3", "--seconds", "0.1"
 
 // Three digits are rounded by up to 0.5%, and CSV's six by far less.
 static const double SHOWN = 0.0051;
 static const double EXACT = 1e-5;
 
 static const json_t *stored_line(const char *folder, const char *name, size_t index) {
-    return json_array_get(lines_of((outcome){.out = file_in(folder, name)}), index);
+    return json_array_get(lines_in(folder, name), index);
 }
 
 // All the lines of tables, in any format, that have this name in their first cell.
@@ -78,13 +79,37 @@ static const char *chart_of(const char *page, int family) {
     return g_regex_replace(g_regex_new("<[^>]*>", 0, 0, NULL), chart, -1, 0, "", 0, NULL);
 }
 
+static void assert_cells(const char *row, const char *unit, int expected) {
+    int count = 0;
+    for (const char *rest = row; (rest = strstr(rest, unit)); rest++) {
+        count++;
+    }
+    assert_int_equal(count, expected);
+}
+
+static void assert_a_time_for_every_family_and_mean(outcome result) {
+    assert_has(result.out, "Compiler: clang");
+    assert_has(row_of(result.out, "build"), "late_hole");
+    assert_cells(row_of(result.out, "naive_padding"), "s ±", 6 + 3);
+    assert_cells(row_of(result.out, "read_floor"), "s ±", 6 + 2);
+    assert_has(result.out, "different puzzles timed");
+    assert_cells(row_of(strstr(result.out, "Speed-up over"), "naive_padding"), " 1.00×", 6 + 2);
+    assert_cells(row_of(strstr(result.out, "by hyperfine"), "naive_padding"), "s ±", 1);
+}
+
 TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
     const char *folder = kf_scratch_folder();
-    outcome result = keyfit(BENCH, "--report", folder);
+    setenv("BENCHMARK_FORMAT", "nonsense", 1);
+    setenv("BENCHMARK_FILTER", "nothing", 1);
+    outcome result = keyfit(BENCH, spender("ns4000"), "--full", "--report", folder);
+    unsetenv("BENCHMARK_FORMAT");
+    unsetenv("BENCHMARK_FILTER");
     assert_status(result, 0);
+    assert_has(result.err, "BENCHMARK_FILTER is set, but is not used");
+    assert_a_time_for_every_family_and_mean(result);
     const char *markdown = file_in(folder, "README.md");
     const char *page = file_in(folder, "index.html");
-    static const char *const names[] = {"naive_padding", "skyline", "sieve"};
+    static const char *const names[] = {"naive_padding", "ns4000"};
     for (int i = 0; i < KF_COUNT(names); i++) {
         const json_t *row = row_named(stored_line(folder, "bench.json", 0), names[i]);
         const double means[] = {number(row, "geomean.ns"), number(row, "searched.ns"),
@@ -137,7 +162,7 @@ TEST(a_pair_has_the_same_figures_in_text_markdown_and_html) {
 
 TEST(three_builds_have_the_same_figures_in_text_markdown_and_html) {
     const char *folder = kf_scratch_folder();
-    outcome result = keyfit(COMPARE, "sieve", "--report", folder);
+    outcome result = keyfit(COMPARE, spender("by_both"), "--report", folder);
     assert_status(result, 0);
     const char *const formats[] = {result.out, file_in(folder, "README.md"),
                                    file_in(folder, "index.html")};
@@ -146,7 +171,7 @@ TEST(three_builds_have_the_same_figures_in_text_markdown_and_html) {
         const double figures[] = {number(line, "b_ns"), number(line, "ratio"), number(line, "low"),
                                   number(line, "high"), number(line, "worst.b_ns")};
         for (int format = 0; format < KF_COUNT(formats); format++) {
-            const char *lines = lines_about(formats[format], string(line, "b"));
+            const char *lines = lines_about(formats[format], string(line, "b_build.label"));
             assert_figures(lines, figures, KF_COUNT(figures));
             assert_family_figures(lines, line, "ratio");
         }
@@ -160,7 +185,7 @@ static void assert_csv(const char *csv, const char *build, const json_t *holder,
     char **titles = g_strsplit(csv, ",", 0);
     for (int family = 0; family < KF_HEADLINE_FAMILIES; family++) {
         const char *name = kf_families[family].name;
-        const char *line = strstr(csv, kf_intern("\n%s,9,9,%s,", build, name));
+        const char *line = strstr(csv, kf_intern("\n%s,3,3,%s,", build, name));
         assert_non_null(line);
         char **cells = g_strsplit(line, ",", 0);
         for (int i = 0; i < count; i++) {
@@ -174,7 +199,7 @@ static void assert_csv(const char *csv, const char *build, const json_t *holder,
     }
 }
 
-TEST(csv_has_the_same_figures_and_its_warnings_go_to_standard_error) {
+TEST(the_csv_of_bench_has_the_same_figures_and_its_warnings_go_to_standard_error) {
     const char *folder = kf_scratch_folder();
     outcome result = keyfit(BENCH, "--csv", "--report", folder);
     assert_status(result, 0);
@@ -187,28 +212,34 @@ TEST(csv_has_the_same_figures_and_its_warnings_go_to_standard_error) {
                                               {"geomean_ns", "geomean.ns"},
                                               {"searched_ns", "searched.ns"},
                                               {"worst_ns", "worst.ns"}};
-    assert_csv(result.out, "sieve", row_named(stored_line(folder, "bench.json", 0), "sieve"),
-               of_bench, KF_COUNT(of_bench));
-    assert_has(result.err, "Timed on repeated puzzles: late_hole.");
+    assert_csv(result.out, "naive_padding",
+               row_named(stored_line(folder, "bench.json", 0), "naive_padding"), of_bench,
+               KF_COUNT(of_bench));
+    assert_has(result.err, "Timed on repeated puzzles");
+}
 
-    result = keyfit(COMPARE, "--csv", "--report", folder);
+TEST(the_csv_of_compare_has_the_same_figures_and_its_warnings_go_to_standard_error) {
+    const char *folder = kf_scratch_folder();
+    outcome result = keyfit(COMPARE, "--csv", "--report", folder);
     assert_status(result, 0);
     static const char *const of_compare[][2] = {
         {"ns", "families.%s.b_ns"},       {"ratio", "families.%s.ratio"},
         {"ratio_low", "families.%s.low"}, {"ratio_high", "families.%s.high"},
         {"geomean_ns", "b_ns"},           {"searched_ns", "searched.b_ns"},
         {"worst_ns", "worst.b_ns"}};
-    assert_csv(result.out, "skyline", stored_line(folder, "compare.json", 0), of_compare,
+    assert_csv(result.out, "by_lock", stored_line(folder, "compare.json", 0), of_compare,
                KF_COUNT(of_compare));
-    assert_has(result.err, "Timed on repeated puzzles: late_hole.");
+    assert_has(result.err, "Timed on repeated puzzles");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg),
-        FRESH_TEST(a_pair_has_the_same_figures_in_text_markdown_and_html),
-        FRESH_TEST(three_builds_have_the_same_figures_in_text_markdown_and_html),
-        FRESH_TEST(csv_has_the_same_figures_and_its_warnings_go_to_standard_error),
+        SIMULATED_TEST(a_pair_has_the_same_figures_in_text_markdown_and_html),
+        SIMULATED_TEST(three_builds_have_the_same_figures_in_text_markdown_and_html),
+        FRESH_TEST(the_csv_of_bench_has_the_same_figures_and_its_warnings_go_to_standard_error),
+        SIMULATED_TEST(
+            the_csv_of_compare_has_the_same_figures_and_its_warnings_go_to_standard_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
