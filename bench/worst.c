@@ -37,11 +37,15 @@ static kf_timer *search_and_time(kf_session *session, double seconds) {
     if (kf_any_blamed(session->builds)) {
         return NULL;
     }
-    g_autoptr(kf_timer) timer = kf_timer_open(session, 0, INFINITY);
+    kf_timer *timer = kf_timer_open(session, 0, INFINITY);
     if (!kf_any_blamed(session->builds)) {
         kf_run_sets(timer, seconds < 1 ? KF_FEWEST_SETS : KF_CYCLE);
     }
-    return kf_any_blamed(session->builds) ? NULL : g_steal_pointer(&timer);
+    if (kf_any_blamed(session->builds)) {
+        kf_timer_close(timer);
+        return NULL;
+    }
+    return timer;
 }
 
 static void show(const kf_timer *timer, int who) {

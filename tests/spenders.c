@@ -78,7 +78,10 @@ static int bumps_in(const kf_grid *grid) {
 // The file through which the processes of a test learn of each other.
 static const char *shared_file(void) {
     const char *path = getenv("SHARED_FILE");
-    return path ? path : "/dev/null";
+    if (!path) {
+        abort();
+    }
+    return path;
 }
 
 // ---- Costs that depend on the puzzle
@@ -313,8 +316,16 @@ bool kf_writes(const kf_grid *key, const kf_grid *lock) {
     return kf_opens(key, lock);
 }
 
-// After more calls than come before the timed loop, so only that loop can catch it.
+// It says true after more calls than come before the timed loop, so only that loop can catch it. It
+// then makes the file, and later processes tire at once: a long script would take seconds to
+// shrink.
 bool kf_tires(const kf_grid *key, const kf_grid *lock) {
-    static int calls;
-    return ++calls > 6000 || kf_opens(key, lock);
+    static int calls, stamina;
+    if (++calls == 1) {
+        stamina = access(shared_file(), F_OK) == 0 ? 1 : 6000;
+    }
+    if (calls == stamina + 1) {
+        close(creat(shared_file(), 0600));
+    }
+    return calls > stamina || kf_opens(key, lock);
 }

@@ -73,7 +73,7 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
                       double confidence) {
     int sets = (int)over[__builtin_ctz(chosen)].samples->len;
     double weight = 1.0 / __builtin_popcount(chosen);
-    g_autofree double *deviations = g_new0(double, (size_t)sets);
+    double *deviations = g_new0(double, (size_t)sets);
     double logarithm = 0;
     double mean_square = 0; // of the streams' logarithms
     for (int i = 0; chosen >> i; i++) {
@@ -88,6 +88,7 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
         }
     }
     double spread = standard_deviation(deviations, sets);
+    g_free(deviations);
     double allowance = under ? fmin(ALLOWED_SHARE * sqrt(mean_square), MOST_ALLOWED) : 0;
     double reach = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets), allowance);
     reach = fmin(reach, MOST_REACH);

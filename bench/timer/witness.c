@@ -68,11 +68,11 @@ static guint add_command(GPtrArray *commands, const kf_build *build, const kf_sh
     GStrv command = KF_WORDS(kf_worker_path("keyfit-loop"), build->plugins[KF_TIMED][0], entry,
                              kf_memory_file_path(file->file), calls, limit);
     for (guint i = 0; build->is_floor && i < commands->len; i++) {
-        if (g_strv_equal(commands->pdata[i], (const char *const *)command)) {
+        if (g_strv_equal((const char *const *)commands->pdata[i], (const char *const *)command)) {
             return i;
         }
     }
-    g_ptr_array_add(commands, g_strdupv(command));
+    g_ptr_array_add(commands, (void *)g_strdupv(command));
     return commands->len - 1;
 }
 

@@ -103,7 +103,7 @@ static void draw_next(supply *family, const puzzle_set *met) {
 static void *list_families(void *context) {
     kf_workload *workload = context;
     int wanted = kf_share_of_a_long_run(workload);
-    g_autofree puzzle_set *met = g_new0(puzzle_set, 1);
+    puzzle_set *met = g_new0(puzzle_set, 1);
     supply families[KF_FAMILIES] = {0};
     for (int i = 0; i < workload->count; i++) {
         families[i].cursor = workload->streams[i].source;
@@ -131,6 +131,7 @@ static void *list_families(void *context) {
             }
         }
     }
+    g_free(met);
     return NULL;
 }
 
