@@ -23,8 +23,11 @@ kf_ratio kf_inverse_of(kf_ratio ratio) {
                                                  [KF_TIE] = KF_TIE,
                                                  [KF_FASTER] = KF_SLOWER,
                                                  [KF_SLOWER] = KF_FASTER};
-    return (kf_ratio){1 / ratio.value, 1 / ratio.high, 1 / ratio.low, ratio.disturbed,
-                      opposites[ratio.verdict]};
+    return (kf_ratio){.value = 1 / ratio.value,
+                      .low = 1 / ratio.high,
+                      .high = 1 / ratio.low,
+                      .disturbed = ratio.disturbed,
+                      .verdict = opposites[ratio.verdict]};
 }
 
 double kf_confidence_among(int comparisons) {

@@ -1,4 +1,4 @@
-// One build's time over another's, from turns taken side by side. A ratio says two things: its
+// One build's time over another's, from batches timed side by side. A ratio says two things: its
 // direction, if its interval excludes 1, and in its verdict whether it passes the margin.
 #ifndef KF_RATIO_H
 #define KF_RATIO_H

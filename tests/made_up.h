@@ -4,11 +4,12 @@
 
 #include "tests/results.h"
 
-#include "bench/reports/text.h"
+#include "bench/reports/output.h"
 
 static inline kf_ratio ratio_between(double low, double high) {
     kf_estimate e = {(low + high) / 2, low, high};
-    return (kf_ratio){e.value, low, high, .verdict = kf_verdict_on(e, KF_USUAL_MARGIN)};
+    return (kf_ratio){
+        .value = e.value, .low = low, .high = high, .verdict = kf_verdict_on(e, KF_USUAL_MARGIN)};
 }
 
 static inline kf_result *empty_result(bool is_comparison, int family_count) {
@@ -48,11 +49,11 @@ static inline kf_result *bench_of(const char *const *labels, int count, int fami
         double behind = i < count ? 1 << (count - 1 - i) : 0.25;
         double ns = 55.5 * behind;
         kf_row *row = add_row(result, i < count ? labels[i] : "read_floor",
-                              (kf_time){{ns, 0.91 * ns, 1.09 * ns}, .speed_up = 1 << i});
+                              (kf_time){.ns = {ns, 0.91 * ns, 1.09 * ns}, .speed_up = 1 << i});
         row->kind = i < count ? KF_RIGHT_ROW : KF_FLOOR_ROW;
         row->first = i == count - 1;
         row->over_fastest = ratio_between(0.99 * behind, 1.01 * behind);
-        row->whole = (kf_whole_time){1000, .time.mean = 0.002 + ns / 1e6};
+        row->whole = (kf_whole_time){.puzzles = 1000, .time.mean = 0.002 + ns / 1e6};
         row->times[family_count - 1].repeats = true;
     }
     return result;

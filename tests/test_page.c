@@ -1,10 +1,8 @@
 // The page and charts in results/.
-#include "tests/support.h"
+#include "tests/results.h"
 
+#include "base/array.h"
 #include "cli/tools/page.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define run(...) run_program(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
@@ -28,33 +26,31 @@ TEST(results_of_the_first_release_still_open) {
     const char *copy = kf_scratch_folder();
     assert_status(run("cp", "-r", "tests/released/results", copy), 0);
     kf_write_page(kf_intern("%s/results", copy));
-    char *page = kf_read_file(kf_intern("%s/results/README.md", copy), NULL);
+    const char *page = file_in(copy, "results/README.md");
     assert_has(page, "| naive_padding | 1.00× | 1.00× |");
     assert_has(page, "| overall | N = 3 | N = 5 | N = 8 |");
     assert_has(page, "| bitset_rows | copy_of_bitset_rows.c | 5% | 2 tie | 2 of 2 |");
     assert_has(page, "| 3, 3 | 262,144 | 20,470 |");
     assert_has(strstr(page, "## Other pool sizes"), "CPU: AMD EPYC (family 25, model 1).");
     assert_lacks(page, "CPU: .");
-    free(page);
 }
 
 TEST(earlier_results_get_a_page_without_the_parts_that_they_lack) {
     static const char *const folders[] = {"tests/released/results",
                                           "tests/released/d7a51a1/results"};
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < KF_COUNT(folders); i++) {
         const char *copy = kf_scratch_folder();
         assert_status(run("cp", "-r", folders[i], copy), 0);
         kf_write_page(kf_intern("%s/results", copy));
-        char *page = kf_read_file(kf_intern("%s/results/index.html", copy), NULL);
+        const char *page = file_in(copy, "results/index.html");
         assert_has(page, "<td>naive_padding</td>");
         assert_has(page, "Time against size");
         assert_has(page, "Compiler: clang");
         static const char *const lacking[] = {"<div class='verdict'><p>", "The spread",
                                               "The worst puzzles", "nan", "inf"};
-        for (size_t part = 0; part < sizeof lacking / sizeof *lacking; part++) {
+        for (int part = 0; part < KF_COUNT(lacking); part++) {
             assert_lacks(page, lacking[part]);
         }
-        free(page);
     }
 }
 

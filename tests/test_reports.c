@@ -2,7 +2,6 @@
 #include "tests/made_up.h"
 
 #include "base/array.h"
-#include "bench/reports/output.h"
 #include "bench/reports/report.h"
 
 #include <signal.h>
@@ -42,7 +41,7 @@ TEST(all_of_impl_and_two_more_fit_one_screen) {
     assert_true(assert_fits(text) <= 42);
     assert_has(text, "\n  " LONG_LABEL "\n      ");
     assert_true(
-        kf_ends_with(text, "\nshadow_avx2 is the fastest: 2.00× as fast as skyline_avx2.\n"));
+        g_str_has_suffix(text, "\nshadow_avx2 is the fastest: 2.00× as fast as skyline_avx2.\n"));
 }
 
 TEST(families_that_are_too_many_go_on_below) {
@@ -281,14 +280,14 @@ TEST(a_build_against_itself_grows_in_two_rows) {
 
 TEST(a_report_removes_only_its_own_files) {
     const char *folder = kf_scratch_folder();
-    const char *own = write_file(folder, "compare.json", "my own");
+    write_file(folder, "compare.json", "my own");
     kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
     const char *sizes = kf_intern("%s/sizes.svg", folder);
-    assert_true(kf_exists(sizes));
+    assert_true(g_file_test(sizes, G_FILE_TEST_EXISTS));
     kf_write_report(folder, list_of(small_result(), NULL));
-    assert_false(kf_exists(sizes));
+    assert_false(g_file_test(sizes, G_FILE_TEST_EXISTS));
     assert_has(keyfit("compare", "sieve", "skyline", "--report", folder).err, "would replace");
-    assert_string_equal(kf_read_file(own, NULL), "my own");
+    assert_string_equal(file_in(folder, "compare.json"), "my own");
 }
 
 typedef struct {
@@ -307,18 +306,18 @@ static int write_limited_report(const void *context) {
 
 // A limit on the size of files stands for a disk that fills. It stops index.html, the largest.
 TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
-    static const char listing[] = "cd \"$FOLDER\" && ls -A | xargs cksum";
+    static const char listing[] = "cd \"$FOLDER\" && ls -A && cksum *";
     const char *folder = kf_scratch_folder();
     setenv("FOLDER", folder, 1);
     kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
     const char *before = shell(listing).out;
     assert_has(before, "sizes.svg");
+    assert_lacks(before, "draft");
 
     GPtrArray *later = list_of(bench_of(names, 3, 1), NULL);
     const char *elsewhere = kf_scratch_folder();
     kf_write_report(elsewhere, later);
-    size_t length = 0;
-    free(kf_read_file(kf_intern("%s/index.html", elsewhere), &length));
+    size_t length = strlen(file_in(elsewhere, "index.html"));
     const rlim_t limits[] = {500, length - 1};
     for (int i = 0; i < KF_COUNT(limits); i++) {
         limited_report report = {folder, later, limits[i]};

@@ -28,7 +28,7 @@ static bool is_not_written_back(const char *path) {
     static const char *const endings[] = {".quiet",       ".repeat_gain",   ".beside",
                                           ".plain_ratio", ".worst.puzzles", ".rank"};
     for (int i = 0; i < KF_COUNT(endings); i++) {
-        if (kf_ends_with(path, endings[i])) {
+        if (g_str_has_suffix(path, endings[i])) {
             return true;
         }
     }
@@ -77,7 +77,7 @@ TEST(every_field_of_every_stored_result_is_kept) {
     assert_true(found.gl_pathc >= 6 + 4 + 5 + 3);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
-        json_t *stored = lines_of((outcome){.out = kf_read_file(path, NULL)});
+        json_t *stored = lines_of((outcome){.out = file_in(".", path)});
         GPtrArray *results = kf_read_results(path, string(stored, "0.format"));
         json_t *written = lines_of((outcome){.out = json_of(results)});
         assert_int_equal(json_array_size(written), json_array_size(stored));
@@ -128,7 +128,7 @@ TEST(the_lines_of_one_comparison_make_one_result) {
 
 TEST(a_file_may_be_saved_by_any_editor) {
     const char *clean = json_of(kf_read_results(LAST_RELEASE "compare.json", COMPARE));
-    GString *text = g_string_new(kf_read_file(LAST_RELEASE "compare.json", NULL));
+    GString *text = g_string_new(file_in(LAST_RELEASE, "compare.json"));
     g_string_replace(text, "\n", "\r\n\r\n", 0);
     g_string_replace(text, ", \"", ",\r\n  \"", 0);
     assert_true(g_string_replace(text, "[133, ", "[133.0, ", 0));
@@ -153,7 +153,7 @@ TEST(a_damaged_file_is_named_with_its_fault) {
          "20 rows"},
     };
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        GString *text = g_string_new(kf_read_file(LAST_RELEASE "bench.json", NULL));
+        GString *text = g_string_new(file_in(LAST_RELEASE, "bench.json"));
         assert_true(g_string_replace(text, cases[i][0], cases[i][1], 0));
         const char *path = write_file(kf_scratch_folder(), "bench.json", text->str);
         outcome result = run_in_child(NULL, read_as_bench, path);
@@ -161,6 +161,13 @@ TEST(a_damaged_file_is_named_with_its_fault) {
         assert_has(result.err, path);
         assert_has(result.err, cases[i][2]);
     }
+}
+
+TEST(a_missing_file_has_no_results_but_an_unreadable_one_is_named) {
+    assert_int_equal(kf_read_results("results/missing.json", BENCH)->len, 0);
+    outcome result = run_in_child(NULL, read_as_bench, "results/worst");
+    assert_status(result, KF_EXIT_UNABLE);
+    assert_has(result.err, "cannot read results/worst: Is a directory");
 }
 
 int main(void) {
@@ -171,6 +178,7 @@ int main(void) {
         cmocka_unit_test(the_lines_of_one_comparison_make_one_result),
         cmocka_unit_test(a_file_may_be_saved_by_any_editor),
         cmocka_unit_test(a_damaged_file_is_named_with_its_fault),
+        cmocka_unit_test(a_missing_file_has_no_results_but_an_unreadable_one_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

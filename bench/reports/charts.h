@@ -15,7 +15,7 @@ const char *kf_how_to_read_times(const kf_result *result);
     "Both scales are logarithmic, so a line's slope is the power of N. At small N nearly all "     \
     "sparse locks have no holes, which any check sees at once, and puzzles repeat."
 
-// A mark for each build's overall, searched and worst time.
+// A symbol for each build's overall, searched and worst time.
 void kf_draw_ladder(kf_canvas canvas, const kf_result *result);
 
 // The same for one family, on an axis that all the families share.
@@ -24,7 +24,7 @@ void kf_draw_family(kf_canvas canvas, const kf_result *result, int family);
 // The overall times of a file's revisions, in the order of the commits.
 void kf_draw_trend(kf_canvas canvas, const kf_result *result);
 
-// A histogram of each build's turns.
+// A histogram of each build's timed batches.
 void kf_draw_spread(kf_canvas canvas, const kf_result *result);
 
 // A line for each build, through its overall times. The results go from the smallest size up.

@@ -32,69 +32,70 @@ static void put_field(FILE *out, const char *text) {
 typedef struct {
     FILE *out;
     bool is_header, has_begun;
-} line;
+} csv_line;
 
-static void put_text(line *l, const char *title, const char *text) {
-    g_autofree char *printable = g_strdup(l->is_header ? title : text);
+static void put_text(csv_line *line, const char *title, const char *text) {
+    g_autofree char *printable = g_strdup(line->is_header ? title : text);
     kf_make_printable(printable, false);
-    fputs(l->has_begun ? "," : "", l->out);
-    put_field(l->out, printable);
-    l->has_begun = true;
+    fputs(line->has_begun ? "," : "", line->out);
+    put_field(line->out, printable);
+    line->has_begun = true;
 }
 
-static void put_number(line *l, const char *title, double number) {
+static void put_number(csv_line *line, const char *title, double number) {
     g_autofree char *text = g_strdup_printf("%.6g", number);
-    put_text(l, title, number > 0 ? text : "");
+    put_text(line, title, number > 0 ? text : "");
 }
 
-static void put_count(line *l, const char *title, int count) {
+static void put_count(csv_line *line, const char *title, int count) {
     g_autofree char *text = g_strdup_printf("%d", count);
-    put_text(l, title, count ? text : "");
+    put_text(line, title, count ? text : "");
 }
 
-static void put_line(line l, const kf_result *result, const kf_row *row, int family) {
+static void put_line(csv_line line, const kf_result *result, const kf_row *row, int family) {
     const kf_time *time = &row->times[family];
-    put_text(&l, "build", row->label);
-    put_count(&l, "size", result->size);
-    put_count(&l, "key_size", result->key_size);
-    put_text(&l, "family", result->families[family]);
-    put_number(&l, "ns", time->ns.value);
+    put_text(&line, "build", row->label);
+    put_count(&line, "size", result->size);
+    put_count(&line, "key_size", result->key_size);
+    put_text(&line, "family", result->families[family]);
+    put_number(&line, "ns", time->ns.value);
     if (result->is_comparison) {
-        put_number(&l, "ratio", time->over_a.value);
-        put_number(&l, "ratio_low", time->over_a.low);
-        put_number(&l, "ratio_high", time->over_a.high);
-        put_text(&l, "verdict", row == result->rows ? "" : kf_verdict_names[time->over_a.verdict]);
+        put_number(&line, "ratio", time->over_a.value);
+        put_number(&line, "ratio_low", time->over_a.low);
+        put_number(&line, "ratio_high", time->over_a.high);
+        put_text(&line, "verdict",
+                 row == result->rows ? "" : kf_verdict_names[time->over_a.verdict]);
     } else {
-        put_number(&l, "low", time->ns.low);
-        put_number(&l, "high", time->ns.high);
-        put_number(&l, "speed_up", result->is_usual_baseline ? time->speed_up : 0);
-        put_number(&l, "over_floor", time->over_floor);
-        put_count(&l, "met", time->met);
-        put_text(&l, "verdict", kf_kind_names[row->kind]);
+        put_number(&line, "low", time->ns.low);
+        put_number(&line, "high", time->ns.high);
+        put_number(&line, "speed_up", result->is_usual_baseline ? time->speed_up : 0);
+        put_number(&line, "over_floor", time->over_floor);
+        put_count(&line, "met", time->met);
+        put_text(&line, "verdict", kf_kind_names[row->kind]);
     }
-    put_number(&l, "geomean_ns", kf_ns(row, KF_OVERALL));
-    put_number(&l, "searched_ns", kf_ns(row, KF_SEARCHED));
-    put_number(&l, "worst_ns", kf_ns(row, KF_WORST));
-    put_text(&l, "compiler", row->compiler);
-    put_text(&l, "flags", row->flags);
-    put_text(&l, "commit", row->commit);
-    put_text(&l, "subject", row->subject ? row->subject : "");
+    put_number(&line, "geomean_ns", kf_ns(row, KF_OVERALL));
+    put_number(&line, "searched_ns", kf_ns(row, KF_SEARCHED));
+    put_number(&line, "worst_ns", kf_ns(row, KF_WORST));
+    put_text(&line, "compiler", row->compiler);
+    put_text(&line, "flags", row->flags);
+    put_text(&line, "commit", row->commit);
+    put_text(&line, "subject", row->subject ? row->subject : "");
     if (!result->is_comparison) {
-        put_text(&l, "description", row->description);
+        put_text(&line, "description", row->description);
     }
-    put_text(&l, "cpu", result->cpu);
-    put_text(&l, "date", result->date);
-    fputc('\n', l.out);
+    put_text(&line, "cpu", result->cpu);
+    put_text(&line, "date", result->date);
+    fputc('\n', line.out);
 }
 
 void kf_print_csv(FILE *out, const kf_result *result, bool with_header) {
     if (with_header) {
-        put_line((line){out, .is_header = true}, result, result->rows, 0);
+        put_line((csv_line){.out = out, .is_header = true}, result, result->rows, 0);
     }
     kf_row_list rows = kf_rows_in(result, KF_LADDER);
     for (int i = 0; i < rows.count; i++) {
         for (int family = 0; family < result->family_count; family++) {
-            put_line((line){.out = out}, result, rows.at[i], family);
+            put_line((csv_line){.out = out}, result, rows.at[i], family);
         }
     }
 }
@@ -103,8 +104,7 @@ static void print_unsteady(kf_document document, const kf_result *result, const 
     g_autoptr(GString) list = g_string_new(NULL);
     for (int scope = 0; scope < KF_SCOPES; scope++) {
         if (kf_is_disturbed(&row->times[scope])) {
-            g_string_append_printf(list, "%s%s", list->len ? ", " : "",
-                                   kf_scope_name(result, scope));
+            kf_list_item(list, kf_scope_name(result, scope));
         }
     }
     if (list->len) {

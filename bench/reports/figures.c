@@ -3,6 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+kf_marks kf_marks_of_scope(const kf_result *result, int scope) {
+    return kf_has_scope(result, scope) && kf_repeats(result, scope) ? KF_SHOWS_REPEATS : 0;
+}
+
+kf_marks kf_marks_of_result(const kf_result *result) {
+    kf_marks marks = 0;
+    for (int scope = 0; scope < KF_SCOPES; scope++) {
+        marks |= kf_marks_of_scope(result, scope);
+        marks |= kf_is_disturbed_in(result, scope) ? KF_SHOWS_UNSTEADY : 0;
+    }
+    return marks;
+}
+
 static kf_word write_time(const kf_time *time, const char *interval) {
     kf_word word = {""};
     if (time->ns.value > 0) {
@@ -29,7 +42,8 @@ kf_word kf_time_with_interval(const kf_time *time) {
 // Three decimals near 1. Further off, four significant digits above, and two or three below.
 kf_word kf_ratio_text(double ratio) {
     int magnitude = (int)floor(log10(ratio * 1.00005)); // as it will be rounded
-    int digits = magnitude >= 0 ? 4 : 3 - (magnitude < -3);
+    int digits_below_1 = magnitude < -3 ? 2 : 3;
+    int digits = magnitude < 0 ? digits_below_1 : 4;
     kf_word word;
     g_snprintf(word.text, sizeof word.text, "%.*f", kf_max(digits - 1 - magnitude, 0), ratio);
     return word;

@@ -9,6 +9,14 @@
 #define KF_UNSTEADY_MARK "~"
 #define KF_REPEATS_MARK "†"
 
+// A set of those marks, for a legend to explain.
+typedef unsigned kf_marks;
+enum { KF_SHOWS_UNSTEADY = 1, KF_SHOWS_REPEATS = 2 };
+
+// Those that its name gets, and those that any name or figure of the result would.
+kf_marks kf_marks_of_scope(const kf_result *result, int scope);
+kf_marks kf_marks_of_result(const kf_result *result);
+
 // "55.0 ns" and "55.0 ns ±3%"; empty if there is no such time.
 kf_word kf_time_text(const kf_time *time);
 kf_word kf_time_with_interval(const kf_time *time);

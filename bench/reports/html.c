@@ -1,8 +1,7 @@
 #include "bench/reports/html.h"
 
+#include "base/array.h"
 #include "bench/reports/charts.h"
-#include "bench/reports/figures.h"
-#include "bench/reports/growth.h"
 #include "bench/reports/notes.h"
 #include "bench/reports/tables.h"
 #include "bench/reports/verdict.h"
@@ -64,15 +63,11 @@ static const struct {
 
 static void put_chart(kf_document page, void (*draw)(kf_canvas, const kf_result *),
                       const kf_result *result) {
-    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+    for (int i = 0; i < KF_COUNT(screens); i++) {
         fprintf(page.out, "<div class='%s'>", screens[i].name);
-        draw((kf_canvas){page.out, .width = screens[i].width}, result);
+        draw((kf_canvas){.out = page.out, .width = screens[i].width}, result);
         fputs("</div>\n", page.out);
     }
-}
-
-static void put_table(kf_document page, const kf_view *view, const kf_result *result) {
-    kf_print_view(page, view, result, &(kf_marks){0});
 }
 
 static void put_verdict(kf_document page, const kf_result *result) {
@@ -83,36 +78,26 @@ static void put_verdict(kf_document page, const kf_result *result) {
 
 static void put_ranking_table(kf_document page, const kf_result *result) {
     if (!result->is_comparison) {
-        put_table(page, &kf_ranking_table, result);
+        kf_tabulate(page, &kf_ranking_table, result);
     } else if (kf_is_pair(result)) {
-        put_table(page, &kf_pair_table, result);
+        kf_tabulate(page, &kf_pair_table, result);
     } else {
-        put_table(page, &kf_against_a_table, result);
-        put_table(page, &kf_family_ratio_table, result);
+        kf_tabulate(page, &kf_against_a_table, result);
+        kf_tabulate(page, &kf_family_ratio_table, result);
     }
     kf_print_warnings(page, result);
 }
 
-static void note_marks(kf_marks *marks, const kf_result *result) {
-    for (int scope = 0; scope < KF_SCOPES; scope++) {
-        marks->repeats |= kf_has_scope(result, scope) && kf_repeats(result, scope);
-        for (int i = 0; i < result->count; i++) {
-            marks->unsteady |= kf_is_disturbed(&result->rows[i].times[scope]);
-        }
-    }
-}
-
-// Its notes serve the whole page.
+// Its notes serve the whole page, whose charts show figures that no table has.
 static void put_ranking(kf_document page, const kf_result *result, const GPtrArray *sizes) {
     kf_heading(page, "The ranking");
     kf_print_opening(page, result);
     kf_paragraph(page, "%s", kf_how_to_read_times(result));
     put_chart(page, kf_draw_ladder, result);
     put_ranking_table(page, result);
-    kf_marks marks = {0};
-    note_marks(&marks, result);
+    kf_marks marks = kf_marks_of_result(result);
     for (guint i = 0; i < sizes->len; i++) {
-        note_marks(&marks, sizes->pdata[i]);
+        marks |= kf_marks_of_result(sizes->pdata[i]);
     }
     fputs("<div class='notes'>\n", page.out);
     kf_print_terms(page, result);
@@ -129,7 +114,7 @@ static void put_example(kf_document page, int family) {
     } while (!kf_grid_count(&puzzle.key, KF_BUMP) || !kf_grid_count(&puzzle.lock, KF_HOLE));
     kf_bit_grid key = kf_bits_equal_to(&puzzle.key, KF_BUMP);
     kf_bit_grid lock = kf_bits_equal_to(&puzzle.lock, KF_BUMP);
-    kf_draw_key_and_lock((kf_canvas){page.out, .width = EXAMPLE_WIDTH}, &key, &lock);
+    kf_draw_key_and_lock((kf_canvas){.out = page.out, .width = EXAMPLE_WIDTH}, &key, &lock);
 }
 
 static void put_families(kf_document page, const kf_result *result) {
@@ -146,7 +131,7 @@ static void put_families(kf_document page, const kf_result *result) {
             put_example(page, family);
             kf_paragraph(page, "%s", kf_families[family].description);
             fputs("</div>\n", page.out);
-            kf_draw_family((kf_canvas){page.out, .width = KF_NARROW_CHART}, result, i);
+            kf_draw_family((kf_canvas){.out = page.out, .width = KF_NARROW_CHART}, result, i);
             fputs("</figure>\n", page.out);
         }
     }
@@ -175,7 +160,7 @@ static void put_grid_as_text(FILE *out, const kf_bit_grid *grid) {
 static void put_worst_puzzle(kf_document page, const kf_row *row) {
     fputs("<figure>", page.out);
     kf_paragraph(page, "%s: %s", row->label, kf_time_text(&row->times[KF_WORST]).text);
-    kf_draw_key_and_lock((kf_canvas){page.out, .width = WORST_WIDTH}, &row->worst_key,
+    kf_draw_key_and_lock((kf_canvas){.out = page.out, .width = WORST_WIDTH}, &row->worst_key,
                          &row->worst_lock);
     fputs("<details><summary>as text</summary><code>{\"key\":", page.out);
     put_grid_as_text(page.out, &row->worst_key);
@@ -199,9 +184,9 @@ static void put_worst_puzzles(kf_document page, const kf_row_list *rivals) {
 static void put_sizes(kf_document page, const kf_result *shown, const GPtrArray *sizes) {
     kf_heading(page, "Time against size");
     kf_paragraph(page, KF_HOW_TO_READ_SIZES);
-    for (size_t i = 0; i < G_N_ELEMENTS(screens); i++) {
+    for (int i = 0; i < KF_COUNT(screens); i++) {
         fprintf(page.out, "<div class='%s'>", screens[i].name);
-        kf_draw_sizes((kf_canvas){page.out, .width = screens[i].width}, sizes);
+        kf_draw_sizes((kf_canvas){.out = page.out, .width = screens[i].width}, sizes);
         fputs("</div>\n", page.out);
     }
     kf_print_growth(page, sizes);
@@ -216,7 +201,7 @@ static void put_sizes(kf_document page, const kf_result *shown, const GPtrArray 
             put_verdict(page, result);
             put_ranking_table(page, result);
             if (!kf_is_pair(result)) {
-                put_table(page, &kf_family_table, result);
+                kf_tabulate(page, &kf_family_table, result);
             }
             fputs("</details>\n", page.out);
         }
@@ -236,7 +221,7 @@ void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes) {
                        "version of the code, and is timed only if its answers were right.");
     put_ranking(page, result, sizes);
     if (kf_rows_in(result, KF_HISTORY).count) {
-        put_table(page, &kf_trend_table, result);
+        kf_tabulate(page, &kf_trend_table, result);
         put_chart(page, kf_draw_trend, result);
     }
     if (result->size) { // a file's puzzles have no families
@@ -252,8 +237,8 @@ void kf_print_html(FILE *out, const kf_result *result, const GPtrArray *sizes) {
     if (sizes->len > 1) {
         put_sizes(page, result, sizes);
     }
-    put_table(page, &kf_idea_table, result);
-    put_table(page, &kf_build_table, result);
+    kf_tabulate(page, &kf_idea_table, result);
+    kf_tabulate(page, &kf_build_table, result);
     kf_print_origin(page, result);
     fputs("</html>\n", out);
 }

@@ -1,6 +1,5 @@
 #include "bench/reports/notes.h"
 
-#include "bench/reports/figures.h"
 #include "bench/reports/tables.h"
 
 void kf_print_opening(kf_document document, const kf_result *result) {
@@ -58,7 +57,7 @@ char *kf_origin_of_builds(const kf_result *result) {
 }
 
 void kf_print_warnings(kf_document document, const kf_result *result) {
-    kf_print_view(document, &kf_set_up_table, result, &(kf_marks){0});
+    kf_tabulate(document, &kf_set_up_table, result);
     for (guint i = 0; i < result->warnings->len; i++) {
         kf_paragraph(document, "%s", (const char *)result->warnings->pdata[i]);
     }
@@ -68,10 +67,10 @@ void kf_print_legend(kf_document document, kf_marks marks) {
     static const char repeats[] = KF_REPEATS_MARK " Timed on repeated puzzles.";
     static const char unsteady[] =
         KF_UNSTEADY_MARK " Unsteady: a busy machine, or rare slow calls.";
-    if (marks.repeats && marks.unsteady) {
+    if (marks == (KF_SHOWS_REPEATS | KF_SHOWS_UNSTEADY)) {
         kf_paragraph(document, "%s %s", repeats, unsteady);
-    } else if (marks.repeats || marks.unsteady) {
-        kf_paragraph(document, "%s", marks.repeats ? repeats : unsteady);
+    } else if (marks) {
+        kf_paragraph(document, "%s", marks == KF_SHOWS_REPEATS ? repeats : unsteady);
     }
 }
 
@@ -83,7 +82,7 @@ void kf_print_hint(kf_document document, const kf_result *result) {
     for (int i = 0; i < result->family_count; i++) {
         int family = kf_family_named(result->families[i]);
         if (family < 0 || !kf_families[family].is_searched) {
-            g_string_append_printf(others, "%s%s", others->len ? ", " : "", result->families[i]);
+            kf_list_item(others, result->families[i]);
         }
     }
     kf_paragraph(document, "overall: geometric mean of the families. searched: without %s.",

@@ -2,7 +2,8 @@
 #ifndef KF_NOTES_H
 #define KF_NOTES_H
 
-#include "bench/reports/view.h"
+#include "base/document.h"
+#include "bench/reports/figures.h"
 
 // The puzzles, the processes, and in a comparison which build is A.
 void kf_print_opening(kf_document document, const kf_result *result);

@@ -2,6 +2,7 @@
 #ifndef KF_OUTPUT_H
 #define KF_OUTPUT_H
 
+#include "base/document.h"
 #include "bench/result/result.h"
 
 typedef struct {
@@ -12,5 +13,9 @@ typedef struct {
 
 // That of one size.
 void kf_print_result(const kf_output *output, const kf_result *result, bool is_first);
+
+// For a terminal, or as Markdown. With `full`, bench has every table, however wide. In Markdown it
+// always has.
+void kf_print_text(kf_document document, const kf_result *result, bool full);
 
 #endif

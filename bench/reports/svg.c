@@ -47,7 +47,7 @@ static void put_wrapped(kf_svg *svg, const char *text, const char *style, double
 }
 
 void kf_svg_open(kf_svg *svg, kf_canvas canvas, const char *title) {
-    *svg = (kf_svg){canvas, .title = title};
+    *svg = (kf_svg){.canvas = canvas, .title = title};
     svg->body = open_memstream(&svg->text, &svg->length);
     if (!svg->body) {
         kf_die("out of memory");

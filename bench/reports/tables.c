@@ -1,6 +1,10 @@
 #include "bench/reports/tables.h"
 
-const kf_view kf_ranking_table = {
+#include "base/table.h"
+
+#include <math.h>
+
+const kf_table_spec kf_ranking_table = {
     .lines = KF_RANKING,
     .fits = true,
     .columns = {{KF_RANKING_TITLE, .title = "build"},
@@ -11,14 +15,14 @@ const kf_view kf_ranking_table = {
                 {KF_WHOLE_TIME_A_PUZZLE, .title = "hyperfine"}},
 };
 
-const kf_view kf_family_table = {
+const kf_table_spec kf_family_table = {
     .lines = KF_RANKING,
     .fits = true,
     .columns = {{KF_LABEL, .title = "by family"}, {KF_TIME, .scope = KF_EACH_FAMILY}},
 };
 
-const kf_view kf_all_times_table = {
-    "Time per puzzle, by Google Benchmark",
+const kf_table_spec kf_all_times_table = {
+    .heading = "Time per puzzle, by Google Benchmark",
     .lines = KF_LADDER,
     .columns = {{KF_TITLE, .title = "build"},
                 {KF_TIME_WITH_INTERVAL, .scope = KF_EACH_FAMILY},
@@ -27,8 +31,8 @@ const kf_view kf_all_times_table = {
                 {KF_TIME_WITH_INTERVAL, .scope = KF_WORST}},
 };
 
-const kf_view kf_speed_up_table = {
-    "Speed-up over {baseline}",
+const kf_table_spec kf_speed_up_table = {
+    .heading = "Speed-up over {baseline}",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"},
                 {KF_SPEED_UP, .scope = KF_EACH_FAMILY},
@@ -36,8 +40,8 @@ const kf_view kf_speed_up_table = {
                 {KF_SPEED_UP, .scope = KF_SEARCHED}},
 };
 
-const kf_view kf_floor_table = {
-    "Time over the read floor",
+const kf_table_spec kf_floor_table = {
+    .heading = "Time over the read floor",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"},
                 {KF_OVER_FLOOR, .scope = KF_OVERALL},
@@ -46,8 +50,8 @@ const kf_view kf_floor_table = {
                 {KF_OVER_FLOOR, .scope = KF_WORST}},
 };
 
-const kf_view kf_process_table = {
-    "Whole processes, by hyperfine",
+const kf_table_spec kf_process_table = {
+    .heading = "Whole processes, by hyperfine",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"},
                 {KF_WHOLE_PUZZLES, .title = "puzzles"},
@@ -55,19 +59,19 @@ const kf_view kf_process_table = {
                 {KF_WHOLE_TIME_A_PUZZLE, .title = "per puzzle"}},
 };
 
-const kf_view kf_pair_table = {
+const kf_table_spec kf_pair_table = {
     .by_scope = true,
     .fits = true,
-    .columns = {{KF_SCOPE_TITLE, KF_OF_THE_LINE, .title = "family"},
-                {KF_TIME_OF_A, KF_OF_THE_LINE, .title = "A"},
-                {KF_TIME, KF_OF_THE_LINE, .title = "B"},
-                {KF_RATIO, KF_OF_THE_LINE, .title = "B/A"},
-                {KF_INTERVAL, KF_OF_THE_LINE, .title = "{confidence} interval"},
-                {KF_DIRECTION, KF_OF_THE_LINE, .title = "B is"},
-                {KF_PASSES_MARGIN, KF_OF_THE_LINE, .title = "margin"}},
+    .columns = {{KF_SCOPE_TITLE, .title = "family"},
+                {KF_TIME_OF_A, .title = "A"},
+                {KF_TIME, .title = "B"},
+                {KF_RATIO, .title = "B/A"},
+                {KF_INTERVAL, .title = "{confidence} interval"},
+                {KF_DIRECTION, .title = "B is"},
+                {KF_PASSES_MARGIN, .title = "margin"}},
 };
 
-const kf_view kf_against_a_table = {
+const kf_table_spec kf_against_a_table = {
     .lines = KF_RANKING,
     .fits = true,
     .columns = {{KF_TITLE, .title = "build"},
@@ -79,7 +83,7 @@ const kf_view kf_against_a_table = {
                 {KF_TIME, .scope = KF_WORST}},
 };
 
-const kf_view kf_family_ratio_table = {
+const kf_table_spec kf_family_ratio_table = {
     .lines = KF_RANKING,
     .fits = true,
     .columns = {{KF_LABEL, .title = "time/A"},
@@ -87,8 +91,8 @@ const kf_view kf_family_ratio_table = {
                 {KF_RATIO, .scope = KF_SEARCHED}},
 };
 
-const kf_view kf_trend_table = {
-    "Commit by commit, each against the one above",
+const kf_table_spec kf_trend_table = {
+    .heading = "Commit by commit, each against the one above",
     .lines = KF_HISTORY,
     .fits = true,
     .columns = {{KF_REVISION, .title = "revision"},
@@ -99,7 +103,7 @@ const kf_view kf_trend_table = {
                 {KF_SUBJECT, .title = "subject", .widest = 24}},
 };
 
-const kf_view kf_set_up_table = {
+const kf_table_spec kf_set_up_table = {
     .lines = KF_LADDER,
     .fits = true,
     .columns = {{KF_LABEL, .title = "build"},
@@ -108,14 +112,14 @@ const kf_view kf_set_up_table = {
                 {KF_UNSETTLED, .title = "its memory"}},
 };
 
-const kf_view kf_idea_table = {
-    "The ideas",
+const kf_table_spec kf_idea_table = {
+    .heading = "The ideas",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"}, {KF_IDEA, .title = "idea"}},
 };
 
-const kf_view kf_build_table = {
-    "The builds",
+const kf_table_spec kf_build_table = {
+    .heading = "The builds",
     .lines = KF_LADDER,
     .columns = {{KF_LABEL, .title = "build"},
                 {KF_MET, .title = "different puzzles timed"},
@@ -123,3 +127,46 @@ const kf_view kf_build_table = {
                 {KF_COMMIT, .title = "commit"},
                 {KF_FLAGS, .title = "flags"}},
 };
+
+// The first, the last, and the one nearest half the size of the last.
+static int choose_columns(const GPtrArray *results, const kf_result *columns[3]) {
+    const kf_result *const *all = (const kf_result *const *)results->pdata;
+    guint last = results->len - 1;
+    guint middle = 1;
+    while (middle + 1 < last && 2 * all[middle]->size < all[last]->size) {
+        middle++;
+    }
+    columns[0] = all[0];
+    columns[1] = all[middle];
+    columns[2] = all[last];
+    return middle < last ? 3 : 2;
+}
+
+void kf_print_growth(kf_document document, const GPtrArray *results) {
+    const kf_result *columns[3];
+    int count = choose_columns(results, columns);
+    const kf_result *before = columns[count - 2];
+    const kf_result *last = columns[count - 1];
+    kf_table table = {.alignment = count == 3 ? "lrrrr" : "lrrr"};
+    kf_cell(&table, "overall");
+    for (int i = 0; i < count; i++) {
+        kf_cell(&table, "N = %d", columns[i]->size);
+    }
+    kf_cell(&table, "power of N, from %d to %d", before->size, last->size);
+    kf_row_list rows = kf_rows_in(last, KF_LADDER);
+    for (int index = 0; index < rows.count; index++) {
+        double earlier = kf_ns(kf_same_build(before, last, rows.at[index]), KF_OVERALL);
+        double later = kf_ns(rows.at[index], KF_OVERALL);
+        if (earlier == 0 || later == 0) {
+            continue;
+        }
+        kf_cell(&table, "%s", rows.at[index]->label);
+        for (int i = 0; i < count; i++) {
+            const kf_row *row = kf_same_build(columns[i], last, rows.at[index]);
+            kf_cell(&table, "%s", row ? kf_time_text(&row->times[KF_OVERALL]).text : "");
+        }
+        double power = log(later / earlier) / log((double)last->size / before->size);
+        kf_cell(&table, "%.1f", fabs(power) < 0.05 ? 0 : power); // never "-0.0"
+    }
+    kf_put_table(document, &table);
+}

@@ -80,9 +80,10 @@ static void say_exceptions(GString *text, const kf_result *result, const kf_row 
     for (int family = 0; family < result->family_count; family++) {
         kf_ratio ratio = row->times[family].over_a;
         if (kf_direction_of(ratio) == way && multiple_of(ratio.value) > 1 + result->margin) {
-            g_string_append_printf(list, "%s%s (%s as %s)", list->len ? ", " : "",
-                                   result->families[family], multiple_text(ratio.value).text,
-                                   way == KF_SLOWER ? "long" : "fast");
+            g_autofree char *item = g_strdup_printf("%s (%s as %s)", result->families[family],
+                                                    multiple_text(ratio.value).text,
+                                                    way == KF_SLOWER ? "long" : "fast");
+            kf_list_item(list, item);
         }
     }
     if (list->len) {
@@ -184,7 +185,7 @@ static void print_standing(kf_document document, const kf_result *result) {
                 close, " %s is %s, %s within the margin of the fastest (%g%%).", row->label,
                 difference, ratio.verdict == KF_TIE ? "but" : "and may be", 100 * result->margin);
         } else if (!is_shown_to_lose(result, row)) {
-            g_string_append_printf(tied, ", %s", row->label);
+            kf_list_item(tied, row->label);
         }
     }
     g_autoptr(GString) lead = g_string_new(NULL);
@@ -193,7 +194,7 @@ static void print_standing(kf_document document, const kf_result *result) {
         say_lead(lead, rivals.at[1], of_next);
     }
     if (tied->len) {
-        kf_paragraph(document, "Tied for first, with no sure difference: %s%s.%s", fastest->label,
+        kf_paragraph(document, "Tied for first, with no sure difference: %s, %s.%s", fastest->label,
                      tied->str, close->str);
     } else {
         kf_paragraph(document, "%s is the fastest%s.%s", fastest->label, lead->str, close->str);

@@ -219,17 +219,15 @@ static json_t *json_of_comparison(const kf_result *result, const kf_row *b) {
     return line;
 }
 
-static void put_line(FILE *out, json_t *line) {
-    kf_print_json_line(out, line, 6);
-    json_decref(line);
-}
-
 void kf_print_json(FILE *out, const kf_result *result) {
+    enum { DIGITS = 6 };
     if (!result->is_comparison) {
-        put_line(out, json_of_bench(result));
+        json_auto_t *line = json_of_bench(result);
+        kf_print_json_line(out, line, DIGITS);
         return;
     }
     for (int side = 1; side < result->count; side++) {
-        put_line(out, json_of_comparison(result, &result->rows[side]));
+        json_auto_t *line = json_of_comparison(result, &result->rows[side]);
+        kf_print_json_line(out, line, DIGITS);
     }
 }

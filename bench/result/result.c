@@ -43,7 +43,9 @@ const char *kf_keep_text(kf_result *result, const char *text) {
 }
 
 kf_time kf_time_against_a(double a_ns, kf_ratio ratio) {
-    return (kf_time){{a_ns * ratio.value, a_ns * ratio.low, a_ns * ratio.high}, .over_a = ratio};
+    kf_estimate ns = {
+        .value = a_ns * ratio.value, .low = a_ns * ratio.low, .high = a_ns * ratio.high};
+    return (kf_time){.ns = ns, .over_a = ratio};
 }
 
 double kf_whole_ns(const kf_row *row) {
@@ -78,6 +80,14 @@ bool kf_has_scope(const kf_result *result, int scope) {
     return has;
 }
 
+bool kf_is_disturbed_in(const kf_result *result, int scope) {
+    bool disturbed = false;
+    for (int i = 0; i < result->count; i++) {
+        disturbed |= kf_is_disturbed(&result->rows[i].times[scope]);
+    }
+    return disturbed;
+}
+
 static bool family_repeats(const kf_result *result, int family) {
     bool repeats = false;
     for (int i = 0; i < result->count; i++) {
@@ -101,6 +111,8 @@ static bool is_among(const kf_row *row, kf_row_order order) {
     switch (order) {
     case KF_RIVALS:
         return kf_is_rival(row);
+    case KF_CHARTED:
+        return row->kind != KF_WRONG_ROW && !*row->same_as;
     case KF_RANKING:
         return !*row->same_as;
     case KF_HISTORY:

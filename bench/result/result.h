@@ -20,7 +20,8 @@ typedef struct {
     bool repeats; // they ran out
 } kf_time;
 
-// A histogram of a build's turns, each over its family's usual one. Bin I is at from × step^I.
+// A histogram of a build's timed batches, each over its family's usual time. Bin I is at
+// from × step^I.
 enum { KF_MOST_BINS = 97 };
 typedef struct {
     double from, step;
@@ -139,9 +140,13 @@ static inline bool kf_is_disturbed(const kf_time *time) {
     return time->disturbed || time->over_a.disturbed;
 }
 
+// Is that of any build?
+bool kf_is_disturbed_in(const kf_result *result, int scope);
+
 typedef enum {
     KF_RIVALS,  // fastest first
-    KF_RANKING, // those, then the read floor, then the wrong ones
+    KF_CHARTED, // those, then the read floor
+    KF_RANKING, // those, then the wrong ones
     KF_LADDER,  // all, with the right ones from the slowest to the fastest
     KF_HISTORY, // oldest first; none, unless they are three or more revisions of one file
 } kf_row_order;

@@ -7,7 +7,6 @@
 #include "base/json.h"
 #include "bench/result/json.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,11 +14,11 @@ typedef struct {
     const char *path;
     size_t number; // of the record, from 1
     kf_result *result;
-} reader;
+} record_reader;
 
-static void require(const reader *r, bool holds, const char *expected) {
+static void require(const record_reader *reader, bool holds, const char *expected) {
     if (!holds) {
-        kf_die("%s: record %zu is damaged; expected %s", r->path, r->number, expected);
+        kf_die("%s: record %zu is damaged; expected %s", reader->path, reader->number, expected);
     }
 }
 
@@ -35,8 +34,8 @@ static bool flag_at(const json_t *object, const char *name) {
     return json_is_true(json_object_get(object, name));
 }
 
-static const char *text_at(const reader *r, const json_t *object, const char *name) {
-    return kf_keep_text(r->result, kf_string_at(object, name));
+static const char *text_at(const record_reader *reader, const json_t *object, const char *name) {
+    return kf_keep_text(reader->result, kf_string_at(object, name));
 }
 
 // The place of that field's word in `names`, or 0.
@@ -50,15 +49,18 @@ static int choice_at(const json_t *object, const char *name, const char *const *
 }
 
 static kf_ratio ratio_of(const json_t *ratio) {
-    return (kf_ratio){kf_number_at(ratio, "ratio"), kf_number_at(ratio, "low"),
-                      kf_number_at(ratio, "high"), flag_at(ratio, "disturbed"),
-                      (kf_speed_verdict)choice_at(ratio, "verdict", kf_verdict_names)};
+    return (kf_ratio){.value = kf_number_at(ratio, "ratio"),
+                      .low = kf_number_at(ratio, "low"),
+                      .high = kf_number_at(ratio, "high"),
+                      .disturbed = flag_at(ratio, "disturbed"),
+                      .verdict = (kf_speed_verdict)choice_at(ratio, "verdict", kf_verdict_names)};
 }
 
-static kf_spread spread_of(const reader *r, const json_t *object) {
+static kf_spread spread_of(const record_reader *reader, const json_t *object) {
     const json_t *turns = json_object_get(object, "turns");
-    require(r, json_array_size(turns) <= KF_MOST_BINS, "fewer bins in a spread");
-    kf_spread spread = {kf_number_at(object, "from"), kf_number_at(object, "step"),
+    require(reader, json_array_size(turns) <= KF_MOST_BINS, "fewer bins in a spread");
+    kf_spread spread = {.from = kf_number_at(object, "from"),
+                        .step = kf_number_at(object, "step"),
                         .count = (int)json_array_size(turns)};
     for (int bin = 0; bin < spread.count; bin++) {
         spread.turns[bin] = count_of(json_array_get(turns, (size_t)bin));
@@ -66,8 +68,8 @@ static kf_spread spread_of(const reader *r, const json_t *object) {
     return spread;
 }
 
-static kf_bit_grid grid_of(const reader *r, const json_t *rows) {
-    require(r, json_array_size(rows) <= KF_MAX_SIZE, "a grid of at most 20 rows");
+static kf_bit_grid grid_of(const record_reader *reader, const json_t *rows) {
+    require(reader, json_array_size(rows) <= KF_MAX_SIZE, "a grid of at most 20 rows");
     kf_bit_grid grid = {.size = (int)json_array_size(rows)};
     for (int row = 0; row < grid.size; row++) {
         grid.row[row] = (uint32_t)count_of(json_array_get(rows, (size_t)row));
@@ -76,32 +78,34 @@ static kf_bit_grid grid_of(const reader *r, const json_t *rows) {
 }
 
 // The first release has no builds: it gives a `name`, and one compiler and commit for the `record`.
-static kf_row *add_build(const reader *r, const json_t *build, const char *name,
+static kf_row *add_build(const record_reader *reader, const json_t *build, const char *name,
                          const json_t *record) {
-    require(r, r->result->count < KF_MAX_BUILDS, "fewer builds");
-    kf_row *row = kf_add_row(r->result);
-    row->word = build ? text_at(r, build, "word") : kf_keep_text(r->result, name);
-    row->label = build ? text_at(r, build, "label") : row->word;
-    row->compiler = text_at(r, build ? build : record, "compiler");
-    row->flags = text_at(r, build ? build : record, "flags");
-    row->commit = text_at(r, build ? build : record, "commit");
-    row->description = text_at(r, build, "description");
-    row->runs = text_at(r, build, "runs");
+    require(reader, reader->result->count < KF_MAX_BUILDS, "fewer builds");
+    kf_row *row = kf_add_row(reader->result);
+    row->word = build ? text_at(reader, build, "word") : kf_keep_text(reader->result, name);
+    row->label = build ? text_at(reader, build, "label") : row->word;
+    row->compiler = text_at(reader, build ? build : record, "compiler");
+    row->flags = text_at(reader, build ? build : record, "flags");
+    row->commit = text_at(reader, build ? build : record, "commit");
+    row->description = text_at(reader, build, "description");
+    row->runs = text_at(reader, build, "runs");
     row->met = count_at(build, "met");
     row->setup_seconds = kf_number_at(build, "setup_seconds");
     row->unsettled = flag_at(build, "unsettled");
-    row->spread = spread_of(r, json_object_get(build, "spread"));
-    row->worst_key = grid_of(r, json_object_get(json_object_get(build, "worst_puzzle"), "key"));
-    row->worst_lock = grid_of(r, json_object_get(json_object_get(build, "worst_puzzle"), "lock"));
+    row->spread = spread_of(reader, json_object_get(build, "spread"));
+    row->worst_key =
+        grid_of(reader, json_object_get(json_object_get(build, "worst_puzzle"), "key"));
+    row->worst_lock =
+        grid_of(reader, json_object_get(json_object_get(build, "worst_puzzle"), "lock"));
     row->first = flag_at(build, "first");
     row->over_fastest = ratio_of(json_object_get(build, "over_fastest"));
     row->order = count_at(build, "order");
     row->over_previous = ratio_of(json_object_get(build, "over_previous"));
-    row->subject = json_object_get(build, "subject") ? text_at(r, build, "subject") : NULL;
+    row->subject = json_object_get(build, "subject") ? text_at(reader, build, "subject") : NULL;
     double gain = kf_number_at(build, "repeat_gain");
     if (gain > 0) {
         g_ptr_array_add(
-            r->result->warnings,
+            reader->result->warnings,
             g_strdup_printf("%s keeps data between calls, and is %s as fast on a puzzle "
                             "that it has just seen. So it gains where puzzles repeat.",
                             row->label, kf_times(gain).text));
@@ -121,15 +125,15 @@ static void fill_in_header(json_t *record) {
                                    json_pack("{s:i}", "key_size", count_at(record, "size")));
 }
 
-static void read_header(const reader *r, json_t *record) {
-    kf_result *result = r->result;
+static void read_header(const record_reader *reader, json_t *record) {
+    kf_result *result = reader->result;
     fill_in_header(record);
-    result->date = text_at(r, record, "date");
-    result->cpu = text_at(r, record, "cpu");
-    result->cores = text_at(r, record, "cores");
-    result->commit = text_at(r, record, "commit");
-    result->compiler = text_at(r, record, "compiler");
-    result->flags = text_at(r, record, "flags");
+    result->date = text_at(reader, record, "date");
+    result->cpu = text_at(reader, record, "cpu");
+    result->cores = text_at(reader, record, "cores");
+    result->commit = text_at(reader, record, "commit");
+    result->compiler = text_at(reader, record, "compiler");
+    result->flags = text_at(reader, record, "flags");
     result->size = count_at(record, "size");
     result->key_size = count_at(record, "key_size");
     result->pool = count_at(record, "pool");
@@ -140,7 +144,7 @@ static void read_header(const reader *r, json_t *record) {
     result->seconds = kf_number_at(record, "seconds");
     result->stopped = (kf_reason_to_stop)choice_at(record, "stopped", kf_stop_names);
     result->cut_short_at = count_at(record, "cut_short_at");
-    result->beside = text_at(r, record, "beside");
+    result->beside = text_at(reader, record, "beside");
     result->plain_ratio = kf_number_at(record, "plain_ratio");
     if (json_is_number(json_object_get(record, "quiet")) && kf_number_at(record, "quiet") < 0.5) {
         g_ptr_array_add(result->warnings,
@@ -149,9 +153,10 @@ static void read_header(const reader *r, json_t *record) {
     }
 }
 
-static void add_family(const reader *r, const char *name) {
-    require(r, name && r->result->family_count < KF_FAMILIES, "the names of up to 8 families");
-    r->result->families[r->result->family_count++] = kf_keep_text(r->result, name);
+static void add_family(const record_reader *reader, const char *name) {
+    require(reader, name && reader->result->family_count < KF_FAMILIES,
+            "the names of up to 8 families");
+    reader->result->families[reader->result->family_count++] = kf_keep_text(reader->result, name);
 }
 
 // Where the `holder` of one build's figures has that for the scope.
@@ -180,21 +185,22 @@ static bool is_listed(const json_t *names, const char *name) {
     return listed;
 }
 
-static void read_implementation(const reader *r, const json_t *object, const json_t *record) {
-    kf_result *result = r->result;
+static void read_implementation(const record_reader *reader, const json_t *object,
+                                const json_t *record) {
+    kf_result *result = reader->result;
     kf_row *row =
-        add_build(r, json_object_get(object, "build"), kf_string_at(object, "name"), record);
+        add_build(reader, json_object_get(object, "build"), kf_string_at(object, "name"), record);
     row->kind = (kf_row_kind)choice_at(object, "verdict", kf_kind_names);
-    row->description = text_at(r, object, "description");
-    row->isa_flags = text_at(r, object, "flags");
-    row->failure = text_at(r, object, "failure");
-    row->same_as = text_at(r, object, "same_as");
+    row->description = text_at(reader, object, "description");
+    row->isa_flags = text_at(reader, object, "flags");
+    row->failure = text_at(reader, object, "failure");
+    row->same_as = text_at(reader, object, "same_as");
     row->over_fastest = ratio_of(json_object_get(object, "over_fastest"));
     row->searched_over_fastest = ratio_of(json_object_get(object, "searched_over_fastest"));
     for (int scope = 0; scope < KF_SCOPES; scope++) {
         const json_t *time = figure_in(result, object, scope);
         row->times[scope] = (kf_time){
-            {kf_number_at(time, "ns"), kf_number_at(time, "low"), kf_number_at(time, "high")},
+            .ns = {kf_number_at(time, "ns"), kf_number_at(time, "low"), kf_number_at(time, "high")},
             .disturbed = flag_at(time, "disturbed"),
             .speed_up = kf_number_at(time, "speed_up"),
             .over_floor = kf_number_at(time, "over_floor"),
@@ -202,14 +208,15 @@ static void read_implementation(const reader *r, const json_t *object, const jso
             .repeats = scope < result->family_count &&
                        is_listed(json_object_get(record, "repeats"), result->families[scope])};
     }
-    require(r, row->kind == KF_WRONG_ROW || kf_ns(row, KF_OVERALL) > 0, "a time for each build");
+    require(reader, row->kind == KF_WRONG_ROW || kf_ns(row, KF_OVERALL) > 0,
+            "a time for each build");
     const json_t *process = json_object_get(object, "process");
     result->ran_hyperfine |= process != NULL;
-    row->whole = (kf_whole_time){
-        count_at(process, "puzzles"),
-        {kf_number_at(process, "seconds"), .deviation = kf_number_at(process, "deviation")},
-        {kf_number_at(process, "floor_seconds"),
-         .deviation = kf_number_at(process, "floor_deviation")}};
+    row->whole.puzzles = count_at(process, "puzzles");
+    row->whole.time.mean = kf_number_at(process, "seconds");
+    row->whole.time.deviation = kf_number_at(process, "deviation");
+    row->whole.floor.mean = kf_number_at(process, "floor_seconds");
+    row->whole.floor.deviation = kf_number_at(process, "floor_deviation");
 }
 
 // Only speed-ups over naive_padding are stored. Others are worked out from the times.
@@ -235,17 +242,17 @@ static void find_baseline(kf_result *result) {
     }
 }
 
-static void read_bench(const reader *r, const json_t *record) {
+static void read_bench(const record_reader *reader, const json_t *record) {
     size_t index;
     const json_t *item;
     json_array_foreach(json_object_get(record, "families"), index, item) {
-        add_family(r, json_string_value(item));
+        add_family(reader, json_string_value(item));
     }
     json_array_foreach(json_object_get(record, "implementations"), index, item) {
-        read_implementation(r, item, record);
+        read_implementation(reader, item, record);
     }
-    require(r, kf_has_scope(r->result, KF_OVERALL), "some implementations");
-    find_baseline(r->result);
+    require(reader, kf_has_scope(reader->result, KF_OVERALL), "some implementations");
+    find_baseline(reader->result);
 }
 
 // The first release gives A's time only by family.
@@ -258,17 +265,18 @@ static double overall_time_of_a(const kf_result *result) {
 }
 
 // A line of a comparison holds A and one other build.
-static void read_comparison(const reader *r, json_t *record) {
-    kf_result *result = r->result;
+static void read_comparison(const record_reader *reader, json_t *record) {
+    kf_result *result = reader->result;
     if (result->count == 0) {
         const char *name;
         const json_t *family;
         json_object_foreach(json_object_get(record, "families"), name, family) {
-            add_family(r, name);
+            add_family(reader, name);
         }
-        add_build(r, json_object_get(record, "a_build"), kf_string_at(record, "a"), record);
+        add_build(reader, json_object_get(record, "a_build"), kf_string_at(record, "a"), record);
     }
-    kf_row *b = add_build(r, json_object_get(record, "b_build"), kf_string_at(record, "b"), record);
+    kf_row *b =
+        add_build(reader, json_object_get(record, "b_build"), kf_string_at(record, "b"), record);
     for (int scope = 0; scope < KF_SCOPES; scope++) {
         const json_t *ratio = figure_in(result, record, scope);
         kf_time *of_a = &result->rows[0].times[scope];
@@ -281,7 +289,8 @@ static void read_comparison(const reader *r, json_t *record) {
         b->times[scope].repeats = flag_at(ratio, "repeats");
         of_a->met = kf_max(of_a->met, b->times[scope].met);
     }
-    require(r, result->family_count > 0 && kf_ns(b, KF_OVERALL) > 0, "a ratio, and its families");
+    require(reader, result->family_count > 0 && kf_ns(b, KF_OVERALL) > 0,
+            "a ratio, and its families");
 }
 
 // The lines of one comparison say the very same of A, and of how long it took.
@@ -292,37 +301,38 @@ static bool continues(const json_t *record, const json_t *previous) {
 
 GPtrArray *kf_read_results(const char *path, const char *format) {
     GPtrArray *results = kf_results_new();
-    json_t *records = kf_read_records(path, format);
-    reader r = {.path = path};
+    json_auto_t *records = kf_read_records(path, format);
+    record_reader reader = {.path = path};
     const json_t *previous = NULL;
-    for (r.number = 1; r.number <= json_array_size(records); r.number++) {
-        json_t *record = json_array_get(records, r.number - 1);
-        if (!r.result || !continues(record, previous)) {
-            r.result = kf_result_new(strcmp(format, "keyfit-compare") == 0);
-            g_ptr_array_add(results, r.result);
-            read_header(&r, record);
+    for (reader.number = 1; reader.number <= json_array_size(records); reader.number++) {
+        json_t *record = json_array_get(records, reader.number - 1);
+        if (!reader.result || !continues(record, previous)) {
+            reader.result = kf_result_new(strcmp(format, "keyfit-compare") == 0);
+            g_ptr_array_add(results, reader.result);
+            read_header(&reader, record);
         }
-        if (r.result->is_comparison) {
-            read_comparison(&r, record);
+        if (reader.result->is_comparison) {
+            read_comparison(&reader, record);
         } else {
-            read_bench(&r, record);
+            read_bench(&reader, record);
         }
         previous = record;
     }
-    json_decref(records);
     return results;
 }
 
 json_t *kf_read_records(const char *path, const char *format) {
     json_t *records = json_array();
     size_t length = 0;
-    g_autofree char *bytes = kf_read_file(path, &length);
-    if (!bytes && errno == ENOENT) {
+    g_autofree char *bytes = NULL;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(path, &bytes, &length, &failure) &&
+        failure->code == G_FILE_ERROR_NOENT) {
         return records;
     }
-    g_autofree char *text = bytes ? kf_decode_text(bytes, length) : NULL;
+    g_autofree char *text = failure ? NULL : kf_decode_text(bytes, length);
     if (!text) {
-        kf_die("cannot read %s: %s", path, bytes ? "it is not text" : strerror(errno));
+        kf_die("cannot read %s: %s", path, failure ? kf_cause(failure) : "it is not text");
     }
     const char *rest = g_str_has_prefix(text, "\uFEFF") ? g_utf8_next_char(text) : text;
     while (rest[strspn(rest, " \t\r\n")]) {

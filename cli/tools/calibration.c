@@ -5,115 +5,114 @@
 #include "bench/result/json.h"
 
 #include <math.h>
-#include <string.h>
-
-// Runs that repeat one comparison.
-typedef struct {
-    const kf_result *const *runs;
-    int count;
-} repeats;
-
-static bool is_repeat(const kf_result *run, const kf_result *first) {
-    return strcmp(run->rows[0].word, first->rows[0].word) == 0 &&
-           strcmp(run->rows[1].word, first->rows[1].word) == 0 &&
-           strcmp(run->beside, first->beside) == 0;
-}
 
 static kf_ratio ratio_in(const kf_result *run) {
     return run->rows[1].times[KF_OVERALL].over_a;
 }
 
+// Runs that repeat one comparison.
 typedef struct {
-    double value, low, high, seconds;
-} medians;
+    const kf_result *const *runs;
+    int count;
+    kf_estimate median; // of their ratios, and of each bound
+    double least, most; // of their ratios
+    double seconds;     // the median
+} run_series;
 
-static medians medians_of(repeats r) {
-    g_autofree double *values = g_new(double, 4 * (size_t)r.count);
-    double *lows = values + r.count;
-    double *highs = lows + r.count;
-    double *seconds = highs + r.count;
-    for (int i = 0; i < r.count; i++) {
-        values[i] = ratio_in(r.runs[i]).value;
-        lows[i] = ratio_in(r.runs[i]).low;
-        highs[i] = ratio_in(r.runs[i]).high;
-        seconds[i] = r.runs[i]->seconds;
-    }
-    return (medians){kf_median(values, r.count), kf_median(lows, r.count),
-                     kf_median(highs, r.count), kf_median(seconds, r.count)};
+static bool is_repeat(const kf_result *run, const kf_result *first) {
+    return g_str_equal(run->rows[0].word, first->rows[0].word) &&
+           g_str_equal(run->rows[1].word, first->rows[1].word) &&
+           g_str_equal(run->beside, first->beside);
+}
+
+// The one that begins at the first of these runs.
+static run_series series_at(const kf_result *const *runs, int left) {
+    g_autofree double *values = g_new(double, (size_t)left);
+    g_autofree double *lows = g_new(double, (size_t)left);
+    g_autofree double *highs = g_new(double, (size_t)left);
+    g_autofree double *seconds = g_new(double, (size_t)left);
+    int count = 0;
+    do {
+        values[count] = ratio_in(runs[count]).value;
+        lows[count] = ratio_in(runs[count]).low;
+        highs[count] = ratio_in(runs[count]).high;
+        seconds[count] = runs[count]->seconds;
+    } while (++count < left && is_repeat(runs[count], runs[0]));
+    kf_estimate median = {kf_median(values, count), kf_median(lows, count),
+                          kf_median(highs, count)};
+    return (run_series){.runs = runs,
+                        .count = count,
+                        .median = median,
+                        .least = values[0], // kf_median has sorted them
+                        .most = values[count - 1],
+                        .seconds = kf_median(seconds, count)};
 }
 
 // "19 tie, 1 unsure"
-static void add_tally(kf_table *table, repeats r) {
+static void add_tally(kf_table *table, run_series series) {
     static const kf_speed_verdict verdicts[] = {KF_TIE, KF_SLOWER, KF_FASTER, KF_UNSURE};
     g_autoptr(GString) tally = g_string_new(NULL);
     for (int i = 0; i < KF_COUNT(verdicts); i++) {
         int count = 0;
-        for (int run = 0; run < r.count; run++) {
-            count += ratio_in(r.runs[run]).verdict == verdicts[i];
+        for (int run = 0; run < series.count; run++) {
+            count += ratio_in(series.runs[run]).verdict == verdicts[i];
         }
         if (count) {
-            g_string_append_printf(tally, "%s%d %s", tally->len ? ", " : "", count,
-                                   kf_verdict_names[verdicts[i]]);
+            g_autofree char *item = g_strdup_printf("%d %s", count, kf_verdict_names[verdicts[i]]);
+            kf_list_item(tally, item);
         }
     }
     kf_cell(table, "%s", tally->str);
 }
 
-static void add_range(kf_table *table, repeats r) {
-    double least = INFINITY;
-    double most = 0;
-    for (int i = 0; i < r.count; i++) {
-        least = fmin(least, ratio_in(r.runs[i]).value);
-        most = fmax(most, ratio_in(r.runs[i]).value);
-    }
-    int decimals = most < 10 ? 3 : 1;
-    kf_cell(table, "%.*f to %.*f", decimals, least, decimals, most);
+static void add_range(kf_table *table, run_series series) {
+    int decimals = series.most < 10 ? 3 : 1;
+    kf_cell(table, "%.*f to %.*f", decimals, series.least, decimals, series.most);
 }
 
-static void add_opening_cells(kf_table *table, const kf_result *first) {
-    kf_cell(table, "%s", *first->beside ? first->beside : "nothing");
-    kf_cell(table, "%s", first->rows[0].word);
-    kf_cell(table, "%s", first->rows[1].word);
-}
-
-static void add_seconds(kf_table *table, double seconds) {
-    g_autofree char *text = g_strdup_printf("%.1f s", seconds);
-    kf_cell(table, "%s", seconds > 0 ? text : "");
-}
-
-static int count_within(repeats r, double ratio, double share) {
+static int count_within(run_series series, double ratio, double share) {
     int count = 0;
-    for (int i = 0; i < r.count; i++) {
-        count += fabs(ratio_in(r.runs[i]).value / ratio - 1) <= share;
+    for (int i = 0; i < series.count; i++) {
+        count += fabs(ratio_in(series.runs[i]).value / ratio - 1) <= share;
     }
     return count;
 }
 
-static void add_witnessed_row(kf_table *table, repeats r) {
-    double plain = r.runs[0]->plain_ratio;
-    add_opening_cells(table, r.runs[0]);
+static void add_witnessed_cells(kf_table *table, run_series series) {
+    double plain = series.runs[0]->plain_ratio;
     kf_cell(table, "%.*f", plain < 10 ? 3 : 1, plain);
-    add_range(table, r);
-    add_tally(table, r);
-    kf_cell(table, "%d", count_within(r, plain, 0.25));
-    kf_cell(table, "%d", count_within(r, plain, 0.1));
-    add_seconds(table, medians_of(r).seconds);
+    add_range(table, series);
+    add_tally(table, series);
+    kf_cell(table, "%d", count_within(series, plain, 0.25));
+    kf_cell(table, "%d", count_within(series, plain, 0.1));
 }
 
-static void add_close_row(kf_table *table, repeats r) {
-    medians median = medians_of(r);
+static void add_close_cells(kf_table *table, run_series series) {
+    kf_estimate median = series.median;
     int holding = 0;
-    for (int i = 0; i < r.count; i++) {
-        kf_ratio ratio = ratio_in(r.runs[i]);
+    for (int i = 0; i < series.count; i++) {
+        kf_ratio ratio = ratio_in(series.runs[i]);
         holding += ratio.low <= median.value && median.value <= ratio.high;
     }
-    add_opening_cells(table, r.runs[0]);
-    kf_cell(table, "%g%%", 100 * r.runs[0]->margin);
-    add_tally(table, r);
-    kf_cell(table, "%d of %d", holding, r.count);
-    add_range(table, r);
-    kf_cell(table, "±%.1f%%", 50 * (median.high - median.low) / median.value);
-    add_seconds(table, median.seconds);
+    kf_cell(table, "%g%%", 100 * series.runs[0]->margin);
+    add_tally(table, series);
+    kf_cell(table, "%d of %d", holding, series.count);
+    add_range(table, series);
+    kf_cell(table, "±%.1f%%", 100 * (median.high - median.low) / 2 / median.value);
+}
+
+static void add_row(kf_table *table, run_series series) {
+    const kf_result *first = series.runs[0];
+    kf_cell(table, "%s", *first->beside ? first->beside : "nothing");
+    kf_cell(table, "%s", first->rows[0].word);
+    kf_cell(table, "%s", first->rows[1].word);
+    if (first->plain_ratio > 0) {
+        add_witnessed_cells(table, series);
+    } else {
+        add_close_cells(table, series);
+    }
+    g_autofree char *seconds = g_strdup_printf("%.1f s", series.seconds);
+    kf_cell(table, "%s", series.seconds > 0 ? seconds : "");
 }
 
 void kf_print_calibration(kf_document page, const GPtrArray *runs) {
@@ -126,16 +125,9 @@ void kf_print_calibration(kf_document page, const GPtrArray *runs) {
                      "timing took");
     const kf_result *const *all = (const kf_result *const *)runs->pdata;
     for (int first = 0; first < (int)runs->len;) {
-        repeats r = {all + first, 1};
-        while (first + r.count < (int)runs->len && is_repeat(r.runs[r.count], r.runs[0])) {
-            r.count++;
-        }
-        if (r.runs[0]->plain_ratio > 0) {
-            add_witnessed_row(&witnessed, r);
-        } else {
-            add_close_row(&close, r);
-        }
-        first += r.count;
+        run_series series = series_at(all + first, (int)runs->len - first);
+        add_row(all[first]->plain_ratio > 0 ? &witnessed : &close, series);
+        first += series.count;
     }
     fputs(
         "## The benchmark, measured\n\n`just calibrate` runs one `compare` again and again; the "

@@ -15,14 +15,15 @@ static void add_row(kf_table *table, const kf_build *build, const char *profiles
     if (coverage.why_none[0]) {
         kf_die("no coverage is to be had for %s: %s", build->label, coverage.why_none);
     }
-    kf_text missed = {0};
+    g_autoptr(GString) missed = g_string_new(NULL);
     for (int i = 0; i < coverage.missed_count; i++) {
         const kf_missed_branch *branch = &coverage.missed[i];
-        kf_add_to_list(&missed, kf_format("%s:%d", branch->file, branch->line).text);
+        g_autofree char *place = g_strdup_printf("%s:%d", branch->file, branch->line);
+        kf_list_item(missed, place);
     }
     kf_cell(table, "%s", build->label);
     kf_cell(table, "%d of %d", coverage.taken, coverage.branches);
-    kf_cell(table, "%s", coverage.missed_count ? missed.text : "none");
+    kf_cell(table, "%s", coverage.missed_count ? missed->str : "none");
     free(coverage.missed);
 }
 
@@ -35,8 +36,11 @@ int kf_cover(uint64_t puzzles) {
     kf_table table = {.alignment = "lrl"};
     kf_cells(&table, "implementation|branches|branches never taken");
     for (kf_build *build = builds.items; build < builds.items + builds.count; build++) {
-        kf_campaign campaign = {
-            build, &plan, {.timeout = 10}, .seconds = INFINITY, .profiles = kf_scratch_folder()};
+        kf_campaign campaign = {.build = build,
+                                .plan = &plan,
+                                .judge.timeout = 10,
+                                .seconds = INFINITY,
+                                .profiles = kf_scratch_folder()};
         if (kf_campaign_run(&campaign)) {
             kf_note("a worker failed: run fuzz");
             return KF_EXIT_WRONG;

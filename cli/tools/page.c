@@ -1,22 +1,22 @@
 #include "cli/tools/page.h"
 
+#include "base/array.h"
+#include "base/files.h"
 #include "base/json.h"
 #include "base/table.h"
-#include "bench/reports/figures.h"
 #include "bench/reports/notes.h"
 #include "bench/reports/report.h"
+#include "bench/reports/tabulate.h"
 #include "bench/result/stored.h"
 #include "cli/tools/calibration.h"
 
 #include <string.h>
 
-static bool is_disturbed(const kf_result *result) {
-    bool disturbed = false;
-    for (int i = 0; i < result->count; i++) {
-        disturbed |= kf_is_disturbed(&result->rows[i].times[KF_OVERALL]);
-    }
-    return disturbed;
-}
+static const char OPENING[] =
+    "# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
+    "measures. [index.html](index.html) shows the timings with more charts. See also the "
+    "[method](../docs/method.md), the [ladder of ideas](../docs/ladder.md), the fuzzer's "
+    "[scorecard](scorecard.md) and its [coverage](coverage.md).\n\n";
 
 // Ends a section by saying on which CPU its runs were made, and how steady they were.
 static void print_machine(kf_document page, const GPtrArray *runs) {
@@ -26,7 +26,7 @@ static void print_machine(kf_document page, const GPtrArray *runs) {
     const kf_result *first = runs->pdata[0];
     guint disturbed = 0;
     for (guint i = 0; i < runs->len; i++) {
-        disturbed += is_disturbed(runs->pdata[i]);
+        disturbed += kf_is_disturbed_in(runs->pdata[i], KF_OVERALL);
     }
     kf_paragraph(page, "CPU: %s. Date: %s. Runs with an unsteady overall figure: %u of %u.",
                  first->cpu, first->date, disturbed, runs->len);
@@ -68,7 +68,7 @@ static void print_compilers(kf_document page, const GPtrArray *runs) {
     for (guint i = 0; i < runs->len; i++) {
         const kf_result *run = runs->pdata[i];
         kf_cell(&table, "%s", run->rows[0].label);
-        for (size_t column = 0; column < G_N_ELEMENTS(contents); column++) {
+        for (int column = 0; column < KF_COUNT(contents); column++) {
             g_autofree char *text = kf_cell_text(contents[column], run, &run->rows[1], KF_OVERALL);
             kf_cell(&table, "%s", text);
         }
@@ -87,25 +87,25 @@ static void print_exhausted(FILE *out, const json_t *runs) {
     kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair|CPU");
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
-        json_t *verdicts = json_object_get(run, "verdicts");
-        kf_text agree = {0};
-        for (void *at = json_object_iter(verdicts); at; at = json_object_iter_next(verdicts, at)) {
-            const char *name = json_object_iter_key(at);
-            if (strcmp(kf_string_at(verdicts, name), "agrees") == 0) {
-                kf_add_to_list(&agree, name);
+        g_autoptr(GString) agree = g_string_new(NULL);
+        const char *name;
+        const json_t *verdict;
+        json_object_foreach(json_object_get(run, "verdicts"), name, verdict) {
+            if (g_strcmp0(json_string_value(verdict), "agrees") == 0) {
+                kf_list_item(agree, name);
             }
         }
         kf_cell(&table, "%g, %g", kf_number_at(run, "m"), kf_number_at(run, "n"));
         kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(run, "pairs")).text);
         kf_cell(&table, "%s", kf_commas((uint64_t)kf_number_at(run, "open")).text);
         kf_cell(&table, "%s", kf_string_at(run, "oracle"));
-        kf_cell(&table, "%s", agree.text);
+        kf_cell(&table, "%s", agree->str);
         kf_cell(&table, "%s", kf_string_at(run, "cpu"));
     }
     kf_table_print(&table, out, true);
 }
 
-static const kf_view headline_table = {
+static const kf_table_spec headline_table = {
     .lines = KF_LADDER,
     .columns = {{KF_TITLE, .title = "build"},
                 {KF_TIME, .scope = KF_OVERALL},
@@ -118,19 +118,23 @@ static const kf_view headline_table = {
 
 static void refresh_readme(const char *path, const kf_result *bench) {
     static const char opening[] = "<!-- headline: written by `just page` -->\n";
-    g_autofree char *text = kf_read_file(path, NULL);
-    const char *start = text ? strstr(text, opening) : NULL;
+    g_autofree char *old = NULL;
+    const char *start = g_file_get_contents(path, &old, NULL, NULL) ? strstr(old, opening) : NULL;
     const char *end = start ? strstr(start, "<!-- end of headline -->") : NULL;
-    if (end) {
-        kf_draft draft = kf_draft_open(path);
-        kf_document readme = {draft.stream, KF_MARKDOWN};
-        kf_marks marks = {0};
-        fprintf(draft.stream, "%.*s%s", (int)(start - text), text, opening);
-        kf_paragraph(readme, "%s, %s:", bench->cpu, bench->compiler);
-        kf_print_view(readme, &headline_table, bench, &marks);
-        kf_print_legend(readme, marks);
-        fputs(end, draft.stream);
-        kf_draft_commit(&draft);
+    if (!end) {
+        return;
+    }
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    kf_document readme = {open_memstream(&text, &length), KF_MARKDOWN};
+    fprintf(readme.out, "%.*s%s", (int)(start - old), old, opening);
+    kf_paragraph(readme, "%s, %s:", bench->cpu, bench->compiler);
+    kf_print_legend(readme, kf_tabulate(readme, &headline_table, bench));
+    fputs(end, readme.out);
+    fclose(readme.out);
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, text, length, &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
     }
 }
 
@@ -149,19 +153,19 @@ static void print_part(kf_document page, const char *results, const char *name, 
     }
 }
 
-// It is written in memory first, so that a damaged file leaves no draft behind.
-static char *text_of_other_parts(const char *results) {
+// What follows the table of sizes. To be freed.
+static char *ending_of_page(const char *results, const GPtrArray *sizes) {
     char *text = NULL;
     size_t length = 0;
     kf_document page = {open_memstream(&text, &length), KF_MARKDOWN};
+    print_machine(page, sizes);
     print_part(page, results, "pools.jsonl", "keyfit-bench", print_pools);
     print_part(page, results, "compilers.jsonl", "keyfit-compare", print_compilers);
     print_part(page, results, "calibration.jsonl", "keyfit-compare", kf_print_calibration);
     print_part(page, results, "hyperfine.jsonl", "keyfit-bench", kf_print_hyperfine_check);
     g_autofree char *path = g_build_filename(results, "exhaust.jsonl", NULL);
-    json_t *exhausted = kf_read_records(path, "keyfit-exhaust");
+    json_auto_t *exhausted = kf_read_records(path, "keyfit-exhaust");
     print_exhausted(page.out, exhausted);
-    json_decref(exhausted);
     fclose(page.out);
     return text;
 }
@@ -172,20 +176,10 @@ void kf_write_page(const char *results) {
         kf_die("%s/bench.json is missing, or holds %u results; expected one", results, bench->len);
     }
     g_autoptr(GPtrArray) sizes = read_part(results, "sizes.jsonl", "keyfit-bench");
-    g_autofree char *other_parts = text_of_other_parts(results);
-
-    kf_drafts pages = {.folder = results};
-    FILE *page = kf_drafts_add(&pages, "README.md");
-    fputs("# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
-          "measures. [index.html](index.html) shows the timings with more charts. See also the "
-          "[method](../docs/method.md), the "
-          "[ladder of ideas](../docs/ladder.md), the fuzzer's [scorecard](scorecard.md) and its "
-          "[coverage](coverage.md).\n\n",
-          page);
-    kf_report_timings(page, &pages, bench->pdata[0], sizes);
-    print_machine((kf_document){page, KF_MARKDOWN}, sizes);
-    fputs(other_parts, page);
-    kf_drafts_commit(&pages);
+    g_autofree char *ending = ending_of_page(results, sizes);
+    kf_pages pages = {
+        .shown = bench->pdata[0], .sizes = sizes, .opening = OPENING, .ending = ending};
+    kf_write_pages(results, &pages);
     g_autofree char *readme = g_build_filename(results, "..", "README.md", NULL);
     refresh_readme(readme, bench->pdata[0]);
 }

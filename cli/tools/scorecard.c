@@ -1,27 +1,28 @@
 #include "cli/tools/scorecard.h"
 
-#include "base/encoding.h"
+#include "base/files.h"
 #include "base/json.h"
 #include "base/process.h"
 #include "base/statistics.h"
 #include "base/table.h"
 #include "fuzz/campaign.h"
 #include "plugin/catalog.h"
+#include "plugin/places.h"
 #include "plugin/plugin.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { WAYS = 3 };
 static const struct {
-    const char *name, *title;
+    const char *name;
     kf_fuzz_mode mode;
 } ways[WAYS] = {
-    {"keyfit", "our fuzzer", KF_STRUCTURED},
-    {"uniform", "uniform puzzles", KF_UNIFORM},
-    {"raw_bytes", "raw bytes", KF_RAW_BYTES},
+    {"keyfit", KF_STRUCTURED},
+    {"uniform", KF_UNIFORM},
+    {"raw_bytes", KF_RAW_BYTES},
 };
 
 uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
@@ -32,16 +33,16 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
     plan.most_puzzles = budget;
     kf_plan_worst_puzzles(&plan, false);
     kf_build copy = *fault;
-    kf_campaign campaign = {&copy, &plan, {.timeout = 1}, .seconds = INFINITY};
+    kf_campaign campaign = {.build = &copy, .plan = &plan, .judge.timeout = 1, .seconds = INFINITY};
     const kf_worker *failed = kf_campaign_run(&campaign);
     uint64_t caught_at = 0;
     if (failed) {
         const kf_failure *failure = &failed->pulse->seen.failure;
         if (failure->kind == KF_BREAKS_LAW ||
             (failure->kind == KF_CRASHES && !kf_is_in_call(failed->pulse->seen.beats))) {
-            kf_die_of_worker(failed, kf_format("the run of %s failed outside its calls: %s",
-                                               copy.label, failure->detail)
-                                         .text);
+            g_autofree char *what = g_strdup_printf("the run of %s failed outside its calls: %s",
+                                                    copy.label, failure->detail);
+            kf_die_of_worker(failed, what);
         }
         if (failure->kind == KF_HANGS && failed->starved) {
             kf_die("the machine is too busy to tell whether %s hangs", copy.label);
@@ -52,29 +53,35 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
     return caught_at;
 }
 
+// A process on each core takes runs from it, until none are left.
 typedef struct {
     _Atomic int next;
-    double puzzles[]; // by way, fault and seed; infinite for a miss
-} runs;
+    double puzzles[]; // by way, then fault, then seed; infinite for a miss
+} run_queue;
 
-static void run_all(runs *all, const kf_builds *faults, int seeds, uint64_t budget) {
-    int total = WAYS * faults->count * seeds;
+static _Noreturn void take_runs(run_queue *queue, const kf_builds *faults, int seeds,
+                                uint64_t budget, bool shows_progress) {
+    int each_way = faults->count * seeds;
+    int total = WAYS * each_way;
+    for (int run = queue->next++; run < total; run = queue->next++) {
+        if (shows_progress) {
+            kf_progress((double)run / total, "run %d of %d", run + 1, total);
+        }
+        const kf_build *fault = &faults->items[run % each_way / seeds];
+        uint64_t seed = (uint64_t)(run % seeds) + 1;
+        uint64_t count = kf_puzzles_to_catch(fault, ways[run / each_way].mode, seed, budget);
+        queue->puzzles[run] = count ? (double)count : INFINITY;
+    }
+    _exit(KF_EXIT_OK);
+}
+
+static void run_all(run_queue *queue, const kf_builds *faults, int seeds, uint64_t budget) {
     pid_t children[KF_MAX_JOBS];
     int cores = kf_min(kf_cores(), KF_MAX_JOBS);
     for (int core = 0; core < cores; core++) {
         children[core] = kf_fork(STDERR_FILENO);
-        for (int run = 0; children[core] == 0;) {
-            run = all->next++;
-            if (run >= total) {
-                _exit(KF_EXIT_OK);
-            }
-            if (core == 0) {
-                kf_progress((double)run / total, "run %d of %d", run + 1, total);
-            }
-            uint64_t count = kf_puzzles_to_catch(&faults->items[run / seeds % faults->count],
-                                                 ways[run / seeds / faults->count].mode,
-                                                 (uint64_t)(run % seeds) + 1, budget);
-            all->puzzles[run] = count ? (double)count : INFINITY;
+        if (children[core] == 0) {
+            take_runs(queue, faults, seeds, budget, core == 0);
         }
     }
     for (int core = 0; core < cores; core++) {
@@ -99,31 +106,33 @@ static json_t *json_of_runs(double *puzzles, int count) {
                      json_of_count(median), "most", json_of_count(puzzles[count - 1]));
 }
 
-json_t *kf_scorecard(const char *folder, int seeds, uint64_t budget) {
+static json_t *measure(const char *folder, int seeds, uint64_t budget) {
     kf_builds faults = kf_builds_in(folder);
     if (!faults.count) {
         kf_die("%s holds no .c file", folder);
     }
     kf_make_plugins(&faults, KF_WANT_SANITISED);
     int each_way = faults.count * seeds;
-    kf_shared shared = kf_share(sizeof(runs) + (size_t)(WAYS * each_way) * sizeof(double));
-    runs *all = shared.memory;
-    run_all(all, &faults, seeds, budget);
+    kf_shared shared = kf_share(sizeof(run_queue) + (size_t)(WAYS * each_way) * sizeof(double));
+    run_queue *queue = shared.memory;
+    run_all(queue, &faults, seeds, budget);
 
     json_t *rows = json_array();
     for (int fault = 0; fault < faults.count; fault++) {
-        json_t *row = json_pack("{s:s, s:s}", "name", faults.items[fault].name, "description",
-                                kf_as_utf8(faults.items[fault].description).text);
+        g_autofree char *slip = g_utf8_make_valid(faults.items[fault].description, -1);
+        json_t *row =
+            json_pack("{s:s, s:s}", "name", faults.items[fault].name, "description", slip);
         for (int way = 0; way < WAYS; way++) {
-            json_object_set_new(row, ways[way].name,
-                                json_of_runs(all->puzzles + way * each_way + fault * seeds, seeds));
+            json_object_set_new(
+                row, ways[way].name,
+                json_of_runs(queue->puzzles + way * each_way + fault * seeds, seeds));
         }
         json_array_append_new(rows, row);
     }
     json_t *overall = json_pack("{s:s}", "name", "all faults");
     for (int way = 0; way < WAYS; way++) {
         json_object_set_new(overall, ways[way].name,
-                            json_of_runs(all->puzzles + way * each_way, each_way));
+                            json_of_runs(queue->puzzles + way * each_way, each_way));
     }
     kf_unshare(&shared);
     free(faults.items);
@@ -151,7 +160,7 @@ static void add_row(kf_table *table, const json_t *row) {
     kf_cell(table, "%s", kf_string_at(row, "description"));
 }
 
-void kf_print_scorecard(FILE *out, const json_t *scorecard, bool markdown) {
+static void print_scorecard(FILE *out, const json_t *scorecard, bool markdown) {
     const json_t *faults = json_object_get(scorecard, "faults");
     fprintf(
         out,
@@ -161,12 +170,45 @@ void kf_print_scorecard(FILE *out, const json_t *scorecard, bool markdown) {
         json_array_size(faults), kf_number_at(scorecard, "seeds"),
         kf_commas((uint64_t)kf_number_at(scorecard, "budget")).text);
     kf_table table = {.alignment = "lrrrrrrrl"};
-    kf_cells(&table, kf_format("fault|%s|median|most|%s|median|%s|median|slip", ways[0].title,
-                               ways[1].title, ways[2].title)
-                         .text);
+    kf_cells(&table, "fault|our fuzzer|median|most|uniform puzzles|median|raw bytes|median|slip");
     add_row(&table, json_object_get(scorecard, "overall"));
     for (size_t i = 0; i < json_array_size(faults); i++) {
         add_row(&table, json_array_get(faults, i));
     }
     kf_table_print(&table, out, markdown);
+}
+
+static void save(const char *name, const char *text) {
+    const char *path = kf_source_path(name);
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, text, strlen(text), &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
+    }
+}
+
+static void save_in_results(const json_t *scorecard) {
+    g_autofree char *json = json_dumps(scorecard, 0);
+    g_autofree char *line = g_strconcat(json, "\n", NULL);
+    save("results/scorecard.json", line);
+    g_autofree char *markdown = NULL;
+    size_t length = 0;
+    FILE *page = open_memstream(&markdown, &length);
+    fputs("# The fuzzer's scorecard\n\nWritten by `just scorecard`, with "
+          "[scorecard.json](scorecard.json). "
+          "The method is in [docs/fuzzing.md](../docs/fuzzing.md#the-scorecard).\n\n",
+          page);
+    print_scorecard(page, scorecard, true);
+    fclose(page);
+    save("results/scorecard.md", markdown);
+}
+
+int kf_scorecard(const char *folder, int seeds, uint64_t budget) {
+    json_auto_t *scorecard =
+        measure(folder ? folder : kf_source_path("fuzz/faults"), seeds, budget);
+    print_scorecard(stdout, scorecard, false);
+    if (!folder) {
+        save_in_results(scorecard);
+    }
+    const json_t *ours = json_object_get(json_object_get(scorecard, "overall"), "keyfit");
+    return kf_exit_status(kf_number_at(ours, "caught") < kf_number_at(ours, "runs"));
 }

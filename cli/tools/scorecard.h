@@ -4,15 +4,13 @@
 
 #include "fuzz/job.h"
 
-#include <jansson.h>
-
 // From an empty corpus. 0 if `budget` puzzles do not catch it. The fault must have its plug-ins.
 uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
                              uint64_t budget);
 
-// Every C file in the folder against each way of fuzzing, on seeds 1 to `seeds`.
-json_t *kf_scorecard(const char *folder, int seeds, uint64_t budget);
-
-void kf_print_scorecard(FILE *out, const json_t *scorecard, bool markdown);
+// Puts every C file in the folder to each way of fuzzing, on seeds 1 to `seeds`, and prints the
+// table. A NULL folder stands for the planted faults, whose scorecard is saved in results/ too.
+// Returns the exit status.
+int kf_scorecard(const char *folder, int seeds, uint64_t budget);
 
 #endif

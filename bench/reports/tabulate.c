@@ -1,6 +1,6 @@
-#include "bench/reports/cells.h"
+#include "bench/reports/tabulate.h"
 
-#include "bench/reports/figures.h"
+#include "base/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -126,4 +126,128 @@ char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *ro
         break;
     }
     return part_of_ratio(content, result, row, scope);
+}
+
+typedef struct {
+    const kf_row *row;
+    int scope; // only in a table by scope
+} table_line;
+
+// The lines and columns that a table has for one result.
+typedef struct {
+    const kf_table_spec *spec;
+    const kf_result *result;
+    table_line lines[KF_MAX_BUILDS];
+    kf_column columns[KF_MOST_COLUMNS + KF_FAMILIES];
+    int line_count, column_count;
+} table_shape;
+
+static char *text_at(const table_shape *shape, table_line line, kf_column column) {
+    int scope = shape->spec->by_scope ? line.scope : column.scope;
+    return kf_cell_text(column.content, shape->result, line.row, scope);
+}
+
+static bool is_filled(const table_shape *shape, table_line line, kf_column column) {
+    g_autofree char *text = text_at(shape, line, column);
+    return *text;
+}
+
+static void add_lines(table_shape *shape) {
+    if (shape->spec->by_scope) {
+        for (int scope = 0; scope < KF_SCOPES; scope++) {
+            if (kf_has_scope(shape->result, scope)) {
+                shape->lines[shape->line_count++] = (table_line){&shape->result->rows[1], scope};
+            }
+        }
+        return;
+    }
+    kf_row_list rows = kf_rows_in(shape->result, shape->spec->lines);
+    for (int i = 0; i < rows.count; i++) {
+        shape->lines[shape->line_count++].row = rows.at[i];
+    }
+}
+
+static void add_column_if_filled(table_shape *shape, kf_column column) {
+    for (int i = 0; i < shape->line_count; i++) {
+        if (is_filled(shape, shape->lines[i], column)) {
+            shape->columns[shape->column_count++] = column;
+            return;
+        }
+    }
+}
+
+static void add_columns(table_shape *shape) {
+    shape->columns[shape->column_count++] = shape->spec->columns[0];
+    for (int i = 1; i < KF_MOST_COLUMNS; i++) {
+        kf_column column = shape->spec->columns[i];
+        if (column.scope != KF_EACH_FAMILY) {
+            add_column_if_filled(shape, column);
+            continue;
+        }
+        for (column.scope = 0; column.scope < shape->result->family_count; column.scope++) {
+            add_column_if_filled(shape, column);
+        }
+    }
+}
+
+static bool has_more_than_a_name(const table_shape *shape, table_line line) {
+    for (int i = 1; i < shape->column_count; i++) {
+        if (is_filled(shape, line, shape->columns[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *filled_in(const char *title, const kf_result *result) {
+    g_autofree char *confidence = g_strdup_printf("%.4g%%", 100 * result->confidence);
+    GString *text = g_string_new(title);
+    g_string_replace(text, "{confidence}", confidence, 0);
+    g_string_replace(text, "{baseline}", result->baseline, 0);
+    return g_string_free_and_steal(text);
+}
+
+static bool is_figure(kf_content content) {
+    return content >= KF_TIME;
+}
+
+kf_marks kf_tabulate(kf_document document, const kf_table_spec *spec, const kf_result *result) {
+    table_shape shape = {.spec = spec, .result = result};
+    add_lines(&shape);
+    add_columns(&shape);
+    if (shape.column_count == 1) {
+        return 0;
+    }
+    if (spec->heading) {
+        g_autofree char *heading = filled_in(spec->heading, result);
+        kf_heading(document, heading);
+    }
+    char alignment[G_N_ELEMENTS(shape.columns) + 1] = "";
+    kf_table table = {.alignment = alignment, .fits = spec->fits};
+    kf_marks marks = 0;
+    for (int i = 0; i < shape.column_count; i++) {
+        kf_column column = shape.columns[i];
+        g_autofree char *title =
+            column.title ? filled_in(column.title, result) : kf_scope_title(result, column.scope);
+        kf_cell(&table, "%s", title);
+        alignment[i] = is_figure(column.content) ? 'r' : 'l';
+        marks |= column.title ? 0 : kf_marks_of_scope(result, column.scope);
+    }
+    for (const table_line *line = shape.lines; line < shape.lines + shape.line_count; line++) {
+        if (!has_more_than_a_name(&shape, *line)) {
+            continue;
+        }
+        marks |= spec->by_scope ? kf_marks_of_scope(result, line->scope) : 0;
+        for (int i = 0; i < shape.column_count; i++) {
+            kf_column column = shape.columns[i];
+            g_autofree char *text = text_at(&shape, *line, column);
+            bool is_clipped = column.widest && document.markup == KF_PLAIN;
+            kf_cell(&table, "%s", is_clipped ? kf_clipped(text, column.widest) : text);
+            if (is_figure(column.content) && g_str_has_prefix(text, KF_UNSTEADY_MARK)) {
+                marks |= KF_SHOWS_UNSTEADY;
+            }
+        }
+    }
+    kf_put_table(document, &table);
+    return marks;
 }
