@@ -14,7 +14,9 @@
 
 #define OPENING "# Timings\n\nWritten by `keyfit "
 
-// A file that is written in memory first.
+enum { MOST_FILES = 5 };
+
+// A file that is written in memory first. A list of them ends with one that has no name.
 typedef struct {
     const char *name;
     FILE *stream;
@@ -22,17 +24,13 @@ typedef struct {
     size_t length;
 } draft;
 
-enum { MOST_FILES = 5 };
-typedef struct {
-    draft files[MOST_FILES];
-    int count;
-} draft_list;
-
-static FILE *add_draft(draft_list *drafts, const char *name) {
-    draft *file = &drafts->files[drafts->count++];
-    file->name = name;
-    file->stream = open_memstream(&file->text, &file->length);
-    return file->stream;
+static FILE *add_draft(draft *drafts, const char *name) {
+    while (drafts->name) {
+        drafts++;
+    }
+    drafts->name = name;
+    drafts->stream = open_memstream(&drafts->text, &drafts->length);
+    return drafts->stream;
 }
 
 static _Noreturn void abandon(const char *hidden, const char *folder, const char *name,
@@ -42,9 +40,9 @@ static _Noreturn void abandon(const char *hidden, const char *folder, const char
 }
 
 // They are written to a hidden folder, and moved out of it only once all are whole.
-static void publish(draft_list *drafts, const char *folder) {
+static void publish(draft *drafts, const char *folder) {
     g_autofree char *hidden = g_strdup_printf("%s/.draft-%d", folder, (int)getpid());
-    for (draft *file = drafts->files; file < drafts->files + drafts->count; file++) {
+    for (draft *file = drafts; file->name; file++) {
         fclose(file->stream);
         g_autofree char *text = file->text;
         g_autofree char *path = g_build_filename(hidden, file->name, NULL);
@@ -53,7 +51,7 @@ static void publish(draft_list *drafts, const char *folder) {
             abandon(hidden, folder, file->name, kf_cause(error));
         }
     }
-    for (const draft *file = drafts->files; file < drafts->files + drafts->count; file++) {
+    for (const draft *file = drafts; file->name; file++) {
         g_autofree char *from = g_build_filename(hidden, file->name, NULL);
         g_autofree char *to = g_build_filename(folder, file->name, NULL);
         if (rename(from, to) != 0) {
@@ -63,33 +61,33 @@ static void publish(draft_list *drafts, const char *folder) {
     kf_remove_tree(hidden);
 }
 
-static kf_canvas add_chart(draft_list *drafts, const char *name) {
+static kf_canvas add_chart(draft *drafts, const char *name) {
     return (kf_canvas){
         .out = add_draft(drafts, name), .width = KF_WIDE_CHART, .stands_alone = true};
 }
 
 void kf_write_pages(const char *folder, const kf_pages *pages) {
-    draft_list drafts = {0};
-    kf_document readme = {add_draft(&drafts, "README.md"), KF_MARKDOWN};
-    kf_print_html(add_draft(&drafts, "index.html"), pages->shown, pages->sizes);
-    kf_draw_ladder(add_chart(&drafts, "ladder.svg"), pages->shown);
+    draft drafts[MOST_FILES + 1] = {0};
+    kf_document readme = {add_draft(drafts, "README.md"), KF_MARKDOWN};
+    kf_print_html(add_draft(drafts, "index.html"), pages->shown, pages->sizes);
+    kf_draw_ladder(add_chart(drafts, "ladder.svg"), pages->shown);
     fputs(pages->opening, readme.out);
     fputs("## Time per puzzle\n\n![Time per puzzle, on a log scale](ladder.svg)\n\n", readme.out);
     kf_print_text(readme, pages->shown, true);
     if (pages->sizes->len > 1) {
-        kf_draw_sizes(add_chart(&drafts, "sizes.svg"), pages->sizes);
+        kf_draw_sizes(add_chart(drafts, "sizes.svg"), pages->sizes);
         fputs("## Time against size\n\n![Overall time per puzzle against size](sizes.svg)\n\n",
               readme.out);
         kf_print_growth(readme, pages->sizes);
     }
     fputs(pages->ending, readme.out);
     if (pages->data) {
-        FILE *data = add_draft(&drafts, pages->data);
+        FILE *data = add_draft(drafts, pages->data);
         for (guint i = 0; i < pages->sizes->len; i++) {
             kf_print_json(data, pages->sizes->pdata[i]);
         }
     }
-    publish(&drafts, folder);
+    publish(drafts, folder);
 }
 
 // A report's two pages say that they are one, and its README links to the rest of its files.

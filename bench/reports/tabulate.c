@@ -131,7 +131,24 @@ char *kf_cell_text(kf_content content, const kf_result *result, const kf_row *ro
 typedef struct {
     const kf_row *row;
     int scope; // only in a table by scope
+    bool is_shown;
 } table_line;
+
+static int list_lines(const kf_table_spec *spec, const kf_result *result, table_line *lines) {
+    int count = 0;
+    if (spec->by_scope) {
+        for (int scope = 0; scope < KF_SCOPES; scope++) {
+            if (kf_has_scope(result, scope)) {
+                lines[count++] = (table_line){.row = &result->rows[1], .scope = scope};
+            }
+        }
+    } else {
+        for (kf_row_list rows = kf_rows_in(result, spec->lines); count < rows.count; count++) {
+            lines[count] = (table_line){.row = rows.at[count]};
+        }
+    }
+    return count;
+}
 
 // The lines and columns that a table has for one result.
 typedef struct {
@@ -142,61 +159,40 @@ typedef struct {
     int line_count, column_count;
 } table_shape;
 
-static char *text_at(const table_shape *shape, table_line line, kf_column column) {
-    int scope = shape->spec->by_scope ? line.scope : column.scope;
-    return kf_cell_text(column.content, shape->result, line.row, scope);
+static char *text_at(const table_shape *shape, const table_line *line, kf_column column) {
+    int scope = shape->spec->by_scope ? line->scope : column.scope;
+    return kf_cell_text(column.content, shape->result, line->row, scope);
 }
 
-static bool is_filled(const table_shape *shape, table_line line, kf_column column) {
-    g_autofree char *text = text_at(shape, line, column);
-    return *text;
-}
-
-static void add_lines(table_shape *shape) {
-    if (shape->spec->by_scope) {
-        for (int scope = 0; scope < KF_SCOPES; scope++) {
-            if (kf_has_scope(shape->result, scope)) {
-                shape->lines[shape->line_count++] = (table_line){&shape->result->rows[1], scope};
-            }
-        }
-        return;
-    }
-    kf_row_list rows = kf_rows_in(shape->result, shape->spec->lines);
-    for (int i = 0; i < rows.count; i++) {
-        shape->lines[shape->line_count++].row = rows.at[i];
-    }
-}
-
-static void add_column_if_filled(table_shape *shape, kf_column column) {
-    for (int i = 0; i < shape->line_count; i++) {
-        if (is_filled(shape, shape->lines[i], column)) {
-            shape->columns[shape->column_count++] = column;
-            return;
+// A cell that is not empty brings in its column and its line.
+static void offer_column(table_shape *shape, kf_column column) {
+    bool is_shown = false;
+    for (table_line *line = shape->lines; line < shape->lines + shape->line_count; line++) {
+        g_autofree char *text = text_at(shape, line, column);
+        if (*text) {
+            is_shown = line->is_shown = true;
         }
     }
+    if (is_shown) {
+        shape->columns[shape->column_count++] = column;
+    }
 }
 
-static void add_columns(table_shape *shape) {
-    shape->columns[shape->column_count++] = shape->spec->columns[0];
+static table_shape shape_of(const kf_table_spec *spec, const kf_result *result) {
+    table_shape shape = {
+        .spec = spec, .result = result, .columns = {spec->columns[0]}, .column_count = 1};
+    shape.line_count = list_lines(spec, result, shape.lines);
     for (int i = 1; i < KF_MOST_COLUMNS; i++) {
-        kf_column column = shape->spec->columns[i];
-        if (column.scope != KF_EACH_FAMILY) {
-            add_column_if_filled(shape, column);
-            continue;
-        }
-        for (column.scope = 0; column.scope < shape->result->family_count; column.scope++) {
-            add_column_if_filled(shape, column);
-        }
-    }
-}
-
-static bool has_more_than_a_name(const table_shape *shape, table_line line) {
-    for (int i = 1; i < shape->column_count; i++) {
-        if (is_filled(shape, line, shape->columns[i])) {
-            return true;
+        kf_column column = spec->columns[i];
+        if (column.scope == KF_EACH_FAMILY) {
+            for (column.scope = 0; column.scope < result->family_count; column.scope++) {
+                offer_column(&shape, column);
+            }
+        } else {
+            offer_column(&shape, column);
         }
     }
-    return false;
+    return shape;
 }
 
 static char *filled_in(const char *title, const kf_result *result) {
@@ -212,9 +208,7 @@ static bool is_figure(kf_content content) {
 }
 
 kf_marks kf_tabulate(kf_document document, const kf_table_spec *spec, const kf_result *result) {
-    table_shape shape = {.spec = spec, .result = result};
-    add_lines(&shape);
-    add_columns(&shape);
+    table_shape shape = shape_of(spec, result);
     if (shape.column_count == 1) {
         return 0;
     }
@@ -234,13 +228,13 @@ kf_marks kf_tabulate(kf_document document, const kf_table_spec *spec, const kf_r
         marks |= column.title ? 0 : kf_marks_of_scope(result, column.scope);
     }
     for (const table_line *line = shape.lines; line < shape.lines + shape.line_count; line++) {
-        if (!has_more_than_a_name(&shape, *line)) {
+        if (!line->is_shown) {
             continue;
         }
         marks |= spec->by_scope ? kf_marks_of_scope(result, line->scope) : 0;
         for (int i = 0; i < shape.column_count; i++) {
             kf_column column = shape.columns[i];
-            g_autofree char *text = text_at(&shape, *line, column);
+            g_autofree char *text = text_at(&shape, line, column);
             bool is_clipped = column.widest && document.markup == KF_PLAIN;
             kf_cell(&table, "%s", is_clipped ? kf_clipped(text, column.widest) : text);
             if (is_figure(column.content) && g_str_has_prefix(text, KF_UNSTEADY_MARK)) {

@@ -1,7 +1,6 @@
 // keyfit-dev: what the project's own recipes need. It is not installed.
 #include "base/options.h"
 #include "bench/worst.h"
-#include "cli/tools/cover.h"
 #include "cli/tools/page.h"
 #include "cli/tools/scorecard.h"
 #include "plugin/plugin.h"

@@ -6,9 +6,11 @@
 #include "base/statistics.h"
 #include "base/table.h"
 #include "fuzz/campaign.h"
+#include "fuzz/coverage.h"
 #include "plugin/catalog.h"
 #include "plugin/places.h"
 #include "plugin/plugin.h"
+#include "plugin/select.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,15 +27,23 @@ static const struct {
     {"raw_bytes", KF_RAW_BYTES},
 };
 
-uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
-                             uint64_t budget) {
+// One job, from an empty corpus. It is valid until the next call.
+static const kf_fuzz_plan *plan_of(kf_fuzz_mode mode, uint64_t seed, uint64_t budget) {
     static kf_fuzz_plan plan = {.jobs = 1};
     plan.mode = mode;
     plan.seed = seed;
     plan.most_puzzles = budget;
     kf_plan_worst_puzzles(&plan, false);
+    return &plan;
+}
+
+uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t seed,
+                             uint64_t budget) {
     kf_build copy = *fault;
-    kf_campaign campaign = {.build = &copy, .plan = &plan, .judge.timeout = 1, .seconds = INFINITY};
+    kf_campaign campaign = {.build = &copy,
+                            .plan = plan_of(mode, seed, budget),
+                            .judge.timeout = 1,
+                            .seconds = INFINITY};
     const kf_worker *failed = kf_campaign_run(&campaign);
     uint64_t caught_at = 0;
     if (failed) {
@@ -211,4 +221,50 @@ int kf_scorecard(const char *folder, int seeds, uint64_t budget) {
     }
     const json_t *ours = json_object_get(json_object_get(scorecard, "overall"), "keyfit");
     return kf_exit_status(kf_number_at(ours, "caught") < kf_number_at(ours, "runs"));
+}
+
+static void add_coverage(kf_table *table, const kf_build *build, const char *profiles) {
+    kf_coverage coverage = kf_coverage_of(build, profiles);
+    if (coverage.why_none[0]) {
+        kf_die("no coverage is to be had for %s: %s", build->label, coverage.why_none);
+    }
+    g_autoptr(GString) missed = g_string_new(NULL);
+    for (int i = 0; i < coverage.missed_count; i++) {
+        const kf_missed_branch *branch = &coverage.missed[i];
+        g_autofree char *place = g_strdup_printf("%s:%d", branch->file, branch->line);
+        kf_list_item(missed, place);
+    }
+    kf_cell(table, "%s", build->label);
+    kf_cell(table, "%d of %d", coverage.taken, coverage.branches);
+    kf_cell(table, "%s", coverage.missed_count ? missed->str : "none");
+    free(coverage.missed);
+}
+
+int kf_cover(uint64_t puzzles) {
+    kf_builds builds = kf_select(NULL, NULL, 0);
+    kf_make_plugins(&builds, KF_WANT_SANITISED);
+    const kf_fuzz_plan *plan = plan_of(KF_STRUCTURED, 1, puzzles);
+    kf_table table = {.alignment = "lrl"};
+    kf_cells(&table, "implementation|branches|branches never taken");
+    for (kf_build *build = builds.items; build < builds.items + builds.count; build++) {
+        kf_campaign campaign = {.build = build,
+                                .plan = plan,
+                                .judge.timeout = 10,
+                                .seconds = INFINITY,
+                                .profiles = kf_scratch_folder()};
+        if (kf_campaign_run(&campaign)) {
+            kf_note("a worker failed: run fuzz");
+            return KF_EXIT_WRONG;
+        }
+        kf_campaign_end(&campaign);
+        add_coverage(&table, build, campaign.profiles);
+    }
+    printf("# Coverage of impl/ under the fuzzer\n\n"
+           "Written by `just coverage`: %s of libFuzzer's puzzles, seed 1, from an empty corpus.\n"
+           "Branches are counted [as `fuzz` counts them](../docs/fuzzing.md#what-was-covered). "
+           "Files for\ninstruction sets that the CPU lacked are left out.\n\n",
+           kf_commas(puzzles).text);
+    kf_table_print(&table, stdout, true);
+    free(builds.items);
+    return KF_EXIT_OK;
 }

@@ -1,4 +1,5 @@
-// How strong the fuzzer is: puzzles needed to catch each planted fault.
+// How strong the fuzzer is: the puzzles that it needs to catch each planted fault, and the branches
+// of impl/ that it takes. No command shows the first, or fuzzes with libFuzzer's stage alone.
 #ifndef KF_SCORECARD_H
 #define KF_SCORECARD_H
 
@@ -12,5 +13,9 @@ uint64_t kf_puzzles_to_catch(const kf_build *fault, kf_fuzz_mode mode, uint64_t 
 // table. A NULL folder stands for the planted faults, whose scorecard is saved in results/ too.
 // Returns the exit status.
 int kf_scorecard(const char *folder, int seeds, uint64_t budget);
+
+// Fuzzes impl/ from an empty corpus, and prints the branches that it took as a page of Markdown.
+// Returns the exit status.
+int kf_cover(uint64_t puzzles);
 
 #endif
