@@ -1,12 +1,11 @@
 #include "bench/profile/callgrind.h"
 
-#include "base/files.h"
 #include "base/spawn.h"
+#include "bench/profile/driver.h"
 #include "bench/profile/steps.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -18,105 +17,100 @@
 #endif
 
 static const char *valgrind(void) {
-    static kf_text path;
-    kf_text found;
-    if (!path.text[0]) {
-        if (!kf_old_found(kf_fetch("profile", "valgrind"), &found) &&
-            !kf_find_program("valgrind", &found)) {
-            kf_die("profile needs valgrind, which is not on PATH. Install it%s.",
-                   kf_run_would_fetch() ? ", or use ./run, which fetches it" : "");
-        }
-        path = kf_absolute_path(found.text);
+    static const char *path;
+    path = path ? path : kf_fetch("profile", "valgrind");
+    path = path ? path : g_find_program_in_path("valgrind");
+    if (!path) {
+        kf_die("profile needs valgrind, which is not on PATH. Install it%s.",
+               kf_run_would_fetch() ? ", or use ./run, which fetches it" : "");
     }
-    return path.text;
+    return path;
 }
 
 // The depth of a recursion is cheap to follow, but belongs to one thread. Parts hold the work of
 // all threads, but callgrind writes out every instruction again for each puzzle.
-static kf_text options_for(kf_division division) {
-    if (division == KF_BY_PART) {
-        return kf_format("--dump-before=kf_mark --combine-dumps=yes");
-    }
-    return kf_format("--toggle-collect=kf_counted --separate-recs%d=kf_walk --separate-threads=yes",
-                     KF_MOST_PROFILED);
+static GStrv command_for(kf_division division) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, valgrind());
+    kf_add_words(command, "--tool=callgrind --command-line-only=yes --vgdb=no --branch-sim=yes "
+                          "--dump-instr=yes --compress-strings=no --compress-pos=no "
+                          "--callgrind-out-file=%q{OUT}");
+    kf_add_words(command, division == KF_BY_PART
+                              ? "--dump-before=kf_mark --combine-dumps=yes"
+                              : "--toggle-collect=kf_counted --separate-threads=yes "
+                                "--separate-recs" G_STRINGIFY(KF_MOST_PROFILED) "=kf_walk");
+    return g_strv_builder_end(command);
 }
 
-// By depth, a build that has other threads gives only `threaded`.
-static kf_counts run_callgrind(kf_build *build, const kf_profiled_calls *calls,
-                               kf_division division) {
-    kf_text out = kf_format("%s/callgrind.out", kf_scratch_folder());
-    kf_driver driver = {build, calls, .out_path = out.text,
-                        .task = division == KF_BY_PART ? KF_MARK_CALLS : KF_JUST_CALL};
-    kf_argv_add(&driver.under, valgrind());
-    kf_argv_split(&driver.under, "--tool=callgrind --command-line-only=yes --vgdb=no "
-                                 "--branch-sim=yes --dump-instr=yes --compress-strings=no "
-                                 "--compress-pos=no --callgrind-out-file=%q{OUT}");
-    kf_argv_split(&driver.under, options_for(division).text);
-    kf_start_driver(&driver);
+// Sets the counts or `why_stepped`. But by depth, a build that has other threads gets neither, and
+// then this returns true.
+static bool run_callgrind(kf_counts *counts, const kf_profile_calls *calls, kf_division division) {
+    g_autofree char *out = g_build_filename(kf_scratch_folder(), "callgrind.out", NULL);
+    g_auto(GStrv) command = command_for(division);
+    g_auto(kf_driver) driver = {.build = counts->build,
+                                .task = division == KF_BY_PART ? KF_MARK_CALLS : KF_JUST_CALL,
+                                .under = command,
+                                .out_path = out};
+    kf_start_driver(&driver, calls);
     int status = kf_await_driver(&driver);
-    char *said = kf_memory_file_text(driver.log);
+
     // Each separate thread has a file, whose name ends in its number.
-    char *text =
-        kf_read_file(kf_format("%s%s", out.text, division == KF_BY_DEPTH ? "-01" : "").text, NULL);
-    kf_counts counts = {.build = build};
-    if (!text || !kf_driver_passed(&driver, status)) {
+    g_autofree char *first = g_strconcat(out, division == KF_BY_DEPTH ? "-01" : "", NULL);
+    g_autofree char *second = g_strconcat(out, "-02", NULL);
+    g_autofree char *text = NULL;
+    if (!kf_driver_passed(&driver, status) || !g_file_get_contents(first, &text, NULL, NULL)) {
         if (!KF_CAN_STEP) {
             kf_die_of_driver(&driver, "under valgrind", status);
         }
-        counts.why_stepped = strstr(said, "unhandled instruction")
-                                 ? "valgrind lacks some of its instructions"
-                                 : "it fails under valgrind";
-    } else if (kf_exists(kf_format("%s-02", out.text).text)) {
-        counts.threaded = true;
+        g_autofree char *said = kf_memory_file_text(driver.log);
+        counts->why_stepped = strstr(said, "unhandled instruction")
+                                  ? "valgrind lacks some of its instructions"
+                                  : "it fails under valgrind";
+    } else if (g_file_test(second, G_FILE_TEST_EXISTS)) {
+        return true;
     } else {
-        counts = kf_read_counts(build, text, calls->script.count - calls->warm_up, division);
-        text = NULL;
+        kf_read_counts(counts, text, calls->count, division);
     }
-    free(text);
-    free(said);
-    kf_driver_free(&driver);
-    return counts;
+    return false;
 }
 
 // valgrind shows a program a CPU of its own, so code that asks cpuid may pick another function
 // there. To find out, the calls are made again on the real CPU, with traps in place of all the code
 // that did not run under valgrind.
-static bool runs_the_same_code(const kf_counts *counts, const kf_profiled_calls *calls) {
+static bool runs_the_same_code(const kf_counts *counts, const kf_profile_calls *calls) {
     kf_shared shared = kf_share((size_t)counts->code_count * sizeof(kf_code_place));
     kf_code_place *places = shared.memory;
     for (int i = 0; i < counts->code_count; i++) {
         struct stat object;
         if (stat(counts->code[i].object, &object) == 0) {
-            places[i] = (kf_code_place){object.st_ino, counts->code[i].address};
+            places[i] = (kf_code_place){.inode = object.st_ino, .address = counts->code[i].address};
         }
     }
-    kf_driver driver = {counts->build, calls, .task = KF_SET_TRAPS, .task_file = shared.file};
-    kf_start_driver(&driver);
-    bool same = kf_driver_passed(&driver, kf_await_driver(&driver));
-    kf_driver_free(&driver);
+    g_auto(kf_driver)
+        driver = {.build = counts->build, .task = KF_SET_TRAPS, .task_file = shared.file};
+    kf_start_driver(&driver, calls);
     kf_unshare(&shared);
-    return same;
+    return kf_driver_passed(&driver, kf_await_driver(&driver));
 }
 
-kf_counts kf_count_by_callgrind(kf_build *build, const kf_profiled_calls *calls) {
-    kf_counts counts = run_callgrind(build, calls, KF_BY_DEPTH);
-    bool threaded = counts.threaded;
+void kf_count_by_callgrind(kf_counts *counts, const kf_profile_calls *calls) {
+    kf_clear_counts(counts);
+    bool threaded = run_callgrind(counts, calls, KF_BY_DEPTH);
     if (threaded || !SEES_EVERY_RETURN) {
-        kf_counts_free(&counts);
-        counts = run_callgrind(build, calls, KF_BY_PART);
-        counts.threaded = threaded;
+        run_callgrind(counts, calls, KF_BY_PART);
     }
-    if (!counts.puzzles) {
-        return counts;
+    if (counts->why_stepped) {
+        return;
     }
-    for (int i = 0; i < calls->script.count - calls->warm_up; i++) {
-        if (counts.puzzles[i].instructions <= 0) {
-            kf_die("callgrind's file has no count for puzzle %d of %s", i + 1, build->label);
+    counts->threaded = threaded;
+    for (int i = 0; i < calls->count; i++) {
+        if (counts->costs[KF_INSTRUCTIONS][i] <= 0) {
+            kf_die("callgrind's file has no count for puzzle %d of %s", i + 1,
+                   counts->build->label);
         }
     }
-    if (KF_CAN_STEP && !runs_the_same_code(&counts, calls)) {
-        kf_counts_free(&counts);
-        counts.why_stepped = "under valgrind it runs other code than on this CPU";
+    if (KF_CAN_STEP && !runs_the_same_code(counts, calls)) {
+        kf_clear_counts(counts);
+        counts->why_stepped = "under valgrind it runs other code than on this CPU";
     }
-    return counts;
 }

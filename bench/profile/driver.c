@@ -35,17 +35,21 @@ static void prepare(const void *context) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-void kf_start_driver(kf_driver *driver) {
-    kf_argv argv = {0};
-    kf_argv_extend(&argv, &driver->under);
-    kf_argv_add(&argv, kf_prefix_path(KF_DRIVER));
-    kf_argv_add(&argv, driver->build->plugins[KF_TIMED][0]);
-    kf_argv_add(&argv, kf_format("kf_%s", driver->build->name).text);
-    kf_argv_split(&argv, kf_format("%d %d", driver->calls->warm_up, (int)driver->task).text);
-    int input = input_of(&driver->calls->script);
+void kf_start_driver(kf_driver *driver, const kf_profile_calls *calls) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    if (driver->under) {
+        g_strv_builder_addv(words, (const char **)driver->under);
+    }
+    g_strv_builder_add_many(words, kf_prefix_path(KF_DRIVER), driver->build->plugins[KF_TIMED][0],
+                            NULL);
+    g_strv_builder_take(words, g_strconcat("kf_", driver->build->name, NULL));
+    g_strv_builder_take(words, g_strdup_printf("%d", calls->warm_up));
+    g_strv_builder_take(words, g_strdup_printf("%d", (int)driver->task));
+    g_auto(GStrv) command = g_strv_builder_end(words);
+    int input = input_of(&calls->script);
     driver->log = kf_memory_file();
     driver->pid = kf_spawn(&(kf_launch){
-        argv.words,
+        .argv = command,
         .output = driver->log,
         .folder = "/",
         .files = {{input, STDIN_FILENO}, {driver->task_file, KF_TASK_FILE}},
@@ -54,7 +58,10 @@ void kf_start_driver(kf_driver *driver) {
         .context = driver,
     });
     close(input);
-    kf_argv_free(&argv);
+}
+
+void kf_close_driver(kf_driver *driver) {
+    close(driver->log);
 }
 
 bool kf_driver_passed(const kf_driver *driver, int status) {
@@ -76,13 +83,9 @@ int kf_await_driver(const kf_driver *driver) {
 }
 
 _Noreturn void kf_die_of_driver(const kf_driver *driver, const char *how, int status) {
+    enum { MOST_SHOWN = 1500 };
     const char *said = kf_memory_file_text(driver->log);
     kf_die("%s is right on these puzzles, but its run %s failed (status %d)%s%s",
            driver->build->label, how, status, *said ? ":\n" : "",
-           said + kf_max(0, (int)strlen(said) - 1500));
-}
-
-void kf_driver_free(kf_driver *driver) {
-    close(driver->log);
-    kf_argv_free(&driver->under);
+           said + kf_max(0, (int)strlen(said) - MOST_SHOWN));
 }

@@ -1,14 +1,16 @@
 // Running keyfit-counted, the program that makes the calls of a profile. worker/ has its code.
+// It does not report to runner/pool.h, whose clocks and counters would be counted with the build.
 #ifndef KF_PROFILE_DRIVER_H
 #define KF_PROFILE_DRIVER_H
 
+#include "base/text.h"
+#include "bench/profile/calls.h"
 #include "plugin/build.h"
-#include "runner/script.h"
 
 #define KF_DRIVER "libexec/keyfit/keyfit-counted"
 
 // The driver recurses once for each puzzle.
-enum { KF_MOST_PROFILED = 8192 };
+#define KF_MOST_PROFILED 8192
 
 // What the driver does once it has warmed up. The last two use this file, and then make the calls.
 enum { KF_TASK_FILE = 3 };
@@ -25,24 +27,20 @@ typedef struct {
 } kf_code_place;
 
 typedef struct {
-    kf_script script;
-    int warm_up; // how many at its start only build any tables, and are not counted
-} kf_profiled_calls;
-
-typedef struct {
     const kf_build *build;
-    const kf_profiled_calls *calls;
-    kf_argv under;        // a program that runs the driver, with its options; or empty
-    const char *out_path; // for that program, as $OUT; or NULL
     kf_driver_task task;
-    int task_file; // or 0
+    int task_file;        // or 0
+    GStrv under;          // a program that runs the driver, with its options; or NULL
+    const char *out_path; // for that program, as $OUT; or NULL
 
     // Set by kf_start_driver.
     pid_t pid;
     int log;
 } kf_driver;
 
-void kf_start_driver(kf_driver *driver);
+void kf_start_driver(kf_driver *driver, const kf_profile_calls *calls);
+void kf_close_driver(kf_driver *driver);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(kf_driver, kf_close_driver)
 
 // Did it end with every answer right? `status` is as from kf_wait.
 bool kf_driver_passed(const kf_driver *driver, int status);
@@ -52,7 +50,5 @@ int kf_await_driver(const kf_driver *driver);
 
 // Says that its run failed `how`, such as "under valgrind", and shows the end of its output.
 _Noreturn void kf_die_of_driver(const kf_driver *driver, const char *how, int status);
-
-void kf_driver_free(kf_driver *driver);
 
 #endif

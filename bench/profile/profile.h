@@ -2,7 +2,6 @@
 #ifndef KF_PROFILE_H
 #define KF_PROFILE_H
 
-#include "base/process.h"
 #include "puzzle/family.h"
 
 typedef struct {

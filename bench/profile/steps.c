@@ -3,9 +3,9 @@
 #include "bench/profile/steps.h"
 
 #include "base/files.h"
+#include "bench/profile/driver.h"
 #include "bench/timer/cores.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
@@ -20,10 +20,13 @@
 
 #define HOW "by single steps"
 
+enum { OVERRUN = 2 }; // times the budget
+
 typedef struct {
     kf_driver driver;
+    const kf_profile_calls *calls;
+    int budget;
     kf_trace trace;
-    int round, budget;
     uint64_t entry;          // of the build's function
     uint64_t return_address; // of the call that is being made; 0 between calls
     bool done;
@@ -44,7 +47,7 @@ static registers registers_of(pid_t thread) {
     struct user_regs_struct all = {0};
 #ifdef __x86_64__
     ask(PTRACE_GETREGS, thread, 0, (uintptr_t)&all);
-    return (registers){all.rip, all.rsp, (uint8_t)all.rax};
+    return (registers){.next = all.rip, .stack = all.rsp, .answer = (uint8_t)all.rax};
 #else
     (void)all;
     kf_die("cannot step thread %d: single steps need x86-64", (int)thread);
@@ -52,44 +55,39 @@ static registers registers_of(pid_t thread) {
 }
 
 // Each step wakes us and then the thread, which is several times quicker on one processor.
-static void attach(stepping *s) {
+static void attach(const kf_driver *driver) {
     int here = kf_max(sched_getcpu(), 0);
     kf_pin(0, here);
-    DIR *threads = opendir(kf_format("/proc/%d/task", s->driver.pid).text);
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", driver->pid);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) threads = g_dir_open(folder, 0, &error);
     if (!threads) {
-        kf_die("cannot list the threads to step through in /proc: %s", strerror(errno));
+        kf_die("cannot list the threads to step through in /proc: %s", kf_cause(error));
     }
-    for (const struct dirent *entry; (entry = readdir(threads));) {
-        pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (thread == 0) { // . and ..
-            continue;
-        }
-        if (ask(PTRACE_SEIZE, thread, 0, PTRACE_O_TRACECLONE) != 0 && thread == s->driver.pid) {
+    for (const char *name; (name = g_dir_read_name(threads));) {
+        pid_t thread = (pid_t)strtol(name, NULL, 10);
+        if (ask(PTRACE_SEIZE, thread, 0, PTRACE_O_TRACECLONE) != 0 && thread == driver->pid) {
             kf_die("%s must be counted by single steps, but ptrace is denied, as under a debugger "
                    "or strace, or in some containers: %s",
-                   s->driver.build->label, strerror(errno));
+                   driver->build->label, strerror(errno));
         }
         ask(PTRACE_INTERRUPT, thread, 0, 0);
         kf_pin(thread, here);
     }
-    closedir(threads);
 }
 
+// It may stop when the rounds are a power of two, and does if twice as many would pass the budget.
 static bool has_enough(const stepping *s) {
-    const kf_profiled_calls *calls = s->driver.calls;
-    int all = calls->script.count - calls->warm_up;
     int made = s->trace.calls;
-    int rounds = made / s->round;
-    bool may_stop = made % s->round == 0 && (rounds & (rounds - 1)) == 0;
-    double at_next_stop = (double)s->trace.count * kf_min(2 * made, all) / made;
-    return made == all || (may_stop && at_next_stop > s->budget);
+    int rounds = made / s->calls->family_count;
+    bool may_stop = made % s->calls->family_count == 0 && __builtin_popcount((guint)rounds) == 1;
+    double steps_at_next_stop = (double)s->trace.count * kf_min(2 * made, s->calls->count) / made;
+    return made == s->calls->count || (may_stop && steps_at_next_stop > s->budget);
 }
 
 static void end_call(stepping *s, bool answer) {
-    const kf_profiled_calls *calls = s->driver.calls;
     kf_trace *trace = &s->trace;
-    if (answer != calls->script.calls[calls->warm_up + trace->calls].opens &&
-        !s->driver.build->is_floor) {
+    if (answer != kf_counted_call(s->calls, trace->calls)->opens && !s->driver.build->is_floor) {
         kf_die_of_driver(&s->driver, HOW, KF_EXIT_WRONG);
     }
     trace->starts[++trace->calls] = trace->count;
@@ -112,7 +110,7 @@ static void note_step(stepping *s, pid_t thread) {
     if (!is_main || s->return_address) {
         s->trace.threaded |= !is_main;
         s->trace.addresses[s->trace.count++] = now.next;
-        s->done = s->trace.count == KF_OVERRUN * s->budget;
+        s->done = s->trace.count == OVERRUN * s->budget;
     }
 }
 
@@ -169,44 +167,38 @@ static void end_driver(pid_t driver) {
     }
 }
 
-kf_trace kf_step_through(const kf_build *build, const kf_profiled_calls *calls, int round,
-                         int budget) {
+kf_trace kf_step_through(const kf_build *build, const kf_profile_calls *calls, int budget) {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
         kf_die("cannot make a socket for the driver: %s", strerror(errno));
     }
-    stepping s = {{build, calls, .task = KF_AWAIT_TRACER, .task_file = sockets[1]},
-                  .round = round,
-                  .budget = budget};
-    s.trace.addresses = kf_allocate(KF_OVERRUN * (size_t)budget, sizeof *s.trace.addresses);
-    s.trace.starts = kf_allocate((size_t)calls->script.count + 1, sizeof *s.trace.starts);
-    kf_start_driver(&s.driver);
+    stepping s = {.driver = {.build = build, .task = KF_AWAIT_TRACER, .task_file = sockets[1]},
+                  .calls = calls,
+                  .budget = budget,
+                  .trace = {.addresses = g_new(uint64_t, OVERRUN *(size_t)budget),
+                            .starts = g_new0(int, (size_t)calls->count + 1)}};
+    kf_start_driver(&s.driver, calls);
     close(sockets[1]);
     if (read(sockets[0], &s.entry, sizeof s.entry) != sizeof s.entry) {
         kf_die_of_driver(&s.driver, HOW, kf_await_driver(&s.driver));
     }
     cpu_set_t allowed;
     sched_getaffinity(0, sizeof allowed, &allowed);
-    attach(&s);
+    attach(&s.driver);
     send(sockets[0], "", 1, MSG_NOSIGNAL);
     while (!s.done && !kf_interrupted()) {
         kf_progress((double)s.trace.count / kf_max(budget, s.trace.count), "stepping through %s",
                     build->label);
         step_threads(&s);
     }
-    s.trace.maps = kf_read_file(kf_format("/proc/%d/maps", s.driver.pid).text, NULL);
+    g_autofree char *maps = g_strdup_printf("/proc/%d/maps", s.driver.pid);
+    g_file_get_contents(maps, &s.trace.maps, NULL, NULL);
     end_driver(s.driver.pid);
     sched_setaffinity(0, sizeof allowed, &allowed);
     close(sockets[0]);
-    kf_driver_free(&s.driver);
+    kf_close_driver(&s.driver);
     if (kf_interrupted()) {
         kf_exit_interrupted();
     }
     return s.trace;
-}
-
-void kf_trace_free(kf_trace *trace) {
-    free(trace->addresses);
-    free(trace->starts);
-    free(trace->maps);
 }

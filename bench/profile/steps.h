@@ -2,7 +2,8 @@
 #ifndef KF_STEPS_H
 #define KF_STEPS_H
 
-#include "bench/profile/driver.h"
+#include "bench/profile/calls.h"
+#include "bench/profile/trace.h"
 
 #ifdef __x86_64__
 #define KF_CAN_STEP true
@@ -10,23 +11,9 @@
 #define KF_CAN_STEP false
 #endif
 
-// The instructions that ran, on any thread, in order.
-typedef struct {
-    uint64_t *addresses;
-    int count;
-    int *starts; // of each call's instructions; and after them, the end of the last
-    int calls;   // that returned
-    bool threaded;
-    char *maps; // the process's /proc/PID/maps
-} kf_trace;
-
-// A slow first round, or a costly puzzle, may take a trace this many times over its budget.
-enum { KF_OVERRUN = 2 };
-
-// The calls come in rounds of `round`. It steps through 1, 2, 4… rounds or all of them: as many as
-// should fit a budget of that many instructions. An overrun cuts it short. Dies if the run fails.
-kf_trace kf_step_through(const kf_build *build, const kf_profiled_calls *calls, int round,
-                         int budget);
-void kf_trace_free(kf_trace *trace);
+// Steps through 1, 2, 4… of the rounds or all of them: as many as should fit a budget of that many
+// instructions. A slow first round, or a costly puzzle, is cut short at twice the budget. Dies if
+// the run fails.
+kf_trace kf_step_through(const kf_build *build, const kf_profile_calls *calls, int budget);
 
 #endif

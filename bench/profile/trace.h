@@ -3,9 +3,18 @@
 #define KF_TRACE_H
 
 #include "bench/profile/counts.h"
-#include "bench/profile/steps.h"
 
-// Those of its first calls. Dies if there is no tool to read debug information.
-kf_counts kf_counts_of_trace(kf_build *build, const kf_trace *trace, int calls);
+// The instructions that ran, on any thread, in order.
+typedef struct {
+    uint64_t *addresses;
+    int count;
+    int *starts; // of each call's instructions; and after them, the end of the last
+    int calls;   // that returned
+    bool threaded;
+    char *maps; // the process's /proc/PID/maps
+} kf_trace;
+
+// Counts its first calls, and frees it. Dies if there is no tool to read debug information.
+void kf_count_trace(kf_counts *counts, kf_trace trace, int calls);
 
 #endif

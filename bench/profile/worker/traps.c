@@ -1,9 +1,10 @@
 #include "bench/profile/worker/traps.h"
 
-#include "base/files.h"
+#include "base/process.h"
 #include "bench/profile/driver.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,30 +16,35 @@
 enum { INT3 = 0xcc, LONGEST_INSTRUCTION = 15 };
 
 // The header of the object's .text, which is the only code that callgrind places in an object. Its
-// size is 0 if there is none.
-static Elf64_Shdr text_of(const char *path) {
-    size_t length = 0;
-    char *file = kf_read_file(path, &length);
+// size is 0 if there is none. The file stays mapped, since this process is soon over.
+static Elf64_Shdr text_of(const char *path, size_t length) {
+    int opened = open(path, O_RDONLY | O_CLOEXEC);
+    if (opened < 0) {
+        return (Elf64_Shdr){0};
+    }
+    const char *file = mmap(NULL, length, PROT_READ, MAP_PRIVATE, opened, 0);
+    close(opened);
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
-    Elf64_Shdr text = {0};
-    if (file && header->e_shoff + header->e_shnum * sizeof text <= length) {
+    if (file != MAP_FAILED && header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) <= length) {
         const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
         for (int i = 0; i < header->e_shnum; i++) {
             const char *names = file + sections[header->e_shstrndx].sh_offset;
             if (strcmp(names + sections[i].sh_name, ".text") == 0) {
-                text = sections[i];
+                return sections[i];
             }
         }
     }
-    free(file);
-    return text;
+    return (Elf64_Shdr){0};
 }
 
 // Only the starts of instructions are known, so each keeps as many bytes as the longest has.
 static bool set_traps_in(const struct link_map *object, const kf_code_place *kept, size_t count) {
     struct stat file;
-    Elf64_Shdr text = text_of(object->l_name);
-    if (text.sh_size == 0 || stat(object->l_name, &file) != 0) {
+    if (stat(object->l_name, &file) != 0) {
+        return false;
+    }
+    Elf64_Shdr text = text_of(object->l_name, (size_t)file.st_size);
+    if (text.sh_size == 0) {
         return false;
     }
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives the base as a number
@@ -74,7 +80,7 @@ static bool is_the_programs(const struct link_map *object) {
     }
     for (const Elf64_Dyn *entry = _DYNAMIC; names && entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag == DT_NEEDED &&
-            strcmp(names + entry->d_un.d_val, kf_base_name(object->l_name)) == 0) {
+            strcmp(names + entry->d_un.d_val, basename(object->l_name)) == 0) {
             return true;
         }
     }
