@@ -11,18 +11,13 @@ build_library() {
     cmake -S . -B "$1" -G Ninja -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_C_COMPILER="$cross" -DCMAKE_C_FLAGS="-Wall -Wextra -Werror $2" >/dev/null
     cmake --build "$1"
-    "$cross" -static -Iinclude -o "$1/name" -x c - -x none "$1/lib/libkeyfit.a" <<'C'
-#include <keyfit.h>
-#include <stdio.h>
-int main(void) { return puts(kf_opens_name()) < 0; }
-C
-    diff <(echo "$3") <("$qemu" "$1/name")
+    "$cross" -static -Iinclude tests/emulated/name.c "$1/lib/libkeyfit.a" -o "$1/name"
+    test "$("$qemu" "$1/name")" = "$3"
 }
 
 build_library "$work/scalar" -march=armv8-a+nosimd skyline
 build_library "$work/neon" "" shadow_neon
-expect_answers "$work"
-check_answers "$work" kf_opens "$work/neon/lib/libkeyfit.a"
+check_under_qemu "$work" kf_opens "$work/neon/lib/libkeyfit.a"
 
 # The checked call, on functions that break the convention in each way.
 "$cross" -static -O2 -Iinclude -Iharness tests/emulated/convention.c harness/runner/convention.c \

@@ -1,16 +1,14 @@
-// Prints the answers of KF_ENTRY to a fixed series of puzzles, a byte each. Built once for an
-// emulator and once, with the reference, for this machine; the two outputs must be the same.
-//
-// The series is 300,000 of the fuzzer's puzzles, then with any argument every pair at M = 3, N = 4.
+// KF_ENTRY must give the answers that puzzles.c writes to its standard input.
 //
 // There is no sanitizer here. Instead the grids lie at the two ends of a page between two that
 // cannot be read, and trade places for each puzzle, so a read outside a grid crashes.
-#include "search/generate.h"
-#include "search/mutate.h"
+#include "puzzle/grid.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+kf_check_fn KF_ENTRY;
 
 static kf_grid *ends[2];
 
@@ -25,35 +23,30 @@ static bool map_ends(void) {
     return true;
 }
 
-static void answer(const kf_puzzle *puzzle) {
+static bool answer(const kf_puzzle *puzzle) {
     kf_grid *key = ends[1];
     kf_grid *lock = ends[0];
     ends[0] = key;
     ends[1] = lock;
     *key = puzzle->key;
     *lock = puzzle->lock;
-    putchar(KF_ENTRY(key, lock) ? '1' : '0');
+    return KF_ENTRY(key, lock);
 }
 
-int main(int argc, char **argv) {
-    (void)argv;
+int main(void) {
     if (!map_ends()) {
         perror("answers: cannot map a page");
         return 2;
     }
-    kf_random random = {1};
-    for (int i = 0; i < 150000; i++) {
-        kf_sketch sketch = kf_generate(&random);
-        answer(&sketch.puzzle);
-        kf_mutate(&random, &sketch, i % 3 == 0);
-        answer(&sketch.puzzle);
+    static char buffer[1 << 16];
+    setvbuf(stdin, buffer, _IOFBF, sizeof buffer);
+    long count = 0;
+    for (kf_puzzle puzzle; fread(&puzzle, sizeof puzzle, 1, stdin) == 1; count++) {
+        if (answer(&puzzle) != getchar()) {
+            fprintf(stderr, "answers: wrong on puzzle %ld\n", count + 1);
+            return 1;
+        }
     }
-    kf_puzzle puzzle = {{.size = 3}, {.size = 4}};
-    for (uint32_t number = 1; argc > 1 && number <= 1U << 25; number++) {
-        answer(&puzzle);
-        int bit = __builtin_ctz(number) % 25; // Gray code: one cell changes each time
-        *(bit < 9 ? &puzzle.key.cell[bit / 3][bit % 3]
-                  : &puzzle.lock.cell[(bit - 9) / 4][(bit - 9) % 4]) ^= 1;
-    }
-    return fflush(stdout) != 0;
+    printf("%ld\n", count);
+    return count == 0;
 }

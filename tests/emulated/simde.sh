@@ -10,7 +10,8 @@ on_simde() {
     fi
     mkdir -p "$folder/include"
     ln -s "$headers" "$folder/include/simde"
-    export CPATH=$PWD/tests/emulated/simde:$folder/include
+    # Among the system's headers, SIMDe's are spared the compiler's warnings and its counters.
+    export CPATH=$PWD/tests/emulated/simde C_INCLUDE_PATH=$folder/include
     portable=()
     for source in "${@:2}"; do
         name=$(basename "$source" .c)

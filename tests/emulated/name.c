@@ -1,0 +1,7 @@
+// Prints what kf_opens picks.
+#include <keyfit.h>
+#include <stdio.h>
+
+int main(void) {
+    return puts(kf_opens_name()) < 0;
+}
