@@ -6,7 +6,7 @@
 #include "runner/script.h"
 
 typedef struct {
-    kf_puzzle *own; // the user's puzzles, which make one family; or NULL, and then
+    const kf_puzzle *own; // the user's puzzles, which make one family; or NULL, and then
     int own_count;
     kf_family_list families;
     int size;

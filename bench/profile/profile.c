@@ -6,7 +6,6 @@
 #include "bench/profile/driver.h"
 #include "bench/profile/print.h"
 #include "bench/profile/steps.h"
-#include "paste/puzzles.h"
 #include "plugin/plugin.h"
 #include "plugin/select.h"
 #include "runner/judge.h"
@@ -25,14 +24,15 @@ static const double SECONDS_TO_CHECK_FOR_STEPS = 2;
 enum { FULL_FAMILY = 1024, PILOT = 4 }; // puzzles a family
 
 // Nothing is counted before its answers have been checked. False if a build is wrong.
-static bool prepare_calls(kf_profiles *p, const kf_profile_source *source, int each,
-                          const kf_judge *judge) {
+static bool prepare_calls(kf_profiles *p, const kf_profile_options *options, int each) {
     free(p->calls.script.calls);
-    p->calls = kf_choose_calls(source, each, kf_stepped_sides(p) > 0);
+    p->calls = kf_choose_calls(&options->source, each, kf_stepped_sides(p) > 0);
+    kf_judge judge = {
+        .timeout = options->timeout, .shrink_seconds = KF_SHRINK_SECONDS, .out = stderr};
     bool right = true;
     for (const kf_counts *side = p->sides; side < p->sides + p->side_count; side++) {
         right &= kf_verify((kf_plugin){.build = side->build, .flavour = KF_TIMED}, &p->calls.script,
-                           side->why_stepped ? SECONDS_TO_CHECK_FOR_STEPS : INFINITY, judge, NULL);
+                           side->why_stepped ? SECONDS_TO_CHECK_FOR_STEPS : INFINITY, &judge, NULL);
     }
     return right;
 }
@@ -117,16 +117,15 @@ static int affordable(const kf_profiles *pilot, int wanted) {
 }
 
 // False if a build is wrong.
-static bool count_sides(kf_profiles *p, const kf_profile_source *source, int steps,
-                        const kf_judge *judge) {
-    if (!prepare_calls(p, source, PILOT, judge)) {
+static bool count_sides(kf_profiles *p, const kf_profile_options *options) {
+    if (!prepare_calls(p, options, PILOT)) {
         return false;
     }
     count_by_callgrind(p);
-    int each =
-        affordable(p, source->own ? kf_min(source->own_count, KF_MOST_PROFILED) : FULL_FAMILY);
+    int own = options->source.own_count;
+    int each = affordable(p, own ? kf_min(own, KF_MOST_PROFILED) : FULL_FAMILY);
     if (!kf_stepped_sides(p) && each > p->calls.each) {
-        if (!prepare_calls(p, source, each, judge)) {
+        if (!prepare_calls(p, options, each)) {
             return false;
         }
         count_by_callgrind(p);
@@ -134,26 +133,19 @@ static bool count_sides(kf_profiles *p, const kf_profile_source *source, int ste
     // Any pass may show that one more side must be stepped.
     for (int stepped = 0; stepped < kf_stepped_sides(p);) {
         stepped = kf_stepped_sides(p);
-        if (!prepare_calls(p, source, each, judge)) {
+        if (!prepare_calls(p, options, each)) {
             return false;
         }
-        count_by_steps(p, steps / stepped);
+        count_by_steps(p, options->steps / stepped);
         count_by_callgrind(p);
-        match_libraries(p, steps);
+        match_libraries(p, options->steps);
     }
     return true;
 }
 
 int kf_profile(const kf_profile_options *options) {
-    // These last as long as the command does.
-    static kf_profile_source source;
     static kf_build named[2];
     static kf_profiles profiles;
-
-    source = (kf_profile_source){.families = options->families, .size = options->size};
-    if (options->file) {
-        source.own = kf_load_puzzles(options->file, KF_MOST_LOADED, &source.own_count);
-    }
     profiles.side_count = options->count;
     for (int i = 0; i < options->count; i++) {
         named[i] = kf_build_named(options->words[i]);
@@ -164,17 +156,15 @@ int kf_profile(const kf_profile_options *options) {
     kf_make_plugins(&builds, 0);
 
     kf_catch_interrupts();
-    kf_judge judge = {
-        .timeout = options->timeout, .shrink_seconds = KF_SHRINK_SECONDS, .out = stderr};
-    bool right = count_sides(&profiles, &source, options->steps, &judge);
+    bool right = count_sides(&profiles, options);
     kf_progress_clear();
     if (!right) {
         return KF_EXIT_WRONG;
     }
-    if (profiles.calls.each < source.own_count) {
+    if (profiles.calls.each < options->source.own_count) {
         kf_note("only the first %s of your %s puzzles are counted",
                 kf_commas((uint64_t)profiles.calls.each).text,
-                kf_commas((uint64_t)source.own_count).text);
+                kf_commas((uint64_t)options->source.own_count).text);
     }
     if (options->json) {
         kf_print_profiles_as_json(&profiles);

@@ -2,14 +2,12 @@
 #ifndef KF_PROFILE_H
 #define KF_PROFILE_H
 
-#include "puzzle/family.h"
+#include "bench/profile/calls.h"
 
 typedef struct {
     char *const *words; // one build or two
     int count;
-    const char *file; // the user's own puzzles; or NULL, and then
-    kf_family_list families;
-    int size;
+    kf_profile_source source;
     int steps; // the budget of single steps, for all the builds together
     double timeout;
     bool assembly, json;
