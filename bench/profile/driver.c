@@ -22,6 +22,16 @@ static int input_of(const kf_script *script) {
     return input;
 }
 
+// The preload's path has our process id. The loader would branch on its length, and so leave the
+// simulated predictor in another state from one run to the next.
+static void preload(const char *plugin) {
+    kf_preload(plugin);
+    g_autofree char *by_id = g_strdup_printf("/proc/%d/", (int)getpid());
+    g_autoptr(GString) paths = g_string_new(getenv("LD_PRELOAD"));
+    g_string_replace(paths, by_id, "/proc/self/", 0);
+    setenv("LD_PRELOAD", paths->str, 1);
+}
+
 // The environment, the folder and the layout of memory are the same in every run, since code may
 // take another path at another address.
 static void prepare(const void *context) {
@@ -30,7 +40,7 @@ static void prepare(const void *context) {
     if (driver->out_path) {
         setenv("OUT", driver->out_path, 1);
     }
-    kf_preload(driver->build->plugins[KF_TIMED][0]);
+    preload(driver->build->plugins[KF_TIMED][0]);
     personality(ADDR_NO_RANDOMIZE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
