@@ -67,12 +67,12 @@ static const char *const case_names[] = {
 
 static void load_named_cases(kf_check_result *result) {
     const char *path = kf_source_path("check/drivers/cases.jsonl");
-    kf_puzzle *puzzles = kf_load_puzzles(path, KF_COUNT(case_names), &result->named_count);
+    g_autofree kf_puzzle *puzzles =
+        kf_load_puzzles(path, KF_COUNT(case_names), &result->named_count);
     for (int i = 0; i < result->named_count; i++) {
-        result->named[i] =
-            (kf_named_case){case_names[i], {.puzzle = puzzles[i], .verdict = KF_CHECK_SKIPPED}};
+        result->named[i] = (kf_named_case){
+            .name = case_names[i], .call = {.puzzle = puzzles[i], .verdict = KF_CHECK_SKIPPED}};
     }
-    free(puzzles);
 }
 
 static void try_both_ways(kf_checker *checker, kf_puzzle puzzle, kf_counterexample *call) {
@@ -88,8 +88,9 @@ static void try_both_ways(kf_checker *checker, kf_puzzle puzzle, kf_counterexamp
 
 // What a stage may spend, and still leave time for the search and for explaining a failure.
 static double spare_time(const kf_checker *checker) {
-    return fmax(kf_time_left(checker) - checker->options->seconds - RESERVE,
-                fmin(2, kf_time_left(checker) / 4));
+    double left = kf_time_left(checker);
+    double at_least = fmin(2, left / 4);
+    return fmax(at_least, left - checker->options->seconds - RESERVE);
 }
 
 static void try_named_cases(kf_checker *checker, bool small) {
@@ -114,7 +115,7 @@ static void try_named_cases(kf_checker *checker, bool small) {
 // the most faults in the least time. They are in that order.
 static void try_large_puzzles(kf_checker *checker) {
     int count = 0;
-    kf_puzzle *puzzles =
+    g_autofree kf_puzzle *puzzles =
         kf_load_puzzles(kf_source_path("check/drivers/large.jsonl"), MOST_LISTED, &count);
     double start = kf_checker_now(checker);
     double allowed = fmin(fmax(0.1, 2 * checker->options->seconds), spare_time(checker));
@@ -135,7 +136,6 @@ static void try_large_puzzles(kf_checker *checker) {
         kf_progress((kf_checker_now(checker) - start) / allowed, "trying large puzzles");
         kf_triage_counted(checker, KF_SHARED, puzzle, limit, &call);
     }
-    free(puzzles);
 }
 
 // A crash or a hang on a lock with no holes is nothing new, if the same happens on other locks.
@@ -188,7 +188,8 @@ static void choose_failures(kf_checker *checker) {
         }
         if (!fault->symptom.has_holes) {
             result->hints[result->hint_count++] = (kf_hint){
-                "no_holes", "it fails on a lock with no holes, where the answer is always true"};
+                .name = "no_holes",
+                .text = "it fails on a lock with no holes, where the answer is always true"};
             break;
         }
     }
@@ -198,9 +199,10 @@ static void choose_failures(kf_checker *checker) {
 // Such a solution is right or wrong only as a whole program.
 static void refuse_if_it_needs_input(kf_checker *checker) {
     const char *names = checker->result->greeting.findings.input_globals;
-    if (*names && kf_fails_with_holes(checker)) {
+    if (names && kf_fails_with_holes(checker)) {
         kf_reply reply = {
-            .message = kf_format(
+            .message = kf_keep_message(
+                checker->solution,
                 "it depends on standard input: its function uses %.200s, which the file reads from "
                 "there.\n"
                 "The judge passes only key and lock, so take the sizes from their lengths.",
@@ -209,30 +211,30 @@ static void refuse_if_it_needs_input(kf_checker *checker) {
     }
 }
 
-static void run_stages(kf_checker *checker) {
+static void run_stages(kf_checker *checker, const kf_puzzle *suspect) {
     load_named_cases(checker->result);
     if (checker->solution->is_command) {
         probe_command(checker, &checker->result->named[0].call.puzzle);
     }
-    if (checker->options->suspect) {
+    if (suspect) {
         kf_counterexample call;
-        try_both_ways(checker, *checker->options->suspect, &call);
+        try_both_ways(checker, *suspect, &call);
     }
     kf_time_sizes(checker, KF_MIN_SIZE, LARGEST_SMALL);
     try_named_cases(checker, true);
     refuse_if_it_needs_input(checker);
     // Most faults show on small locks, and must be found before a large one can use up the time.
-    kf_search search = kf_search_from(checker->options->seed);
+    g_autofree kf_search *search = kf_search_new(checker->options->seed);
     double seconds = checker->options->seconds;
     double first_seconds = fmin(seconds / 4, 2);
-    kf_search_for(checker, &search, LARGEST_SMALL, first_seconds);
+    kf_search_for(checker, search, LARGEST_SMALL, first_seconds);
     kf_time_sizes(checker, LARGEST_SMALL + 1, KF_MAX_SIZE);
     try_large_puzzles(checker);
     try_named_cases(checker, false);
-    kf_search_for(checker, &search, KF_MAX_SIZE, seconds - first_seconds);
+    kf_search_for(checker, search, KF_MAX_SIZE, seconds - first_seconds);
     shrink_faults(checker);
     // One that works on its own example, whatever it is given, can look like any slip.
-    bool reads_example = checker->result->greeting.findings.example_globals[0];
+    bool reads_example = checker->result->greeting.findings.example_globals;
     if (kf_fails_with_holes(checker) && !checker->over && !reads_example) {
         kf_find_hints(checker);
         shrink_faults(checker);
@@ -245,14 +247,15 @@ static void run_stages(kf_checker *checker) {
     }
 }
 
-static kf_check_result *check_once(const kf_solution *solution, const kf_check_options *options) {
-    kf_checker *checker = kf_checker_open(solution, options);
+static kf_check_result *check_once(const kf_solution *solution, const kf_check_options *options,
+                                   const kf_puzzle *suspect) {
+    g_autofree kf_checker *checker = kf_checker_open(solution, options);
     kf_check_result *result = checker->result;
-    if (solution->error.text[0]) {
+    if (solution->error) {
         result->verdict = KF_CHECK_ERROR;
         result->error = solution->error;
     } else {
-        run_stages(checker);
+        run_stages(checker, suspect);
     }
     for (kf_isolation isolation = 0; isolation < KF_ISOLATIONS; isolation++) {
         kf_checker_stop(checker, isolation);
@@ -269,7 +272,6 @@ static kf_check_result *check_once(const kf_solution *solution, const kf_check_o
     if (result->verdict != KF_CHECK_PASS) {
         result->no_hole = result->keeps_state = result->slow = false;
     }
-    free(checker);
     return result;
 }
 
@@ -279,17 +281,17 @@ static bool blame_old_runtime(const kf_solution *solution, kf_check_result *resu
         return false;
     }
     const char *version = result->greeting.runtime;
-    const char *errors[KF_MOST_DRAWN + 2] = {result->error.text};
+    const char *errors[KF_MOST_DRAWN + 2] = {result->error ? result->error : ""};
     int count = 1;
     for (int i = 0; i < result->failure_count; i++) {
-        errors[count++] = result->failures[i].reply.message.text;
+        errors[count++] = result->failures[i].reply.message;
     }
-    errors[count++] = result->greeting.skipped.text;
+    errors[count++] = result->greeting.skipped;
     for (int i = 0; i < count; i++) {
-        if (kf_runtime_is_too_old(solution, version, errors[i])) {
-            kf_text error =
-                kf_format("%.3000s%s%s may be too old for this code, so try a newer one.",
-                          errors[i], *errors[i] ? "\n" : "", version);
+        if (errors[i] && kf_runtime_is_too_old(solution, version, errors[i])) {
+            const char *error = kf_keep_message(
+                solution, "%.3000s%s%s may be too old for this code, so try a newer one.",
+                errors[i], *errors[i] ? "\n" : "", version);
             *result = (kf_check_result){
                 .verdict = KF_CHECK_ERROR, .greeting = result->greeting, .error = error};
             return true;
@@ -298,11 +300,12 @@ static bool blame_old_runtime(const kf_solution *solution, kf_check_result *resu
     return false;
 }
 
-kf_check_result *kf_check_solution(kf_solution *solution, const kf_check_options *options) {
-    kf_check_result *result = check_once(solution, options);
+kf_check_result *kf_check_solution(kf_solution *solution, const kf_check_options *options,
+                                   const kf_puzzle *suspect) {
+    kf_check_result *result = check_once(solution, options, suspect);
     while (blame_old_runtime(solution, result) && kf_renew_runtime(solution)) {
-        free(result);
-        result = check_once(solution, options);
+        g_free(result);
+        result = check_once(solution, options, suspect);
     }
     if (kf_interrupted()) {
         result->verdict = KF_CHECK_INTERRUPTED;

@@ -7,6 +7,8 @@
 
 // With the default search this leaves 7 s of a minute for starting and cleaning up.
 #define SECONDS_BESIDE_SEARCH 45.0
+#define LEAST_SECONDS_BESIDE_SEARCH 10.0 // however much of that the compiler has taken
+#define TIMEOUTS_WAITED_FOR 6            // the time that --timeout adds
 
 // A call that is cut off is put down to slowness if it was expected to take this much of its limit.
 #define EXPLAINED_SHARE (1.0 / 3)
@@ -19,16 +21,17 @@
 #define PATIENCE_SECONDS 120.0
 
 kf_checker *kf_checker_open(const kf_solution *solution, const kf_check_options *options) {
-    kf_checker *checker = kf_allocate(1, sizeof *checker);
+    kf_checker *checker = g_new0(kf_checker, 1);
     checker->options = options;
     checker->solution = solution;
-    checker->result = kf_allocate(1, sizeof *checker->result);
+    checker->result = g_new0(kf_check_result, 1);
     checker->trusts_shared = true;
     checker->optimised_share = 1;
     bool simulated = options->simulated_seconds != NULL;
     double build_seconds = simulated ? 0 : solution->build_seconds;
-    checker->deadline = kf_checker_now(checker) + options->seconds + 6 * options->timeout +
-                        fmax(10, SECONDS_BESIDE_SEARCH - build_seconds);
+    double other_stages = fmax(LEAST_SECONDS_BESIDE_SEARCH, SECONDS_BESIDE_SEARCH - build_seconds);
+    checker->deadline = kf_checker_now(checker) + options->seconds + other_stages +
+                        TIMEOUTS_WAITED_FOR * options->timeout;
     for (kf_isolation isolation = 0; isolation < KF_ISOLATIONS; isolation++) {
         // Only a new process can isolate a call of a command.
         bool needs_process = solution->is_command && isolation == KF_ISOLATED;
@@ -81,7 +84,7 @@ static kf_reply ask_builds(kf_checker *checker, kf_server *servers, const kf_puz
                            double limit, kf_reply_kind right) {
     kf_reply reply = kf_checker_call(checker, &servers[KF_CHECKED_BUILD], puzzle, limit);
     checker->last_seconds = reply.seconds;
-    if (!checker->solution->optimised.count || !kf_is_answer(reply.kind)) {
+    if (!checker->solution->optimised || !kf_is_answer(reply.kind)) {
         return reply;
     }
     kf_reply optimised = kf_checker_call(checker, &servers[KF_OPTIMISED_BUILD], puzzle,
@@ -161,7 +164,7 @@ kf_check_verdict kf_checker_ask(kf_checker *checker, kf_isolation isolation,
         left -= servers->load_seconds;
     }
     if (left <= 0) {
-        reply->kind = KF_USED_TIME;
+        *reply = (kf_reply){.kind = KF_USED_TIME};
         return KF_CHECK_SKIPPED;
     }
     int size = puzzle->lock.size;

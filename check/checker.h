@@ -92,8 +92,8 @@ static inline double kf_time_left(const kf_checker *checker) {
     return checker->over ? 0 : checker->deadline - kf_checker_now(checker);
 }
 
-// The time for a stage that only polishes the report. It gets all of `seconds` after a search of 2
-// s or more, and less after a briefer one, down to a tenth.
+// The time for a stage that only polishes the report. It gets all of `seconds` after a search of
+// 2 s or more, and less after a briefer one, down to a tenth.
 static inline double kf_polish_time(const kf_checker *checker, double seconds) {
     return seconds * fmin(1, fmax(0.1, checker->options->seconds / 2));
 }

@@ -1,6 +1,6 @@
 // What the user asks of a check, and the limits that follow from it.
-#ifndef KF_SOLUTIONS_OPTIONS
-#define KF_SOLUTIONS_OPTIONS
+#ifndef KF_CHECK_OPTIONS_H
+#define KF_CHECK_OPTIONS_H
 
 #include "puzzle/grid.h"
 
@@ -10,8 +10,7 @@ typedef struct {
     double seconds; // for generated puzzles
     double timeout; // for one call; 0 to judge it from the solution's speed
     uint64_t seed;
-    const char *entry;        // the function to call; may be NULL
-    const kf_puzzle *suspect; // tried before all others; may be NULL
+    const char *entry; // the function to call; may be NULL
 
     // For tests; NULL for the real clock. Each call is taken to last this long, however long it
     // really does, and the check's clock counts only calls and new processes. So every budget is

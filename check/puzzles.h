@@ -1,6 +1,6 @@
 // The puzzles that a check makes up.
-#ifndef KF_SOLUTIONS_PUZZLES
-#define KF_SOLUTIONS_PUZZLES
+#ifndef KF_CHECK_PUZZLES_H
+#define KF_CHECK_PUZZLES_H
 
 #include "puzzle/grid.h"
 #include "puzzle/random.h"

@@ -22,52 +22,55 @@ static kf_puzzle as_passed(const kf_checker *checker, const kf_puzzle *puzzle) {
 }
 
 static kf_trial_result trial(const kf_puzzle *proposed, void *context) {
-    reduction *r = context;
-    double allowed = r->allowed;
-    if (r->size == KF_MIN_SIZE) {
+    reduction *shrinking = context;
+    kf_checker *checker = shrinking->checker;
+    double spent = kf_checker_now(checker) - shrinking->start;
+    double allowed = shrinking->allowed;
+    if (shrinking->size == KF_MIN_SIZE) {
         // With the smallest lock reached, only tidiness is left to gain.
-        allowed = fmin(allowed, kf_polish_time(r->checker, 3));
+        allowed = fmin(allowed, kf_polish_time(checker, 3));
     }
-    if (kf_interrupted() || r->checker->over || kf_checker_now(r->checker) - r->start > allowed) {
+    if (kf_interrupted() || checker->over || spent > allowed) {
         return KF_GIVE_UP;
     }
-    kf_progress((kf_checker_now(r->checker) - r->start) / allowed, "shrinking a failure, now %d×%d",
-                r->size, r->size);
-    kf_puzzle candidate = as_passed(r->checker, proposed);
-    if (kf_has_holes(&candidate) != r->symptom.has_holes ||
-        (r->filter && !r->filter->allows(&candidate, r->filter->context))) {
+    kf_progress(spent / allowed, "shrinking a failure, now %d×%d", shrinking->size,
+                shrinking->size);
+    kf_puzzle candidate = as_passed(checker, proposed);
+    if (kf_has_holes(&candidate) != shrinking->symptom.has_holes ||
+        (shrinking->filter && !shrinking->filter->allows(&candidate, shrinking->filter->context))) {
         return KF_PASSES;
     }
     // No call is begun that would use up the time for confirming the result.
-    if (kf_pace_expected(&r->checker->pace, candidate.lock.size) >
-        fmax(KF_COSTLY_SECONDS, kf_time_left(r->checker) / 4)) {
+    if (kf_pace_expected(&checker->pace, candidate.lock.size) >
+        fmax(KF_COSTLY_SECONDS, kf_time_left(checker) / 4)) {
         return KF_GIVE_UP;
     }
     kf_counterexample call;
-    double limit = kf_checker_short_limit(r->checker, &candidate);
-    if (!kf_is_fault(kf_triage(r->checker, r->isolation, &candidate, limit, &call)) ||
-        !kf_same_symptom(kf_symptom_of(r->checker, &call), r->symptom)) {
+    double limit = kf_checker_short_limit(checker, &candidate);
+    if (!kf_is_fault(kf_triage(checker, shrinking->isolation, &candidate, limit, &call)) ||
+        !kf_same_symptom(kf_symptom_of(checker, &call), shrinking->symptom)) {
         return KF_PASSES;
     }
-    r->size = candidate.lock.size;
+    shrinking->size = candidate.lock.size;
     return KF_FAILS_ALIKE;
 }
 
 // Small puzzles are so much cheaper that looking among them comes before cutting a large one down.
 // Returns how many 3×3 puzzles the solution gets through in a moment.
-static int look_below(reduction *r, kf_puzzle *puzzle) {
+static int look_below(reduction *shrinking, kf_puzzle *puzzle) {
     enum { MOST = 4000 };
-    kf_random random = {r->checker->options->seed + 1};
+    const kf_checker *checker = shrinking->checker;
+    kf_random random = {checker->options->seed + 1};
     int smallest_tried = 0;
     for (int size = KF_MIN_SIZE; size < puzzle->lock.size; size++) {
-        double end =
-            kf_checker_now(r->checker) + kf_polish_time(r->checker, size < 6 ? 0.25 : 0.08);
-        for (int i = 0; i < MOST / (size - 2) && kf_checker_now(r->checker) < end; i++) {
+        double end = kf_checker_now(checker) + kf_polish_time(checker, size < 6 ? 0.25 : 0.08);
+        int most = MOST / (size - KF_MIN_SIZE + 1); // fewer as they cost more
+        for (int i = 0; i < most && kf_checker_now(checker) < end; i++) {
             kf_puzzle candidate = kf_random_puzzle(&random, size);
             if (size == KF_MIN_SIZE) {
                 smallest_tried++;
             }
-            if (trial(&candidate, r) == KF_FAILS_ALIKE) {
+            if (trial(&candidate, shrinking) == KF_FAILS_ALIKE) {
                 *puzzle = candidate;
                 break;
             }
@@ -95,17 +98,19 @@ void kf_reduce_fault(kf_checker *checker, kf_fault *fault, const kf_puzzle_filte
     checker->offsets = smallest.offsets;
     fault->shrunk = true;
     double wanted = fmax(fmax(4, kf_polish_time(checker, 12)), checker->options->seconds);
-    reduction r = {.checker = checker,
-                   .symptom = fault->symptom,
-                   .filter = filter,
-                   .size = smallest.puzzle.lock.size};
+    reduction shrinking = {.checker = checker,
+                           .symptom = fault->symptom,
+                           .filter = filter,
+                           .size = smallest.puzzle.lock.size};
     // Half of the time is left for confirming it, for other faults, and for hints.
-    r.allowed = fmin(wanted, kf_time_left(checker) / 2);
-    r.isolation = isolation_for(checker, fault);
-    r.start = kf_checker_now(checker);
-    int smallest_tried = look_below(&r, &smallest.puzzle);
+    shrinking.allowed = fmin(wanted, kf_time_left(checker) / 2);
+    shrinking.isolation = isolation_for(checker, fault);
+    shrinking.start = kf_checker_now(checker);
+    int smallest_tried = look_below(&shrinking, &smallest.puzzle);
     int fresh_tries = kf_max((int)kf_polish_time(checker, 200), 2 * smallest_tried);
-    smallest.fully_shrunk = kf_shrink(&smallest.puzzle, &(kf_shrinker){trial, &r, fresh_tries});
+    smallest.fully_shrunk = kf_shrink(
+        &smallest.puzzle,
+        &(kf_shrinker){.trial = trial, .context = &shrinking, .fresh_tries = fresh_tries});
     smallest.puzzle = as_passed(checker, &smallest.puzzle);
     if (!smallest.confirmed || !kf_puzzle_equal(&smallest.puzzle, &fault->example.puzzle)) {
         smallest.verdict =

@@ -1,6 +1,6 @@
 // Shrinking a solution's failure, when a call may take a second.
-#ifndef KF_SOLUTIONS_REDUCE
-#define KF_SOLUTIONS_REDUCE
+#ifndef KF_CHECK_REDUCE_H
+#define KF_CHECK_REDUCE_H
 
 #include "check/checker.h"
 

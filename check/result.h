@@ -1,6 +1,6 @@
 // What a check found, and the words for it that the text and the JSON share.
-#ifndef KF_SOLUTIONS_RESULT
-#define KF_SOLUTIONS_RESULT
+#ifndef KF_CHECK_RESULT_H
+#define KF_CHECK_RESULT_H
 
 #include "check/process/server.h"
 
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     const char *name; // for programs
-    char text[400];   // for people
+    const char *text; // for people
 } kf_hint;
 
 enum { KF_MOST_DRAWN = 3, KF_MOST_NAMED = 16, KF_MOST_HINTS = 12 };
@@ -44,7 +44,7 @@ typedef struct {
     kf_check_verdict verdict;
     uint64_t tried;
     kf_greeting greeting;
-    kf_text error; // why the verdict is KF_CHECK_ERROR
+    const char *error; // why the verdict is KF_CHECK_ERROR; else NULL
 
     bool no_hole, keeps_state, slow; // the notes of a pass
 
@@ -52,7 +52,7 @@ typedef struct {
     bool cut_off[KF_MAX_SIZE + 1];   // that call gave no answer in its time
     int largest_answered;
     double expected_at_largest; // seconds
-    kf_text hottest;            // for a slow one, a row of "LINE PERCENT" for each
+    const char *hottest;        // of a slow one, a row of "LINE PERCENT" for each; may be NULL
 
     // Each has its own symptom. The first is the smallest on a lock with holes, if there is one.
     kf_counterexample failures[KF_MOST_DRAWN];
@@ -69,9 +69,12 @@ const char *kf_verdict_name(kf_check_verdict verdict);
 enum { KF_MOST_NOTES = 3 };
 int kf_note_names(const kf_check_result *result, const char **names);
 
-// Both name the user's own file and lines.
-kf_text kf_reply_text(const kf_solution *solution, const kf_reply *reply);
-kf_text kf_remarks(const kf_solution *solution, const kf_check_result *result);
+// A line of the solution's copy, without its indent. These three texts are to be freed.
+char *kf_source_line(const kf_solution *solution, int line);
+
+// Both name the user's own file and lines, and may be empty.
+char *kf_reply_text(const kf_solution *solution, const kf_reply *reply);
+char *kf_remarks(const kf_solution *solution, const kf_check_result *result);
 
 // The size of lock on which the slowest call was made; 0 if there was no call.
 int kf_slowest_size(const kf_check_result *result);

@@ -1,7 +1,7 @@
 #include "check/search.h"
 
-#include "base/text.h"
-#include "check/languages/c.h"
+#include "base/array.h"
+#include "check/languages/languages.h"
 #include "check/puzzles.h"
 #include "check/triage.h"
 
@@ -12,21 +12,37 @@
 static const struct {
     int low, high;
     double share;
-} bands[KF_SEARCH_BANDS] = {{3, 3, 2},   {4, 4, 3},   {5, 6, 2},  {7, 10, 2},
-                            {11, 13, 4}, {14, 19, 2}, {20, 20, 2}};
+} bands[] = {{3, 3, 2}, {4, 4, 3}, {5, 6, 2}, {7, 10, 2}, {11, 13, 4}, {14, 19, 2}, {20, 20, 2}};
 
-kf_search kf_search_from(uint64_t seed) {
-    kf_search search = {0};
+// Each stream has its own generator, so timing decides how far it gets, and never what is in it.
+typedef struct {
+    kf_random random;
+    double seconds_spent;
+} puzzle_stream;
+
+// A band is a range of sizes of lock. It has a stream for each way of calling the solution.
+typedef struct {
+    puzzle_stream shared;
+    puzzle_stream isolated;
+} band_streams;
+
+struct kf_search {
+    band_streams bands[KF_COUNT(bands)];
+    double seconds_spent;
+};
+
+kf_search *kf_search_new(uint64_t seed) {
+    kf_search *search = g_new0(kf_search, 1);
     kf_random seeds = {seed};
-    for (int i = 0; i < KF_SEARCH_BANDS; i++) {
-        search.bands[i].shared.random.state = kf_random_next(&seeds);
-        search.bands[i].isolated.random.state = kf_random_next(&seeds);
+    for (int i = 0; i < KF_COUNT(bands); i++) {
+        search->bands[i].shared.random.state = kf_random_next(&seeds);
+        search->bands[i].isolated.random.state = kf_random_next(&seeds);
     }
     return search;
 }
 
 static double spent_per_share(const kf_search *search, int band) {
-    const kf_search_band *streams = &search->bands[band];
+    const band_streams *streams = &search->bands[band];
     return (streams->shared.seconds_spent + streams->isolated.seconds_spent) / bands[band].share;
 }
 
@@ -34,7 +50,7 @@ static double spent_per_share(const kf_search *search, int band) {
 static int most_neglected_band(const kf_checker *checker, const kf_search *search, int largest,
                                double seconds_left) {
     int neglected = 0;
-    for (int band = 1; band < KF_SEARCH_BANDS && bands[band].high <= largest; band++) {
+    for (int band = 1; band < KF_COUNT(bands) && bands[band].high <= largest; band++) {
         if (kf_pace_expected(&checker->pace, bands[band].high) > seconds_left) {
             break;
         }
@@ -56,16 +72,16 @@ static kf_grid_offsets random_offsets(kf_random *random) {
 }
 
 // Isolated calls get a fifth of a band's time, or all of it once the solution has kept state.
-static bool isolation_is_due(const kf_checker *checker, const kf_search_band *streams) {
+static bool isolation_is_due(const kf_checker *checker, const band_streams *streams) {
     return !checker->trusts_shared ||
            4 * streams->isolated.seconds_spent < streams->shared.seconds_spent;
 }
 
 static void try_one(kf_checker *checker, kf_search *search, int band) {
     double start = kf_checker_now(checker);
-    kf_search_band *streams = &search->bands[band];
+    band_streams *streams = &search->bands[band];
     bool isolated = isolation_is_due(checker, streams);
-    kf_search_stream *stream = isolated ? &streams->isolated : &streams->shared;
+    puzzle_stream *stream = isolated ? &streams->isolated : &streams->shared;
 
     int size = kf_between(&stream->random, bands[band].low, bands[band].high);
     kf_puzzle puzzle = kf_random_puzzle(&stream->random, size);

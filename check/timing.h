@@ -1,6 +1,6 @@
 // Timing a solution on growing puzzles, so that a slow one is known before it is waited for.
-#ifndef KF_SOLUTIONS_TIMING
-#define KF_SOLUTIONS_TIMING
+#ifndef KF_CHECK_TIMING_H
+#define KF_CHECK_TIMING_H
 
 #include "check/checker.h"
 

@@ -1,6 +1,5 @@
 #include "check/triage.h"
 
-#include "check/process/crash_text.h"
 #include "check/puzzles.h"
 #include "search/shrink.h"
 
@@ -15,8 +14,8 @@ kf_symptom kf_symptom_of(const kf_checker *checker, const kf_counterexample *cal
     kf_symptom symptom = {.reply = is_limit(reply->kind) ? KF_USED_TIME : reply->kind,
                           .has_holes = kf_has_holes(&call->puzzle)};
     // In C and C++ only a fresh process names the line, so it cannot tell crashes apart.
-    if (reply->kind == KF_DIED && !checker->solution->optimised.count) {
-        symptom.line = kf_line_named(checker->solution, reply->message.text);
+    if (reply->kind == KF_DIED && !checker->solution->optimised) {
+        symptom.line = kf_line_named(checker->solution, reply->message);
     }
     return symptom;
 }
@@ -179,12 +178,10 @@ static bool earns_no_hole_note(const kf_counterexample *call) {
 
 kf_check_verdict kf_triage(kf_checker *checker, kf_isolation isolation, const kf_puzzle *puzzle,
                            double limit, kf_counterexample *call) {
-    call->puzzle = *puzzle;
-    call->offsets = checker->offsets;
-    call->first_key_size = puzzle->key.size;
-    call->first_lock_size = puzzle->lock.size;
-    call->confirmed = false;
-    call->fully_shrunk = false;
+    *call = (kf_counterexample){.puzzle = *puzzle,
+                                .offsets = checker->offsets,
+                                .first_key_size = puzzle->key.size,
+                                .first_lock_size = puzzle->lock.size};
     if (!checker->trusts_shared) {
         isolation = KF_ISOLATED;
     }

@@ -1,6 +1,6 @@
 // Deciding what a failing call means: a note, a new fault, or a fault that is known.
-#ifndef KF_SOLUTIONS_TRIAGE
-#define KF_SOLUTIONS_TRIAGE
+#ifndef KF_CHECK_TRIAGE_H
+#define KF_CHECK_TRIAGE_H
 
 #include "check/checker.h"
 

@@ -1,73 +1,64 @@
 #include "cli/check.h"
 
 #include "check/check.h"
-#include "check/check_json.h"
-#include "check/check_report.h"
+#include "check/json.h"
+#include "check/report.h"
 #include "check/sources/load.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    kf_check_options settings;
+    const kf_check_options *settings;
     bool strict, json;
     bool several; // solutions are checked, so a table sums them up
     kf_table table;
     int status;
 } check_run;
 
-static void check_one(check_run *s, kf_solution *solution) {
+static void check_one(check_run *run, kf_solution *solution) {
     kf_build_solution(solution);
-    kf_check_result *result = kf_check_solution(solution, &s->settings);
+    g_autofree kf_check_result *result = kf_check_solution(solution, run->settings, NULL);
     if (result->verdict == KF_CHECK_INTERRUPTED) {
-        kf_note("interrupted, so %s has no verdict", kf_solution_label(solution).text);
+        kf_note("interrupted, so %s has no verdict", kf_solution_label(solution));
+        return;
+    }
+    if (run->json) {
+        kf_check_print_json(solution, result);
     } else {
-        if (s->json) {
-            kf_check_print_json(solution, result);
-        } else {
-            kf_check_print(solution, result);
-            if (s->several) {
-                putchar('\n');
-            }
-        }
-        kf_flush_output();
-        kf_check_row(&s->table, solution, result);
-        s->status = kf_check_status(s->status, result, s->strict);
+        kf_check_print(solution, result);
+        fputs(run->several ? "\n" : "", stdout);
     }
-    free(result);
+    kf_flush_output();
+    kf_check_row(&run->table, solution, result);
+    run->status = kf_check_status(run->status, result, run->strict);
 }
 
-static void check_file(check_run *s, const char *path) {
-    int count = 0;
-    kf_solution *solutions = kf_read_solutions(path, s->settings.entry, &count);
-    s->several |= count > 1;
-    for (int i = 0; i < count; i++) {
-        if (!kf_interrupted()) {
-            check_one(s, &solutions[i]);
-        }
-        kf_solution_free(&solutions[i]);
+static void check_file(check_run *run, const char *path) {
+    g_autoptr(GPtrArray) solutions = kf_read_solutions(path, run->settings->entry);
+    run->several |= solutions->len > 1;
+    for (guint i = 0; i < solutions->len && !kf_interrupted(); i++) {
+        check_one(run, solutions->pdata[i]);
     }
-    free(solutions);
 }
 
-int kf_run_check(kf_check_options defaults, int argc, char **argv) {
+int kf_run_check(kf_check_options settings, int argc, char **argv) {
     const kf_command *command = &kf_check_command;
-    check_run s = {.settings = defaults, .table = kf_check_table()};
+    check_run run = {.settings = &settings, .table = kf_check_table()};
     const char *shell_command = NULL;
     const kf_option options[] = {
         {"--command", "CMD", "check a command that answers each line of JSON with true or false",
          .text = &shell_command},
         {"--entry", "NAME", "the function to call, if it is not named solution",
-         .text = &s.settings.entry},
+         .text = &settings.entry},
         {"--seconds", "S", "how long to search, for each solution (default: 8)",
-         .number = &s.settings.seconds, .low = 0.01, .high = 86400},
-        kf_solution_timeout_option(&s.settings.timeout),
-        {"--seed", "N", "draw other puzzles (default: 1)", .count = &s.settings.seed},
-        {"--strict", NULL, "exit with 1 on a note too", .flag = &s.strict},
-        {"--json", NULL, "print a line of JSON for each solution", .flag = &s.json},
+         .number = &settings.seconds, .low = 0.01, .high = 86400},
+        kf_solution_timeout_option(&settings.timeout),
+        {"--seed", "N", "draw other puzzles (default: 1)", .count = &settings.seed},
+        {"--strict", NULL, "exit with 1 on a note too", .flag = &run.strict},
+        {"--json", NULL, "print a line of JSON for each solution", .flag = &run.json},
         {0},
     };
     int files = kf_parse_options(command, options, argc, argv);
@@ -78,27 +69,27 @@ int kf_run_check(kf_check_options defaults, int argc, char **argv) {
     if (shell_command && !shell_command[strspn(shell_command, " \t\n")]) {
         kf_die("--command is empty; expected a command to run");
     }
-    if (shell_command && s.settings.entry) {
+    if (shell_command && settings.entry) {
         kf_die("--entry names a function in a file, so it cannot go with --command");
     }
-    kf_vet_entry(s.settings.entry);
+    kf_vet_entry(settings.entry);
     kf_catch_interrupts();
-    s.several = files > 1;
+    run.several = files > 1;
     if (shell_command) {
-        kf_solution solution = kf_solution_from_command(shell_command);
-        check_one(&s, &solution);
-        kf_solution_free(&solution);
+        kf_solution *solution = kf_solution_from_command(shell_command);
+        check_one(&run, solution);
+        kf_solution_free(solution);
     }
     for (int i = 0; i < files && !kf_interrupted(); i++) {
-        check_file(&s, argv[i]);
+        check_file(&run, argv[i]);
     }
-    if (s.several && !s.json) {
-        kf_table_print(&s.table, stdout, false);
+    if (run.several && !run.json) {
+        kf_table_print(&run.table, stdout, false);
     }
-    return s.status ? s.status : kf_exit_status(false);
+    return run.status ? run.status : kf_exit_status(false);
 }
 
-static int run(const kf_command *command, int argc, char **argv) {
+static int run_command(const kf_command *command, int argc, char **argv) {
     (void)command;
     return kf_run_check((kf_check_options)KF_CHECK_DEFAULTS, argc, argv);
 }
@@ -114,5 +105,5 @@ const kf_command kf_check_command = {
         "The file is never written to. Its code runs with your rights.",
     .example = "check my_solution.py",
     .most = INT_MAX,
-    .run = run,
+    .run = run_command,
 };

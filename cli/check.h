@@ -4,7 +4,8 @@
 
 #include "check/options.h"
 
-// The arguments are those after the command's name. Returns the exit status.
-int kf_run_check(kf_check_options defaults, int argc, char **argv);
+// The options change `settings`. The arguments are those after the command's name. Returns the exit
+// status.
+int kf_run_check(kf_check_options settings, int argc, char **argv);
 
 #endif

@@ -22,8 +22,8 @@ static int run(const kf_command *command, int argc, char **argv) {
     };
     int files = kf_parse_options(command, options, argc, argv);
     kf_vet_entry(settings.entry);
-    kf_text hyperfine;
-    if (!kf_find_program("hyperfine", &hyperfine)) {
+    g_autofree char *hyperfine = g_find_program_in_path("hyperfine");
+    if (!hyperfine) {
         kf_die(
             "race needs hyperfine, which is not on PATH. Install it, or use ./run in a checkout.");
     }

@@ -6,7 +6,13 @@
 #include "tests/support.h"
 
 #include "adapter/program.h"
+#include "check/check.h"
+#include "check/json.h"
+#include "check/languages/runtime.h"
+#include "check/report.h"
+#include "check/sources/load.h"
 #include "cli/check.h"
+#include "plugin/fetch.h"
 #include "reference/reference.h"
 
 #include <jansson.h>
@@ -32,29 +38,77 @@ static inline int run_clocked_check(const void *context) {
     return kf_run_check(options, wanted->count, (char **)wanted->words);
 }
 
+// The Python of pixi.toml is the same everywhere, and starts sooner than most.
+__attribute__((constructor)) static void prefer_fetched_python(void) {
+    const char *python = kf_fetch("python", "python3");
+    if (python) {
+        const char *folder = kf_scratch_folder();
+        if (symlink(python, kf_intern("%s/python3", folder)) == 0) {
+            setenv("PATH", kf_intern("%s:%s", folder, getenv("PATH")), 1);
+        }
+    }
+}
+
+// A process looks for each tool once, so doing that here spares each child.
+static inline void find_tool_for(const char *path) {
+    if (kf_is_source(kf_language_of(path))) {
+        kf_find_program_compiler(kf_language_of(path));
+    } else if (g_str_has_suffix(path, ".py")) {
+        kf_find_python(false);
+    } else if (g_str_has_suffix(path, ".js")) {
+        kf_find_node();
+    }
+}
+
 // Runs `keyfit check` in a child, on a simulated clock. What it finds then depends on the seed and
 // on `seconds`, and not on the machine. A test of real time runs the program, with `keyfit`.
 static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const char **words) {
-    int count = 0;
-    for (; words[count]; count++) {
-        // A process tries its compiler's sanitizers once, so doing that here spares each child.
-        kf_language_kind language = kf_language_of(words[count]);
-        if (kf_is_source(language)) {
-            kf_find_program_compiler(language);
-        }
+    clocked_check wanted = {.seconds = seconds, .words = words};
+    for (; words[wanted.count]; wanted.count++) {
+        find_tool_for(words[wanted.count]);
     }
-    return run_in_child(NULL, run_clocked_check, &(clocked_check){seconds, count, words});
+    return run_in_child(NULL, run_clocked_check, &wanted);
 }
 
 #define check_taking(seconds, ...) check_on_clock(seconds, (const char *[]){__VA_ARGS__, NULL})
 #define check(...) check_taking(usual_seconds, __VA_ARGS__)
 
+// For a file that is checked several times, since a build may cost far more than a check.
+static inline kf_solution *built(const char *path) {
+    kf_solution *solution = kf_read_solutions(path, NULL)->pdata[0];
+    kf_build_solution(solution);
+    return solution;
+}
+
+typedef struct {
+    kf_solution *solution;
+    kf_check_options options;
+} built_check;
+
+static inline int run_built_check(const void *context) {
+    const built_check *wanted = context;
+    kf_check_result *result = kf_check_solution(wanted->solution, &wanted->options, NULL);
+    kf_check_print_json(wanted->solution, result);
+    kf_flush_output();
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    kf_check_print(wanted->solution, result);
+    return kf_check_status(KF_EXIT_OK, result, false);
+}
+
+// The solution finds `fault` in $FAULT. The outcome's `out` is the JSON, and its `err` the text.
+static inline outcome check_built(kf_solution *solution, const char *fault, double seconds) {
+    built_check wanted = {.solution = solution, .options = KF_CHECK_DEFAULTS};
+    wanted.options.seconds = seconds;
+    wanted.options.simulated_seconds = usual_seconds;
+    setenv("FAULT", fault, 1);
+    return run_in_child(NULL, run_built_check, &wanted);
+}
+
 static inline const char *right(const char *ending) {
-    char *source = kf_read_file(kf_intern("tests/solutions/right.%s", ending), NULL);
-    assert_non_null(source);
-    const char *text = kf_intern("%s", source);
-    free(source);
-    return text;
+    char *source = NULL;
+    assert_true(
+        g_file_get_contents(kf_intern("tests/solutions/right.%s", ending), &source, NULL, NULL));
+    return source;
 }
 
 static inline const char *edited(const char *source, const char *old, const char *replacement) {
@@ -101,11 +155,15 @@ static inline kf_grid grid_in(const json_t *report, const char *name) {
     return grid;
 }
 
-// `notes` is the JSON list. The named cases are always tried, however short the search.
-static inline void passes(const char *path, const char *notes) {
-    outcome result = check("--json", "--seconds", "0.05", path);
+// `notes` is the JSON list.
+static inline void assert_passed(outcome result, const char *notes) {
     json_decref(report_of(result, 0, "pass"));
     assert_has(result.out, kf_intern("\"notes\":%s", notes));
+}
+
+// The named cases are always tried, however short the search.
+static inline void passes(const char *path, const char *notes) {
+    assert_passed(check("--json", "--seconds", "0.05", path), notes);
 }
 
 typedef struct {
@@ -122,12 +180,7 @@ static inline failure failure_in(outcome result, const char *verdict) {
     assert_non_null(json_object_get(report, "got"));
     assert_ptr_not_equal(json_object_get(report, "got"), json_boolean(opens));
     json_decref(report);
-    return (failure){puzzle, result.out};
-}
-
-// The search ends at the fault, so its length matters only if the fault is missed.
-static inline failure fails(const char *path, const char *verdict) {
-    return failure_in(check("--json", "--seconds", "60", path), verdict);
+    return (failure){.puzzle = puzzle, .json = result.out};
 }
 
 // For a fault that a named, timed or listed puzzle shows, so that the search can be short.

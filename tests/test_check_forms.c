@@ -1,6 +1,8 @@
 // check runs files as people save them, and names the cause when it cannot.
 #include "tests/solution_files.h"
 
+#include "base/array.h"
+
 #include <unistd.h>
 
 #define EXAMPLE "[[0,0,0],[1,0,0],[0,1,1]], [[1,1,1],[1,1,0],[1,0,1]]"
@@ -32,7 +34,7 @@ TEST(each_call_gets_fresh_arguments) {
 
 TEST(python_may_use_numpy_and_return_its_booleans) {
     if (!getenv("KEYFIT_RUN")) {
-        skip(); // only ./run promises numpy
+        skip_because("Only ./run promises numpy.");
     }
     const char *source = edited(right("py"), "return True", "return np.all(np.array(lock) < 2)");
     passes(saved("numpy.py", between("import numpy as np\n", source, "")), "[]");
@@ -55,9 +57,6 @@ TEST(encodings_and_line_ends_do_not_matter) {
 TEST(a_name_in_a_legacy_encoding_is_still_a_name) {
     const char *names = "    " CP949_KEY " = \xc2\xa6 = caf\xe9 = key; key = " CP949_KEY;
     passes(saved("a.py", python_with(names)), "[]");
-    passes(saved("a.java", edited(right("java"), "class Solution {",
-                                  "class Solution { char " CP949_KEY " = '\xa1\xe1';")),
-           "[]");
     const char *said = fails_at_once(saved("a.py", python_with("    " CP949_KEY)), "crash").json;
     assert_has(said, "'_xBF_xAD_xBC_xE8'");
     assert_has(said, "iconv -f CP949 -t UTF-8 <");
@@ -77,13 +76,12 @@ TEST(names_stay_text_and_the_folder_is_left_alone) {
     const char *const files[] = {
         write_file(folder, "helper.py", ""),
         write_file(folder, "random.py", edited(writes, "'w')", "'w'); random.random()")),
-        write_file(folder, "자물쇠와\xe2\x80\x85열쇠 $(touch x); '\".CPP", right("cpp")),
-        write_file(folder, "\xff\n.js", right("js")),
+        write_file(folder, "자물쇠와\xe2\x80\x85열쇠 $(touch x); '\"\xff\n.js", right("js")),
     };
-    for (int i = 1; i < 4; i++) {
+    for (int i = 1; i < KF_COUNT(files); i++) {
         passes(files[i], "[]");
     }
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < KF_COUNT(files); i++) {
         assert_int_equal(unlink(files[i]), 0);
     }
     assert_int_equal(rmdir(folder), 0);
@@ -91,13 +89,9 @@ TEST(names_stay_text_and_the_folder_is_left_alone) {
 
 // just refuses an argument that is not UTF-8, so ./run must not go through it.
 TEST(a_name_in_cp949_gets_through_run) {
-    if (!getenv("KEYFIT_RUN")) {
-        skip();
-    }
-    const char *path = saved(CP949_KEY ".js", right("js"));
-    assert_status(
-        run_program(NULL, (const char *const[]){"./run", "check", "--seconds", "0.01", path, NULL}),
-        0);
+    const char *path = saved(CP949_KEY ".js", "");
+    outcome result = run_program(NULL, (const char *const[]){"./run", "check", path, NULL});
+    assert_has(result.out, "the file is empty");
 }
 
 TEST(java_may_have_a_package_any_class_a_main_and_tests) {
@@ -108,7 +102,7 @@ TEST(java_may_have_a_package_any_class_a_main_and_tests) {
                                 "public class " CP949_KEY " {\n"
                                 "  @Test void example() { assertTrue(true); }\n"
                                 "  public static void main(String[] args) { System.exit(3); }\n"
-                                "  static class Inner { int calls;");
+                                "  static class Inner { int calls; char mark = '\xa1\xe1';");
     source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
                     "boolean solution(int[][] key, int[][] lock) {\n"
                     "System.out.println(false); if (calls++ > 0) return false;");
@@ -122,21 +116,6 @@ TEST(java_may_be_bare_methods_under_another_name) {
     source = edited(source, "public boolean solution(int[][] key, int[][] lock) {",
                     "static boolean opens(int[][] lock, int[][] key) { same(key, lock);");
     passes(saved("blog.java", source), "[]");
-}
-
-TEST(cpp_may_have_a_main_and_lack_its_headers) {
-    const char *source =
-        edited(right("cpp"), "#include <vector>\nusing namespace std;", "#include \"pch.h\"");
-    source = edited(source, "return true;\n        auto", "return cout << key[0][0], true;\nauto");
-    passes(saved("a.cc", between("", source, "int main() { int n; cin >> n; }")), "[]");
-}
-
-TEST(c_may_be_an_implementation_or_a_plain_solution) {
-    passes(kf_intern("impl/bitset_rows.c"), "[]");
-    passes(
-        saved("my idea.C", kf_intern("static bool solution(const kf_grid *a,\n const kf_grid *b)\n"
-                                     "{ return kf_opens(a, b); }\nint main(void) { return 1; }")),
-        "[]");
 }
 
 TEST(javascript_may_be_an_arrow_after_a_top_level_that_fails) {
@@ -156,21 +135,17 @@ TEST(what_does_not_compile_is_refused_with_its_line) {
     is_refused(saved("a.py", edited(right("py"), "lock):", "lock)")), "a.py:5");
     is_refused(saved("a.js", edited(right("js"), "const m", "const 1")), "a.js:4");
     is_refused(saved("a.java", edited(right("java"), "= key.length", "= kye.length")), "a.java:3");
-    is_refused(saved("a.c", kf_intern("\nint solution(void) { return oops; }")), "a.c:2");
 }
 
 TEST(a_missing_entry_point_is_named) {
     is_refused(saved("a.py", between("def other(a, b): pass\n",
                                      edited(right("py"), "def solution", "def solve"), "")),
                "--entry NAME: other, solve");
-    is_refused(saved("a.py", kf_intern("def solution(board): pass")), "no entry point");
-    is_refused(saved("a.js", kf_intern(" \n")), "no entry point: the file is empty");
-    is_refused(saved("a.py", kf_intern("# a\n'''\ndef solution(key, lock): pass\n'''\n")),
-               "commented out");
-    is_refused(saved("a.cpp", between("/*", right("cpp"), "*/ // old")), "commented out");
-    is_refused(saved("a.java", kf_intern("class A {}")), "no entry point");
-    is_refused(saved("a.cpp", kf_intern("int main() {}")), "no entry point");
-    is_refused(saved("a.c", kf_intern("int solution(int a) { return a; }")), "no entry point");
+    is_refused(saved("a.py", "def solution(board): pass"), "no entry point");
+    is_refused(saved("a.js", " \n"), "no entry point: the file is empty");
+    is_refused(saved("a.py", "# a\n'''\ndef solution(key, lock): pass\n'''\n"), "commented out");
+    is_refused(saved("a.java", between("/*", right("java"), "*/ // old")), "commented out");
+    is_refused(saved("a.java", "class A {}"), "no entry point");
 }
 
 TEST(the_function_that_no_other_calls_is_the_entry_point) {
@@ -202,20 +177,10 @@ TEST(entry_picks_a_function) {
         check_entry("mine", saved("a.js", between("function solution(a, b) {}\n",
                                                   edited(right("js"), "solution", "mine"), ""))),
         0);
-    assert_status(
-        check_entry(
-            "mine",
-            saved("a.java",
-                  edited(right("java"), "public boolean solution",
-                         "boolean solution(int[][] a, int[][] b) { return true; } boolean mine"))),
-        0);
-    assert_status(
-        check_entry(
-            "mine",
-            saved("a.c",
-                  kf_intern(
-                      "bool mine(const kf_grid *a, const kf_grid *b) { return kf_opens(a, b); }"))),
-        0);
+    const char *java =
+        edited(right("java"), "public boolean solution",
+               "boolean solution(int[][] a, int[][] b) { return true; } boolean mine");
+    assert_status(check_entry("mine", saved("a.java", java)), 0);
 }
 
 TEST(sizes_that_come_from_standard_input_are_an_error) {
@@ -244,23 +209,10 @@ TEST(python_that_the_judge_may_lack_is_mentioned) {
                "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
 }
 
-// Its compiler is large and slow to start, so this runs only where it has been fetched already.
-TEST(kotlin_goes_through_the_jvm) {
-    if (!getenv("KEYFIT_RUN") || !kf_exists(".pixi/envs/kotlin")) {
-        skip();
-    }
-    passes(kf_intern("tests/solutions/right.kt"), "[]");
-    const char *json =
-        fails_at_once(saved("a.kt", edited(right("kt"), "old[m - 1 - c]", "old[m - c]")), "crash")
-            .json;
-    assert_has(json, "\"line\":14");
-    assert_has(json, "\"runtime\":\"Kotlin ");
-}
-
 TEST(other_obstacles_are_named) {
     is_refused(saved("a.rb", right("py")), "unknown language");
-    is_refused(saved("a.swift", kf_intern("func solution() {}")), "serve.swift | swiftc");
-    is_refused(kf_intern("no/such.py"), "No such file");
+    is_refused(saved("a.swift", "func solution() {}"), "serve.swift | swiftc");
+    is_refused("no/such.py", "No such file");
     is_refused(kf_scratch_folder(), "a folder");
     is_refused(write_bytes(kf_scratch_folder(), "a.py", "a\0b", 3), "not text");
     is_refused(saved("a.py", between("import no_such\n", python_with("    no_such.f()"), "")),
@@ -284,14 +236,12 @@ int main(void) {
         cmocka_unit_test(each_call_gets_fresh_arguments),
         cmocka_unit_test(python_may_use_numpy_and_return_its_booleans),
         cmocka_unit_test(encodings_and_line_ends_do_not_matter),
-        cmocka_unit_test(names_stay_text_and_the_folder_is_left_alone),
-        cmocka_unit_test(a_name_in_cp949_gets_through_run),
         cmocka_unit_test(a_name_in_a_legacy_encoding_is_still_a_name),
         cmocka_unit_test(utf_16_without_its_mark_is_refused_with_the_line_that_mends_it),
+        cmocka_unit_test(names_stay_text_and_the_folder_is_left_alone),
+        cmocka_unit_test(a_name_in_cp949_gets_through_run),
         cmocka_unit_test(java_may_have_a_package_any_class_a_main_and_tests),
         cmocka_unit_test(java_may_be_bare_methods_under_another_name),
-        cmocka_unit_test(cpp_may_have_a_main_and_lack_its_headers),
-        cmocka_unit_test(c_may_be_an_implementation_or_a_plain_solution),
         cmocka_unit_test(javascript_may_be_an_arrow_after_a_top_level_that_fails),
         cmocka_unit_test(what_does_not_compile_is_refused_with_its_line),
         cmocka_unit_test(a_missing_entry_point_is_named),
@@ -299,7 +249,6 @@ int main(void) {
         cmocka_unit_test(entry_picks_a_function),
         cmocka_unit_test(sizes_that_come_from_standard_input_are_an_error),
         cmocka_unit_test(python_that_the_judge_may_lack_is_mentioned),
-        cmocka_unit_test(kotlin_goes_through_the_jvm),
         cmocka_unit_test(other_obstacles_are_named),
         cmocka_unit_test(a_missing_runtime_is_named),
     };

@@ -1,10 +1,8 @@
 // A hint must never be false. The planted faults, and the slips that people make, are studied here
 // as a solution's answers would be. They also measure the list of large puzzles.
-#include "base/array.h"
-#include "base/spawn.h"
 #include "tests/support.h"
 
-#include "adapter/program.h"
+#include "base/array.h"
 #include "check/hints/slips.h"
 #include "check/hints/traits.h"
 #include "check/puzzles.h"
@@ -14,13 +12,14 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // The names of the hints on its answers at sizes from `size` up, parted by spaces.
 static const char *hints_on(kf_check_fn *solution, int size, uint64_t seed) {
     int count = size > 8 ? 100 : 1000;
-    kf_checker *checker = kf_allocate(1, sizeof *checker);
-    kf_evidence evidence = {.checker = checker, .model = KF_RIGHT_MODEL};
-    evidence.seen = kf_allocate((size_t)count, sizeof *evidence.seen);
+    static const kf_checker checker;
+    g_autofree kf_observation *seen = g_new(kf_observation, (size_t)count);
+    kf_evidence evidence = {.checker = &checker, .seen = seen, .model = KF_RIGHT_MODEL};
     kf_random random = {seed};
     while (evidence.count < count) {
         kf_puzzle puzzle =
@@ -36,8 +35,6 @@ static const char *hints_on(kf_check_fn *solution, int size, uint64_t seed) {
     for (int i = 0; i < evidence.claim_count; i++) {
         g_string_append_printf(names, "%s%s", i ? " " : "", evidence.claims[i].hint.name);
     }
-    free(evidence.seen);
-    free(checker);
     return names->str;
 }
 
@@ -92,14 +89,14 @@ static kf_check_fn *planted(const char *name) {
     static void *library;
     if (!library) {
         const char *path = kf_intern("%s/faults.so", kf_scratch_folder());
-        kf_argv argv = kf_program_command(kf_find_program_compiler(KF_C), KF_TIMED, false);
-        kf_argv_split(&argv, "-O1 -Iinclude -shared -fPIC -o");
-        kf_argv_add(&argv, path);
+        g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+        g_strv_builder_add_many(command, kf_checkout_compiler(), "-o", path, NULL);
+        kf_add_words(command, "-O1 -w -Iinclude -shared -fPIC");
         for (int i = 0; i < KF_COUNT(faults); i++) {
-            kf_argv_add(&argv, kf_intern("fuzz/faults/%s.c", faults[i].name));
+            g_strv_builder_take(command, g_strdup_printf("fuzz/faults/%s.c", faults[i].name));
         }
-        assert_int_equal(kf_run(&(kf_launch){argv.words, .output = 2}), 0);
-        kf_argv_free(&argv);
+        g_auto(GStrv) words = g_strv_builder_end(command);
+        assert_int_equal(kf_run(&(kf_launch){.argv = words, .output = STDERR_FILENO}), 0);
         library = dlopen(path, RTLD_NOW);
     }
     kf_check_fn *fault = (kf_check_fn *)dlsym(library, kf_intern("kf_%s", name));

@@ -1,6 +1,9 @@
 // What only C and C++ solutions can get wrong, and what must never be blamed on a solution.
 #include "tests/solution_files.h"
 
+#include "adapter/unit.h"
+#include "base/array.h"
+
 #define ENTRY "bool solution(const kf_grid *key, const kf_grid *lock)"
 
 #define OVERRUN                                                                                    \
@@ -10,50 +13,120 @@ static const char *c_file(const char *text) {
     return saved("a.c", kf_intern("#include \"keyfit.h\"\n%s", text));
 }
 
+static outcome check_planted(const char *fault, double seconds) {
+    static kf_solution *planted;
+    planted = planted ? planted : built("tests/solutions/c/planted.c");
+    return check_built(planted, fault, seconds);
+}
+
 TEST(undefined_behaviour_in_either_build_is_wrong) {
-    const char *const names[] = {"alias", "align8", "uninit", "uninit_local"};
-    for (int i = 0; i < 4; i++) {
-        failure found = failure_in(
-            check("--json", "--seconds", "0.3", kf_intern("tests/solutions/c/%s.c", names[i])),
-            "wrong");
-        assert_has(found.json, "\"confirmed\":true");
+    const char *const faults[] = {"alias", "align8", "uninit", "uninit_local"};
+    for (int i = 0; i < KF_COUNT(faults); i++) {
+        assert_has(failure_in(check_planted(faults[i], 0.3), "wrong").json, "\"confirmed\":true");
     }
 }
 
+// The search ends at the fault, so its length matters only if the fault is missed.
 TEST(grids_come_at_every_address) {
-    outcome result = check("--seconds", "60",
-                           c_file(ENTRY " { return kf_opens(key, lock) != ((uintptr_t)key % 64 == "
-                                        "60 && (uintptr_t)lock % 64 == 36); }"));
-    assert_status(result, 1);
-    assert_has(result.out, "N = 3");
-    assert_has(result.out, "the key 60 bytes, and the lock 36,");
+    outcome result = check_planted("address", 60);
+    assert_int_equal(failure_in(result, "wrong").puzzle.lock.size, 3);
+    assert_has(result.err, "the key 60 bytes, and the lock 36,");
 }
 
 TEST(one_grid_as_both_is_shrunk_and_reported) {
-    failure found =
-        fails(c_file(ENTRY " { return kf_opens(key, lock) && !(key == lock && key->size > 4); }"),
-              "wrong");
+    failure found = failure_in(check_planted("one_grid", 60), "wrong");
     assert_int_equal(found.puzzle.lock.size, 5);
     assert_memory_equal(&found.puzzle.key, &found.puzzle.lock, sizeof(kf_grid));
-
     assert_true(kf_grid_count(&found.puzzle.lock, KF_HOLE) <= 1);
 }
 
-TEST(a_solution_that_may_write_gets_two_grids) {
-    const char *path = c_file("bool solution(kf_grid *key, kf_grid *lock) { return key != lock && "
-                              "kf_opens(key, lock); }");
-    assert_status(check("--seconds", "0.3", path), 0);
+TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
+    failure found = failure_in(check_planted("overrun", 0.05), "crash");
+    assert_has(found.json, "\"line\":16");
+    assert_int_equal(found.puzzle.lock.size, 7);
+}
+
+TEST(kept_state_is_a_note) {
+    assert_passed(check_planted("state", 0.05), "[\"keeps_state\"]");
+}
+
+TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
+    const char *text = check_planted("always_true", 0.05).err;
+    assert_has(text, "It says true.\nThe rule says false. M = 3, N = 3");
+    assert_has(text, "closest placement");
+    assert_has(text, "lock = {{1,1,1},{1,0,1},{1,1,1}}");
+    assert_has(text, "lock = [[1,1,1],[1,0,1],[1,1,1]]");
 }
 
 TEST(an_exit_status_is_not_a_signal) {
-    const char *json =
-        fails_at_once(c_file("#include <stdlib.h>\n" ENTRY " { exit(-1); }"), "crash").json;
-    assert_has(json, "exited with status 255");
-    json = fails_at_once(saved("a.py", python_with("    if " IS_THE_EXAMPLE
-                                                   ": import os; os.kill(os.getpid(), 15)")),
-                         "crash")
-               .json;
-    assert_has(json, "killed by a signal");
+    assert_has(failure_in(check_planted("exit", 0.05), "crash").json, "exited with status 255");
+    const char *kills =
+        python_with("    if " IS_THE_EXAMPLE ": import os; os.kill(os.getpid(), 15)");
+    assert_has(fails_at_once(saved("a.py", kills), "crash").json, "killed by a signal");
+}
+
+// It lacks its header too, and has a main.
+TEST(a_static_function_that_may_write_gets_two_grids) {
+    const char *path = saved("my idea.C", "static bool mine(kf_grid *a, kf_grid *b) {\n"
+                                          "    return a != b && kf_opens(a, b);\n}\n"
+                                          "int main(void) { return 1; }");
+    assert_passed(check("--json", "--seconds", "0.3", "--entry", "mine", path), "[]");
+}
+
+TEST(the_entry_point_is_found_by_the_files_name_or_its_own) {
+#define GRIDS "(const kf_grid *a,\n const kf_grid *b)\n{}"
+    static const char source[] = "bool kf_help" GRIDS "bool solution" GRIDS "bool kf_idea" GRIDS;
+    assert_string_equal(kf_find_entry(KF_C, "some/idea.c", source, NULL), "kf_idea");
+    assert_string_equal(kf_find_entry(KF_C, "my idea.c", source, NULL), "solution");
+    assert_string_equal(kf_find_entry(KF_C, "a.c", "\xff bool kf_b" GRIDS, NULL), "kf_b");
+    assert_string_equal(kf_find_entry(KF_CXX, "a.cc", "\nclass Solution {", "f"), "Solution.f");
+    assert_string_equal(kf_find_entry(KF_CXX, "a.cc", "class Solution {", "A.f"), "A.f");
+}
+
+TEST(what_cannot_be_built_is_refused_with_its_cause) {
+    is_refused(saved("a.c", "\nint solution(void) { return oops; }"), "a.c:2");
+    is_refused(saved("a.c", "int solution(int a) { return a; }"), "no entry point");
+    is_refused(saved("a.cpp", "int main() {}"), "no entry point");
+}
+
+TEST(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone) {
+    const char *source = edited(right("cpp"), "x < m;", "x < m + overrun;");
+    source =
+        edited(source, "using namespace std;\n\n",
+               "#include <cstdlib>\nusing namespace std; int overrun = !!*getenv(\"FAULT\");\n");
+    const char *folder = kf_scratch_folder();
+    const char *path = write_file(folder, "열쇠 $(touch x); '\".CPP", source);
+    kf_solution *solution = built(path);
+    assert_passed(check_built(solution, "", 0.05), "[]");
+    assert_has(failure_in(check_built(solution, "overrun", 0.05), "crash").json, "\"line\":10");
+    assert_int_equal(unlink(path), 0);
+    assert_int_equal(rmdir(folder), 0);
+}
+
+// To make code of all the standard headers would take seconds more.
+static bool check_syntax(const kf_unit *unit, void *solution, char **output) {
+    g_autoptr(GStrvBuilder) command =
+        kf_program_command(kf_find_program_compiler(KF_CXX), KF_TIMED, unit->lenient);
+    g_strv_builder_add(command, "-fsyntax-only");
+    kf_add_unit(command, unit);
+    return kf_solution_tool(solution, command, output);
+}
+
+TEST(cpp_may_be_a_class_have_a_main_and_lack_its_headers) {
+    kf_solution *solution = kf_solution_new("a.cc", NULL);
+    solution->folder = kf_scratch_folder();
+    write_file(
+        solution->folder, "a.cc",
+        "#include \"pch.h\"\n"
+        "struct A { bool f(vector<vector<int>> &k, vector<vector<int>> l) { return true; } };\n"
+        "int main() { int n; cin >> n; }\n");
+    g_auto(kf_unit) unit = {.language = KF_CXX,
+                            .folder = solution->folder,
+                            .file = "a.cc",
+                            .home = ".",
+                            .entry = "A.f"};
+    assert_null(kf_adapt_unit(&unit, check_syntax, solution));
+    assert_has(unit.stand_ins->str, "pch.h was not found");
 }
 
 // The sanitizer calls this function as it starts, before it can serve any call of the C library.
@@ -81,29 +154,15 @@ TEST(the_environment_changes_no_verdict) {
                                " { lost = malloc(1); return kf_opens(key, lock); }");
     const char *overrun = c_file(OVERRUN);
     const char *asserts = saved("a.py", python_with("    assert n < 3"));
-    outcome result = run_program(NULL, (const char *const[]){"env",
-                                                             "--ignore-signal=CHLD",
-                                                             "ASAN_OPTIONS=report_globals=0",
-                                                             "LSAN_OPTIONS=no such",
-                                                             "UBSAN_OPTIONS=no such",
-                                                             "JAVA_TOOL_OPTIONS=-XX:+UseG1GC",
-                                                             "_JAVA_OPTIONS=-Xmx1k",
-                                                             "JDK_JAVA_OPTIONS=-no-such",
-                                                             "NODE_OPTIONS=--no-such",
-                                                             "PYTHONOPTIMIZE=1",
-                                                             "PYTHONSAFEPATH=1",
-                                                             "PYTHONHOME=/no/such",
-                                                             keyfit_path(),
-                                                             "check",
-                                                             "--json",
-                                                             "--seconds",
-                                                             "0.05",
-                                                             overrun,
-                                                             asserts,
-                                                             leaky,
-                                                             "tests/solutions/right.java",
-                                                             "tests/solutions/right.js",
-                                                             NULL});
+    const char *hostile =
+        "--ignore-signal=CHLD ASAN_OPTIONS=report_globals=0 LSAN_OPTIONS=no_such\\ x "
+        "UBSAN_OPTIONS=no_such\\ x JAVA_TOOL_OPTIONS=-XX:+UseG1GC _JAVA_OPTIONS=-Xmx1k "
+        "JDK_JAVA_OPTIONS=-no-such NODE_OPTIONS=--no-such PYTHONOPTIMIZE=1 PYTHONSAFEPATH=1 "
+        "PYTHONHOME=/no/such";
+    const char *script =
+        kf_intern("env %s \"$0\" check --json --seconds 0.05 %s %s %s \"$1\".{java,js}", hostile,
+                  kf_word_to_paste(overrun), kf_word_to_paste(asserts), kf_word_to_paste(leaky));
+    outcome result = keyfit_in_script(script, "tests/solutions/right");
     assert_status(result, 1);
     const char *at = result.out;
     for (int i = 0; i < 5; i++) {
@@ -147,7 +206,7 @@ TEST(a_full_disk_does_not_pass_for_a_lack_of_sanitizers) {
 // Sanitizers cannot start under a cap on address space.
 TEST(a_check_without_sanitizers_says_so) {
 #ifdef __SANITIZE_ADDRESS__
-    skip(); // nor can this keyfit
+    skip_because("This keyfit is sanitised, so it cannot start under the cap either.");
 #endif
     const char *path = c_file(ENTRY " { return true; }");
     static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
@@ -160,8 +219,15 @@ int main(void) {
         cmocka_unit_test(undefined_behaviour_in_either_build_is_wrong),
         cmocka_unit_test(grids_come_at_every_address),
         cmocka_unit_test(one_grid_as_both_is_shrunk_and_reported),
-        cmocka_unit_test(a_solution_that_may_write_gets_two_grids),
+        cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
+        cmocka_unit_test(kept_state_is_a_note),
+        cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
         cmocka_unit_test(an_exit_status_is_not_a_signal),
+        cmocka_unit_test(a_static_function_that_may_write_gets_two_grids),
+        cmocka_unit_test(the_entry_point_is_found_by_the_files_name_or_its_own),
+        cmocka_unit_test(what_cannot_be_built_is_refused_with_its_cause),
+        cmocka_unit_test(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone),
+        cmocka_unit_test(cpp_may_be_a_class_have_a_main_and_lack_its_headers),
         cmocka_unit_test(a_sanitizer_that_dies_as_it_starts_is_not_the_solution),
         cmocka_unit_test(the_environment_changes_no_verdict),
         cmocka_unit_test(control_characters_never_reach_the_terminal),

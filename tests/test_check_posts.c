@@ -2,38 +2,28 @@
 #include "tests/solution_files.h"
 
 #include "base/array.h"
-#include "check/languages/c.h"
-#include "check/languages/cpp.h"
-#include "check/languages/java.h"
-#include "check/languages/javascript.h"
-#include "check/languages/kotlin.h"
-#include "check/languages/python.h"
-#include "check/languages/swift.h"
-#include "check/sources/load.h"
+#include "check/languages/languages.h"
 
 #include <signal.h>
 
 #define STUB "def solution(key, lock):\n    return turned(key)\n"
 
-static kf_solution *parts_of(const char *name, const char *text, int expected) {
-    static const char *path; // the parts point to it
-    path = saved(name, kf_intern("%s", text));
-    int count = 0;
-    kf_solution *parts = kf_read_solutions(path, NULL, &count);
-    assert_string_equal(parts->error.text, "");
-    assert_int_equal(count, expected);
-    return parts;
+static kf_solution **parts_of(const char *name, const char *text, int expected) {
+    GPtrArray *parts = kf_read_solutions(saved(name, text), NULL);
+    assert_int_equal(parts->len, expected);
+    assert_null(((kf_solution *)parts->pdata[0])->error);
+    return (kf_solution **)parts->pdata;
 }
 
 // Where the first line of its code that holds the text came from.
-static kf_origin origin_of(const kf_solution *part, const char *text) {
+static kf_location location_of(const kf_solution *part, const char *text) {
     const char *at = strstr(part->source, text);
     assert_non_null(at);
     int line = 1;
     for (; at > part->source; at--) {
         line += at[-1] == '\n';
     }
-    return kf_origin_of(part, line);
+    return kf_locate(part, line);
 }
 
 TEST(the_code_in_a_post_or_a_notebook_is_checked) {
@@ -74,16 +64,16 @@ TEST(code_is_found_however_a_blog_marks_it) {
         "```inline``` code\n````\ndef solution(key, lock):\n    return 1 < 2\n",
     };
     for (size_t i = 0; i < sizeof posts / sizeof posts[0]; i++) {
-        const kf_solution *part = parts_of("a.md", posts[i], 1);
+        const kf_solution *part = *parts_of("a.md", posts[i], 1);
         assert_ptr_equal(part->language, &kf_python);
         assert_has(part->source, "\ndef solution(key, lock):\n    return 1 < 2\n");
         assert_lacks(part->source, "prose");
-        assert_int_equal(origin_of(part, "return").line, 4);
+        assert_int_equal(location_of(part, "return").line, 4);
     }
 }
 
 TEST(the_language_comes_from_the_code) {
-    const kf_solution *parts =
+    kf_solution **parts =
         parts_of("a.md",
                  "```c\nbool solution(vector<vector<int>> key, vector<vector<int>> lock) {}\n```\n"
                  "```c\npublic boolean solution(int[][] key,\n int[][] lock) {}\n```\n"
@@ -95,28 +85,28 @@ TEST(the_language_comes_from_the_code) {
     const kf_language *const expected[] = {&kf_cpp,   &kf_java,       &kf_kotlin,
                                            &kf_swift, &kf_javascript, &kf_c};
     for (int i = 0; i < 6; i++) {
-        assert_ptr_equal(parts[i].language, expected[i]);
+        assert_ptr_equal(parts[i]->language, expected[i]);
     }
 }
 
 TEST(a_solution_gets_the_blocks_that_it_needs_and_no_others) {
     const kf_solution *part =
-        parts_of("a.md",
-                 "```\ndef solution(words, queries): pass\n```\n```\nimport numpy as np\n```\n"
-                 "```\nfor each key, pseudo code\n```\n```\n" STUB "```\n"
-                 "```\ndef turned(grid): return np.rot90(grid)\n```\n```\nkey = [[1]]\n```\n",
-                 1);
-    assert_int_equal(origin_of(part, "import numpy").line, 5);
-    assert_int_equal(origin_of(part, "def turned").line, 15);
+        *parts_of("a.md",
+                  "```\ndef solution(words, queries): pass\n```\n```\nimport numpy as np\n```\n"
+                  "```\nfor each key, pseudo code\n```\n```\n" STUB "```\n"
+                  "```\ndef turned(grid): return np.rot90(grid)\n```\n```\nkey = [[1]]\n```\n",
+                  1);
+    assert_int_equal(location_of(part, "import numpy").line, 5);
+    assert_int_equal(location_of(part, "def turned").line, 15);
     assert_lacks(part->source, "queries");
     assert_lacks(part->source, "pseudo");
     assert_lacks(part->source, "[[1]]");
-    part = parts_of("a.md",
-                    "```\nbool solution(G key, G lock) { return fits(key); }\n```\n```\nbool "
-                    "fits(G key) { }\n```\n",
-                    1);
+    part = *parts_of("a.md",
+                     "```\nbool solution(G key, G lock) { return fits(key); }\n```\n```\nbool "
+                     "fits(G key) { }\n```\n",
+                     1);
     assert_true(strstr(part->source, "bool fits") < strstr(part->source, "bool solution"));
-    assert_int_equal(origin_of(part, "bool solution").line, 2);
+    assert_int_equal(location_of(part, "bool solution").line, 2);
 }
 
 TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
@@ -131,11 +121,11 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
         "{\"cell_type\": \"code\", \"source\": \"def solution(key, lock):\\n    return "
         "turned(key)\"},\n"
         "{\"cell_type\": \"code\", \"source\": \"def solution(key, lock):\\n    return True\"}]}\n";
-    kf_origin origin = origin_of(parts_of("a.ipynb", notebook, 2), "return 1 / 0");
-    assert_int_equal(origin.line, 6);
-    assert_int_equal(origin.cell, 2);
-    assert_int_equal(origin.line_in_cell, 3);
-    outcome result = check("--seconds", "0.01", saved("a.ipynb", kf_intern("%s", notebook)));
+    kf_location location = location_of(*parts_of("a.ipynb", notebook, 2), "return 1 / 0");
+    assert_int_equal(location.line, 6);
+    assert_int_equal(location.cell, 2);
+    assert_int_equal(location.line_in_cell, 3);
+    outcome result = check("--seconds", "0.01", saved("a.ipynb", notebook));
     assert_status(result, 1);
     assert_has(result.out, "a.ipynb, part 1 (cell 3): crash");
     assert_has(result.out, "cell 2, line 3: return 1 / 0");
@@ -143,13 +133,11 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
 }
 
 TEST(a_file_without_a_solution_is_explained) {
-    is_refused(saved("a.md", kf_intern("```\nprint(1)\n```\n")),
-               "1 code block, and none defines solution");
-    is_refused(saved("a.ipynb", kf_intern("{\"cells\": [\n{")), "JSON breaks at line 2");
-    is_refused(saved("a.ipynb", kf_intern("[]")), "no list of cells");
-    is_refused(
-        saved("a.ipynb", kf_intern("{\"cells\": [1, {\"cell_type\": \"code\", \"source\": [2]}]}")),
-        "none defines");
+    is_refused(saved("a.md", "```\nprint(1)\n```\n"), "1 code block, and none defines solution");
+    is_refused(saved("a.ipynb", "{\"cells\": [\n{"), "JSON breaks at line 2");
+    is_refused(saved("a.ipynb", "[]"), "no list of cells");
+    is_refused(saved("a.ipynb", "{\"cells\": [1, {\"cell_type\": \"code\", \"source\": [2]}]}"),
+               "none defines");
 }
 
 TEST(solve_says_that_the_grids_are_in_comments) {
@@ -162,7 +150,7 @@ TEST(solve_says_that_the_grids_are_in_comments) {
 static const char *cell_as_read(const char *source) {
     const char *notebook =
         kf_intern("{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%s\"}]}", source);
-    return parts_of("a.ipynb", notebook, 1)->source;
+    return parts_of("a.ipynb", notebook, 1)[0]->source;
 }
 
 TEST(an_escape_is_known_by_its_place_in_a_logical_line) {
@@ -194,42 +182,39 @@ TEST(only_python_has_escapes) {
 
 TEST(numbered_references_are_decoded) {
     const kf_solution *part =
-        parts_of("a.md",
-                 "<pre>def solution&#40;key, lock&#X29;:&#13;&#10;&#160;a = &#x27;&#xD0A4;&#39;\n"
-                 " b = '&amp;#39; &#; &#0; &#xd800; &#99999999999999999999;'</pre>",
-                 1);
+        *parts_of("a.md",
+                  "<pre>def solution&#40;key, lock&#X29;:&#13;&#10;&#160;a = &#x27;&#xD0A4;&#39;\n"
+                  " b = '&amp;#39; &#; &#0; &#xd800; &#99999999999999999999;'</pre>",
+                  1);
     assert_string_equal(part->source, "def solution(key, lock):\n a = '키'\n"
                                       " b = '&#39; &#; \ufffd \ufffd \ufffd'\n");
-    assert_int_equal(origin_of(part, "b =").line, 2);
+    assert_int_equal(location_of(part, "b =").line, 2);
 }
 
 // Each block calls the one before it.
 static const char *chained_post(int count) {
-    kf_draft post = kf_draft_open(kf_intern("%s/a.md", kf_scratch_folder()));
+    GString *post = g_string_new(NULL);
     for (int i = 1; i <= count; i++) {
-        fprintf(post.stream, "```\ndef f%d(x): return f%d(x)\n```\n", i, i - 1);
+        g_string_append_printf(post, "```\ndef f%d(x): return f%d(x)\n```\n", i, i - 1);
     }
-    fprintf(post.stream, "```\ndef solution(key, lock): return f%d(key)\n```\n", count);
-    kf_draft_commit(&post);
-    return g_strdup(post.path.text);
+    g_string_append_printf(post, "```\ndef solution(key, lock): return f%d(key)\n```\n", count);
+    return post->str;
 }
 
 TEST(a_long_chain_of_blocks_is_joined) {
-    int count = 0;
-    const kf_solution *part = kf_read_solutions(chained_post(300), NULL, &count);
-    assert_int_equal(count, 1);
-    assert_int_equal(origin_of(part, "def f1(").line, 2);
-    assert_int_equal(origin_of(part, "def solution").line, 902);
+    const kf_solution *part = *parts_of("a.md", chained_post(300), 1);
+    assert_int_equal(location_of(part, "def f1(").line, 2);
+    assert_int_equal(location_of(part, "def solution").line, 902);
 }
 
 TEST(an_interrupt_ends_the_joining) {
-    const char *post = chained_post(3);
+    const char *post = saved("a.md", chained_post(3));
     pid_t child = kf_fork(-1);
     if (child == 0) {
         kf_catch_interrupts();
         raise(SIGINT);
-        int count = 0;
-        _exit(kf_read_solutions(post, NULL, &count)->source != NULL);
+        const kf_solution *file = kf_read_solutions(post, NULL)->pdata[0];
+        _exit(file->language != NULL);
     }
     assert_int_equal(kf_wait(child), 0);
 }

@@ -1,7 +1,6 @@
 // check's limits, the processes that it must not leave behind, and --command.
 #include "tests/solution_files.h"
 
-#include "base/spawn.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
@@ -13,7 +12,7 @@ static const char *spawner(const char *lock_path, const char *then) {
         kf_intern("    if " IS_THE_EXAMPLE ":\n"
                   "        held = open('%s', 'w'); fcntl.flock(held, fcntl.LOCK_SH)\n"
                   "        if os.fork() == 0: os.setsid(); time.sleep(600); os._exit(0)\n"
-                  "        %s\n        while True: pass",
+                  "        %s\n        while True: time.sleep(600)",
                   lock_path, then);
     return saved("a.py", between("import fcntl, os, time\n", python_with(lines), ""));
 }
@@ -46,7 +45,7 @@ TEST(an_interrupt_leaves_no_process_and_no_verdict) {
         execl(keyfit_path(), "keyfit", "check", "--timeout", "100", path, NULL);
         _exit(127);
     }
-    for (int i = 0; i < 20000 && !kf_exists(started); i++) {
+    for (int i = 0; i < 20000 && !g_file_test(started, G_FILE_TEST_EXISTS); i++) {
         usleep(10000);
     }
     kill(child, SIGINT);
@@ -74,26 +73,23 @@ static outcome check_command(const char *command) {
 TEST(a_command_answers_line_by_line) {
     const char *solve =
         kf_intern("while read -r line; do echo thinking; echo \"$line\" | %s solve; done",
-                  kf_shell_word(keyfit_path()).text);
+                  kf_word_to_paste(keyfit_path()));
     outcome result = check_command(solve);
-    json_decref(report_of(result, 0, "pass"));
-    assert_has(result.out, "\"notes\":[]");
+    assert_passed(result, "[]");
     failure found = failure_in(check_command("while read -r line; do echo True; done"), "wrong");
     assert_int_equal(found.puzzle.lock.size, 3);
 }
 
 TEST(a_command_may_wait_for_the_end_of_its_input) {
-    outcome result = check_command(kf_intern("tac | %s solve", kf_shell_word(keyfit_path()).text));
-    json_decref(report_of(result, 0, "pass"));
-    assert_has(result.out, "\"notes\":[]");
+    outcome result = check_command(kf_intern("tac | %s solve", kf_word_to_paste(keyfit_path())));
+    assert_passed(result, "[]");
     assert_has(result.err, "each puzzle gets a process");
 }
 
 TEST(a_command_may_answer_only_once) {
     outcome result =
-        check_command(kf_intern("head -n 1 | %s solve", kf_shell_word(keyfit_path()).text));
-    json_decref(report_of(result, 0, "pass"));
-    assert_has(result.out, "\"notes\":[]");
+        check_command(kf_intern("head -n 1 | %s solve", kf_word_to_paste(keyfit_path())));
+    assert_passed(result, "[]");
 }
 
 TEST(a_command_that_gives_no_answer_is_explained) {

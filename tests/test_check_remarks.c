@@ -2,17 +2,11 @@
 #include "tests/solution_files.h"
 
 #include "base/array.h"
-#include "check/languages/cpp.h"
 #include "check/languages/findings.h"
-#include "check/languages/java.h"
-#include "check/languages/javascript.h"
-#include "check/languages/kotlin.h"
-#include "check/languages/python.h"
-#include "check/languages/runtime.h"
-#include "plugin/fetch.h"
+#include "check/languages/languages.h"
 
 static const char *report_on(const char *name, const char *source) {
-    return check("--json", "--seconds", "0.01", saved(name, kf_intern("%s", source))).out;
+    return check("--json", "--seconds", "0.01", saved(name, source)).out;
 }
 
 TEST(the_definition_that_was_checked_is_named) {
@@ -24,10 +18,6 @@ TEST(the_definition_that_was_checked_is_named) {
          "solution is defined 3 times; the one at line 2 was checked."},
         {"a.js", "// a\nvar solution = (k, l) => no;\nfunction solution(k, l) {}\n",
          "solution is defined twice; the one at line 2 was checked."},
-        {"a.java",
-         "class Try { boolean solution(int[][] k, int[][] l) { return true; } }\n"
-         "class Solution { boolean solution(int[][] k, int[][] l) { return k[99] == null; } }",
-         "solution is defined twice; the one at line 2 was checked."},
     };
     for (int i = 0; i < KF_COUNT(files); i++) {
         assert_has(report_on(files[i][0], files[i][1]), files[i][2]);
@@ -36,11 +26,18 @@ TEST(the_definition_that_was_checked_is_named) {
                  "is defined");
 }
 
+static kf_solution *solution_of(const kf_language *language, const char *source) {
+    kf_solution *solution = kf_solution_new("a", NULL);
+    solution->language = language;
+    solution->source = g_strdup(source);
+    return solution;
+}
+
 static kf_findings scanned(const kf_language *language, const char *entry, const char *source) {
-    kf_solution solution = {.language = language, .source = (char *)source};
-    kf_scan_globals(&solution);
-    kf_scan_definitions(&solution, entry);
-    return solution.findings;
+    kf_solution *solution = solution_of(language, source);
+    kf_scan_globals(solution);
+    kf_scan_definitions(solution, entry);
+    return solution->findings;
 }
 
 TEST(a_compiled_definition_is_told_by_its_scope) {
@@ -101,8 +98,8 @@ TEST(a_compiled_solution_may_read_its_example_too) {
          "key"},
     };
     for (int i = 0; i < KF_COUNT(files); i++) {
-        assert_string_equal(scanned(files[i].language, "f", files[i].source).example_globals,
-                            files[i].names);
+        const char *names = scanned(files[i].language, "f", files[i].source).example_globals;
+        assert_string_equal(names ? names : "", files[i].names);
     }
 }
 
@@ -125,28 +122,27 @@ TEST(only_what_a_runtime_lacks_is_put_down_to_its_age) {
         {"Python 3.13.0", "AttributeError: module 'math' has no attribute 'sqr'", "", false},
     };
     for (int i = 0; i < KF_COUNT(cases); i++) {
-        kf_solution solution = {.language = *cases[i].version == 'P' ? &kf_python : &kf_javascript,
-                                .source = (char *)cases[i].source};
-        assert_int_equal(kf_runtime_is_too_old(&solution, cases[i].version, cases[i].error),
+        const kf_solution *solution =
+            solution_of(*cases[i].version == 'P' ? &kf_python : &kf_javascript, cases[i].source);
+        assert_int_equal(kf_runtime_is_too_old(solution, cases[i].version, cases[i].error),
                          cases[i].too_old);
     }
 }
 
-// Any Python but the fetched one is made to stand in for an old one. This test comes last, since it
-// changes the environment.
+// The Python on PATH is made to stand in for an old one. This test comes last, since it changes the
+// environment.
 TEST(an_old_runtime_is_replaced_or_named) {
     const char *folder = kf_scratch_folder();
     write_file(folder, "sitecustomize.py",
-               "import math, sys\nif not sys.prefix.endswith('/envs/python'):\n"
+               "import math, sys\nif not sys.executable.endswith('/envs/python/bin/python3'):\n"
                "    sys.version = '3.8.1'\n    vars(math).pop('lcm', None)\n");
     setenv("PYTHONPATH", folder, 1);
     const char *path =
         saved("a.py", between("import math\n", python_with("    math.lcm(m, n)"), ""));
-    if (!g_find_program_in_path("python3")) {
-        skip();
-    }
     if (kf_may_fetch()) {
-        passes(path, "[]");
+        outcome result = check("--json", "--seconds", "0.01", path);
+        assert_passed(result, "[]");
+        assert_lacks(result.out, "3.8.1");
     }
     unsetenv("KEYFIT_RUN");
     is_refused(path, "Python 3.8.1 may be too old");

@@ -90,17 +90,17 @@ TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {
 // This one is on the real clock. keyfit is stopped in the middle of one call, for longer than the
 // limit.
 TEST(a_pause_of_keyfits_own_is_no_calls_time) {
-    const char *once = saved("once", kf_intern("%s", ""));
+    const char *once = saved("once", "");
     const char *lines = kf_intern("    if len(lock) == 20 and os.path.exists('%s'):\n"
                                   "        os.remove('%s'); os.kill(os.getppid(), signal.SIGSTOP)\n"
-                                  "        time.sleep(6); os.kill(os.getppid(), signal.SIGCONT)",
+                                  "        time.sleep(3.5); os.kill(os.getppid(), signal.SIGCONT)",
                                   once, once);
     const char *path = saved("a.py", between("import os, signal, time\n", python_with(lines), ""));
     outcome result =
-        keyfit("check", "--json", "--strict", "--seconds", "0.05", "--timeout", "5", path);
+        keyfit("check", "--json", "--strict", "--seconds", "0.05", "--timeout", "3", path);
     json_t *report = report_of(result, 0, "pass");
-    assert_false(kf_exists(once));
-    assert_true(json_real_value(json_object_get(report, "slowest")) < 5);
+    assert_false(g_file_test(once, G_FILE_TEST_EXISTS));
+    assert_true(json_real_value(json_object_get(report, "slowest")) < 3);
     json_decref(report);
 }
 

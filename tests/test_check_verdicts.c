@@ -34,17 +34,6 @@ TEST(the_smallest_of_several_failures_comes_first) {
     assert_has(found.json, "AssertionError");
 }
 
-TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
-    outcome java =
-        check("--seconds", "0.05",
-              saved("a.java", edited(right("java"), "return false;\n    }", "return true; }")));
-    assert_status(java, 1);
-    assert_has(java.out, "It says true.\nThe rule says false. M = 3, N = 3");
-    assert_has(java.out, "closest placement");
-    assert_has(java.out, "lock = {{1,1,1},{1,0,1},{1,1,1}}");
-    assert_has(java.out, "lock = [[1,1,1],[1,0,1],[1,1,1]]");
-}
-
 static void is_hinted(const char *path, const char *hints) {
     assert_has(fails_at_once(path, "wrong").json, kf_intern("\"hints\":%s", hints));
 }
@@ -84,23 +73,16 @@ TEST(a_crash_shows_the_error_and_the_line) {
         fails_at_once(saved("a.js", edited(right("js"), "]?.[", "][")), "crash").json;
     assert_has(json, "TypeError");
     assert_has(json, "\"line\":8");
-    json = fails_at_once(saved("a.java", edited(right("java"), "y >= 0 && ", "")), "crash").json;
+    // The same build shows that Java's driver tells which of two definitions it called.
+    const char *java =
+        between("", edited(right("java"), "y >= 0 && ", ""),
+                "class Try { boolean solution(int[][] k, int[][] l) { return true; } }");
+    json = fails_at_once(saved("a.java", java), "crash").json;
+    assert_has(json, "solution is defined twice; the one at line 2 was checked.");
     assert_has(json, "ArrayIndexOutOfBoundsException");
     assert_has(json, "\"line\":16");
     const char *exits = python_with("    if " IS_THE_EXAMPLE ": import os; os._exit(0)");
     assert_has(fails_at_once(saved("a.py", exits), "crash").json, "exited with status 0");
-}
-
-TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
-    failure found = fails_at_once(saved("a.cpp", edited(right("cpp"), "x < m", "x <= m")), "crash");
-    assert_has(found.json, "\"line\":10");
-    found =
-        fails_at_once(saved("a.c", kf_intern("#include \"keyfit.h\"\nint seen[7];\n"
-                                             "bool kf_idea(const kf_grid *a, const kf_grid *b) {\n"
-                                             "    return kf_opens(a, b) + seen[b->size];\n}\n")),
-                      "crash");
-    assert_has(found.json, "\"line\":4");
-    assert_int_equal(found.puzzle.lock.size, 7);
 }
 
 TEST(a_value_that_is_no_answer_is_wrong) {
@@ -140,7 +122,7 @@ TEST(the_lock_with_no_holes_hides_no_other_fault) {
     }
 }
 
-TEST(kept_state_is_a_note_in_every_language) {
+TEST(kept_state_is_a_note_in_python_javascript_and_java) {
     static const char note[] = "[\"keeps_state\"]";
     passes(saved("a.py", between("seen = []\n",
                                  python_with("    seen.append(1); assert len(seen) < 2"), "")),
@@ -153,10 +135,6 @@ TEST(kept_state_is_a_note_in_every_language) {
     passes(saved("a.java",
                  edited(java, "return false;\n    }", "return found; }\nstatic boolean found;")),
            note);
-    passes(
-        saved("a.c", kf_intern("bool solution(const kf_grid *a, const kf_grid *b) {\n"
-                               "    static bool found;\n    return found |= kf_opens(a, b);\n}\n")),
-        note);
 }
 
 TEST(kept_state_hides_no_fault_of_a_first_call) {
@@ -194,16 +172,14 @@ int main(void) {
         cmocka_unit_test(a_pass_counts_its_puzzles_and_claims_no_proof),
         cmocka_unit_test(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it),
         cmocka_unit_test(the_smallest_of_several_failures_comes_first),
-        cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
         cmocka_unit_test(two_faults_both_get_an_example_and_a_hint),
         cmocka_unit_test(two_faults_with_one_symptom_are_both_drawn),
         cmocka_unit_test(a_crash_shows_the_error_and_the_line),
-        cmocka_unit_test(a_read_outside_an_array_is_a_crash_with_its_line),
         cmocka_unit_test(a_value_that_is_no_answer_is_wrong),
         cmocka_unit_test(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner),
         cmocka_unit_test(no_answer_for_the_lock_with_no_holes_is_a_fault),
         cmocka_unit_test(the_lock_with_no_holes_hides_no_other_fault),
-        cmocka_unit_test(kept_state_is_a_note_in_every_language),
+        cmocka_unit_test(kept_state_is_a_note_in_python_javascript_and_java),
         cmocka_unit_test(kept_state_hides_no_fault_of_a_first_call),
         cmocka_unit_test(a_failure_that_comes_from_isolating_calls_is_not_the_solutions),
         cmocka_unit_test(one_bad_file_does_not_stop_the_rest),

@@ -27,10 +27,9 @@ TEST(files_that_pass_are_timed_beside_kf_opens) {
 }
 
 TEST(a_solution_that_keeps_state_is_timed_in_isolation) {
-    const char *path =
-        saved("a.c", kf_intern("bool solution(const kf_grid *a, const kf_grid *b) {\n"
-                               "    static bool found;\n"
-                               "    return found |= kf_opens(a, b);\n}\n"));
+    const char *path = saved("a.c", "bool solution(const kf_grid *a, const kf_grid *b) {\n"
+                                    "    static bool found;\n"
+                                    "    return found |= kf_opens(a, b);\n}\n");
     outcome result = race(path);
     assert_status(result, 0);
     assert_has(table_in(result), "includes isolating each call");
@@ -69,17 +68,13 @@ TEST(a_missing_hyperfine_is_named) {
 }
 
 TEST(hyperfine_gets_words_as_arguments) {
-    const char *input = saved("in put", kf_intern("it's $(a) \"b\"\n"));
-    kf_argv command = {0};
-    kf_argv_split(&command, "grep -qxF");
-    kf_argv_add(&command, "it's $(a) \"b\"");
-    kf_argv_add(&command, input);
+    const char *input = saved("in put", "it's $(a) \"b\"\n");
+    GStrv command = KF_WORDS("grep", "-qxF", "it's $(a) \"b\"", input);
     kf_wall_time time;
-    assert_true(kf_hyperfine(command.words, 0.01, &time));
+    assert_true(kf_hyperfine(command, 0.01, &time));
     assert_true(time.fastest > 0 && time.fastest <= time.mean);
     assert_int_equal(remove(input), 0);
-    assert_false(kf_hyperfine(command.words, 0.01, &time));
-    kf_argv_free(&command);
+    assert_false(kf_hyperfine(command, 0.01, &time));
 }
 
 int main(void) {

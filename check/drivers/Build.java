@@ -1,8 +1,8 @@
-// Compiles solution.java, as its author saved it, into solution.bin; and Serve.java beside it.
+// Compiles solution.java, as its author saved it, into solution.bin.
 //
 // Classes never become files, so any class name works in any file under any locale. Repairs keep
-// every line where it was. Usage: java Build.java SERVE_JAVA ENTRY, in the scratch folder;
-// ENTRY is empty unless the user named one.
+// every line where it was. Usage: java Build ENTRY, in the scratch folder; ENTRY is
+// empty unless the user named one.
 import com.sun.source.tree.*;
 import com.sun.source.util.*;
 import java.io.*;
@@ -48,7 +48,7 @@ public class Build {
 
         Attempt(String text) throws IOException {
             this.text = text;
-            var options = List.of("-proc:none", "-nowarn", "-Xmaxerrs", "1000", "-sourcepath", "");
+            var options = List.of("-proc:none", "-nowarn", "-Xmaxerrs", "1000", "-sourcepath", "", "-cp", ".");
             var task = (JavacTask) COMPILER.getTask(
                     new StringWriter(), memory(), diagnostics, options, null, List.of(source()));
             CompilationUnitTree unit = task.parse().iterator().next();
@@ -221,14 +221,14 @@ public class Build {
     }
 
     public static void main(String[] args) throws IOException {
-        wanted = args[1].isEmpty() ? wanted : args[1];
+        wanted = args[0].isEmpty() ? wanted : args[0];
         Attempt attempt = compile(Files.readString(Path.of("solution.java")));
         if (!attempt.errors().isEmpty()) {
             fail(attempt.errors().stream().limit(5)
                     .map(each -> "./solution.java:" + each.getLineNumber() + ": " + each.getMessage(Locale.ROOT))
                     .collect(Collectors.joining("\n", "does not compile\n", "")));
         }
-        Candidate entry = entryOf(attempt, args[1].isEmpty());
+        Candidate entry = entryOf(attempt, args[0].isEmpty());
         System.out.println("entry " + entry.owner.replaceAll(".*\\$", "") + "." + entry.name);
         try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
             out.writeUTF("");
@@ -242,6 +242,5 @@ public class Build {
                 each.getValue().writeTo(out);
             }
         }
-        System.exit(COMPILER.run(null, null, null, "-proc:none", "-d", ".", args[0]));
     }
 }

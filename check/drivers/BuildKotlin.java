@@ -1,7 +1,7 @@
-// Compiles solution.kt, as its author saved it, into solution.bin; and Serve.java beside it.
+// Compiles solution.kt, as its author saved it, into solution.bin.
 //
-// Usage: java -cp kotlin-compiler.jar BuildKotlin.java SERVE_JAVA ENTRY STDLIB_JAR, in the scratch
-// folder. ENTRY is empty unless the user named one. Repairs keep every line where it was.
+// Usage: java BuildKotlin ENTRY STDLIB_JAR, in the scratch folder and with kotlin-compiler.jar on the
+// class path. ENTRY is empty unless the user named one. Repairs keep every line where it was.
 import java.io.*;
 import java.lang.reflect.Method;
 import java.net.*;
@@ -11,7 +11,6 @@ import java.util.*;
 import java.util.regex.*;
 import java.util.stream.*;
 import java.util.zip.*;
-import javax.tools.ToolProvider;
 import org.jetbrains.kotlin.cli.jvm.K2JVMCompiler;
 
 public class BuildKotlin {
@@ -105,17 +104,17 @@ public class BuildKotlin {
 
     public static void main(String[] args) throws IOException, ClassNotFoundException {
         String text = Files.readString(SOURCE);
-        var errors = compile(text, args[2]);
+        var errors = compile(text, args[1]);
         while (!pruned(text, errors).equals(text)) {
             text = pruned(text, errors);
-            errors = compile(text, args[2]);
+            errors = compile(text, args[1]);
         }
         if (!errors.isEmpty()) {
             fail(errors.stream().limit(5).map(each -> "./solution.kt:" + each.group(1) + ": " + each.group(2))
                     .collect(Collectors.joining("\n", "does not compile\n", "")));
         }
         var classes = readClasses();
-        Method entry = entryOf(classes.keySet(), args[1]);
+        Method entry = entryOf(classes.keySet(), args[0]);
         String owner = entry.getDeclaringClass().getSimpleName(); // a file's own functions are in FILEKt
         System.out.println("entry " + (owner.equals("SolutionKt") ? "" : owner + ".") + nameOf(entry));
         try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
@@ -130,6 +129,6 @@ public class BuildKotlin {
                 out.write(each.getValue());
             }
         }
-        System.exit(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", ".", "-d", ".", args[0]));
+        System.exit(0); // whatever threads the compiler has left
     }
 }

@@ -16,7 +16,8 @@ kf_claim *kf_add_claim(kf_evidence *evidence, const char *name, const char *form
     *claim = (kf_claim){.hint.name = name, .model = evidence->model, .alone = evidence->model};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(claim->hint.text, sizeof claim->hint.text, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    claim->hint.text = g_intern_string(text); // there are a few for each solution
     return claim;
 }

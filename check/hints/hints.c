@@ -8,7 +8,6 @@
 #include "search/shrink.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Near the size of a failure, where its fault is known to show, and now and then below it.
 static int size_to_sample(kf_random *random, int failing_size) {
@@ -31,7 +30,7 @@ static bool is_worth_waiting(const kf_fault *fault, int failing_size, int asked)
     return asked < (kf_is_answer(fault->symptom.reply) ? ENOUGH_ANSWERS : ENOUGH_CRASHES);
 }
 
-// For each fault in turn.
+// For one fault after another, round and round.
 static void take_samples(kf_checker *checker) {
     kf_random random = {checker->options->seed + 2};
     double start = kf_checker_now(checker);
@@ -115,17 +114,16 @@ void kf_find_hints(kf_checker *checker) {
         }
     }
     take_samples(checker);
-    kf_evidence evidence = {.checker = checker, .model = KF_RIGHT_MODEL};
-    evidence.seen = kf_allocate(KF_MOST_SAMPLES + KF_MOST_FAULTS, sizeof *evidence.seen);
+    g_autofree kf_observation *seen = g_new(kf_observation, KF_MOST_SAMPLES + KF_MOST_FAULTS);
+    kf_evidence evidence = {.checker = checker, .seen = seen, .model = KF_RIGHT_MODEL};
     for (int i = 0; i < checker->sample_count; i++) {
-        kf_observe(&evidence.seen[evidence.count++], &checker->samples[i].puzzle,
-                   checker->samples[i].reply);
+        kf_observe(&seen[evidence.count++], &checker->samples[i].puzzle, checker->samples[i].reply);
     }
     // No hint may be at odds with a failure that is drawn.
     for (int i = 0; i < checker->fault_count; i++) {
         const kf_counterexample *example = &checker->faults[i].example;
         if (checker->faults[i].symptom.has_holes) {
-            kf_observe(&evidence.seen[evidence.count++], &example->puzzle, example->reply.kind);
+            kf_observe(&seen[evidence.count++], &example->puzzle, example->reply.kind);
         }
     }
     kf_claim_slips(&evidence);
@@ -137,5 +135,4 @@ void kf_find_hints(kf_checker *checker) {
             add_example(checker, &evidence, &evidence.claims[i]);
         }
     }
-    free(evidence.seen);
 }

@@ -1,6 +1,6 @@
 // Gathering the evidence for hints, and an example for each fault that they tell apart.
-#ifndef KF_SOLUTIONS_HINTS_HINTS
-#define KF_SOLUTIONS_HINTS_HINTS
+#ifndef KF_CHECK_HINTS_H
+#define KF_CHECK_HINTS_H
 
 #include "check/checker.h"
 

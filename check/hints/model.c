@@ -21,10 +21,10 @@ typedef struct {
     uint32_t objections[KF_PLACEMENT_TESTS]; // a test accepts the placement if it has none
     uint32_t filled;                         // not 0 if any hole is
     int surplus;                             // of bumps that lie on the lock, over its holes
-} findings;
+} rows_seen;
 
 static void judge_row(const kf_bit_grid *bumps, const kf_bit_grid *holes, kf_area box, int row,
-                      int down, int right, findings *seen) {
+                      int down, int right, rows_seen *seen) {
     uint32_t *objections = seen->objections;
     int m = bumps->size;
     int n = holes->size;
@@ -63,7 +63,7 @@ static void judge_row(const kf_bit_grid *bumps, const kf_bit_grid *holes, kf_are
 }
 
 // These tests can object only once every row has been seen.
-static void judge_totals(findings *seen) {
+static void judge_totals(rows_seen *seen) {
     uint32_t *objections = seen->objections;
     bool none_filled = seen->filled == 0;
     objections[KF_COUNTS_ONLY] = seen->surplus != 0;
@@ -89,14 +89,14 @@ static void slide_across(const kf_bit_grid *bumps, const kf_bit_grid *holes, kf_
     int m = bumps->size;
     int n = holes->size;
     // The rows above and below the key look the same at every slide across.
-    findings off_key = {0};
+    rows_seen off_key = {0};
     for (int row = 0; row < n; row++) {
         if (row < down || row >= down + m) {
             judge_row(bumps, holes, box, row, down, 0, &off_key);
         }
     }
     for (int right = 1 - m; right < n; right++) {
-        findings seen = off_key;
+        rows_seen seen = off_key;
         for (int row = kf_max(down, 0); row < kf_min(down + m, n); row++) {
             judge_row(bumps, holes, box, row, down, right, &seen);
         }
@@ -214,11 +214,13 @@ static bool improve_once(model_search *search) {
 }
 
 kf_model kf_closest_model(const kf_fits *const *fits, const bool *answers, int count) {
-    model_search overall = {fits, answers, count, KF_RIGHT_MODEL, INT_MAX};
+    model_search overall = {
+        .fits = fits, .answers = answers, .count = count, .least_cost = INT_MAX};
     improves(&overall, KF_RIGHT_MODEL);
     for (kf_placement_test test = 0; test < KF_PLACEMENT_TESTS; test++) {
-        model_search search = {
-            fits, answers, count, {.test = test, .orientations = KF_ALL_TURNS}, INT_MAX};
+        model_search search = overall;
+        search.best = (kf_model){.test = test, .orientations = KF_ALL_TURNS};
+        search.least_cost = INT_MAX;
         while (improve_once(&search)) {
         }
         improves(&overall, search.best);

@@ -1,7 +1,5 @@
 #include "check/hints/slips.h"
 
-#include "base/text.h"
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum { TEST, MIRROR, TURNS, OVERHANG_START, OVERHANG_END, SLIPS } slip;
@@ -41,7 +39,7 @@ typedef struct {
 
 static tally count_for(const kf_evidence *evidence, const kf_model *model, const kf_model *mended,
                        bool opens) {
-    tally t = {0};
+    tally counts = {0};
     kf_model wide = widest(*model);
     for (const kf_observation *seen = evidence->seen; seen < evidence->seen + evidence->count;
          seen++) {
@@ -50,28 +48,24 @@ static tally count_for(const kf_evidence *evidence, const kf_model *model, const
         }
         if (kf_model_opens(&wide, &seen->fits) == opens &&
             kf_model_opens(model, &seen->fits) == opens) {
-            t.others++;
-            if (kf_observed_failing(seen)) {
-                t.others_failed++;
-            }
+            counts.others++;
+            counts.others_failed += kf_observed_failing(seen);
         } else if (kf_model_opens(model, &seen->fits) != opens &&
                    kf_model_opens(mended, &seen->fits) == opens) {
-            t.decided++;
-            if (kf_observed_failing(seen)) {
-                t.failed++;
-            }
+            counts.decided++;
+            counts.failed += kf_observed_failing(seen);
         }
     }
-    return t;
+    return counts;
 }
 
 // A perfect match needs few puzzles. One with exceptions may be a likeness, and needs more.
-static bool bears_out(tally t) {
-    if (t.failed == t.decided && t.others_failed == 0) {
-        return t.failed >= 5 && t.others >= 10;
+static bool bears_out(tally counts) {
+    if (counts.failed == counts.decided && counts.others_failed == 0) {
+        return counts.failed >= 5 && counts.others >= 10;
     }
-    return t.failed >= 15 && t.failed >= 0.97 * t.decided && t.others >= 15 &&
-           t.others_failed <= 0.2 * t.others;
+    return counts.failed >= 15 && counts.failed >= 0.97 * counts.decided && counts.others >= 15 &&
+           counts.others_failed <= 0.2 * counts.others;
 }
 
 static tally tally_of(const kf_evidence *evidence, const kf_model *model, slip which) {
@@ -122,35 +116,37 @@ static const struct {
                                   "the key's size used for the lock's?"},
 };
 
-static const char *describe_turns(unsigned orientations, kf_text *text) {
+static const char *describe_turns(unsigned orientations, GString *text) {
     static const char *const turns[] = {"the key as given", "a quarter clockwise", "the half turn",
                                         "a quarter anticlockwise"};
     unsigned missed = ~orientations & KF_ALL_TURNS;
     bool one = __builtin_popcount(missed) == 1;
-    kf_append(text, "it misses %s", one ? "one turn" : "these turns");
+    g_string_append_printf(text, "it misses %s", one ? "one turn" : "these turns");
     const char *joint = ": ";
     for (int turn = 0; turn < 4; turn++) {
         if (missed >> turn & 1) {
-            kf_append(text, "%s%s", joint, turns[turn]);
+            g_string_append_printf(text, "%s%s", joint, turns[turn]);
             joint = ", ";
         }
     }
-    kf_append(text, one ? "." : ". Is the turned key right, and is it kept for the next turn?");
+    g_string_append(text,
+                    one ? "." : ". Is the turned key right, and is it kept for the next turn?");
     return one ? "one_turn" : "turns";
 }
 
-static void describe_overhang(const kf_model *model, kf_side first, kf_side second, kf_text *text) {
+static void describe_overhang(const kf_model *model, kf_side first, kf_side second, GString *text) {
     static const char *const sides[] = {
         [KF_TOP] = "top", [KF_LEFT] = "left", [KF_BOTTOM] = "bottom", [KF_RIGHT] = "right"};
     kf_overhang a = model->overhang[first];
     kf_overhang b = model->overhang[second];
-    kf_append(text, "it misses fits that overhang the ");
+    g_string_append(text, "it misses fits that overhang the ");
     if (a != KF_FULLY && b != KF_FULLY) {
-        kf_append(text, "%s or %s", sides[first], sides[second]);
+        g_string_append_printf(text, "%s or %s", sides[first], sides[second]);
     } else {
-        kf_append(text, "%s", sides[a != KF_FULLY ? first : second]);
+        g_string_append(text, sides[a != KF_FULLY ? first : second]);
     }
-    kf_append(text, a == KF_NOT_AT_ALL || b == KF_NOT_AT_ALL
+    g_string_append(text,
+                    a == KF_NOT_AT_ALL || b == KF_NOT_AT_ALL
                         ? "."
                         : " by all but one row or column. Does the slide stop one step short?");
 }
@@ -167,10 +163,12 @@ static kf_model only_difference(const kf_model *model, const kf_model *mended) {
 }
 
 static void claim(kf_evidence *evidence, const char *name, const char *text, kf_model mended,
-                  tally t) {
-    kf_claim *added = kf_add_claim(
-        evidence, name, "%s It fails %d of %d such puzzles, and %s of %d others", text, t.failed,
-        t.decided, t.others_failed ? kf_commas((uint64_t)t.others_failed).text : "none", t.others);
+                  tally counts) {
+    kf_claim *added =
+        kf_add_claim(evidence, name, "%s It fails %d of %d such puzzles, and %s of %d others", text,
+                     counts.failed, counts.decided,
+                     counts.others_failed ? kf_commas((uint64_t)counts.others_failed).text : "none",
+                     counts.others);
     added->alone = only_difference(&evidence->model, &mended);
 }
 
@@ -186,20 +184,21 @@ static bool never_overhangs(const kf_model *model) {
 static void claim_slip(kf_evidence *evidence, slip which) {
     const kf_model *model = &evidence->model;
     kf_model mended = without(*model, which);
-    tally t = tally_of(evidence, model, which);
-    kf_text text = {0};
+    tally counts = tally_of(evidence, model, which);
+    g_autoptr(GString) text = g_string_new(NULL);
     if (which == TEST) {
-        claim(evidence, tests[model->test].name, tests[model->test].text, mended, t);
+        claim(evidence, tests[model->test].name, tests[model->test].text, mended, counts);
     } else if (which == MIRROR) {
         claim(evidence, "mirror",
-              "it accepts a mirrored key. A transpose or a flip alone is not a turn.", mended, t);
+              "it accepts a mirrored key. A transpose or a flip alone is not a turn.", mended,
+              counts);
     } else if (which == TURNS) {
-        const char *name = describe_turns(model->orientations, &text);
-        claim(evidence, name, text.text, mended, t);
+        const char *name = describe_turns(model->orientations, text);
+        claim(evidence, name, text->str, mended, counts);
     } else if (!never_overhangs(model)) {
         bool start = which == OVERHANG_START;
-        describe_overhang(model, start ? KF_TOP : KF_BOTTOM, start ? KF_LEFT : KF_RIGHT, &text);
-        claim(evidence, start ? "top_left" : "bottom_right", text.text, mended, t);
+        describe_overhang(model, start ? KF_TOP : KF_BOTTOM, start ? KF_LEFT : KF_RIGHT, text);
+        claim(evidence, start ? "top_left" : "bottom_right", text->str, mended, counts);
     } else if (which == OVERHANG_START) {
         mended = without(mended, OVERHANG_END);
         claim(evidence, "no_overhang",
@@ -230,23 +229,23 @@ static void claim_one_answer(kf_evidence *evidence, bool answer) {
         given[false] < 0.9 * tried[false]) {
         return;
     }
-    kf_text counts =
-        kf_format("%d of %d puzzles that it answered, of which %d", given[true] + given[false],
-                  tried[true] + tried[false], tried[!answer]);
+    g_autofree char *counts =
+        g_strdup_printf("%d of %d puzzles that it answered, of which %d",
+                        given[true] + given[false], tried[true] + tried[false], tried[!answer]);
     if (answer) {
         kf_add_claim(evidence, "always_true",
                      "it said true on %s do not open. Can it accept a placement that leaves a hole "
                      "empty, such as one off the lock?",
-                     counts.text);
+                     counts);
     } else {
-        kf_add_claim(evidence, "always_false", "it said false on %s open.", counts.text);
+        kf_add_claim(evidence, "always_false", "it said false on %s open.", counts);
     }
     evidence->gives_one_answer = true;
 }
 
 void kf_claim_slips(kf_evidence *evidence) {
-    const kf_fits **fits = (const kf_fits **)kf_allocate((size_t)evidence->count + 1, sizeof *fits);
-    bool *answers = kf_allocate((size_t)evidence->count + 1, sizeof *answers);
+    g_autofree const kf_fits **fits = g_new(const kf_fits *, (size_t)evidence->count);
+    g_autofree bool *answers = g_new(bool, (size_t)evidence->count);
     int count = 0;
     for (int i = 0; i < evidence->count; i++) {
         if (kf_is_answer(evidence->seen[i].reply)) {
@@ -255,8 +254,6 @@ void kf_claim_slips(kf_evidence *evidence) {
         }
     }
     kf_model model = kf_closest_model(fits, answers, count);
-    free((void *)fits);
-    free(answers);
     // Each slip that goes changes what the others decide.
     for (int round = 0; round < SLIPS; round++) {
         for (slip which = 0; which < SLIPS; which++) {

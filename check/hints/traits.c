@@ -165,11 +165,9 @@ typedef struct {
     int tried, failed;
 } tally;
 
-static void add_to(tally *t, const kf_observation *seen, way how) {
-    t->tried++;
-    if (shows(seen, how)) {
-        t->failed++;
-    }
+static void add_to(tally *counts, const kf_observation *seen, way how) {
+    counts->tried++;
+    counts->failed += shows(seen, how);
 }
 
 // The least sizes that failed. Smaller puzzles are left out of every comparison, or a fault that
@@ -282,9 +280,8 @@ void kf_claim_traits(kf_evidence *evidence) {
             claimed_size = true;
             kf_claim *claim = kf_add_claim(
                 evidence, "large_only",
-                "%sit %s on a lock of %d×%d, and on no smaller one that was tried. What "
-                "changes at that size: a fixed "
-                "length, the width of a word, or an index with two digits?",
+                "%sit %s on a lock of %d×%d, and on no smaller one that was tried. What changes at "
+                "that size: a fixed length, the width of a word, or an index with two digits?",
                 evidence->claim_count ? "apart from that, " : "", failing[how], least.lock,
                 least.lock);
             claim->trait = any_puzzle;

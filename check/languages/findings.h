@@ -1,6 +1,6 @@
 // The `findings` of a solution in C, C++, Java or Kotlin, whose driver does not read its source.
-#ifndef KF_SOLUTIONS_LANGUAGES_FINDINGS
-#define KF_SOLUTIONS_LANGUAGES_FINDINGS
+#ifndef KF_FINDINGS_H
+#define KF_FINDINGS_H
 
 #include "check/languages/solution.h"
 

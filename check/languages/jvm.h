@@ -1,15 +1,11 @@
-// What Java and Kotlin share.
-#ifndef KF_SOLUTIONS_LANGUAGES_JVM
-#define KF_SOLUTIONS_LANGUAGES_JVM
+// Java and Kotlin. A builder in check/drivers/ compiles the solution into solution.bin, and
+// Serve.java serves that.
+#ifndef KF_JVM_H
+#define KF_JVM_H
 
 #include "check/languages/solution.h"
 
-// The java of a JDK on PATH that is recent enough.
-bool kf_jdk_on_path(kf_text *java);
-
-// Runs a builder in check/drivers/, which leaves solution.bin, and sets the program
-// that serves it. The libraries are class paths, for the builder and for the solution.
-bool kf_build_for_jvm(kf_solution *solution, const char *java, const char *builder,
-                      const char *builder_library, const char *library);
+void kf_build_java(kf_solution *solution);
+void kf_build_kotlin(kf_solution *solution);
 
 #endif

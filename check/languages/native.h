@@ -1,18 +1,10 @@
-// What C and C++ share: building the solution with the driver.
-#ifndef KF_SOLUTIONS_LANGUAGES_NATIVE
-#define KF_SOLUTIONS_LANGUAGES_NATIVE
+// C and C++: the adapter's unit and the driver become a sanitised program and an optimised one.
+#ifndef KF_NATIVE_H
+#define KF_NATIVE_H
 
 #include "check/languages/solution.h"
 
-typedef struct {
-    bool is_cpp;
-    const char *prelude;   // for a file that does not compile as it stands
-    const char *adapter;   // in harness/adapter/
-    const char *signature; // for messages
-} kf_dialect;
-
-// `function` is an expression for the entry point.
-bool kf_build_native(kf_solution *solution, const kf_dialect *dialect, const char *flags,
-                     const char *function);
+void kf_build_c(kf_solution *solution);
+void kf_build_cpp(kf_solution *solution);
 
 #endif

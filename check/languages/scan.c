@@ -1,6 +1,5 @@
 #include "check/languages/scan.h"
 
-#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 
@@ -11,13 +10,13 @@ static char *past(char *from, const char *end) {
 
 // Just past the comment that starts here, or `at` itself. A string in triple quotes counts as one.
 static char *past_comment(const kf_language *language, char *at) {
-    if (kf_starts_with(at, language->hash_comments ? "#" : "//")) {
+    if (g_str_has_prefix(at, language->hash_comments ? "#" : "//")) {
         return strchrnul(at, '\n');
     }
-    if (!language->hash_comments && kf_starts_with(at, "/*")) {
+    if (!language->hash_comments && g_str_has_prefix(at, "/*")) {
         return past(at + 2, "*/");
     }
-    if (kf_starts_with(at, "\"\"\"") || kf_starts_with(at, "'''")) {
+    if (g_str_has_prefix(at, "\"\"\"") || g_str_has_prefix(at, "'''")) {
         return past(at + 3, *at == '"' ? "\"\"\"" : "'''");
     }
     return at;
@@ -35,7 +34,7 @@ static char *blank_string(char *at) {
 }
 
 char *kf_bare_code(const kf_language *language, const char *source) {
-    char *code = memcpy(kf_allocate(strlen(source) + 1, 1), source, strlen(source));
+    char *code = g_strdup(source);
     for (char *at = code; *at;) {
         char *end = past_comment(language, at);
         if (end > at) {
@@ -67,54 +66,41 @@ static bool match(const char *pattern, const char *text, regmatch_t groups[2]) {
 }
 
 const char *kf_match_end(const char *pattern, const char *name, const char *text) {
-    kf_text filled = {0};
-    for (const char *at = pattern; *at; at++) {
-        // A word boundary is not seen beside a letter outside ASCII.
-        if (kf_starts_with(at, "\\b@") && (unsigned char)*name >= 0x80) {
-            at += 2;
-        }
-        if (*at == '@') {
-            kf_append(&filled, "%s", name);
-        } else {
-            kf_append(&filled, "%c", *at);
-        }
+    g_autoptr(GString) filled = g_string_new(pattern);
+    if ((unsigned char)*name >= 0x80) { // a word boundary is not seen beside such a letter
+        g_string_replace(filled, "\\b@", "@", 0);
     }
+    g_string_replace(filled, "@", name, 0);
     regmatch_t groups[2];
-    return match(filled.text, text, groups) ? text + groups[0].rm_eo : NULL;
+    return match(filled->str, text, groups) ? text + groups[0].rm_eo : NULL;
 }
 
-kf_text kf_captured(const char *pattern, const char *text) {
+char *kf_captured(const char *pattern, const char *text) {
     regmatch_t groups[2];
-    kf_text found = {0};
-    if (match(pattern, text, groups)) {
-        kf_append(&found, "%.*s", (int)(groups[1].rm_eo - groups[1].rm_so), text + groups[1].rm_so);
-    }
-    return found;
+    return match(pattern, text, groups)
+               ? g_strndup(text + groups[1].rm_so, (size_t)(groups[1].rm_eo - groups[1].rm_so))
+               : NULL;
 }
 
 static bool is_name_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+    return g_ascii_isalnum(byte) || byte == '_' || (unsigned char)byte >= 0x80;
 }
 
 enum { LONGEST_NAME = 200 };
 
-bool kf_next_name(const char **at, kf_text *name) {
-    while (**at) {
-        const char *start = *at;
-        while (is_name_byte(**at)) {
-            ++*at;
+GPtrArray *kf_names_in(const char *code) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *at = code; *at;) {
+        size_t length = 0;
+        while (is_name_byte(at[length])) {
+            length++;
         }
-        size_t length = (size_t)(*at - start);
-        if (length && length <= LONGEST_NAME && !isdigit((unsigned char)*start)) {
-            memcpy(name->text, start, length);
-            name->text[length] = '\0';
-            return true;
+        if (length && length <= LONGEST_NAME && !g_ascii_isdigit(*at)) {
+            g_ptr_array_add(names, g_strndup(at, length));
         }
-        if (length == 0) {
-            ++*at;
-        }
+        at += MAX(length, 1);
     }
-    return false;
+    return names;
 }
 
 bool kf_is_entry_name(const char *text) {
@@ -122,7 +108,7 @@ bool kf_is_entry_name(const char *text) {
     while (is_name_byte(*at) || (*at == '.' && at > text && is_name_byte(at[1]))) {
         at++;
     }
-    return !*at && at > text && at - text <= LONGEST_NAME && !isdigit((unsigned char)*text);
+    return !*at && at > text && at - text <= LONGEST_NAME && !g_ascii_isdigit(*text);
 }
 
 const char *kf_past_brackets(const char *open) {

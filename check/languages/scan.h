@@ -14,15 +14,15 @@
 // A copy, to be freed, with spaces in place of comments and of the insides of strings.
 char *kf_bare_code(const kf_language *language, const char *source);
 
-// The end of the first match of the extended regular expression, in which each @ stands for `name`;
+// The end of the first match of the POSIX regular expression, in which each @ stands for `name`;
 // NULL if there is none.
 const char *kf_match_end(const char *pattern, const char *name, const char *text);
 
-// The first group of the pattern's first match; empty if there is none.
-kf_text kf_captured(const char *pattern, const char *text);
+// The first group of the pattern's first match, to be freed; NULL if there is none.
+char *kf_captured(const char *pattern, const char *text);
 
-// Moves `at` past the next name, which goes to `name`. False at the end of the text.
-bool kf_next_name(const char **at, kf_text *name);
+// Every name in the code, in order and as often as it occurs.
+GPtrArray *kf_names_in(const char *code);
 
 // Is it fit to go into source code, or to be looked for there? It may have a class before a dot.
 bool kf_is_entry_name(const char *text);

@@ -3,7 +3,7 @@
 #ifndef KF_SOLUTION_H
 #define KF_SOLUTION_H
 
-#include "base/process.h"
+#include "base/text.h"
 
 typedef struct kf_solution kf_solution;
 
@@ -34,21 +34,21 @@ typedef struct {
     bool redefines;     // a later definition replaces an earlier one
     bool compiled;      // into a sanitised program and an optimised one
     bool profiles;      // its driver can find the hottest lines
-    bool (*build)(kf_solution *solution); // sets its `program`, or else its `error`
+    void (*build)(kf_solution *solution); // sets its `program`, or else its `error`
 } kf_language;
 
 // Where a line of the copy is in the user's file. All count from 1, and are 0 if there is none.
 typedef struct {
     int line;
     int cell, line_in_cell; // of a notebook
-} kf_origin;
+} kf_location;
 
 // What a driver, or else findings.h, sees in the source. Each list of globals holds only those that
-// the entry point needs, and that no function sets.
+// the entry point needs, and that no function sets; it is NULL if there are none.
 typedef struct {
-    char input_globals[200];   // standard input would set them
-    char example_globals[200]; // they hold a puzzle that is written in the file, or come from one
-    char entry[200];           // its name, if it is defined more than once
+    const char *input_globals;   // standard input would set them
+    const char *example_globals; // they hold a puzzle that is written in the file, or come from one
+    const char *entry;           // its name, if it is defined more than once
     int definitions, checked_line;
 } kf_findings;
 
@@ -57,40 +57,46 @@ struct kf_solution {
     const kf_language *language; // NULL for a command, and for a file of no known language
     bool is_command;
     int part;          // from 1, if the file holds several solutions; else 0
-    kf_origin start;   // of that part
+    kf_location start; // of its block, in a post or a notebook
     const char *entry; // the function that the user named; NULL if none
 
-    char *source;   // in UTF-8
-    bool is_legacy; // the file is not (sources/legacy.h)
-    int line_count;
-    kf_origin *origins; // for each of its lines; NULL if it is the whole file
+    char *source;      // in UTF-8
+    bool is_legacy;    // the file is not, so its bytes are spelled out (sources/load.c)
+    GArray *locations; // of each line
 
-    kf_text home; // the folder of the user's file
-    kf_text folder;
+    const char *home;   // the folder of the user's file
+    const char *folder; // the scratch folder
     // A driver's arguments follow these words (process/server.h). In C and C++ the first is the
-    // sanitised build; other languages have no second.
-    kf_argv program, optimised;
+    // sanitised build; in other languages the second is NULL.
+    GStrv program, optimised;
     bool has_sanitizers;  // in that first build
     double build_seconds; // fetching aside
-    kf_text remark;       // for the report
+    const char *remark;   // for the report; may be NULL
     kf_findings findings;
-    kf_text error; // why it cannot run; empty if it can
+    const char *error; // why it cannot run; NULL if it can
+
+    GStringChunk *texts; // see kf_keep_message
 };
 
+kf_solution *kf_solution_new(const char *name, const char *entry);
 void kf_solution_free(kf_solution *solution);
+
+// A text that lasts as long as the solution. All that is said about it is kept so, and replies and
+// results can therefore be copied freely.
+KF_PRINTF(2) const char *kf_keep_message(const kf_solution *solution, const char *format, ...);
 
 // Sets `error`, and returns false.
 KF_PRINTF(2) bool kf_solution_fails(kf_solution *solution, const char *format, ...);
 
-// Writes a file into the solution's scratch folder.
-void kf_solution_write(const kf_solution *solution, const char *name, const char *text);
-
-// Runs a tool in that folder and frees `argv`. `output` gets what it printed, to be freed.
-bool kf_solution_tool(kf_solution *solution, kf_argv *argv, char **output);
+// Runs a tool in the scratch folder. `output` gets what it printed, to be freed.
+bool kf_solution_tool(kf_solution *solution, GStrvBuilder *command, char **output);
 
 // The file's name, and which of its solutions this is.
-kf_text kf_solution_label(const kf_solution *solution);
+const char *kf_solution_label(const kf_solution *solution);
 
-kf_origin kf_origin_of(const kf_solution *solution, int line);
+kf_location kf_locate(const kf_solution *solution, int line);
+
+// The first line of the copy that the message names, or 0. The message may be NULL.
+int kf_line_named(const kf_solution *solution, const char *message);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -15,7 +15,8 @@
 
 // The first READ_PIPES are read by us, the others written.
 enum { ANSWERS, ERRORS, PRINTS, READ_PIPES, PUZZLES = READ_PIPES, LIFELINE, PIPES };
-enum { CHUNK = 1 << 16, KEPT_ERRORS = 1 << 18 };
+enum { CHUNK = 1 << 16, KEPT_ERRORS = 1 << 18, LONGEST_LINE = 4095 };
+#define SECONDS_BETWEEN_MEMORY_CHECKS 0.05
 
 struct kf_channel {
     pid_t leader;
@@ -24,7 +25,7 @@ struct kf_channel {
     size_t output;      // bytes that this call has written, to any pipe
     bool overdue;       // this call's deadline had passed at the last look
     double next_memory_check;
-    char answers[2 * CHUNK];
+    char answers[2 * CHUNK + 1];
     size_t answers_start, answers_end; // of what is not yet taken
     char errors[KEPT_ERRORS + CHUNK + 1];
     size_t errors_length;
@@ -33,35 +34,20 @@ struct kf_channel {
 // Where a driver finds its pipes.
 enum { PUZZLES_FILE = 3, ANSWERS_FILE = 4, LIFELINE_FILE = 9 };
 
-static void isolate(const void *context) {
-    (void)context;
+static void lead_a_group(const void *unused) {
+    (void)unused;
     setsid();
-    kf_die_with_pipe(LIFELINE_FILE);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    // When our end of the lifeline closes, the kernel kills the whole group. That holds even if
+    // keyfit itself is killed outright.
+    fcntl(LIFELINE_FILE, F_SETOWN, -getpid());
+    fcntl(LIFELINE_FILE, F_SETSIG, SIGKILL);
+    fcntl(LIFELINE_FILE, F_SETFL, O_ASYNC);
 }
 
-static pid_t start_program(const kf_argv *program, const char *folder, bool standard,
-                           const int *ends) {
-    kf_launch launch = {
-        program->words,
-        .output = -1,
-        .folder = folder,
-        .files = {{ends[PUZZLES], standard ? STDIN_FILENO : PUZZLES_FILE},
-                  {ends[ANSWERS], standard ? STDOUT_FILENO : ANSWERS_FILE},
-                  {ends[ERRORS], STDERR_FILENO},
-                  {ends[LIFELINE], LIFELINE_FILE}},
-        .file_count = 4,
-        .prepare = isolate,
-    };
-    if (!standard) {
-        launch.files[launch.file_count++] = (kf_passed_file){ends[PRINTS], STDOUT_FILENO};
-    }
-    return kf_spawn(&launch);
-}
-
-kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool standard) {
+kf_channel *kf_channel_open(GStrv program, const char *folder, bool standard) {
     kf_adopt_orphans();
-    kf_channel *channel = kf_allocate(1, sizeof *channel);
+    kf_channel *channel = g_new0(kf_channel, 1);
     int theirs[PIPES];
     for (int i = 0; i < PIPES; i++) {
         int pair[2];
@@ -73,22 +59,26 @@ kf_channel *kf_channel_open(const kf_argv *program, const char *folder, bool sta
         theirs[i] = we_read ? pair[1] : pair[0];
         fcntl(channel->ends[i], F_SETFL, O_NONBLOCK);
     }
-    channel->leader = start_program(program, folder, standard, theirs);
+    channel->leader = kf_spawn(&(kf_launch){
+        .argv = program,
+        .output = -1,
+        .folder = folder,
+        .files = {{theirs[PUZZLES], standard ? STDIN_FILENO : PUZZLES_FILE},
+                  {theirs[ANSWERS], standard ? STDOUT_FILENO : ANSWERS_FILE},
+                  {theirs[ERRORS], STDERR_FILENO},
+                  {theirs[LIFELINE], LIFELINE_FILE},
+                  {theirs[PRINTS], STDOUT_FILENO}},
+        .file_count = standard ? PIPES - 1 : PIPES, // what a command prints is its answers
+        .prepare = lead_a_group,
+    });
     for (int i = 0; i < PIPES; i++) {
         if (i != PUZZLES) {
             close(theirs[i]);
         }
     }
     channel->puzzles_reader = theirs[PUZZLES];
-    channel->next_memory_check = kf_watched_time() + 0.05;
+    channel->next_memory_check = kf_watched_time() + SECONDS_BETWEEN_MEMORY_CHECKS;
     return channel;
-}
-
-static void close_end(kf_channel *channel, int which) {
-    if (channel->ends[which] >= 0) {
-        close(channel->ends[which]);
-        channel->ends[which] = -1;
-    }
 }
 
 int kf_channel_close(kf_channel *channel) {
@@ -100,10 +90,10 @@ int kf_channel_close(kf_channel *channel) {
     while (waitpid(-channel->leader, NULL, 0) > 0) {
     }
     for (int i = 0; i < PIPES; i++) {
-        close_end(channel, i);
+        g_clear_fd(&channel->ends[i], NULL);
     }
     close(channel->puzzles_reader);
-    free(channel);
+    g_free(channel);
     return status;
 }
 
@@ -114,7 +104,7 @@ void kf_channel_send(kf_channel *channel, const char *text, bool last) {
     channel->errors[0] = '\0';
     // A line is written whole or not at all. The pipe is full only if it has stopped reading.
     if (write(channel->ends[PUZZLES], text, strlen(text)) < 0 || last) {
-        close_end(channel, PUZZLES);
+        g_clear_fd(&channel->ends[PUZZLES], NULL);
     }
 }
 
@@ -125,7 +115,7 @@ static size_t read_pipe(kf_channel *channel, int which, char *to) {
     }
     ssize_t count = read(channel->ends[which], to, CHUNK);
     if (count == 0) {
-        close_end(channel, which);
+        g_clear_fd(&channel->ends[which], NULL);
     }
     if (count <= 0) {
         return 0;
@@ -136,10 +126,8 @@ static size_t read_pipe(kf_channel *channel, int which, char *to) {
 
 // This and the next return false if the pipe held nothing.
 static bool read_answers(kf_channel *channel) {
-    size_t waiting = channel->answers_end - channel->answers_start;
-    if (waiting > CHUNK) {
-        waiting = CHUNK; // the end of an endless line will do
-    }
+    // The end of an endless line will do.
+    size_t waiting = MIN(channel->answers_end - channel->answers_start, CHUNK);
     memmove(channel->answers, channel->answers + channel->answers_end - waiting, waiting);
     size_t count = read_pipe(channel, ANSWERS, channel->answers + waiting);
     channel->answers_start = 0;
@@ -158,8 +146,8 @@ static bool read_errors(kf_channel *channel) {
     return count > 0;
 }
 
-static bool take_line(kf_channel *channel, bool unfinished_too, kf_text *line) {
-    const char *start = channel->answers + channel->answers_start;
+static bool take_line(kf_channel *channel, bool unfinished_too, char **line) {
+    char *start = channel->answers + channel->answers_start;
     size_t length = channel->answers_end - channel->answers_start;
     const char *end = memchr(start, '\n', length);
     if (end) {
@@ -170,7 +158,8 @@ static bool take_line(kf_channel *channel, bool unfinished_too, kf_text *line) {
     } else {
         return false;
     }
-    snprintf(line->text, sizeof line->text, "%.*s", (int)length, start);
+    start[MIN(length, LONGEST_LINE)] = '\0'; // a message may be of any length
+    *line = start;
     return true;
 }
 
@@ -197,7 +186,7 @@ static bool poll_pipes(kf_channel *channel) {
     return pipes[ANSWERS].revents && read_answers(channel);
 }
 
-kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *line) {
+kf_channel_event kf_channel_read(kf_channel *channel, double deadline, char **line) {
     while (!take_line(channel, false, line)) {
         double now = kf_watched_time();
         if (kf_interrupted()) {
@@ -210,7 +199,7 @@ kf_channel_event kf_channel_read(kf_channel *channel, double deadline, kf_text *
             if (kf_group_memory(channel->leader) >> 20 >= KF_SOLUTION_MEMORY_MB) {
                 return KF_GOT_MEMORY;
             }
-            channel->next_memory_check = kf_watched_time() + 0.05;
+            channel->next_memory_check = kf_watched_time() + SECONDS_BETWEEN_MEMORY_CHECKS;
         }
         bool answered = poll_pipes(channel);
         if (!answered && has_ended(channel) && !read_answers(channel)) {

@@ -14,8 +14,4 @@ void kf_kill_descendants(void);
 // Bytes of memory that the processes of a group occupy.
 size_t kf_group_memory(pid_t group);
 
-// Called by a group's leader with the read end of a pipe: when the write end closes, the kernel
-// kills the group. That holds even if keyfit itself is killed outright.
-void kf_die_with_pipe(int read_end);
-
 #endif

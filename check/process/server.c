@@ -2,143 +2,139 @@
 
 #include "adapter/program.h"
 #include "base/array.h"
-#include "check/process/crash_text.h"
+#include "check/process/crash.h"
 #include "puzzle/write.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
-kf_argv kf_driver_command(const kf_server *server, const char *puzzles, const char *answers,
-                          long rounds) {
+GStrv kf_driver_command(const kf_server *server, const char *puzzles, const char *answers,
+                        long rounds) {
     const kf_solution *solution = server->solution;
-    kf_argv argv = {0};
-    kf_argv_extend(&argv, server->optimised && solution->optimised.count ? &solution->optimised
-                                                                         : &solution->program);
-    kf_argv_add(&argv, puzzles);
-    kf_argv_add(&argv, answers);
+    GStrv program =
+        server->optimised && solution->optimised ? solution->optimised : solution->program;
     const char *mode = server->isolation == KF_ISOLATED ? "isolated" : "shared";
-    kf_argv_add(&argv, server->profiles ? "profiled" : mode);
-    kf_argv_add(&argv, kf_format("%ld", rounds).text);
-    return argv;
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_addv(command, (const char **)program);
+    g_strv_builder_add_many(command, puzzles, answers, server->profiles ? "profiled" : mode, NULL);
+    g_strv_builder_take(command, g_strdup_printf("%ld", rounds));
+    return g_strv_builder_end(command);
 }
 
-static char *put_cells(char *to, const kf_grid *grid, char end) {
+static void add_cells(GString *text, const kf_grid *grid) {
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
-            *to++ = grid->cell[row][column] ? '1' : '0';
+            g_string_append_c(text, grid->cell[row][column] ? '1' : '0');
         }
     }
-    *to = end;
-    return to + 1;
 }
 
-kf_text kf_driver_line(const kf_puzzle *puzzle) {
-    kf_text line = {0};
-    char *after_key = put_cells(line.text, &puzzle->key, ' ');
-    put_cells(after_key, &puzzle->lock, '\n');
-    return line;
+void kf_add_driver_line(GString *text, const kf_puzzle *puzzle) {
+    add_cells(text, &puzzle->key);
+    g_string_append_c(text, ' ');
+    add_cells(text, &puzzle->lock);
 }
 
-static kf_text json_line(const kf_puzzle *puzzle) {
-    kf_text line = {0};
-    FILE *stream = fmemopen(line.text, sizeof line.text, "w");
-    if (!stream) {
-        kf_die("out of memory");
+// The line that asks this solution about the puzzle, to be freed.
+static char *question_for(const kf_solution *solution, const kf_puzzle *puzzle,
+                          kf_grid_offsets offsets) {
+    if (solution->is_command) {
+        char *json = NULL;
+        size_t length = 0;
+        FILE *stream = open_memstream(&json, &length);
+        if (!stream) {
+            kf_die("out of memory");
+        }
+        kf_write_puzzle(stream, puzzle, NULL);
+        fclose(stream);
+        return json;
     }
-    kf_write_puzzle(stream, puzzle, NULL);
-    fclose(stream);
-    return line;
+    GString *line = g_string_new(NULL);
+    kf_add_driver_line(line, puzzle);
+    if (solution->optimised) {
+        g_string_append_printf(line, " %d %d %d", offsets.key_offset, offsets.lock_offset,
+                               offsets.one_grid);
+    }
+    return g_string_free_and_steal(g_string_append(line, "\n"));
 }
 
 void kf_server_stop(kf_server *server) {
     if (server->channel) {
-        kf_channel_close(server->channel);
-        server->channel = NULL;
+        kf_channel_close(g_steal_pointer(&server->channel));
     }
 }
 
-static void describe_end(kf_server *server, kf_reply *reply) {
-    kf_text said = kf_crash_summary(server->solution, kf_channel_errors(server->channel));
-    int status = kf_channel_close(server->channel);
-    server->channel = NULL;
-    int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    bool not_started = server->solution->is_command && (code == 126 || code == 127);
-    reply->left_quietly = status == 0;
-    reply->kind = not_started ? KF_CANNOT_RUN : KF_DIED;
-    if (strstr(said.text, "  at ")) { // a report that names lines needs no preface
-        reply->message = kf_format("%.3000s", said.text);
-        return;
-    }
-    if (not_started) {
-        reply->message = kf_format("the command cannot be run");
-    } else if (WIFSIGNALED(status)) {
-        reply->message = kf_format("it was killed by a signal: %s", strsignal(WTERMSIG(status)));
+static kf_reply reply_to_end(kf_server *server) {
+    enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 }; // a shell's statuses
+    const kf_solution *solution = server->solution;
+    g_autofree char *said =
+        kf_crash_summary(solution->language, kf_channel_errors(server->channel));
+    int status = kf_channel_close(g_steal_pointer(&server->channel));
+    int code = WEXITSTATUS(status);
+    kf_reply reply = {.kind = KF_DIED, .left_quietly = status == 0};
+    g_autofree char *how = NULL;
+    if (WIFSIGNALED(status)) {
+        how = g_strdup_printf("it was killed by a signal: %s", strsignal(WTERMSIG(status)));
+    } else if (solution->is_command && (code == NOT_EXECUTABLE || code == NOT_FOUND)) {
+        reply.kind = KF_CANNOT_RUN;
+        how = g_strdup("the command cannot be run");
     } else {
-        reply->message = kf_format("it exited with status %d and no answer", code);
+        how = g_strdup_printf("it exited with status %d and no answer", code);
     }
-    if (said.text[0]) {
-        kf_append(&reply->message, "\n%.3000s", said.text);
-    }
-}
-
-// Fills in the reply for anything but a line, and stops the process.
-static void describe_silence(kf_server *server, kf_channel_event event, double limit,
-                             kf_reply *reply) {
-    if (event == KF_GOT_END) {
-        describe_end(server, reply);
-    } else if (event == KF_GOT_TIMEOUT) {
-        reply->kind = KF_USED_TIME;
-        reply->message = kf_format("it gave no answer within the time limit of %.3g s", limit);
-    } else if (event == KF_GOT_FLOOD) {
-        reply->kind = KF_USED_OUTPUT;
-        reply->message =
-            kf_format("it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
-    } else if (event == KF_GOT_MEMORY) {
-        reply->kind = KF_USED_MEMORY;
-        reply->message = kf_format("it passed the memory limit of %d MB", KF_SOLUTION_MEMORY_MB);
-    } else {
-        reply->kind = KF_WAS_INTERRUPTED;
-    }
-    kf_server_stop(server);
-}
-
-kf_reply kf_server_cut_off(kf_server *server, double limit) {
-    kf_reply reply = {0};
-    describe_silence(server, KF_GOT_TIMEOUT, limit, &reply);
+    reply.message = strstr(said, "  at ") // a report that names lines needs no preface
+                        ? kf_keep_message(solution, "%s", said)
+                        : kf_keep_message(solution, "%s%s%s", how, *said ? "\n" : "", said);
     return reply;
 }
 
-// False if the line is no answer.
-static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
-    static const struct {
-        const char *word;
-        kf_reply_kind kind;
-    } words[] = {{"other", KF_SAID_OTHER}, {"crash", KF_DIED}, {"error", KF_CANNOT_RUN}};
-    line += strspn(line, " \t");
-    size_t length = strlen(line);
-    while (length && isspace((unsigned char)line[length - 1])) {
-        length--;
+// The reply for anything but a line. It stops the process.
+static kf_reply reply_to_silence(kf_server *server, kf_channel_event event, double limit) {
+    const kf_solution *solution = server->solution;
+    kf_reply reply = {.kind = KF_WAS_INTERRUPTED, .message = ""};
+    if (event == KF_GOT_END) {
+        reply = reply_to_end(server);
+    } else if (event == KF_GOT_TIMEOUT) {
+        reply.kind = KF_USED_TIME;
+        reply.message =
+            kf_keep_message(solution, "it gave no answer within the time limit of %.3g s", limit);
+    } else if (event == KF_GOT_FLOOD) {
+        reply.kind = KF_USED_OUTPUT;
+        reply.message = kf_keep_message(
+            solution, "it passed the output limit of %d MB with no answer", KF_OUTPUT_LIMIT_MB);
+    } else if (event == KF_GOT_MEMORY) {
+        reply.kind = KF_USED_MEMORY;
+        reply.message =
+            kf_keep_message(solution, "it passed the memory limit of %d MB", KF_SOLUTION_MEMORY_MB);
     }
-    line[length] = '\0';
+    kf_server_stop(server);
+    return reply;
+}
+
+kf_reply kf_server_cut_off(kf_server *server, double limit) {
+    return reply_to_silence(server, KF_GOT_TIMEOUT, limit);
+}
+
+// What follows the word, if the line starts with it; else NULL.
+static const char *after_word(const char *line, const char *word) {
+    size_t length = strcspn(line, " ");
+    bool starts = length == strlen(word) && g_str_has_prefix(line, word);
+    return starts ? line + length + (line[length] == ' ') : NULL;
+}
+
+// False if the line is no answer.
+static bool parse_reply(const kf_solution *solution, char *line, kf_reply *reply) {
+    static const char *const words[] = {
+        [KF_SAID_OTHER] = "other", [KF_DIED] = "crash", [KF_CANNOT_RUN] = "error"};
+    line = g_strchomp(g_strdelimit(line + strspn(line, " \t"), "\v", '\n'));
     if (strcasecmp(line, "true") == 0 || strcasecmp(line, "false") == 0) {
-        reply->kind = strcasecmp(line, "true") == 0 ? KF_SAID_TRUE : KF_SAID_FALSE;
+        *reply = (kf_reply){.kind = strcasecmp(line, "true") == 0 ? KF_SAID_TRUE : KF_SAID_FALSE};
         return true;
     }
-    if (server->solution->is_command) {
-        return false;
-    }
-    size_t word_length = strcspn(line, " ");
-    const char *text = line[word_length] ? line + word_length + 1 : "";
-    for (int i = 0; i < KF_COUNT(words); i++) {
-        if (word_length == strlen(words[i].word) && kf_starts_with(line, words[i].word)) {
-            reply->kind = words[i].kind;
-            reply->message = kf_format("%s", text);
-            for (char *at = strchr(reply->message.text, '\v'); at; at = strchr(at, '\v')) {
-                *at = '\n';
-            }
-
+    for (kf_reply_kind kind = 0; !solution->is_command && kind < KF_COUNT(words); kind++) {
+        const char *text = words[kind] ? after_word(line, words[kind]) : NULL;
+        if (text) {
+            *reply = (kf_reply){.kind = kind, .message = kf_keep_message(solution, "%s", text)};
             return true;
         }
     }
@@ -146,7 +142,7 @@ static bool parse_reply(const kf_server *server, char *line, kf_reply *reply) {
 }
 
 // Waits for the driver's first line. A sanitizer that fails to start may say so without end.
-static kf_channel_event await_runtime(kf_server *server, kf_text *line) {
+static kf_channel_event await_runtime(kf_server *server, char **line) {
     double deadline = kf_watched_time() + server->load_limit;
     kf_channel_event event = KF_GOT_TIMEOUT;
     while (event == KF_GOT_TIMEOUT && kf_watched_time() < deadline) {
@@ -158,82 +154,107 @@ static kf_channel_event await_runtime(kf_server *server, kf_text *line) {
     return event;
 }
 
-// Until the driver's first line none of the solution has run, so a death is not its fault.
-static bool start_runtime(kf_server *server, kf_text *line, kf_reply *reply) {
+#define SANITIZER_OPTIONS                                                                          \
+    "detect_leaks=0:handle_abort=1:handle_sigill=1:quarantine_size_mb=16:malloc_context_size=0:"   \
+    "print_legend=0:detect_stack_use_after_return=0:alloc_dealloc_mismatch=0"
+
+// Until the driver's first line none of the solution has run, so a death is worth another start.
+static kf_channel_event start_runtime(kf_server *server, char **line) {
     // Finding a report's lines is slow, and only that of a fresh process is shown.
-    kf_text options = kf_format("symbolize=%d:detect_leaks=0:handle_abort=1:handle_sigill=1:"
-                                "quarantine_size_mb=16:malloc_context_size=0:print_legend=0:"
-                                "detect_stack_use_after_return=0:alloc_dealloc_mismatch=0",
-                                server->isolation == KF_FRESH);
-    setenv("ASAN_OPTIONS", options.text, 1);
-    setenv("UBSAN_OPTIONS", server->isolation == KF_FRESH ? "print_stacktrace=1" : "symbolize=0",
-           1);
-    kf_argv argv = kf_driver_command(server, "/dev/fd/3", "/dev/fd/4", 1);
+    bool shown = server->isolation == KF_FRESH;
+    setenv("ASAN_OPTIONS", shown ? SANITIZER_OPTIONS : SANITIZER_OPTIONS ":symbolize=0", 1);
+    setenv("UBSAN_OPTIONS", shown ? "print_stacktrace=1" : "symbolize=0", 1);
+    g_auto(GStrv) command = kf_driver_command(server, "/dev/fd/3", "/dev/fd/4", 1);
     kf_channel_event event = KF_GOT_END;
     for (int start = 0; event == KF_GOT_END && start < KF_MOST_STARTS; start++) {
         kf_server_stop(server);
-        server->channel = kf_channel_open(&argv, server->solution->folder.text, false);
+        server->channel = kf_channel_open(command, server->solution->folder, false);
         event = await_runtime(server, line);
     }
-    kf_argv_free(&argv);
-    if (event != KF_GOT_LINE) {
-        describe_silence(server, event, server->load_limit, reply);
-        reply->kind = event == KF_GOT_INTERRUPT ? KF_WAS_INTERRUPTED : KF_CANNOT_RUN;
-        reply->message = kf_format("its runtime does not start: %.3500s", reply->message.text);
-    }
-    return event == KF_GOT_LINE;
+    return event;
 }
 
-// False if the line is no part of a greeting.
-static bool parse_greeting(const char *line, kf_greeting *greeting) {
-    const char *text = line + strcspn(line, " ");
-    kf_findings *found = &greeting->findings;
-    if (kf_starts_with(line, "runtime ")) {
-        snprintf(greeting->runtime, sizeof greeting->runtime, "%s", text + 1);
-    } else if (kf_starts_with(line, "input ")) {
-        snprintf(found->input_globals, sizeof found->input_globals, "%s", text + 1);
-    } else if (kf_starts_with(line, "example ")) {
-        snprintf(found->example_globals, sizeof found->example_globals, "%s", text + 1);
-    } else if (kf_starts_with(line, "defined ")) {
-        char *rest = NULL;
-        found->definitions = (int)strtol(text, &rest, 10);
-        found->checked_line = (int)strtol(rest, &rest, 10);
-        snprintf(found->entry, sizeof found->entry, "%s", rest + strspn(rest, " "));
-    } else if (kf_starts_with(line, "skipped ")) {
-        kf_append(&greeting->skipped, "%s%.*s", greeting->skipped.text[0] ? "\n" : "",
-                  (int)strcspn(text + 1, "\v"), text + 1);
-    } else if (kf_starts_with(line, "remark ")) {
-        kf_append(&greeting->remarks, "%s\n", text + 1);
-    } else {
-        return false;
+// Reads from `line` up to the first that is no part of a greeting.
+static kf_channel_event read_greeting(kf_server *server, char **line) {
+    const kf_solution *solution = server->solution;
+    kf_greeting greeting = {.findings = solution->findings};
+    kf_findings *found = &greeting.findings;
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    g_autoptr(GString) skipped = g_string_new(NULL);
+    double deadline = kf_watched_time() + server->load_limit;
+    kf_channel_event event = KF_GOT_LINE;
+    for (; event == KF_GOT_LINE; event = kf_channel_read(server->channel, deadline, line)) {
+        char *text = *line + strcspn(*line, " ") + 1;
+        if (g_str_has_prefix(*line, "runtime ")) {
+            greeting.runtime = kf_keep_message(solution, "%s", text);
+        } else if (g_str_has_prefix(*line, "input ")) {
+            found->input_globals = kf_keep_message(solution, "%s", text);
+        } else if (g_str_has_prefix(*line, "example ")) {
+            found->example_globals = kf_keep_message(solution, "%s", text);
+        } else if (g_str_has_prefix(*line, "defined ")) {
+            found->definitions = (int)strtol(text, &text, 10);
+            found->checked_line = (int)strtol(text, &text, 10);
+            found->entry = kf_keep_message(solution, "%s", g_strchug(text));
+        } else if (g_str_has_prefix(*line, "skipped ")) {
+            g_string_append_printf(skipped, "%s%.*s", skipped->len ? "\n" : "",
+                                   (int)strcspn(text, "\v"), text);
+        } else if (g_str_has_prefix(*line, "remark ")) {
+            g_string_append_printf(remarks, "%s\n", text);
+        } else {
+            break;
+        }
     }
-    return true;
+    greeting.remarks = kf_keep_message(solution, "%s", remarks->str);
+    greeting.skipped = kf_keep_message(solution, "%s", skipped->str);
+    if (server->greeting) {
+        *server->greeting = greeting;
+    }
+    return event;
 }
 
 // False, with the reply filled in, if it does not get ready.
 static bool start_driver(kf_server *server, kf_reply *reply) {
     double start = kf_watched_time();
-    kf_text line;
-    if (!start_runtime(server, &line, reply)) {
+    char *line = NULL;
+    kf_channel_event event = start_runtime(server, &line);
+    if (event != KF_GOT_LINE) {
+        *reply = reply_to_silence(server, event, server->load_limit);
+        reply->kind = event == KF_GOT_INTERRUPT ? KF_WAS_INTERRUPTED : KF_CANNOT_RUN;
+        reply->message =
+            kf_keep_message(server->solution, "its runtime does not start: %s", reply->message);
         return false;
     }
-    kf_greeting greeting = {.findings = server->solution->findings};
-    kf_channel_event event = KF_GOT_LINE;
-    double deadline = kf_watched_time() + server->load_limit;
-    while (event == KF_GOT_LINE && parse_greeting(line.text, &greeting)) {
-        event = kf_channel_read(server->channel, deadline, &line);
-    }
+    event = read_greeting(server, &line);
     server->load_seconds = kf_watched_time() - start;
-    if (server->greeting) {
-        *server->greeting = greeting;
-    }
     if (event != KF_GOT_LINE) {
-        describe_silence(server, event, server->load_limit, reply);
-    } else if (parse_reply(server, line.text, reply)) {
+        *reply = reply_to_silence(server, event, server->load_limit);
+    } else if (parse_reply(server->solution, line, reply)) {
         kf_server_stop(server);
     }
     reply->while_loading = !server->channel;
     return server->channel != NULL;
+}
+
+static kf_reply await_reply(kf_server *server, double start, double limit) {
+    kf_reply reply = {0};
+    char ignored[80] = ""; // the start of the last line that was no answer
+    char *line = NULL;
+    kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
+    while (event == KF_GOT_LINE && !parse_reply(server->solution, line, &reply)) {
+        g_strlcpy(ignored, line, sizeof ignored);
+        event = kf_channel_read(server->channel, start + limit, &line);
+    }
+    double seconds = kf_watched_time() - start;
+    if (event != KF_GOT_LINE) {
+        reply = reply_to_silence(server, event, limit);
+    }
+    if (event != KF_GOT_LINE && *ignored) {
+        reply.message = kf_keep_message(
+            server->solution, "%s\nExpected a line that says true or false; its last was: %s",
+            reply.message, ignored);
+    }
+    reply.seconds = seconds;
+    return reply;
 }
 
 kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_grid_offsets offsets,
@@ -241,33 +262,16 @@ kf_reply kf_server_ask(kf_server *server, const kf_puzzle *puzzle, kf_grid_offse
     const kf_solution *solution = server->solution;
     kf_reply reply = {0};
     if (!server->channel && solution->is_command) {
-        server->channel = kf_channel_open(&solution->program, solution->folder.text, true);
+        server->channel = kf_channel_open(solution->program, NULL, true);
         limit += server->load_limit; // a command does not say when it is ready
     } else if (!server->channel && !start_driver(server, &reply)) {
         return reply;
     }
     bool is_last = server->isolation == KF_FRESH;
-    kf_text line = solution->is_command ? json_line(puzzle) : kf_driver_line(puzzle);
-    if (solution->optimised.count) {
-        *strchr(line.text, '\n') = '\0';
-        kf_append(&line, " %d %d %d\n", offsets.key_offset, offsets.lock_offset, offsets.one_grid);
-    }
+    g_autofree char *question = question_for(solution, puzzle, offsets);
     double start = kf_watched_time();
-    kf_channel_send(server->channel, line.text, is_last && solution->is_command);
-    char ignored[80] = "";
-    kf_channel_event event = kf_channel_read(server->channel, start + limit, &line);
-    while (event == KF_GOT_LINE && !parse_reply(server, line.text, &reply)) {
-        snprintf(ignored, sizeof ignored, "%.79s", line.text);
-        event = kf_channel_read(server->channel, start + limit, &line);
-    }
-    reply.seconds = kf_watched_time() - start;
-    if (event != KF_GOT_LINE) {
-        describe_silence(server, event, limit, &reply);
-        if (*ignored) {
-            kf_append(&reply.message, "\nExpected a line that says true or false; its last was: %s",
-                      ignored);
-        }
-    }
+    kf_channel_send(server->channel, question, is_last && solution->is_command);
+    reply = await_reply(server, start, limit);
     if (is_last) {
         kf_server_stop(server);
     }

@@ -59,14 +59,14 @@ typedef struct {
     bool left_quietly;  // it died by exiting with status 0
     bool optimised;     // that build failed, where the sanitised one was right
     double seconds;
-    kf_text message; // for all but true and false
+    const char *message; // NULL for true and false; the solution keeps it
 } kf_reply;
 
-// What a driver says before it is ready.
+// What a driver says before it is ready. The texts are NULL until it has.
 typedef struct {
-    char runtime[80]; // "Python 3.13.1"
-    kf_text remarks;  // for the report, a line each
-    kf_text skipped;  // the errors of top-level statements that were passed over
+    const char *runtime; // "Python 3.13.1"
+    const char *remarks; // for the report, a line each
+    const char *skipped; // the errors of top-level statements that were passed over
     kf_findings findings;
 } kf_greeting;
 
@@ -88,9 +88,11 @@ void kf_server_stop(kf_server *server);
 // Stops the process, and gives the reply for a call that has passed its limit.
 kf_reply kf_server_cut_off(kf_server *server, double limit);
 
-// The command that starts the solution's driver, to be freed; and a line of its PUZZLES.
-kf_argv kf_driver_command(const kf_server *server, const char *puzzles, const char *answers,
-                          long rounds);
-kf_text kf_driver_line(const kf_puzzle *puzzle);
+// The command that starts the solution's driver, to be freed.
+GStrv kf_driver_command(const kf_server *server, const char *puzzles, const char *answers,
+                        long rounds);
+
+// Adds a line of its PUZZLES, all but the line feed.
+void kf_add_driver_line(GString *text, const kf_puzzle *puzzle);
 
 #endif

@@ -1,8 +1,5 @@
 #include "check/sources/blocks.h"
 
-#include "base/encoding.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_odd_space(unsigned code) {
@@ -28,29 +25,30 @@ void kf_tidy(char *text) {
     *to = '\0';
 }
 
-void kf_start_block(kf_blocks *blocks) {
-    blocks->items = kf_reallocate(blocks->items, (size_t)blocks->count + 1, sizeof *blocks->items);
-    blocks->items[blocks->count++] = (kf_block){.text = kf_allocate(1, 1)};
+static void free_block(void *data) {
+    kf_block *block = data;
+    g_string_free(block->text, true);
+    g_array_unref(block->locations);
+    g_free(block);
 }
 
-void kf_add_line(kf_block *block, const char *line, size_t length, kf_origin origin) {
-    block->text = kf_reallocate(block->text, block->length + length + 2, 1);
-    char *added = memcpy(block->text + block->length, line, length);
-    added[length] = '\n';
-    added[length + 1] = '\0';
-    kf_tidy(added);
-    block->length += strlen(added);
-    for (const char *end = strchr(added, '\n'); end; end = strchr(end + 1, '\n')) {
-        block->origins =
-            kf_reallocate(block->origins, (size_t)block->line_count + 1, sizeof origin);
-        block->origins[block->line_count++] = origin;
-    }
+GPtrArray *kf_blocks_new(void) {
+    return g_ptr_array_new_with_free_func(free_block);
 }
 
-void kf_free_blocks(kf_blocks *blocks) {
-    for (int i = 0; i < blocks->count; i++) {
-        free(blocks->items[i].text);
-        free(blocks->items[i].origins);
+kf_block *kf_start_block(GPtrArray *blocks) {
+    kf_block *block = g_new(kf_block, 1);
+    block->text = g_string_new(NULL);
+    block->locations = g_array_new(false, false, sizeof(kf_location));
+    g_ptr_array_add(blocks, block);
+    return block;
+}
+
+void kf_add_line(kf_block *block, const char *line, size_t length, kf_location location) {
+    g_autofree char *tidied = g_strdup_printf("%.*s\n", (int)length, line);
+    kf_tidy(tidied);
+    g_string_append(block->text, tidied);
+    for (const char *end = strchr(tidied, '\n'); end; end = strchr(end + 1, '\n')) {
+        g_array_append_val(block->locations, location);
     }
-    free(blocks->items);
 }

@@ -1,20 +1,17 @@
 #include "check/sources/load.h"
 
-#include "base/array.h"
+#include "adapter/program.h"
 #include "base/encoding.h"
 #include "base/files.h"
+#include "base/spawn.h"
 #include "check/languages/languages.h"
-#include "check/languages/python.h"
 #include "check/languages/scan.h"
-#include "check/sources/ipython.h"
-#include "check/sources/legacy.h"
 #include "check/sources/markdown.h"
 #include "check/sources/notebook.h"
 #include "check/sources/parts.h"
 #include "plugin/places.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,8 +26,9 @@ void kf_vet_entry(const char *entry) {
 }
 
 static bool has_ending(const char *path, const char *endings) {
-    const char *ending = strrchr(kf_base_name(path), '.');
-    return ending && strcasestr(endings, kf_format(" %.20s ", ending).text);
+    const char *ending = strrchr(basename(path), '.');
+    g_autofree char *word = ending ? g_strconcat(" ", ending, " ", NULL) : NULL;
+    return word && strcasestr(endings, word);
 }
 
 static const kf_language *language_of(const char *path) {
@@ -41,138 +39,172 @@ static const kf_language *language_of(const char *path) {
     return *language;
 }
 
-static bool read_source(kf_solution *solution) {
-    const char *path = solution->name;
+// Writes a run of bytes beyond ASCII. It is judged whole, since two bytes of CP949 may pass for
+// UTF-8, and not as a letter: 짝 is ¦. Korean that really is UTF-8 takes three bytes a syllable.
+static void spell_out_run(GString *text, const unsigned char *run, int length, bool is_char) {
+    if (run[0] >= 0xe0 && g_utf8_validate((const char *)run, length, NULL)) {
+        g_string_append_len(text, (const char *)run, length);
+    } else if (is_char) {
+        g_string_append_printf(text, "\\u%02X%02X", length == 2 ? run[0] : 0, run[length - 1]);
+    } else {
+        for (int i = 0; i < length; i++) {
+            g_string_append_printf(text, "_x%02X", run[i]);
+        }
+    }
+}
+
+// For a file that was saved in CP949, or in any other legacy encoding. Which one is never guessed:
+// its bytes are written as plain letters, such as _xB0, so that a name is still a name.
+static void spell_out_bytes(kf_solution *file) {
+    bool has_chars = file->language && file->language->wide_chars;
+    g_autofree unsigned char *bytes = (unsigned char *)file->source;
+    GString *text = g_string_new(NULL);
+    for (const unsigned char *from = bytes; *from;) {
+        int length = 0;
+        while (from[length] >= 0x80) {
+            length++;
+        }
+        if (length) {
+            bool is_quoted = from > bytes && from[-1] == '\'' && from[length] == '\'';
+            spell_out_run(text, from, length, has_chars && is_quoted && length <= 2);
+            from += length;
+        } else {
+            g_string_append_c(text, (char)*from++);
+        }
+    }
+    file->source = g_string_free_and_steal(text);
+    file->is_legacy = true;
+}
+
+static bool is_blank(const char *text) {
+    return !text[strspn(text, " \t\n")];
+}
+
+static bool read_source(kf_solution *file) {
+    const char *path = file->name;
     struct stat status;
     if (stat(path, &status) != 0) {
-        return kf_solution_fails(solution, "cannot read it: %s", strerror(errno));
+        return kf_solution_fails(file, "cannot read it: %s", strerror(errno));
     }
     if (!S_ISREG(status.st_mode)) {
-        return kf_solution_fails(solution, "it is %s; expected a source file",
+        return kf_solution_fails(file, "it is %s; expected a source file",
                                  S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
     }
-    if (!solution->language && !has_ending(path, POST_ENDINGS NOTEBOOK_ENDINGS)) {
+    if (!file->language && !has_ending(path, POST_ENDINGS NOTEBOOK_ENDINGS)) {
         return kf_solution_fails(
-            solution, "unknown language: expected a name that ends in .py, .java, .cpp, .js, "
-                      ".kt, .c, .md or .ipynb. For others, use --command");
+            file, "unknown language: expected a name that ends in .py, .java, .cpp, .js, "
+                  ".kt, .c, .md or .ipynb. For others, use --command");
     }
     int most_megabytes = has_ending(path, NOTEBOOK_ENDINGS) ? 64 : 4; // a notebook holds its output
     if (status.st_size > most_megabytes << 20) {
-        return kf_solution_fails(solution, "it is larger than %d MB", most_megabytes);
+        return kf_solution_fails(file, "it is larger than %d MB", most_megabytes);
     }
     size_t length = 0;
-    char *bytes = kf_read_file(path, &length);
-    if (!bytes) {
-        return kf_solution_fails(solution, "cannot read it: %s", strerror(errno));
+    g_autofree char *bytes = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!g_file_get_contents(path, &bytes, &length, &error)) {
+        return kf_solution_fails(file, "cannot read it: %s", kf_cause(error));
     }
-    solution->source = kf_decode_text(bytes, length);
-    bool starts_with_nul = bytes[0] == '\0';
-    free(bytes);
-    if (!solution->source) {
-        return kf_solution_fails(solution, "it is not text: it holds NUL bytes. %s",
-                                 kf_how_to_mend_utf16(path, starts_with_nul));
+    file->source = kf_decode_text(bytes, length);
+    if (!file->source) {
+        return kf_solution_fails(file, "it is not text: it holds NUL bytes. %s",
+                                 kf_how_to_mend_utf16(path, bytes[0] == '\0'));
     }
-    kf_tidy(solution->source);
-    kf_spell_out_bytes(solution);
-    if (!solution->source[strspn(solution->source, " \t\n")]) {
-        return kf_solution_fails(solution, "no entry point: the file is empty");
+    kf_tidy(file->source);
+    if (!g_utf8_validate(file->source, -1, NULL)) {
+        spell_out_bytes(file);
     }
-    return true;
+    return !is_blank(file->source) || kf_solution_fails(file, "no entry point: the file is empty");
 }
 
-static void look_for_code(kf_solution *solution) {
-    char *code = kf_bare_code(solution->language, solution->source);
-    if (!code[strspn(code, " \t\n")]) {
-        kf_solution_fails(solution, "no entry point: the whole file is commented out");
+// Absolute, but with each ".." left for the system to follow.
+static const char *home_of(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *here = g_path_is_absolute(folder) ? NULL : getcwd(NULL, 0);
+    return here ? kf_intern("%s/%s", here, folder) : g_intern_string(folder);
+}
+
+static void take_whole(kf_solution *file) {
+    g_autofree char *code = kf_bare_code(file->language, file->source); // on the same lines
+    if (is_blank(code)) {
+        kf_solution_fails(file, "no entry point: the whole file is commented out");
     }
-    free(code);
-    solution->line_count = 1;
-    for (const char *at = solution->source; *at; at++) {
-        if (*at == '\n') {
-            solution->line_count++;
-        }
+    for (char *rest = code; strsep(&rest, "\n");) {
+        kf_location location = {.line = (int)file->locations->len + 1};
+        g_array_append_val(file->locations, location);
     }
 }
 
-static kf_solution *read_parts(kf_solution *file, int *count) {
+static void take_parts(kf_solution *file, GPtrArray *parts) {
     bool is_post = has_ending(file->name, POST_ENDINGS);
-    kf_blocks blocks =
-        is_post ? kf_markdown_blocks(file->source) : kf_notebook_blocks(file->source, &file->error);
-    kf_solution_free(file);
-    kf_solution *parts = kf_solutions_in(&blocks, file, count);
-    if (!parts && !file->error.text[0]) {
+    g_autoptr(GPtrArray) blocks =
+        is_post ? kf_markdown_blocks(file->source) : kf_notebook_blocks(file);
+    kf_add_parts(parts, file, blocks);
+    if (parts->len == 0 && !file->error) {
         kf_solution_fails(file,
-                          "no entry point: it has %d code %s%s, and none defines %s(key, lock)",
-                          blocks.count, is_post ? "block" : "cell", blocks.count == 1 ? "" : "s",
+                          "no entry point: it has %u code %s%s, and none defines %s(key, lock)",
+                          blocks->len, is_post ? "block" : "cell", kf_plural(blocks->len),
                           file->entry ? file->entry : "solution");
     }
-    for (int i = 0; parts && !is_post && i < *count; i++) {
-        if (parts[i].language == &kf_python) {
-            char *python = kf_without_escapes(parts[i].source);
-            free(parts[i].source);
-            parts[i].source = python;
+    for (guint i = 0; i < parts->len; i++) {
+        kf_solution *part = parts->pdata[i];
+        part->part = parts->len > 1 ? (int)i + 1 : 0;
+        if (!is_post && part->language == &kf_python) {
+            g_autofree char *with_escapes = part->source;
+            part->source = kf_without_escapes(with_escapes);
         }
     }
-    kf_free_blocks(&blocks);
-    return parts;
 }
 
-kf_solution *kf_read_solutions(const char *path, const char *entry, int *count) {
-    kf_solution file = {.name = path, .language = language_of(path), .entry = entry};
-    if (read_source(&file)) {
-        file.home = kf_absolute_path(kf_folder_of(path).text);
-        if (file.language) {
-            look_for_code(&file);
+GPtrArray *kf_read_solutions(const char *path, const char *entry) {
+    GPtrArray *solutions = g_ptr_array_new_with_free_func((GDestroyNotify)kf_solution_free);
+    kf_solution *file = kf_solution_new(path, entry);
+    file->language = language_of(path);
+    file->home = home_of(path);
+    if (read_source(file)) {
+        if (file->language) {
+            take_whole(file);
         } else {
-            kf_solution *parts = read_parts(&file, count);
-            if (parts) {
-                return parts;
-            }
+            take_parts(file, solutions);
         }
     }
-    *count = 1;
-    return memcpy(kf_allocate(1, sizeof file), &file, sizeof file);
-}
-
-// Those that say where libraries are do not count, since the solution may need one.
-static bool tunes_a_runtime(const char *name) {
-    static const char *const starts[] = {"PYTHON", "NODE_", "JAVA_TOOL_", "_JAVA_", "JDK_JAVA"};
-    bool tunes = kf_ends_with(name, "SAN_OPTIONS");
-    for (int i = 0; i < KF_COUNT(starts); i++) {
-        tunes |= kf_starts_with(name, starts[i]);
+    if (solutions->len == 0) {
+        g_ptr_array_add(solutions, file);
+    } else {
+        kf_solution_free(file);
     }
-    return tunes &&
-           !strstr(" PYTHONPATH PYTHONUSERBASE NODE_PATH ", kf_format(" %.99s ", name).text);
+    return solutions;
 }
 
-// A verdict must not depend on how the user has tuned a runtime or a sanitizer.
+kf_solution *kf_solution_from_command(const char *command) {
+    kf_solution *solution = kf_solution_new(command, NULL);
+    solution->is_command = true;
+    solution->program = g_strdupv(KF_WORDS("/bin/sh", "-c", command));
+    return solution;
+}
+
+// A verdict must not depend on how the user has tuned a runtime or a sanitizer. What says where
+// libraries are stays, since the solution may need one.
 static void set_environment(void) {
-    for (int i = 0; environ[i];) {
-        kf_text name = {0};
-        kf_append(&name, "%.*s", (int)strcspn(environ[i], "="), environ[i]);
-        if (tunes_a_runtime(name.text) && getenv(name.text)) {
-            unsetenv(name.text); // the next one takes its place
-        } else {
-            i++;
+    g_autoptr(GRegex) tuning = g_regex_new(
+        "^(PYTHON|NODE_|JAVA_TOOL_|_JAVA_|JDK_JAVA)|SAN_OPTIONS$", G_REGEX_RAW, 0, NULL);
+    const char *const libraries[] = {"PYTHONPATH", "PYTHONUSERBASE", "NODE_PATH", NULL};
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_regex_match(tuning, *name, 0, NULL) && !g_strv_contains(libraries, *name)) {
+            g_unsetenv(*name);
         }
     }
-    setenv("PYTHONHASHSEED", "0", 1); // a set's order must be the same in a fresh process
-    setenv("PYTHONIOENCODING", "utf-8:replace", 1);
-    setenv("OPENBLAS_NUM_THREADS", "1", 1);
+    g_setenv("PYTHONHASHSEED", "0", true); // a set's order must be the same in a fresh process
+    g_setenv("PYTHONIOENCODING", "utf-8:replace", true);
+    g_setenv("OPENBLAS_NUM_THREADS", "1", true);
 }
 
 void kf_build_solution(kf_solution *solution) {
-    if (!solution->error.text[0] && !solution->is_command) {
+    if (!solution->error && !solution->is_command) {
         set_environment();
-        solution->folder = kf_format("%s", kf_scratch_folder());
-        kf_solution_write(solution, solution->language->copy, solution->source);
+        solution->folder = kf_scratch_folder();
+        kf_write_source(solution->folder, solution->language->copy, solution->source);
         solution->language->build(solution);
     }
-}
-
-kf_solution kf_solution_from_command(const char *command) {
-    kf_solution solution = {.name = command, .is_command = true, .folder = {"."}};
-    kf_argv_split(&solution.program, "/bin/sh -c");
-    kf_argv_add(&solution.program, command);
-    return solution;
 }

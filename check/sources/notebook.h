@@ -1,10 +1,15 @@
 // The code cells of a Jupyter notebook, with each line's place in its cell and in the file.
-#ifndef KF_SOLUTIONS_SOURCES_NOTEBOOK
-#define KF_SOLUTIONS_SOURCES_NOTEBOOK
+#ifndef KF_NOTEBOOK_H
+#define KF_NOTEBOOK_H
 
 #include "check/sources/blocks.h"
 
-// A block for each code cell. If the text is no notebook, `error` says why.
-kf_blocks kf_notebook_blocks(const char *text, kf_text *error);
+// A block for each code cell. If the source is no notebook, the file's `error` says why.
+GPtrArray *kf_notebook_blocks(kf_solution *file);
+
+// A copy, to be freed, with None in place of what IPython adds to Python: !shell, %magic and help?.
+// As in IPython, these escapes are known by their place in a logical line, which goes on while a
+// bracket or a string is open, or after a backslash. Lines keep their numbers.
+char *kf_without_escapes(const char *source);
 
 #endif

@@ -3,39 +3,32 @@
 #include "check/languages/languages.h"
 #include "check/languages/scan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // How sure it is that a block holds a solution of this problem. A post may cover a whole contest,
 // where every answer is named solution.
-typedef enum { NO_SOLUTION = 0, BY_PARAMETERS = 1, BY_NAME = 2, BY_BOTH = 3 } certainty;
+typedef enum { NO_SOLUTION, BY_PARAMETERS, BY_NAME, BY_BOTH } certainty;
 
 typedef struct {
     certainty level;
     const kf_language *language;
 } likeness;
 
-static kf_text parameters_at(const char *code, const char *match_end) {
+// With their parentheses, and to be freed.
+static char *parameters_at(const char *code, const char *match_end) {
     const char *open = memrchr(code, '(', (size_t)(match_end - code));
-    kf_text parameters = {0};
-    if (open) {
-        kf_append(&parameters, "%.*s", (int)(kf_past_brackets(open) - open), open);
-    }
-    return parameters;
+    return open ? g_strndup(open, (size_t)(kf_past_brackets(open) - open)) : g_strdup("");
 }
 
 static certainty certainty_by_name(const kf_language *language, const char *code,
                                    const char *entry) {
     const char *name = entry ? entry : "[Ss]olution[[:alnum:]_]*";
     const char *dot = strrchr(name, '.');
-    if (dot) {
-        name = dot + 1;
-    }
     certainty best = NO_SOLUTION;
-    for (const char *at = code; (at = kf_match_end(language->entry, name, at));) {
-        kf_text parameters = parameters_at(code, at);
-        if (strchr(parameters.text, ',')) {
-            if (entry || kf_match_end("\\b[Ll]ock|^\\(k, *l\\)", "", parameters.text) ||
+    for (const char *at = code; (at = kf_match_end(language->entry, dot ? dot + 1 : name, at));) {
+        g_autofree char *parameters = parameters_at(code, at);
+        if (strchr(parameters, ',')) {
+            if (entry || kf_match_end("\\b[Ll]ock|^\\(k, *l\\)", "", parameters) ||
                 kf_match_end("\\b[Ll]ock\\b", "", code)) {
                 return BY_BOTH;
             }
@@ -47,259 +40,196 @@ static certainty certainty_by_name(const kf_language *language, const char *code
 
 static bool takes_key_and_lock(const kf_language *language, const char *code) {
     for (const char *at = code; (at = kf_match_end(language->entry, KF_ANY_NAME, at));) {
-        if (kf_match_end("^[^,]*key[^,]*,[^,]*lock[^,]*$", "", parameters_at(code, at).text)) {
+        g_autofree char *parameters = parameters_at(code, at);
+        if (kf_match_end("^[^,]*key[^,]*,[^,]*lock[^,]*$", "", parameters)) {
             return true;
         }
     }
     return false;
 }
 
-static likeness likeness_of(const kf_block *block, const char *entry) {
-    likeness best = {NO_SOLUTION, NULL};
-    if (!strchr(block->text, '(')) {
-        return best;
-    }
-    for (const kf_language *const *language = kf_languages; *language; language++) {
-        char *code = kf_bare_code(*language, block->text);
-        certainty level = certainty_by_name(*language, code, entry);
-        if (level == NO_SOLUTION && !entry && takes_key_and_lock(*language, code)) {
+static likeness likeness_of(const char *text, const char *entry) {
+    likeness best = {.level = NO_SOLUTION};
+    for (int i = 0; kf_languages[i] && strchr(text, '('); i++) {
+        const kf_language *language = kf_languages[i];
+        g_autofree char *code = kf_bare_code(language, text);
+        certainty level = certainty_by_name(language, code, entry);
+        if (level == NO_SOLUTION && !entry && takes_key_and_lock(language, code)) {
             level = BY_PARAMETERS;
         }
         if (level > best.level) {
-            best = (likeness){level, *language};
+            best = (likeness){.level = level, .language = language};
         }
-        free(code);
     }
     return best;
 }
 
-// That a name is in a block.
+// A block, read as code in the language of the solution that is being put together.
 typedef struct {
-    uint64_t name; // its hash
-    int block;
+    const kf_block *block;
+    likeness likeness;
+    char *code;       // bare
+    bool imports_all; // it has `import *`
+    bool eligible;    // it may be joined to the solution
+    bool chosen;
+} piece;
+
+// That a name is in a piece.
+typedef struct {
+    piece *piece;
     enum { NOT_LOOKED_AT, DEFINES_IT, ONLY_USES_IT } role;
 } mention;
 
-// The blocks, as code in one language. A name is looked for only in those that mention it, or the
-// time would grow with the square of their number.
 typedef struct {
-    const kf_language *language;
+    piece *pieces;
     int count;
-    char **code;       // of each block, bare
-    bool *imports_all; // it has `import *`
-    mention *mentions; // by name, then by block
-    size_t mention_count;
-} reading;
+    const kf_language *language;
+    // From each name to a GArray of its mentions, in order. A name is looked for only in those
+    // pieces, or the time would grow with the square of their number.
+    GHashTable *mentions;
+} joiner;
 
-static uint64_t hash_of(const char *name) {
-    return kf_hash(KF_HASH_START, name, strlen(name));
+static void add_mention(GHashTable *table, const char *name, piece *where) {
+    GArray *mentions = g_hash_table_lookup(table, name);
+    if (!mentions) {
+        mentions = g_array_new(false, false, sizeof(mention));
+        g_hash_table_insert(table, g_strdup(name), mentions);
+    }
+    if (!mentions->len || g_array_index(mentions, mention, mentions->len - 1).piece != where) {
+        g_array_append_vals(mentions, &(mention){.piece = where}, 1);
+    }
 }
 
-static int by_name_then_block(const void *first, const void *second) {
-    const mention *a = first;
-    const mention *b = second;
-    if (a->name != b->name) {
-        return a->name < b->name ? -1 : 1;
-    }
-    return a->block - b->block;
-}
-
-static reading read_as(const kf_language *language, const kf_blocks *blocks) {
-    size_t count = (size_t)blocks->count;
-    size_t most_names = 0;
-    for (size_t i = 0; i < count; i++) {
-        most_names += blocks->items[i].length / 2;
-    }
-    reading r = {.language = language,
-                 .count = blocks->count,
-                 .code = (char **)kf_allocate(count, sizeof(char *)),
-                 .imports_all = kf_allocate(count, sizeof(bool)),
-                 .mentions = kf_allocate(most_names, sizeof(mention))};
-    for (int i = 0; i < r.count; i++) {
-        r.code[i] = kf_bare_code(language, blocks->items[i].text);
-        r.imports_all[i] =
-            language->redefines && kf_match_end("^from .* import \\*", "", r.code[i]);
-        kf_text name;
-        for (const char *at = r.code[i]; kf_next_name(&at, &name);) {
-            r.mentions[r.mention_count++] = (mention){hash_of(name.text), i, NOT_LOOKED_AT};
+static void read_as(joiner *file, const kf_language *language) {
+    file->language = language;
+    g_hash_table_remove_all(file->mentions);
+    for (piece *each = file->pieces; each < file->pieces + file->count; each++) {
+        g_free(each->code);
+        each->code = kf_bare_code(language, each->block->text->str);
+        each->imports_all =
+            language->redefines && kf_match_end("^from .* import \\*", "", each->code);
+        g_autoptr(GPtrArray) names = kf_names_in(each->code);
+        for (guint i = 0; i < names->len; i++) {
+            add_mention(file->mentions, names->pdata[i], each);
         }
     }
-    qsort(r.mentions, r.mention_count, sizeof(mention), by_name_then_block);
-    size_t kept = 0;
-    for (size_t i = 0; i < r.mention_count; i++) {
-        if (kept == 0 || by_name_then_block(&r.mentions[kept - 1], &r.mentions[i]) != 0) {
-            r.mentions[kept++] = r.mentions[i];
-        }
-    }
-    r.mention_count = kept;
-    return r;
 }
 
-static void free_reading(reading *r) {
-    for (int i = 0; i < r->count; i++) {
-        free(r->code[i]);
-    }
-    free((void *)r->code);
-    free(r->imports_all);
-    free(r->mentions);
-}
-
-// Where the mentions of the name start.
-static size_t first_mention(const reading *r, uint64_t name) {
-    size_t low = 0;
-    size_t high = r->mention_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (r->mentions[middle].name < name) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-// The blocks that are chosen so far for one solution.
-typedef struct {
-    const reading *reading;
-    bool *eligible; // it may be joined to the solution
-    bool *chosen;
-    int main; // the block that holds the solution
-} assembly;
-
-static bool is_mention(const reading *r, size_t index, size_t first) {
-    return index < r->mention_count && r->mentions[index].name == r->mentions[first].name;
-}
-
-static bool is_bound(const assembly *a, const char *name, size_t first) {
-    const reading *r = a->reading;
+static bool is_bound(const kf_language *language, const char *name, const GArray *mentions) {
     bool bound = kf_match_end("^(if|for|while|switch|catch|main|solution|key|lock)$", "", name);
-    for (size_t i = first; !bound && is_mention(r, i, first); i++) {
-        int block = r->mentions[i].block;
-        bound = a->chosen[block] && kf_match_end(r->language->binding, name, r->code[block]);
+    for (guint i = 0; !bound && i < mentions->len; i++) {
+        const piece *each = g_array_index(mentions, mention, i).piece;
+        bound = each->chosen && kf_match_end(language->binding, name, each->code);
     }
     return bound;
 }
 
-// The nearest block before the solution that defines the name, or else the nearest after it.
-static int provider_of(const assembly *a, const char *name, size_t first) {
-    const reading *r = a->reading;
-    int provider = -1;
-    for (size_t i = first; is_mention(r, i, first); i++) {
-        mention *m = &r->mentions[i];
-        if (!a->eligible[m->block] || a->chosen[m->block]) {
+// The nearest piece before the solution that defines the name, or else the nearest after it. NULL
+// if there is none, or the chosen ones give the name a meaning already.
+static piece *provider_of(const joiner *file, const char *name, const piece *solution) {
+    GArray *mentions = g_hash_table_lookup(file->mentions, name);
+    piece *provider = NULL;
+    for (guint i = 0; i < mentions->len; i++) {
+        mention *each = &g_array_index(mentions, mention, i);
+        if (!each->piece->eligible || each->piece->chosen) {
             continue;
         }
-        if (m->role == NOT_LOOKED_AT) {
-            bool defines = kf_match_end(r->language->definition, name, r->code[m->block]);
-            m->role = defines ? DEFINES_IT : ONLY_USES_IT;
+        if (each->role == NOT_LOOKED_AT) {
+            bool defines = kf_match_end(file->language->definition, name, each->piece->code);
+            each->role = defines ? DEFINES_IT : ONLY_USES_IT;
         }
-        if (m->role == DEFINES_IT && (m->block < a->main || provider < 0)) {
-            provider = m->block;
+        if (each->role == DEFINES_IT && (each->piece < solution || !provider)) {
+            provider = each->piece;
         }
     }
-    return provider;
+    return provider && !is_bound(file->language, name, mentions) ? provider : NULL;
 }
 
-static void choose_providers(assembly *a) {
-    const reading *r = a->reading;
-    bool *asked = kf_allocate(r->mention_count, sizeof *asked); // by a name's first mention
-    int *queue = kf_allocate((size_t)r->count, sizeof *queue);
-    int queued = 0;
-    queue[queued++] = a->main;
-    for (int next = 0; next < queued; next++) {
-        kf_text name;
-        for (const char *at = r->code[queue[next]]; kf_next_name(&at, &name);) {
-            size_t first = first_mention(r, hash_of(name.text));
-            if (asked[first]) {
-                continue;
-            }
-            asked[first] = true;
-            int provider = provider_of(a, name.text, first);
-            if (provider >= 0 && !is_bound(a, name.text, first)) {
-                a->chosen[provider] = true;
-                queue[queued++] = provider;
+static void choose_pieces(const joiner *file, piece *solution) {
+    for (piece *each = file->pieces; each < file->pieces + file->count; each++) {
+        bool is_solution = each->likeness.level >= BY_NAME;
+        each->eligible = !is_solution || (file->language->redefines && each < solution);
+        // Nothing shows which names come from `import *`, so an earlier one is always taken.
+        each->chosen = each == solution || (each < solution && each->imports_all);
+    }
+    g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GQueue waiting = G_QUEUE_INIT;
+    for (const piece *user = solution; user; user = g_queue_pop_head(&waiting)) {
+        g_autoptr(GPtrArray) names = kf_names_in(user->code);
+        for (guint i = 0; i < names->len; i++) {
+            const char *name = names->pdata[i];
+            bool is_new = g_hash_table_add(asked, g_strdup(name));
+            piece *provider = is_new ? provider_of(file, name, solution) : NULL;
+            if (provider) {
+                provider->chosen = true;
+                g_queue_push_tail(&waiting, provider);
             }
         }
     }
-    free(queue);
-    free(asked);
 }
 
 // Blank lines keep a post's code on its own line numbers where they can, as compilers quote them.
 static void append_block(kf_block *whole, const kf_block *block) {
-    const char *line = block->text;
-    for (int i = 0; i < block->line_count; i++) {
-        while (!block->origins[i].cell && whole->line_count + 1 < block->origins[i].line) {
-            kf_add_line(whole, "", 0, (kf_origin){0});
+    const char *line = block->text->str;
+    for (guint i = 0; i < block->locations->len; i++) {
+        kf_location location = g_array_index(block->locations, kf_location, i);
+        while (!location.cell && (int)whole->locations->len + 1 < location.line) {
+            kf_add_line(whole, "", 0, (kf_location){0});
         }
-        kf_add_line(whole, line, strcspn(line, "\n"), block->origins[i]);
+        kf_add_line(whole, line, strcspn(line, "\n"), location);
         line = strchr(line, '\n') + 1;
     }
 }
 
-static void assemble(const kf_blocks *blocks, const likeness *kinds, const reading *r, int main,
-                     kf_solution *solution) {
-    const kf_language *language = r->language;
-    assembly a = {r, kf_allocate((size_t)r->count, sizeof(bool)),
-                  kf_allocate((size_t)r->count, sizeof(bool)), main};
-    for (int i = 0; i < r->count; i++) {
-        bool is_solution = kinds[i].level == BY_NAME || kinds[i].level == BY_BOTH;
-        a.eligible[i] = !is_solution || (language->redefines && i < main);
-        // Nothing shows which names come from `import *`, so an earlier one is always taken.
-        a.chosen[i] = i == main || (i < main && r->imports_all[i]);
+static void join(joiner *file, piece *main, kf_solution *solution) {
+    if (file->language != main->likeness.language) {
+        read_as(file, main->likeness.language);
     }
-    choose_providers(&a);
-    kf_block whole = {0};
-    // In C and C++ a function must come before its callers.
-    for (int i = 0; i < r->count; i++) {
-        if (a.chosen[i] && !(i == main && language->compiled)) {
-            append_block(&whole, &blocks->items[i]);
+    choose_pieces(file, main);
+    kf_block whole = {.text = g_string_new(NULL), .locations = solution->locations};
+    bool comes_last = file->language->compiled; // a function must come before its callers
+    for (const piece *each = file->pieces; each < file->pieces + file->count; each++) {
+        if (each->chosen && !(each == main && comes_last)) {
+            append_block(&whole, each->block);
         }
     }
-    if (language->compiled) {
-        append_block(&whole, &blocks->items[main]);
+    if (comes_last) {
+        append_block(&whole, main->block);
     }
-    solution->language = language;
-    solution->source = whole.text;
-    solution->origins = whole.origins;
-    solution->line_count = whole.line_count;
-    solution->start = blocks->items[main].origins[0];
-    free(a.eligible);
-    free(a.chosen);
+    solution->language = file->language;
+    solution->source = g_string_free_and_steal(whole.text);
+    solution->start = g_array_index(main->block->locations, kf_location, 0);
 }
 
-kf_solution *kf_solutions_in(const kf_blocks *blocks, const kf_solution *blank, int *count) {
-    likeness *kinds = kf_allocate((size_t)blocks->count + 1, sizeof *kinds);
-    int best = 0;
-    for (int i = 0; i < blocks->count; i++) {
-        kinds[i] = likeness_of(&blocks->items[i], blank->entry);
-        if (kinds[i].level > kinds[best].level ||
-            (kinds[i].level == kinds[best].level &&
-             blocks->items[i].length > blocks->items[best].length)) {
-            best = i;
+void kf_add_parts(GPtrArray *solutions, const kf_solution *file, const GPtrArray *blocks) {
+    int count = (int)blocks->len;
+    g_autofree piece *pieces = g_new0(piece, blocks->len);
+    const piece *best = pieces;
+    for (int i = 0; i < count; i++) {
+        piece *each = &pieces[i];
+        each->block = blocks->pdata[i];
+        each->likeness = likeness_of(each->block->text->str, file->entry);
+        bool is_longer = each->block->text->len > best->block->text->len;
+        if (each->likeness.level > best->likeness.level ||
+            (each->likeness.level == best->likeness.level && is_longer)) {
+            best = each;
         }
     }
-    kf_solution *solutions = NULL;
-    reading r = {0};
-    *count = 0;
-    for (int i = 0; i < blocks->count && kinds[best].level != NO_SOLUTION && !kf_interrupted();
-         i++) {
+    g_autoptr(GHashTable) mentions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    joiner joining = {.pieces = pieces, .count = count, .mentions = mentions};
+    for (int i = 0; i < count && best->likeness.level != NO_SOLUTION && !kf_interrupted(); i++) {
         // Helpers take a key and a lock too, so without the name only the longest block counts.
-        if (i == best || (kinds[i].level == kinds[best].level && kinds[i].level != BY_PARAMETERS)) {
-            solutions = kf_reallocate(solutions, (size_t)*count + 1, sizeof *solutions);
-            solutions[*count] = *blank;
-            if (r.language != kinds[i].language) {
-                free_reading(&r);
-                r = read_as(kinds[i].language, blocks);
-            }
-            assemble(blocks, kinds, &r, i, &solutions[(*count)++]);
+        certainty level = pieces[i].likeness.level;
+        if (&pieces[i] == best || (level == best->likeness.level && level != BY_PARAMETERS)) {
+            kf_solution *part = kf_solution_new(file->name, file->entry);
+            part->home = file->home;
+            part->is_legacy = file->is_legacy;
+            join(&joining, &pieces[i], part);
+            g_ptr_array_add(solutions, part);
         }
     }
-    for (int i = 0; *count > 1 && i < *count; i++) {
-        solutions[i].part = i + 1;
+    for (int i = 0; i < count; i++) {
+        g_free(pieces[i].code);
     }
-    free_reading(&r);
-    free(kinds);
-    return solutions;
 }

@@ -10,32 +10,51 @@
 #include <string.h>
 
 static const struct {
-    const char *kind, *variable, *compilers[3], *standard, *newest_standard;
+    const char *title, *kind, *variable, *compilers[3], *standard, *newest_standard;
 } dialects[] = {
-    [KF_C] = {"c", "CC", {"clang", "gcc", "cc"}, "-std=gnu17", "-std=gnu17"},
-    [KF_CXX] = {"c++", "CXX", {"clang++", "g++", "c++"}, "-std=gnu++17", "-std=gnu++2a"},
+    [KF_C] = {.title = "C",
+              .kind = "c",
+              .variable = "CC",
+              .compilers = {"clang", "gcc", "cc"},
+              .standard = "-std=gnu17",
+              .newest_standard = "-std=gnu17"},
+    [KF_CXX] = {.title = "C++",
+                .kind = "c++",
+                .variable = "CXX",
+                .compilers = {"clang++", "g++", "c++"},
+                .standard = "-std=gnu++17",
+                .newest_standard = "-std=gnu++2a"},
 };
 
-kf_text kf_compiler_names(kf_language_kind language) {
+const char *kf_compiler_names(kf_language_kind language) {
     const char *const *names = dialects[language].compilers;
-    return kf_format("$%s, %s, %s and %s", dialects[language].variable, names[0], names[1],
+    return kf_intern("$%s, %s, %s and %s", dialects[language].variable, names[0], names[1],
                      names[2]);
 }
 
-kf_argv kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
-                           bool newest_standard) {
-    kf_argv argv = {0};
-    kf_argv_add(&argv, with->compiler.path);
+GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
+                                 bool newest_standard) {
+    GStrvBuilder *command = g_strv_builder_new();
+    g_strv_builder_add(command, with->compiler.path);
     if (flavour != KF_SANITISED || with->sanitises) {
-        kf_argv_split(&argv, kf_flags_of_compiler(&with->compiler, flavour, false));
+        kf_add_words(command, kf_flags_of_compiler(&with->compiler, flavour, false));
     }
-    // The optimised program is run as well, so this one is built to name the line at fault.
-    kf_argv_split(&argv, flavour == KF_SANITISED ? "-O1 -gdwarf-4 -D_GLIBCXX_ASSERTIONS" : "");
-    kf_argv_add(&argv, newest_standard ? dialects[with->language].newest_standard
-                                       : dialects[with->language].standard);
-    kf_argv_split(&argv, "-w -x");
-    kf_argv_add(&argv, dialects[with->language].kind);
-    return argv;
+    if (flavour == KF_SANITISED) {
+        // The optimised program is run as well, so this one is built to name the line at fault.
+        kf_add_words(command, "-O1 -gdwarf-4 -D_GLIBCXX_ASSERTIONS");
+    }
+    const char *standard = newest_standard ? dialects[with->language].newest_standard
+                                           : dialects[with->language].standard;
+    g_strv_builder_add_many(command, standard, "-w", "-x", dialects[with->language].kind, NULL);
+    return command;
+}
+
+void kf_write_source(const char *folder, const char *name, const char *text) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, text, strlen(text), &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
+    }
 }
 
 static void keep_files_in(const void *folder) {
@@ -46,32 +65,35 @@ static void keep_files_in(const void *folder) {
 // symbolizer, and no cap on address space.
 static bool reports_lines(kf_program_compiler with) {
     const char *folder = kf_scratch_folder();
-    kf_draft source = kf_draft_open(kf_format("%s/probe.c", folder).text);
-    fputs("int cells[1];\nint main(void) { int *volatile at = cells; return at[1]; }\n",
-          source.stream);
-    kf_draft_commit(&source);
+    g_autofree char *source = g_build_filename(folder, "probe.c", NULL);
+    g_autofree char *probe = g_build_filename(folder, "probe", NULL);
+    kf_write_source(folder, "probe.c",
+                    "int cells[1];\nint main(void) { int *volatile at = cells; return at[1]; }\n");
     with.sanitises = true;
-    kf_argv build = kf_program_command(&with, KF_SANITISED, false);
-    kf_argv probe = {0};
-    kf_argv_add(&probe, kf_format("%s/probe", folder).text);
-    kf_argv_add(&build, source.path.text);
-    kf_argv_add(&build, "-o");
-    kf_argv_extend(&build, &probe);
-    kf_launch launch = {build.words, .output = -1, .prepare = keep_files_in, .context = folder};
-    bool built = kf_run(&launch) == 0;
-    if (!built) {
+    g_autoptr(GStrvBuilder) command = kf_program_command(&with, KF_SANITISED, false);
+    g_strv_builder_add_many(command, source, "-o", probe, NULL);
+    g_auto(GStrv) words = g_strv_builder_end(command);
+    kf_launch launch = {.argv = words, .output = -1, .prepare = keep_files_in, .context = folder};
+    if (kf_run(&launch) != 0) {
         kf_die_if_cache_is_full();
+        return false;
     }
-    bool works = false;
     setenv("ASAN_OPTIONS", "handle_segv=0", 1); // or one that fails to start may say so without end
-    for (int start = 0; built && !works && start < KF_MOST_STARTS; start++) {
-        char *output = NULL;
-        works = kf_run_capturing(probe.words, &output) != 0 && strstr(output, "probe.c:2");
-        free(output);
+    for (int start = 0; start < KF_MOST_STARTS; start++) {
+        g_autofree char *output = NULL;
+        if (kf_run_capturing(KF_WORDS(probe), &output) != 0 && strstr(output, "probe.c:2")) {
+            return true;
+        }
     }
-    kf_argv_free(&build);
-    kf_argv_free(&probe);
-    return works;
+    return false;
+}
+
+static void use_own_symbolizer(const kf_compiler *compiler) {
+    g_autofree char *folder = g_path_get_dirname(compiler->path);
+    g_autofree char *symbolizer = g_build_filename(folder, "llvm-symbolizer", NULL);
+    if (g_file_test(symbolizer, G_FILE_TEST_EXISTS)) {
+        setenv("ASAN_SYMBOLIZER_PATH", symbolizer, 1);
+    }
 }
 
 const kf_program_compiler *kf_find_program_compiler(kf_language_kind language) {
@@ -81,20 +103,14 @@ const kf_program_compiler *kf_find_program_compiler(kf_language_kind language) {
         return best;
     }
     const char *own = language == KF_CXX ? kf_checkout_cxx_compiler() : kf_checkout_compiler();
+    const char *users = g_intern_string(getenv(dialects[language].variable));
     const char *const *names = dialects[language].compilers;
-    const char *wish = getenv(dialects[language].variable);
-    kf_text users = kf_format("%s", wish ? wish : "");
-    const char *const candidates[] = {own ? own : "", users.text, names[0], names[1], names[2]};
+    const char *const candidates[] = {own, users, names[0], names[1], names[2]};
     for (int i = 0; !best->sanitises && i < KF_COUNT(candidates); i++) {
         kf_program_compiler found = {.language = language};
-        kf_text path;
-        if (*candidates[i] && kf_find_program(candidates[i], &path) &&
-            kf_find_compiler(path.text, &found.compiler)) {
-            kf_text symbolizer =
-                kf_format("%s/llvm-symbolizer", kf_folder_of(found.compiler.path).text);
-            if (kf_exists(symbolizer.text)) {
-                setenv("ASAN_SYMBOLIZER_PATH", symbolizer.text, 1);
-            }
+        g_autofree char *path = candidates[i] ? g_find_program_in_path(candidates[i]) : NULL;
+        if (path && kf_find_compiler(path, &found.compiler)) {
+            use_own_symbolizer(&found.compiler);
             found.sanitises = reports_lines(found);
             if (found.sanitises || !best->language) {
                 *best = found;
@@ -104,7 +120,7 @@ const kf_program_compiler *kf_find_program_compiler(kf_language_kind language) {
     if (best->language && !best->sanitises && !kf_interrupted()) {
         kf_note(
             "no %s compiler here has working sanitizers, so a read outside an array may go unseen",
-            language == KF_C ? "C" : "C++");
+            dialects[language].title);
     }
     return best->language ? best : NULL;
 }

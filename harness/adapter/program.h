@@ -17,10 +17,13 @@ typedef struct {
 // For KF_C or KF_CXX: the first compiler whose sanitizers work, or else the first that there is.
 // NULL if there is none; kf_compiler_names says which were looked for.
 const kf_program_compiler *kf_find_program_compiler(kf_language_kind language);
-kf_text kf_compiler_names(kf_language_kind language);
+const char *kf_compiler_names(kf_language_kind language);
 
 // The command up to its files and include folders. It takes every file for that language.
-kf_argv kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
-                           bool newest_standard);
+GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
+                                 bool newest_standard);
+
+// Writes a file for a compiler or a driver to read, or dies.
+void kf_write_source(const char *folder, const char *name, const char *text);
 
 #endif

@@ -1,8 +1,6 @@
-#include "check/check_report.h"
+#include "check/report.h"
 
-#include "base/encoding.h"
 #include "check/options.h"
-#include "check/process/crash_text.h"
 #include "check/puzzles.h"
 #include "puzzle/draw.h"
 #include "puzzle/write.h"
@@ -13,37 +11,20 @@
 
 // Names and messages are the user's, and must not move the cursor.
 static void put_text(const char *text, const char *line_break) {
-    char *valid = kf_valid_utf8(text);
-    kf_make_printable(valid, true);
-    for (const char *at = valid; *at; at++) {
-        if (*at == '\n') {
-            fputs(line_break, stdout);
-        } else {
-            putchar(*at);
-        }
-    }
-    free(valid);
+    g_autoptr(GString) shown = g_string_new_take(g_utf8_make_valid(text, -1));
+    kf_make_printable(shown->str, true);
+    g_string_replace(shown, "\n", line_break, 0);
+    fputs(shown->str, stdout);
 }
 
 // Our own prose, broken into lines. All but the first are indented.
 static void put_paragraph(const char *text) {
     enum { WIDTH = 100 };
-    const char *indent = "";
-    while (*text) {
-        size_t length = strlen(text);
-        if (length > WIDTH) {
-            const char *space = memrchr(text, ' ', WIDTH);
-            if (space) {
-                length = (size_t)(space - text);
-            }
-        }
-        printf("%s%.*s\n", indent, (int)length, text);
-        text += length;
-        if (*text == ' ') {
-            text++;
-        }
-        indent = "  ";
+    for (const char *space; strlen(text) > WIDTH && (space = memrchr(text, ' ', WIDTH));) {
+        printf("%.*s\n  ", (int)(space - text), text);
+        text = space + 1;
     }
+    puts(text);
 }
 
 static kf_word seconds_text(double seconds) {
@@ -51,13 +32,14 @@ static kf_word seconds_text(double seconds) {
 }
 
 static void print_source_line(const kf_solution *solution, int line) {
-    kf_origin origin = kf_origin_of(solution, line);
-    if (origin.cell) {
-        printf("cell %d, line %d: ", origin.cell, origin.line_in_cell);
+    kf_location location = kf_locate(solution, line);
+    if (location.cell) {
+        printf("cell %d, line %d: ", location.cell, location.line_in_cell);
     } else {
-        printf("line %d: ", origin.line);
+        printf("line %d: ", location.line);
     }
-    put_text(kf_source_line(solution, line).text, "");
+    g_autofree char *code = kf_source_line(solution, line);
+    put_text(code, "");
     putchar('\n');
 }
 
@@ -77,10 +59,11 @@ static void print_slow(const kf_solution *solution, const kf_check_result *resul
         }
     }
     kf_table_print(&table, stdout, false);
-    if (result->hottest.text[0]) {
-        puts("  Where the time goes:");
+    char *rest = (char *)result->hottest;
+    if (!rest || !*rest) {
+        return;
     }
-    char *rest = (char *)result->hottest.text;
+    puts("  Where the time goes:");
     for (long line = strtol(rest, &rest, 10); line > 0; line = strtol(rest, &rest, 10)) {
         printf("  %3ld%%  ", strtol(rest, &rest, 10));
         print_source_line(solution, (int)line);
@@ -93,14 +76,14 @@ static void print_pass(const kf_solution *solution, const kf_check_result *resul
            kf_commas(result->tried).text, largest, largest);
     if (result->no_hole) {
         put_paragraph("Note (no_hole): it says false for a lock with no holes if all four corners "
-                      "of the key are bumps. The rule says "
-                      "true, since the key may lie wholly off the lock. The judge has accepted "
+                      "of the key are bumps. The rule says true, since the key may lie wholly off "
+                      "the lock. The judge has accepted "
                       "solutions that miss only this case.");
     }
     if (result->keeps_state) {
-        put_paragraph("Note (keeps_state): it can fail on a later call in one process, so "
-                      "something outlives a call. The judge has "
-                      "accepted that. The puzzles counted were each a first call.");
+        put_paragraph(
+            "Note (keeps_state): it can fail on a later call in one process, so something outlives "
+            "a call. The judge has accepted that. The puzzles counted were each a first call.");
     }
     if (result->slow) {
         print_slow(solution, result);
@@ -108,9 +91,10 @@ static void print_pass(const kf_solution *solution, const kf_check_result *resul
 }
 
 static void print_message(const kf_solution *solution, const kf_reply *reply, bool quotes_source) {
-    put_text(kf_reply_text(solution, reply).text, "\n  ");
+    g_autofree char *message = kf_reply_text(solution, reply);
+    put_text(message, "\n  ");
     putchar('\n');
-    int line = kf_line_named(solution, reply->message.text);
+    int line = kf_line_named(solution, reply->message);
     if (line > 0 && !quotes_source) {
         fputs("\n  ", stdout);
         print_source_line(solution, line);
@@ -204,8 +188,9 @@ static void print_failures(const kf_solution *solution, const kf_check_result *r
     print_failing_cases(result);
     for (int i = 0; i < result->hint_count; i++) {
         const char *text = result->hints[i].text;
-        bool has_stop = kf_ends_with(text, ".") || kf_ends_with(text, "?");
-        put_paragraph(kf_format("Hint: %s%s", text, has_stop ? "" : ".").text);
+        bool has_stop = g_str_has_suffix(text, ".") || g_str_has_suffix(text, "?");
+        g_autofree char *hint = g_strconcat("Hint: ", text, has_stop ? "" : ".", NULL);
+        put_paragraph(hint);
     }
     if (result->verdict == KF_CHECK_WRONG) {
         puts("The judge's tests can miss a real fault, so it may have accepted this solution.");
@@ -222,9 +207,9 @@ static void print_footer(const kf_solution *solution, const kf_check_result *res
             printf("  %s\n", result->named[i].name);
         }
     }
-    kf_text remarks = kf_remarks(solution, result);
-    if (remarks.text[0]) {
-        put_text(remarks.text, "\n");
+    g_autofree char *remarks = kf_remarks(solution, result);
+    if (*remarks) {
+        put_text(remarks, "\n");
         putchar('\n');
     }
     int size = kf_slowest_size(result);
@@ -232,9 +217,9 @@ static void print_footer(const kf_solution *solution, const kf_check_result *res
     if (size) {
         printf("Its slowest call %s %s, at N = %d.%s",
                result->cut_off[size] ? "was cut off after" : "took",
-               seconds_text(result->slowest[size]).text, size, *runtime ? " " : "\n");
+               seconds_text(result->slowest[size]).text, size, runtime ? " " : "\n");
     }
-    if (*runtime) {
+    if (runtime) {
         fputs("It was run with ", stdout);
         put_text(runtime, "");
         puts(".");
@@ -242,7 +227,7 @@ static void print_footer(const kf_solution *solution, const kf_check_result *res
 }
 
 void kf_check_print(const kf_solution *solution, const kf_check_result *result) {
-    put_text(kf_solution_label(solution).text, "?");
+    put_text(kf_solution_label(solution), "?");
     printf(": %s. ", kf_verdict_name(result->verdict));
     if (result->verdict == KF_CHECK_PASS) {
         print_pass(solution, result);
@@ -263,23 +248,25 @@ kf_table kf_check_table(void) {
 }
 
 void kf_check_row(kf_table *table, const kf_solution *solution, const kf_check_result *result) {
-    kf_text finding = {0};
+    g_autoptr(GString) finding = g_string_new(NULL);
     const char *notes[KF_MOST_NOTES];
     for (int i = 0; i < kf_note_names(result, notes); i++) {
-        kf_append(&finding, "%s%s", i ? ", " : "", notes[i]);
+        kf_list_item(finding, notes[i]);
     }
     if (kf_is_fault(result->verdict)) {
         const kf_puzzle *puzzle = &result->failures[0].puzzle;
-        kf_append(&finding, "at M = %d, N = %d", puzzle->key.size, puzzle->lock.size);
+        g_string_printf(finding, "at M = %d, N = %d", puzzle->key.size, puzzle->lock.size);
         for (int i = 0; i < result->hint_count; i++) {
-            kf_append(&finding, "%s%s", i ? ", " : ": ", result->hints[i].name);
+            g_string_append_printf(finding, "%s%s", i ? ", " : ": ", result->hints[i].name);
         }
+    } else if (result->error) {
+        g_string_append_len(finding, result->error, (gssize)strcspn(result->error, ":.\n"));
     }
-    kf_append(&finding, "%.*s", (int)strcspn(result->error.text, ":.\n"), result->error.text);
     int size = kf_slowest_size(result);
-    kf_cell(table, "%s", kf_as_utf8(kf_solution_label(solution).text).text);
+    g_autofree char *label = g_utf8_make_valid(kf_solution_label(solution), -1);
+    kf_cell(table, "%s", label);
     kf_cell(table, "%s", kf_verdict_name(result->verdict));
     kf_cell(table, "%s", result->tried ? kf_commas(result->tried).text : "");
     kf_cell(table, "%s", size ? seconds_text(result->slowest[size]).text : "");
-    kf_cell(table, "%s", finding.text);
+    kf_cell(table, "%s", finding->str);
 }

@@ -1,6 +1,6 @@
 // The result of a check as text, on standard output.
-#ifndef KF_SOLUTIONS_CHECK_REPORT
-#define KF_SOLUTIONS_CHECK_REPORT
+#ifndef KF_CHECK_REPORT_H
+#define KF_CHECK_REPORT_H
 
 #include "base/table.h"
 #include "check/result.h"

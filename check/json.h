@@ -1,6 +1,6 @@
 // The result of a check as a line of JSON, on standard output. docs/check.md lists the fields.
-#ifndef KF_SOLUTIONS_CHECK_JSON
-#define KF_SOLUTIONS_CHECK_JSON
+#ifndef KF_CHECK_JSON_H
+#define KF_CHECK_JSON_H
 
 #include "check/result.h"
 

@@ -1,21 +1,16 @@
-#include "check/check_json.h"
+#include "check/json.h"
 
-#include "base/encoding.h"
-#include "check/process/crash_text.h"
 #include "reference/reference.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 
 static json_t *json_text(const char *text) {
-    char *valid = kf_valid_utf8(text);
-    json_t *string = json_string(valid);
-    free(valid);
-    return string;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
 }
 
 static void set_text(json_t *object, const char *name, const char *text) {
-    if (*text) {
+    if (text && *text) {
         json_object_set_new(object, name, json_text(text));
     }
 }
@@ -39,11 +34,12 @@ static json_t *json_grid(const kf_grid *grid) {
 }
 
 static void add_message(json_t *object, const kf_solution *solution, const kf_reply *reply) {
-    kf_origin origin = kf_origin_of(solution, kf_line_named(solution, reply->message.text));
-    set_text(object, "message", kf_reply_text(solution, reply).text);
-    set_number(object, "line", origin.line);
-    set_number(object, "cell", origin.cell);
-    set_number(object, "cell_line", origin.line_in_cell);
+    kf_location location = kf_locate(solution, kf_line_named(solution, reply->message));
+    g_autofree char *message = kf_reply_text(solution, reply);
+    set_text(object, "message", message);
+    set_number(object, "line", location.line);
+    set_number(object, "cell", location.cell);
+    set_number(object, "cell_line", location.line_in_cell);
 }
 
 static json_t *json_failure(const kf_solution *solution, const kf_counterexample *failure) {
@@ -97,7 +93,7 @@ static void add_first_failure(json_t *object, const kf_solution *solution,
 // JSON lets the control characters from U+007F to U+009F stand as they are, but a terminal acts on
 // them.
 static void put_json(const json_t *object) {
-    char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    g_autofree char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(6));
     for (const unsigned char *at = (const unsigned char *)text; at && *at; at++) {
         if (*at == 0x7f) {
             fputs("\\u007f", stdout);
@@ -109,7 +105,6 @@ static void put_json(const json_t *object) {
         }
     }
     putchar('\n');
-    free(text);
 }
 
 void kf_check_print_json(const kf_solution *solution, const kf_check_result *result) {
@@ -118,9 +113,9 @@ void kf_check_print_json(const kf_solution *solution, const kf_check_result *res
     for (int i = 0; i < kf_note_names(result, names); i++) {
         json_array_append_new(notes, json_string(names[i]));
     }
-    json_t *object = json_pack("{so ss so sI}", "file", json_text(solution->name), "verdict",
-                               kf_verdict_name(result->verdict), "notes", notes, "tried",
-                               (json_int_t)result->tried);
+    json_auto_t *object = json_pack("{so ss so sI}", "file", json_text(solution->name), "verdict",
+                                    kf_verdict_name(result->verdict), "notes", notes, "tried",
+                                    (json_int_t)result->tried);
     set_number(object, "part", solution->part);
     if (kf_is_fault(result->verdict)) {
         add_first_failure(object, solution, result);
@@ -129,10 +124,11 @@ void kf_check_print_json(const kf_solution *solution, const kf_check_result *res
     }
     json_object_set_new(object, "slowest", json_real(result->slowest[kf_slowest_size(result)]));
     set_text(object, "runtime", result->greeting.runtime);
-    if (solution->optimised.count) {
+    if (solution->optimised) {
         json_object_set_new(object, "sanitizers", json_boolean(solution->has_sanitizers));
     }
-    set_text(object, "remarks", kf_remarks(solution, result).text);
+    g_autofree char *remarks = kf_remarks(solution, result);
+    set_text(object, "remarks", remarks);
     json_t *skipped = json_array();
     for (int i = 0; i < result->named_count; i++) {
         if (result->named[i].call.verdict == KF_CHECK_SKIPPED) {
@@ -142,5 +138,4 @@ void kf_check_print_json(const kf_solution *solution, const kf_check_result *res
     json_object_set_new(object, "skipped", skipped);
     json_object_set_new(object, "failures", json_failures(solution, result));
     put_json(object);
-    json_decref(object);
 }

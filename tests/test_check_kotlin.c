@@ -1,0 +1,21 @@
+// Kotlin has a program to itself, since its compiler is so slow. One build serves both checks.
+#include "tests/solution_files.h"
+
+TEST(kotlin_goes_through_the_jvm) {
+    const char *source = edited(right("kt"), "old[m - 1 - c]", "old[m - step - c]");
+    source = edited(source, "val m = key.size",
+                    "val m = key.size; val step = if (System.getenv(\"FAULT\") == \"\") 1 else 0");
+    kf_solution *solution = built(saved("a.kt", source));
+    if (solution->error && strstr(solution->error, "needs kotlinc") && !kf_may_fetch()) {
+        skip_because("kotlinc is not on PATH, and cannot be fetched here.");
+    }
+    outcome result = check_built(solution, "", 0.05);
+    assert_passed(result, "[]");
+    assert_has(result.out, "\"runtime\":\"Kotlin ");
+    assert_has(failure_in(check_built(solution, "index", 0.05), "crash").json, "\"line\":14");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(kotlin_goes_through_the_jvm)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
