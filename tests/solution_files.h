@@ -25,6 +25,19 @@ static inline double usual_seconds(const kf_puzzle *puzzle) {
     return 0.002 + 0.03 * pow(puzzle->lock.size / 20.0, 4);
 }
 
+// The longer a call is taken to be, the fewer are made. At this pace each named case is still tried
+// both ways, but there is no time for much else.
+static inline double a_quarter_second(const kf_puzzle *puzzle) {
+    (void)puzzle;
+    return 0.25;
+}
+
+// At this one a failure is found and confirmed, but hardly shrunk or studied.
+static inline double a_second(const kf_puzzle *puzzle) {
+    (void)puzzle;
+    return 1;
+}
+
 typedef struct {
     double (*seconds)(const kf_puzzle *);
     int count;
@@ -72,6 +85,8 @@ static inline outcome check_on_clock(double (*seconds)(const kf_puzzle *), const
 
 #define check_taking(seconds, ...) check_on_clock(seconds, (const char *[]){__VA_ARGS__, NULL})
 #define check(...) check_taking(usual_seconds, __VA_ARGS__)
+#define check_to_pass(...) check_taking(a_quarter_second, "--seconds", "0.01", __VA_ARGS__)
+#define check_to_fail(...) check_taking(a_second, "--seconds", "0.01", __VA_ARGS__)
 
 // For a file that is checked several times, since a build may cost far more than a check.
 static inline kf_solution *built(const char *path) {
@@ -96,12 +111,32 @@ static inline int run_built_check(const void *context) {
 }
 
 // The solution finds `fault` in $FAULT. The outcome's `out` is the JSON, and its `err` the text.
-static inline outcome check_built(kf_solution *solution, const char *fault, double seconds) {
-    built_check wanted = {.solution = solution, .options = KF_CHECK_DEFAULTS};
-    wanted.options.seconds = seconds;
-    wanted.options.simulated_seconds = usual_seconds;
+static inline outcome check_with(kf_solution *solution, const char *fault,
+                                 kf_check_options options) {
+    built_check wanted = {.solution = solution, .options = options};
+    wanted.options.seed = 1;
+    wanted.options.seconds = options.seconds > 0 ? options.seconds : 0.05;
+    wanted.options.simulated_seconds =
+        options.simulated_seconds ? options.simulated_seconds : usual_seconds;
     setenv("FAULT", fault, 1);
     return run_in_child(NULL, run_built_check, &wanted);
+}
+
+#define check_built(solution, fault, ...)                                                          \
+    check_with(solution, fault, (kf_check_options){.entry = NULL, __VA_ARGS__})
+
+// A solution that costs next to nothing to start, to isolate and to call.
+static inline kf_solution *stand_in(void) {
+    static kf_solution *solution;
+    if (!solution) {
+        solution = kf_solution_new("stand_in", NULL);
+        const char *program = kf_intern("%s/stand_in", kf_scratch_folder());
+        GStrv command = KF_WORDS(kf_checkout_compiler(), "-O1", "-w", "-Iinclude", "-o", program,
+                                 "tests/solutions/c/stand_in.c", "check/drivers/serve.c");
+        assert_int_equal(kf_run(&(kf_launch){.argv = command, .output = STDERR_FILENO}), 0);
+        solution->program = g_strdupv(KF_WORDS(program));
+    }
+    return solution;
 }
 
 static inline const char *right(const char *ending) {
@@ -163,7 +198,7 @@ static inline void assert_passed(outcome result, const char *notes) {
 
 // The named cases are always tried, however short the search.
 static inline void passes(const char *path, const char *notes) {
-    assert_passed(check("--json", "--seconds", "0.05", path), notes);
+    assert_passed(check_to_pass("--json", path), notes);
 }
 
 typedef struct {
@@ -183,9 +218,9 @@ static inline failure failure_in(outcome result, const char *verdict) {
     return (failure){.puzzle = puzzle, .json = result.out};
 }
 
-// For a fault that a named, timed or listed puzzle shows, so that the search can be short.
+// For a fault that a small named case shows.
 static inline failure fails_at_once(const char *path, const char *verdict) {
-    return failure_in(check("--json", "--seconds", "0.05", path), verdict);
+    return failure_in(check_to_fail("--json", path), verdict);
 }
 
 // One of the files on which people got stuck.
@@ -194,7 +229,7 @@ static inline const char *stuck(const char *name) {
 }
 
 static inline void is_refused(const char *path, const char *cause) {
-    outcome result = check("--json", path);
+    outcome result = check_to_fail("--json", path);
     json_decref(report_of(result, 2, "error"));
     assert_has(result.out, cause);
 }

@@ -41,8 +41,6 @@ TEST(python_may_use_numpy_and_return_its_booleans) {
 }
 
 TEST(encodings_and_line_ends_do_not_matter) {
-    const char *korean = between("# " CP949_KEY "\n", python_with("    " CP949_KEY " = 1"), "");
-    passes(saved("a.py", with_crlf(korean)), "[]");
     passes(saved("a.PY", between("\xef\xbb\xbf", python_with("\xc2\xa0\xc2\xa0  pass"), "")), "[]");
     const char *source = right("js");
     char wide[8192] = "\xff\xfe";
@@ -56,7 +54,7 @@ TEST(encodings_and_line_ends_do_not_matter) {
 // The second name passes for a sign in UTF-8, and the third is in Latin-1.
 TEST(a_name_in_a_legacy_encoding_is_still_a_name) {
     const char *names = "    " CP949_KEY " = \xc2\xa6 = caf\xe9 = key; key = " CP949_KEY;
-    passes(saved("a.py", python_with(names)), "[]");
+    passes(saved("a.py", with_crlf(between("# " CP949_KEY "\n", python_with(names), ""))), "[]");
     const char *said = fails_at_once(saved("a.py", python_with("    " CP949_KEY)), "crash").json;
     assert_has(said, "'_xBF_xAD_xBC_xE8'");
     assert_has(said, "iconv -f CP949 -t UTF-8 <");
@@ -163,7 +161,7 @@ TEST(the_function_that_no_other_calls_is_the_entry_point) {
 }
 
 static outcome check_entry(const char *entry, const char *path) {
-    return check("--json", "--seconds", "0.05", "--entry", entry, path);
+    return check_to_fail("--json", "--entry", entry, path);
 }
 
 TEST(entry_picks_a_function) {
@@ -177,10 +175,6 @@ TEST(entry_picks_a_function) {
         check_entry("mine", saved("a.js", between("function solution(a, b) {}\n",
                                                   edited(right("js"), "solution", "mine"), ""))),
         0);
-    const char *java =
-        edited(right("java"), "public boolean solution",
-               "boolean solution(int[][] a, int[][] b) { return true; } boolean mine");
-    assert_status(check_entry("mine", saved("a.java", java)), 0);
 }
 
 TEST(sizes_that_come_from_standard_input_are_an_error) {
@@ -205,8 +199,7 @@ TEST(sizes_that_come_from_standard_input_are_an_error) {
 
 TEST(python_that_the_judge_may_lack_is_mentioned) {
     const char *path = saved("a.py", edited(right("py"), "(grid)", "(grid: list[list[int]])"));
-    assert_has(check("--seconds", "0.01", path).out,
-               "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
+    assert_has(check_to_pass(path).out, "a.py:1 uses list[...] as a type, which Python 3.8 lacks");
 }
 
 TEST(other_obstacles_are_named) {

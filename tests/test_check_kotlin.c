@@ -9,10 +9,12 @@ TEST(kotlin_goes_through_the_jvm) {
     if (solution->error && strstr(solution->error, "needs kotlinc") && !kf_may_fetch()) {
         skip_because("kotlinc is not on PATH, and cannot be fetched here.");
     }
-    outcome result = check_built(solution, "", 0.05);
+    outcome result = check_built(solution, "", .simulated_seconds = a_quarter_second);
     assert_passed(result, "[]");
     assert_has(result.out, "\"runtime\":\"Kotlin ");
-    assert_has(failure_in(check_built(solution, "index", 0.05), "crash").json, "\"line\":14");
+    assert_has(
+        failure_in(check_built(solution, "index", .simulated_seconds = a_second), "crash").json,
+        "\"line\":14");
 }
 
 int main(void) {

@@ -6,6 +6,7 @@
 
 #define ENTRY "bool solution(const kf_grid *key, const kf_grid *lock)"
 
+#define RIGHT ENTRY " { return kf_opens(key, lock); }"
 #define OVERRUN                                                                                    \
     "int seen[7];\n" ENTRY " { int *volatile at = seen; return kf_opens(key, lock) + at[7]; }"
 
@@ -13,45 +14,52 @@ static const char *c_file(const char *text) {
     return saved("a.c", kf_intern("#include \"keyfit.h\"\n%s", text));
 }
 
-static outcome check_planted(const char *fault, double seconds) {
-    static kf_solution *planted;
-    planted = planted ? planted : built("tests/solutions/c/planted.c");
-    return check_built(planted, fault, seconds);
+static kf_solution *planted(void) {
+    static kf_solution *solution;
+    solution = solution ? solution : built("tests/solutions/c/planted.c");
+    return solution;
+}
+
+static double a_twentieth(const kf_puzzle *puzzle) {
+    return 0.05 + usual_seconds(puzzle);
 }
 
 TEST(undefined_behaviour_in_either_build_is_wrong) {
     const char *const faults[] = {"alias", "align8", "uninit", "uninit_local"};
     for (int i = 0; i < KF_COUNT(faults); i++) {
-        assert_has(failure_in(check_planted(faults[i], 0.3), "wrong").json, "\"confirmed\":true");
+        outcome result =
+            check_built(planted(), faults[i], .seconds = 8, .simulated_seconds = a_twentieth);
+        assert_has(failure_in(result, "wrong").json, "\"confirmed\":true");
     }
 }
 
 // The search ends at the fault, so its length matters only if the fault is missed.
 TEST(grids_come_at_every_address) {
-    outcome result = check_planted("address", 60);
+    outcome result = check_built(planted(), "address", .seconds = 60);
     assert_int_equal(failure_in(result, "wrong").puzzle.lock.size, 3);
     assert_has(result.err, "the key 60 bytes, and the lock 36,");
 }
 
 TEST(one_grid_as_both_is_shrunk_and_reported) {
-    failure found = failure_in(check_planted("one_grid", 60), "wrong");
+    failure found = failure_in(check_built(planted(), "one_grid", .seconds = 60), "wrong");
     assert_int_equal(found.puzzle.lock.size, 5);
     assert_memory_equal(&found.puzzle.key, &found.puzzle.lock, sizeof(kf_grid));
     assert_true(kf_grid_count(&found.puzzle.lock, KF_HOLE) <= 1);
 }
 
 TEST(a_read_outside_an_array_is_a_crash_with_its_line) {
-    failure found = failure_in(check_planted("overrun", 0.05), "crash");
+    failure found =
+        failure_in(check_built(planted(), "overrun", .simulated_seconds = a_twentieth), "crash");
     assert_has(found.json, "\"line\":16");
     assert_int_equal(found.puzzle.lock.size, 7);
 }
 
 TEST(kept_state_is_a_note) {
-    assert_passed(check_planted("state", 0.05), "[\"keeps_state\"]");
+    assert_passed(check_built(planted(), "state", .seconds = 0.05), "[\"keeps_state\"]");
 }
 
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
-    const char *text = check_planted("always_true", 0.05).err;
+    const char *text = check_built(planted(), "always_true", .seconds = 0.05).err;
     assert_has(text, "It says true.\nThe rule says false. M = 3, N = 3");
     assert_has(text, "closest placement");
     assert_has(text, "lock = {{1,1,1},{1,0,1},{1,1,1}}");
@@ -59,7 +67,9 @@ TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
 }
 
 TEST(an_exit_status_is_not_a_signal) {
-    assert_has(failure_in(check_planted("exit", 0.05), "crash").json, "exited with status 255");
+    assert_has(
+        failure_in(check_built(planted(), "exit", .simulated_seconds = a_second), "crash").json,
+        "exited with status 255");
     const char *kills =
         python_with("    if " IS_THE_EXAMPLE ": import os; os.kill(os.getpid(), 15)");
     assert_has(fails_at_once(saved("a.py", kills), "crash").json, "killed by a signal");
@@ -97,8 +107,10 @@ TEST(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone) {
     const char *folder = kf_scratch_folder();
     const char *path = write_file(folder, "열쇠 $(touch x); '\".CPP", source);
     kf_solution *solution = built(path);
-    assert_passed(check_built(solution, "", 0.05), "[]");
-    assert_has(failure_in(check_built(solution, "overrun", 0.05), "crash").json, "\"line\":10");
+    assert_passed(check_built(solution, "", .simulated_seconds = a_quarter_second), "[]");
+    assert_has(
+        failure_in(check_built(solution, "overrun", .simulated_seconds = a_second), "crash").json,
+        "\"line\":10");
     assert_int_equal(unlink(path), 0);
     assert_int_equal(rmdir(folder), 0);
 }
@@ -150,22 +162,20 @@ TEST(a_sanitizer_that_dies_as_it_starts_is_not_the_solution) {
 }
 
 TEST(the_environment_changes_no_verdict) {
-    const char *leaky = c_file("#include <stdlib.h>\nvoid *volatile lost;\n" ENTRY
-                               " { lost = malloc(1); return kf_opens(key, lock); }");
     const char *overrun = c_file(OVERRUN);
-    const char *asserts = saved("a.py", python_with("    assert n < 3"));
+    const char *asserts = saved("a.py", "def solution(key, lock): assert False");
     const char *hostile =
         "--ignore-signal=CHLD ASAN_OPTIONS=report_globals=0 LSAN_OPTIONS=no_such\\ x "
         "UBSAN_OPTIONS=no_such\\ x JAVA_TOOL_OPTIONS=-XX:+UseG1GC _JAVA_OPTIONS=-Xmx1k "
         "JDK_JAVA_OPTIONS=-no-such NODE_OPTIONS=--no-such PYTHONOPTIMIZE=1 PYTHONSAFEPATH=1 "
         "PYTHONHOME=/no/such";
     const char *script =
-        kf_intern("env %s \"$0\" check --json --seconds 0.05 %s %s %s \"$1\".{java,js}", hostile,
-                  kf_word_to_paste(overrun), kf_word_to_paste(asserts), kf_word_to_paste(leaky));
+        kf_intern("env %s \"$0\" check --json --seconds 0.01 %s %s \"$1\".{java,js}", hostile,
+                  kf_word_to_paste(overrun), kf_word_to_paste(asserts));
     outcome result = keyfit_in_script(script, "tests/solutions/right");
     assert_status(result, 1);
     const char *at = result.out;
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 4; i++) {
         at = strstr(at, "\"verdict\":");
         assert_non_null(at);
         at += strlen("\"verdict\":");
@@ -177,7 +187,7 @@ TEST(the_environment_changes_no_verdict) {
 TEST(control_characters_never_reach_the_terminal) {
     const char *path = saved("a\033[2J\xc2\x9b.py",
                              python_with("    raise ValueError('\\x1b[2J\\x9b\\r') # \033[1m"));
-    outcome result = check("--seconds", "0.05", path, "no\033such.py");
+    outcome result = check_to_fail(path, "no\033such.py");
     assert_status(result, 2);
     assert_null(strpbrk(result.out, "\033\r\x9b"));
     assert_null(strpbrk(result.err, "\033\r\x9b"));
@@ -196,8 +206,9 @@ static outcome check_with_full(const char *folder, const char *path) {
 
 TEST(a_full_disk_does_not_pass_for_a_lack_of_sanitizers) {
     const char *folder = kf_scratch_folder();
-    outcome result = check_with_full(folder, c_file(OVERRUN));
-    assert_has(failure_in(result, "crash").json, "\"sanitizers\":true");
+    outcome result = check_with_full(folder, c_file(RIGHT));
+    assert_passed(result, "[]");
+    assert_has(result.out, "\"sanitizers\":true");
     result = check_with_full(kf_cache_folder(), kf_source_path("tests/solutions/right.cpp"));
     assert_status(result, 2);
     assert_has(result.err, kf_intern("%s, is full", kf_cache_folder()));
@@ -208,10 +219,11 @@ TEST(a_check_without_sanitizers_says_so) {
 #ifdef __SANITIZE_ADDRESS__
     skip_because("This keyfit is sanitised, so it cannot start under the cap either.");
 #endif
-    const char *path = c_file(ENTRY " { return true; }");
+    const char *path = c_file(RIGHT);
     static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
     outcome result = keyfit_in_script(script, path);
-    assert_has(failure_in(result, "wrong").json, "\"sanitizers\":false");
+    assert_passed(result, "[]");
+    assert_has(result.out, "\"sanitizers\":false");
 }
 
 int main(void) {

@@ -29,7 +29,7 @@ static kf_location location_of(const kf_solution *part, const char *text) {
 TEST(the_code_in_a_post_or_a_notebook_is_checked) {
     const char *const names[] = {"post.md", "notebook.ipynb"};
     for (int i = 0; i < 2; i++) {
-        outcome result = check("--json", "--seconds", "0.05", stuck(names[i]));
+        outcome result = check_to_pass("--json", stuck(names[i]));
         json_decref(report_of(result, 0, "pass"));
         assert_lacks(result.out, "\"part\"");
     }
@@ -40,7 +40,7 @@ TEST(each_solution_gets_a_line_with_the_files_own_line_numbers) {
         kf_intern("First:\n```js\nfunction solution(key, lock) {\n  return oops;\n}\n```\n"
                   "Then:\n```\n%s```\n",
                   right("js"));
-    outcome result = check("--json", "--seconds", "0.05", saved("a.md", post));
+    outcome result = check_to_fail("--json", saved("a.md", post));
     assert_status(result, 1);
     char *second = strchr(result.out, '\n');
     assert_non_null(second);
@@ -125,7 +125,7 @@ TEST(a_notebooks_lines_are_given_by_cell_and_in_the_file) {
     assert_int_equal(location.line, 6);
     assert_int_equal(location.cell, 2);
     assert_int_equal(location.line_in_cell, 3);
-    outcome result = check("--seconds", "0.01", saved("a.ipynb", notebook));
+    outcome result = check_to_fail(saved("a.ipynb", notebook));
     assert_status(result, 1);
     assert_has(result.out, "a.ipynb, part 1 (cell 3): crash");
     assert_has(result.out, "cell 2, line 3: return 1 / 0");

@@ -55,19 +55,17 @@ TEST(an_interrupt_leaves_no_process_and_no_verdict) {
 }
 
 TEST(endless_output_is_stopped) {
-    const char *path =
-        saved("a.py", python_with("    while " IS_THE_EXAMPLE ": print('x' * 10**7)"));
-    assert_has(fails_at_once(path, "timeout").json, "output limit");
+    outcome result = check_built(stand_in(), "prints", .simulated_seconds = a_second);
+    assert_has(failure_in(result, "timeout").json, "output limit");
 }
 
 TEST(runaway_memory_is_stopped) {
-    const char *path = saved("a.py", python_with("    all = []\n    while " IS_THE_EXAMPLE
-                                                 ": all.append(b'x' * 10**7)"));
-    assert_has(fails_at_once(path, "crash").json, "memory limit");
+    outcome result = check_built(stand_in(), "hoards", .simulated_seconds = a_second);
+    assert_has(failure_in(result, "crash").json, "memory limit");
 }
 
 static outcome check_command(const char *command) {
-    return keyfit("check", "--json", "--seconds", "0.1", "--command", command);
+    return keyfit("check", "--json", "--seconds", "0.01", "--command", command);
 }
 
 TEST(a_command_answers_line_by_line) {

@@ -6,7 +6,7 @@
 #include "check/languages/languages.h"
 
 static const char *report_on(const char *name, const char *source) {
-    return check("--json", "--seconds", "0.01", saved(name, source)).out;
+    return check_to_fail("--json", saved(name, source)).out;
 }
 
 TEST(the_definition_that_was_checked_is_named) {
@@ -58,17 +58,22 @@ TEST(a_compiled_definition_is_told_by_its_scope) {
 
 #define ROWS "[[0, 0, 0], [1, 0, 0], [0, 1, 1]]"
 
+// With the time to look for hints.
+static const char *studied(const char *name, const char *source) {
+    return check_taking(a_quarter_second, "--json", "--seconds", "0.01", saved(name, source)).out;
+}
+
 TEST(reading_the_example_gets_a_remark_and_no_hint) {
     const char *json =
-        report_on("a.py", "key = " ROWS "\nm = len(key)\ndef fits(): return m == len(key)\n"
-                          "def solution(key, lock): return fits()\n");
+        studied("a.py", "key = " ROWS "\nm = len(key)\ndef fits(): return m == len(key)\n"
+                        "def solution(key, lock): return fits()\n");
     assert_has(json, "\"hints\":[]");
     assert_has(json, "not by its arguments: key, m.");
-    json = report_on("a.js", "const key = " ROWS ";\nconst fits = () => key.length > 0;\n"
-                             "function solution(key, lock) { return fits(); }\n");
+    json = studied("a.js", "const key = " ROWS ";\nconst fits = () => key.length > 0;\n"
+                           "function solution(key, lock) { return fits(); }\n");
     assert_has(json, "\"hints\":[]");
     assert_has(json, "not by its arguments: key.");
-    json = report_on("a.py", "key = " ROWS "\ndef solution(key, lock): return len(key) > 0\n");
+    json = studied("a.py", "key = " ROWS "\ndef solution(key, lock): return len(key) > 0\n");
     assert_has(json, "\"hints\":[\"always_true\"]");
     assert_lacks(json, "remarks");
 }
@@ -140,7 +145,7 @@ TEST(an_old_runtime_is_replaced_or_named) {
     const char *path =
         saved("a.py", between("import math\n", python_with("    math.lcm(m, n)"), ""));
     if (kf_may_fetch()) {
-        outcome result = check("--json", "--seconds", "0.01", path);
+        outcome result = check_to_fail("--json", path);
         assert_passed(result, "[]");
         assert_lacks(result.out, "3.8.1");
     }

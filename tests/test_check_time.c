@@ -47,20 +47,16 @@ TEST(a_slow_solution_passes_with_its_times_and_hottest_line) {
 }
 
 TEST(one_that_is_on_course_to_be_slow_is_not_waited_for) {
-    outcome result =
-        check_taking(a_minute_at_20, "--json", "--seconds", "0.01", "tests/solutions/right.py");
-    json_t *report = report_of(result, 0, "pass");
-    assert_has(result.out, "\"notes\":[\"slow\"]");
+    outcome result = check_built(stand_in(), "", .simulated_seconds = a_minute_at_20);
+    assert_passed(result, "[\"slow\"]");
+    json_auto_t *report = report_of(result, 0, "pass");
     double slowest = json_real_value(json_object_get(report, "slowest"));
     assert_true(slowest > 0.5 && slowest < 10);
-    json_decref(report);
 }
 
 TEST(a_hang_that_smaller_sizes_do_not_predict_is_a_timeout) {
-    failure found = failure_in(check_taking(endless_at_20, "--json", "--seconds", "0.01",
-                                            "--timeout", "1", "tests/solutions/right.js"),
-                               "timeout");
-    assert_int_equal(found.puzzle.lock.size, 20);
+    outcome result = check_built(stand_in(), "", .timeout = 1, .simulated_seconds = endless_at_20);
+    assert_int_equal(failure_in(result, "timeout").puzzle.lock.size, 20);
 }
 
 TEST(a_hang_on_every_puzzle_is_shown_on_the_smallest) {
@@ -72,11 +68,9 @@ TEST(a_hang_on_every_puzzle_is_shown_on_the_smallest) {
 
 // Only a key of 17 columns or more shows it, and the search draws none in so short a time.
 TEST(a_slow_solution_that_packs_a_row_into_16_bits_is_caught) {
-    const char *path =
-        saved("a.py", python_with("    key = [row[:16] + [0] * (m - 16) for row in key]"));
-    failure found = failure_in(
-        check_taking(a_fifth_of_a_second_at_20, "--json", "--seconds", "0.3", path), "wrong");
-    assert_true(found.puzzle.key.size >= 17);
+    outcome result = check_built(stand_in(), "16_bits", .seconds = 0.3,
+                                 .simulated_seconds = a_fifth_of_a_second_at_20);
+    assert_true(failure_in(result, "wrong").puzzle.key.size >= 17);
 }
 
 TEST(a_slow_solution_meets_the_large_puzzles_that_show_its_fault) {

@@ -1,8 +1,6 @@
 // What check finds: verdicts, the smallest puzzle, hints and notes.
 #include "tests/solution_files.h"
 
-#define NO_HOLES "all(map(all, lock))"
-
 static bool has_holes(failure found) {
     return kf_grid_count(&found.puzzle.lock, KF_HOLE) > 0;
 }
@@ -16,10 +14,12 @@ TEST(a_pass_counts_its_puzzles_and_claims_no_proof) {
     assert_has(result.out, "It was run with Python 3.");
 }
 
+static failure studied(const char *faults, double seconds) {
+    return failure_in(check_built(stand_in(), faults, .seconds = seconds), "wrong");
+}
+
 TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
-    const char *source = edited(right("js"), "return true", "return n < 12");
-    failure found = fails_at_once(
-        saved("a.js", edited(source, "n < 12", "n < 12 || !lock.flat().includes(0)")), "wrong");
+    failure found = studied("false_from_12", 0.05);
     assert_int_equal(found.puzzle.lock.size, 12);
     assert_int_equal(found.puzzle.key.size, 3);
     assert_int_equal(kf_grid_count(&found.puzzle.lock, KF_HOLE), 1);
@@ -28,20 +28,20 @@ TEST(a_failure_is_shrunk_to_the_smallest_lock_that_shows_it) {
 }
 
 TEST(the_smallest_of_several_failures_comes_first) {
-    const char *source = python_with("    assert n < 20\n    if n == 6: return True");
-    failure found = fails_at_once(saved("a.py", source), "wrong");
+    failure found = studied("dies_at_20 true_at_6", 0.05);
     assert_int_equal(found.puzzle.lock.size, 6);
-    assert_has(found.json, "AssertionError");
+    assert_has(found.json, "Aborted");
 }
 
-static void is_hinted(const char *path, const char *hints) {
-    assert_has(fails_at_once(path, "wrong").json, kf_intern("\"hints\":%s", hints));
+static failure hinted(const char *name, const char *hints) {
+    failure found = failure_in(check("--json", "--seconds", "0.05", stuck(name)), "wrong");
+    assert_has(found.json, kf_intern("\"hints\":%s", hints));
+    return found;
 }
 
 TEST(two_faults_both_get_an_example_and_a_hint) {
-    failure found = fails_at_once(stuck("clash_no_hint.py"), "wrong");
+    failure found = hinted("clash_no_hint.py", "[\"clash_ignored\",\"no_holes\"]");
     assert_true(has_holes(found));
-    assert_has(found.json, "\"hints\":[\"clash_ignored\",\"no_holes\"]");
     json_t *report = json_loads(found.json, 0, NULL);
     const json_t *crash = json_array_get(json_object_get(report, "failures"), 1);
     assert_true(json_is_null(json_object_get(crash, "got")));
@@ -49,23 +49,21 @@ TEST(two_faults_both_get_an_example_and_a_hint) {
     assert_has(found.json, "\"case\":\"the hole is filled, but a neighbouring bump clashes\"");
     assert_has(found.json, "\"case\":\"a clash far from the only hole\"");
     json_decref(report);
-    is_hinted(stuck("two_faults_no_hint.py"), "[\"top_left\",\"smaller_key\"]");
+    hinted("two_faults_no_hint.py", "[\"top_left\",\"smaller_key\"]");
 }
 
 TEST(two_faults_with_one_symptom_are_both_drawn) {
-    const char *source =
-        edited(edited(right("py"), "range(4)", "range(3)"), "range(-m, n)", "range(-m, n - 1)");
-    outcome result = check("--seconds", "0.3", saved("a.py", source));
+    outcome result = check_built(stand_in(), "three_turns stops_short", .seconds = 0.3);
     assert_status(result, 1);
-    assert_has(result.out, "misses one turn: a quarter anticlockwise");
-    assert_has(result.out, "overhang the bottom by all but one row");
-    assert_has(result.out, "It fails in a second way too: wrong. It says false.");
-    assert_has(result.out, "can miss a real fault");
+    assert_has(result.err, "misses one turn: a quarter anticlockwise");
+    assert_has(result.err, "overhang the bottom by all but one row");
+    assert_has(result.err, "It fails in a second way too: wrong. It says false.");
+    assert_has(result.err, "can miss a real fault");
 }
 
 TEST(a_crash_shows_the_error_and_the_line) {
-    outcome python = check("--seconds", "0.05",
-                           saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")));
+    outcome python =
+        check_to_fail(saved("a.py", edited(right("py"), "lock[r][c]", "lock[r][c + 1]")));
     assert_status(python, 1);
     assert_has(python.out, "IndexError: list index out of range\n    at a.py:7");
     assert_has(python.out, "line 7: holes = ");
@@ -87,7 +85,9 @@ TEST(a_crash_shows_the_error_and_the_line) {
 
 TEST(a_value_that_is_no_answer_is_wrong) {
     failure found =
-        fails_at_once(saved("a.py", edited(right("py"), "return False", "pass")), "wrong");
+        failure_in(check_taking(a_quarter_second, "--seconds", "0.01", "--json",
+                                saved("a.py", edited(right("py"), "return False", "pass"))),
+                   "wrong");
     assert_has(found.json, "it returned None");
     assert_has(found.json, "never_false");
 }
@@ -96,14 +96,14 @@ TEST(false_for_no_holes_is_a_note_only_with_a_bump_in_every_corner) {
     const char *padded = edited(edited(right("py"), "range(-m, n)", "range(1 - m, n)"),
                                 "range(-m, n)", "range(1 - m, n)");
     const char *path = saved("a.py", padded);
-    outcome result = check("--json", "--strict", "--seconds", "0.05", path);
+    outcome result = check_to_pass("--json", "--strict", path);
     json_decref(report_of(result, 1, "pass"));
     assert_has(result.out, "\"notes\":[\"no_hole\"]");
     assert_false(has_holes(fails_at_once(stuck("no_hole_always_false.py"), "wrong")));
 }
 
 TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
-    outcome result = check("--seconds", "0.05", stuck("no_hole_crash.py"));
+    outcome result = check_to_fail(stuck("no_hole_crash.py"));
     assert_status(result, 1);
     assert_has(result.out, "no_hole_crash.py: crash");
     assert_has(result.out, "must be true");
@@ -112,11 +112,10 @@ TEST(no_answer_for_the_lock_with_no_holes_is_a_fault) {
 }
 
 TEST(the_lock_with_no_holes_hides_no_other_fault) {
-    const char *const corners[] = {"return False", "raise ValueError"};
+    const char *const faults[] = {"false_at_4 false_without_holes",
+                                  "false_at_4 dies_without_holes"};
     for (int i = 0; i < 2; i++) {
-        const char *lines =
-            kf_intern("    if " NO_HOLES ": %s\n    if m == 4: return False", corners[i]);
-        failure found = fails_at_once(saved("a.py", python_with(lines)), "wrong");
+        failure found = studied(faults[i], 0.05);
         assert_true(has_holes(found));
         assert_int_equal(found.puzzle.key.size, 4);
     }
@@ -131,22 +130,18 @@ TEST(kept_state_is_a_note_in_python_javascript_and_java) {
     passes(saved("a.js",
                  between("let found = false;\n", edited(js, "return false", "return found"), "")),
            note);
+    // The same build shows that --entry picks a method in Java.
     const char *java = edited(right("java"), "return true", "return found = true");
-    passes(saved("a.java",
-                 edited(java, "return false;\n    }", "return found; }\nstatic boolean found;")),
-           note);
+    java = edited(java, "return false;\n    }", "return found; }\nstatic boolean found;");
+    java = edited(java, "public boolean solution",
+                  "boolean solution(int[][] a, int[][] b) { return true; } boolean mine");
+    assert_passed(check_to_pass("--json", "--entry", "mine", saved("a.java", java)), note);
 }
 
+// The first is also wrong on later calls. The second is right on all of them.
 TEST(kept_state_hides_no_fault_of_a_first_call) {
-    // The first is also wrong on later calls. The second is right on all of them.
-    const char *const faults[] = {"    if len(seen) > 1 or m == 4: return True",
-                                  "    if len(seen) == 1 and m == 4: return True"};
-    for (int i = 0; i < 2; i++) {
-        const char *lines = kf_intern("    seen.append(1)\n%s", faults[i]);
-        const char *path = saved("a.py", between("seen = []\n", python_with(lines), ""));
-        failure found = failure_in(check("--json", "--seconds", "0.5", path), "wrong");
-        assert_int_equal(found.puzzle.key.size, 4);
-    }
+    assert_int_equal(studied("first_true_at_4 true_after_one_call", 0.5).puzzle.key.size, 4);
+    assert_int_equal(studied("first_true_at_4", 0.5).puzzle.key.size, 4);
 }
 
 TEST(a_failure_that_comes_from_isolating_calls_is_not_the_solutions) {
@@ -155,14 +150,14 @@ TEST(a_failure_that_comes_from_isolating_calls_is_not_the_solutions) {
 
 TEST(one_bad_file_does_not_stop_the_rest) {
     const char *wrong = saved("wrong.py", python_with("    return True"));
-    outcome result = check("--seconds", "0.05", "absent.py", wrong, "tests/solutions/right.py");
+    outcome result = check_to_fail("absent.py", wrong, "tests/solutions/right.py");
     assert_status(result, 2);
     const char *table = strstr(result.out, "  file  ");
     assert_non_null(table);
     assert_has(table, " error ");
     assert_has(table, " wrong ");
     assert_has(table, " pass ");
-    result = check("--json", "--seconds", "0.05", wrong, "tests/solutions/right.py");
+    result = check_to_fail("--json", wrong, "tests/solutions/right.py");
     assert_status(result, 1);
     assert_has(result.out, "}\n{\"file\":\"tests/solutions/right.py\",\"verdict\":\"pass\"");
 }

@@ -4,7 +4,7 @@
 #include "base/hyperfine.h"
 #include "check/race.h"
 
-#define race(...) keyfit("race", "--seconds", "0.05", "--timing", "0.05", __VA_ARGS__)
+#define race(...) keyfit("race", "--seconds", "0.01", "--timing", "0.01", __VA_ARGS__)
 
 static const char *table_in(outcome result) {
     const char *table = strstr(result.out, "per puzzle  ");
@@ -14,8 +14,11 @@ static const char *table_in(outcome result) {
 
 TEST(files_that_pass_are_timed_beside_kf_opens) {
     const char *odd = saved("it's $(a) {b}.js", right("js"));
-    const char *wrong = saved("wrong.py", python_with("    return True"));
-    outcome result = race(odd, wrong, "impl/bitset_rows.c");
+    const char *wrong = saved("wrong.py", "def solution(key, lock): return True");
+    const char *keeps_state = saved("a.c", "bool solution(const kf_grid *a, const kf_grid *b) {\n"
+                                           "    static bool found;\n"
+                                           "    return found |= kf_opens(a, b);\n}\n");
+    outcome result = race(odd, wrong, keeps_state, "impl/bitset_rows.c");
     assert_status(result, 1);
     assert_has(result.out, "wrong.py: wrong");
     const char *table = table_in(result);
@@ -24,15 +27,8 @@ TEST(files_that_pass_are_timed_beside_kf_opens) {
     assert_has(table, "impl/bitset_rows.c");
     assert_has(table, "it's $(a) {b}.js");
     assert_lacks(table, "wrong.py");
-}
-
-TEST(a_solution_that_keeps_state_is_timed_in_isolation) {
-    const char *path = saved("a.c", "bool solution(const kf_grid *a, const kf_grid *b) {\n"
-                                    "    static bool found;\n"
-                                    "    return found |= kf_opens(a, b);\n}\n");
-    outcome result = race(path);
-    assert_status(result, 0);
-    assert_has(table_in(result), "includes isolating each call");
+    assert_true(g_regex_match_simple("/a\\.c .*includes isolating each call", table, 0, 0));
+    assert_false(g_regex_match_simple("rows\\.c .*isolating", table, 0, 0));
 }
 
 TEST(nothing_is_timed_if_nothing_passes) {
@@ -80,7 +76,6 @@ TEST(hyperfine_gets_words_as_arguments) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_that_pass_are_timed_beside_kf_opens),
-        cmocka_unit_test(a_solution_that_keeps_state_is_timed_in_isolation),
         cmocka_unit_test(nothing_is_timed_if_nothing_passes),
         cmocka_unit_test(a_solution_too_slow_to_time_leaves_the_job_undone),
         cmocka_unit_test(a_missing_hyperfine_is_named),

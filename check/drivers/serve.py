@@ -17,7 +17,6 @@ import os
 import signal
 import sys
 import time
-import traceback
 import types
 from collections.abc import Callable
 from typing import Any, BinaryIO, TextIO
@@ -53,15 +52,14 @@ class Solution:
         self.entry: Callable[[Any, Any], Any] | None = None
 
     def describe(self, error: BaseException) -> str:
-        frames = [
-            f
-            for f in traceback.extract_tb(error.__traceback__)
-            if f.filename == self.path
-        ]
-        places = [
-            f"  at {self.path}:{f.lineno} in {f.name}" for f in reversed(frames[-4:])
-        ]
-        return "\n".join([f"{type(error).__name__}: {error}"[:500], *places])
+        places = []
+        trace = error.__traceback__
+        while trace:
+            code = trace.tb_frame.f_code
+            if code.co_filename == self.path:
+                places.append(f"  at {self.path}:{trace.tb_lineno} in {code.co_name}")
+            trace = trace.tb_next
+        return "\n".join([f"{type(error).__name__}: {error}"[:500], *reversed(places[-4:])])
 
     def load(self) -> str:
         """Runs the top level a statement at a time: one that fails matters only if it is missed."""
