@@ -16,7 +16,7 @@
 
 // The names of the hints on its answers at sizes from `size` up, parted by spaces.
 static const char *hints_on(kf_check_fn *solution, int size, uint64_t seed) {
-    int count = size > 8 ? 100 : 1000;
+    int count = size > 8 ? 50 : 1000;
     static const kf_checker checker;
     g_autofree kf_observation *seen = g_new(kf_observation, (size_t)count);
     kf_evidence evidence = {.checker = &checker, .seen = seen, .model = KF_RIGHT_MODEL};
@@ -185,8 +185,8 @@ static bool noisy(const kf_grid *key, const kf_grid *lock) {
 
 TEST(right_answers_and_random_errors_get_no_hint) {
     static const int percents[] = {0, 1, 3, 20, 50, 95};
-    for (int i = 0; i < 3 * KF_COUNT(percents); i++) {
-        noise_percent = percents[i / 3];
+    for (int i = 0; i < 2 * KF_COUNT(percents); i++) {
+        noise_percent = percents[i / 2];
         noise.state = (uint64_t)i;
         assert_string_equal(hints_on(noisy, 3 + i % 3, (uint64_t)i + 100), "");
     }

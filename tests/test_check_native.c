@@ -59,7 +59,7 @@ TEST(kept_state_is_a_note) {
 }
 
 TEST(a_failure_is_drawn_with_literals_in_its_own_language) {
-    const char *text = check_built(planted(), "always_true", .seconds = 0.05).err;
+    const char *text = check_built(planted(), "always_true", .simulated_seconds = a_twentieth).err;
     assert_has(text, "It says true.\nThe rule says false. M = 3, N = 3");
     assert_has(text, "closest placement");
     assert_has(text, "lock = {{1,1,1},{1,0,1},{1,1,1}}");

@@ -230,17 +230,8 @@ public class Build {
         }
         Candidate entry = entryOf(attempt, args[0].isEmpty());
         System.out.println("entry " + entry.owner.replaceAll(".*\\$", "") + "." + entry.name);
-        try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
-            out.writeUTF("");
-            out.writeUTF(entry.owner);
-            out.writeUTF(entry.name);
-            out.writeBoolean(entry.lockFirst);
-            out.writeInt(attempt.classes.size());
-            for (var each : attempt.classes.entrySet()) {
-                out.writeUTF(each.getKey());
-                out.writeInt(each.getValue().size());
-                each.getValue().writeTo(out);
-            }
-        }
+        Map<String, byte[]> classes = new TreeMap<>();
+        attempt.classes.forEach((name, code) -> classes.put(name, code.toByteArray()));
+        Serve.writeClasses("", entry.owner, entry.name, entry.lockFirst, classes);
     }
 }

@@ -117,18 +117,8 @@ public class BuildKotlin {
         Method entry = entryOf(classes.keySet(), args[0]);
         String owner = entry.getDeclaringClass().getSimpleName(); // a file's own functions are in FILEKt
         System.out.println("entry " + (owner.equals("SolutionKt") ? "" : owner + ".") + nameOf(entry));
-        try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
-            out.writeUTF("Kotlin " + kotlin.KotlinVersion.CURRENT);
-            out.writeUTF(entry.getDeclaringClass().getName());
-            out.writeUTF(entry.getName());
-            out.writeBoolean(false);
-            out.writeInt(classes.size());
-            for (var each : classes.entrySet()) {
-                out.writeUTF(each.getKey());
-                out.writeInt(each.getValue().length);
-                out.write(each.getValue());
-            }
-        }
+        Serve.writeClasses("Kotlin " + kotlin.KotlinVersion.CURRENT,
+                entry.getDeclaringClass().getName(), entry.getName(), false, classes);
         System.exit(0); // whatever threads the compiler has left
     }
 }

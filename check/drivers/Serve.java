@@ -1,9 +1,7 @@
 // Serves puzzles to a solution that Build.java or BuildKotlin.java has compiled.
 // ../process/server.h has the protocol.
 //
-// Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin. That
-// names any compiler but Java's, the entry point's class and its method, says whether that takes the
-// lock first, and then holds the classes.
+// Usage: java Serve PUZZLES ANSWERS MODE ROUNDS, in the folder that holds solution.bin.
 import java.io.*;
 import java.lang.reflect.*;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +30,23 @@ public class Serve {
                 throw new ClassNotFoundException(name);
             }
             return defineClass(name, code, 0, code.length);
+        }
+    }
+
+    // For the builders. `compiler` is empty for Java's own, and `owner` is the entry point's class.
+    static void writeClasses(String compiler, String owner, String method, boolean lockFirst, Map<String, byte[]> code)
+            throws IOException {
+        try (var out = new DataOutputStream(new FileOutputStream("solution.bin"))) {
+            out.writeUTF(compiler);
+            out.writeUTF(owner);
+            out.writeUTF(method);
+            out.writeBoolean(lockFirst);
+            out.writeInt(code.size());
+            for (var each : code.entrySet()) {
+                out.writeUTF(each.getKey());
+                out.writeInt(each.getValue().length);
+                out.write(each.getValue());
+            }
         }
     }
 
