@@ -232,9 +232,7 @@ static void run_race(race_state *race, racer *racers, int count) {
 }
 
 int kf_race(char *const *paths, int path_count, const kf_check_options *options, double timing) {
-    g_autofree race_state *race = g_new0(race_state, 1);
-    race->options = options;
-    race->timing = timing;
+    race_state race = {.options = options, .timing = timing};
     g_autoptr(GPtrArray) solutions = kf_read_solutions(paths[0], options->entry);
     for (int i = 1; i < path_count; i++) {
         g_ptr_array_extend_and_steal(solutions, kf_read_solutions(paths[i], options->entry));
@@ -242,20 +240,21 @@ int kf_race(char *const *paths, int path_count, const kf_check_options *options,
     g_ptr_array_extend_and_steal(solutions,
                                  kf_read_solutions(kf_source_path("check/drivers/opens.c"), NULL));
     int count = (int)solutions->len;
-    g_autofree racer *racers = g_new0(racer, solutions->len);
+    racer *racers = g_new0(racer, solutions->len);
     bool any = false;
     for (int i = 0; i < count; i++) {
         racers[i].solution = solutions->pdata[i];
         if (i < count - 1 && !kf_interrupted()) {
             kf_build_solution(racers[i].solution);
-            racers[i].running = checks_out(race, &racers[i], NULL);
+            racers[i].running = checks_out(&race, &racers[i], NULL);
             any |= racers[i].running;
         }
     }
     if (any && !kf_interrupted()) {
-        run_race(race, racers, count);
+        run_race(&race, racers, count);
     } else if (!kf_interrupted()) {
         puts("No file passed, so nothing was timed.");
     }
-    return race->status ? race->status : kf_exit_status(false);
+    g_free(racers);
+    return race.status ? race.status : kf_exit_status(false);
 }

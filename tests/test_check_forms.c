@@ -185,12 +185,6 @@ TEST(sizes_that_come_from_standard_input_are_an_error) {
                       "input.split(' ').map(Number);\n",
                       edited(right("js"), "const m = key.length, n = lock.length;", ""), "")),
         "uses m, n, which");
-    is_refused(saved("a.java", edited(edited(right("java"), "int m = key.length, n = lock.length;",
-                                             "int m = key.length;"),
-                                      "} // Solution",
-                                      "static int n;\npublic static void main(String[] a) { n = "
-                                      "new java.util.Scanner(System.in).nextInt(); } }")),
-               "uses n, which");
     // A fault of its own is not put down to what the top level reads.
     fails_at_once(saved("a.py", between("m, n = map(int, input().split())\n",
                                         python_with("    return m < n"), "")),

@@ -115,23 +115,25 @@ TEST(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone) {
     assert_int_equal(rmdir(folder), 0);
 }
 
-// To make code of all the standard headers would take seconds more.
 static bool check_syntax(const kf_unit *unit, void *solution, char **output) {
     g_autoptr(GStrvBuilder) command =
         kf_program_command(kf_find_program_compiler(KF_CXX), KF_TIMED, unit->lenient);
-    g_strv_builder_add(command, "-fsyntax-only");
+    kf_add_words(command, "-fsyntax-only -I.");
     kf_add_unit(command, unit);
     return kf_solution_tool(solution, command, output);
 }
 
+// All the standard headers take seconds to parse, so one stands in for them, if they are there.
 TEST(cpp_may_be_a_class_have_a_main_and_lack_its_headers) {
     kf_solution *solution = kf_solution_new("a.cc", NULL);
     solution->folder = kf_scratch_folder();
+    write_file(solution->folder, "bits/stdc++.h",
+               "#if __has_include_next(<bits/stdc++.h>)\n#include <vector>\n#endif\n");
     write_file(
         solution->folder, "a.cc",
         "#include \"pch.h\"\n"
         "struct A { bool f(vector<vector<int>> &k, vector<vector<int>> l) { return true; } };\n"
-        "int main() { int n; cin >> n; }\n");
+        "int main() {}\n");
     g_auto(kf_unit) unit = {.language = KF_CXX,
                             .folder = solution->folder,
                             .file = "a.cc",

@@ -56,6 +56,18 @@ TEST(a_compiled_definition_is_told_by_its_scope) {
     assert_int_equal(found.definitions, 0);
 }
 
+TEST(a_size_that_only_main_reads_comes_from_standard_input) {
+#define JAVA_MAIN "static void main(String[] a) { n = new Scanner(System.in).nextInt(); } }"
+    static const char reads[] =
+        "class A { static int n;\nboolean f() { return n > 0; }\n" JAVA_MAIN;
+    static const char sets[] = "class A { static int n;\nboolean f() { n = 3; }\n" JAVA_MAIN;
+    static const char cpp[] =
+        "int m, n;\nbool f() { return m < n; }\nint main() { cin >> m >> n; }";
+    assert_string_equal(scanned(&kf_java, "f", reads).input_globals, "n");
+    assert_null(scanned(&kf_java, "f", sets).input_globals);
+    assert_string_equal(scanned(&kf_cpp, "f", cpp).input_globals, "m, n");
+}
+
 #define ROWS "[[0, 0, 0], [1, 0, 0], [0, 1, 1]]"
 
 // With the time to look for hints.
@@ -157,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_definition_that_was_checked_is_named),
         cmocka_unit_test(a_compiled_definition_is_told_by_its_scope),
+        cmocka_unit_test(a_size_that_only_main_reads_comes_from_standard_input),
         cmocka_unit_test(reading_the_example_gets_a_remark_and_no_hint),
         cmocka_unit_test(a_compiled_solution_may_read_its_example_too),
         cmocka_unit_test(only_what_a_runtime_lacks_is_put_down_to_its_age),

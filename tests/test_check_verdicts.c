@@ -71,12 +71,13 @@ TEST(a_crash_shows_the_error_and_the_line) {
         fails_at_once(saved("a.js", edited(right("js"), "]?.[", "][")), "crash").json;
     assert_has(json, "TypeError");
     assert_has(json, "\"line\":8");
-    // The same build shows that Java's driver tells which of two definitions it called.
-    const char *java =
-        between("", edited(right("java"), "y >= 0 && ", ""),
-                "class Try { boolean solution(int[][] k, int[][] l) { return true; } }");
+    // The same build shows that Java's source is scanned for remarks.
+    const char *java = between("", edited(right("java"), "y >= 0 && ", ""),
+                               "class Try { int[][] example = {{0, 0, 0}, {1, 0, 0}, {0, 1, 1}};\n"
+                               "boolean solution(int[][] k, int[][] l) { return k == example; } }");
     json = fails_at_once(saved("a.java", java), "crash").json;
     assert_has(json, "solution is defined twice; the one at line 2 was checked.");
+    assert_has(json, "not by its arguments: example.");
     assert_has(json, "ArrayIndexOutOfBoundsException");
     assert_has(json, "\"line\":16");
     const char *exits = python_with("    if " IS_THE_EXAMPLE ": import os; os._exit(0)");

@@ -59,7 +59,8 @@ class Solution:
             if code.co_filename == self.path:
                 places.append(f"  at {self.path}:{trace.tb_lineno} in {code.co_name}")
             trace = trace.tb_next
-        return "\n".join([f"{type(error).__name__}: {error}"[:500], *reversed(places[-4:])])
+        what = f"{type(error).__name__}: {error}"[:500]
+        return "\n".join([what, *reversed(places[-4:])])
 
     def load(self) -> str:
         """Runs the top level a statement at a time: one that fails matters only if it is missed."""

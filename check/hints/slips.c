@@ -244,8 +244,8 @@ static void claim_one_answer(kf_evidence *evidence, bool answer) {
 }
 
 void kf_claim_slips(kf_evidence *evidence) {
-    g_autofree const kf_fits **fits = g_new(const kf_fits *, (size_t)evidence->count);
-    g_autofree bool *answers = g_new(bool, (size_t)evidence->count);
+    const kf_fits **fits = g_new(const kf_fits *, (size_t)evidence->count);
+    bool *answers = g_new(bool, (size_t)evidence->count);
     int count = 0;
     for (int i = 0; i < evidence->count; i++) {
         if (kf_is_answer(evidence->seen[i].reply)) {
@@ -254,6 +254,8 @@ void kf_claim_slips(kf_evidence *evidence) {
         }
     }
     kf_model model = kf_closest_model(fits, answers, count);
+    g_free((void *)fits);
+    g_free(answers);
     // Each slip that goes changes what the others decide.
     for (int round = 0; round < SLIPS; round++) {
         for (slip which = 0; which < SLIPS; which++) {

@@ -64,12 +64,13 @@ static char *run_tool(kf_solution *solution, const jvm_tools *tools, GStrv argum
     g_autoptr(GStrvBuilder) command = java_command(tools->java, tools->compiler);
     kf_add_words(command, "-XX:TieredStopAtLevel=1 -Xss8m");
     g_strv_builder_addv(command, (const char **)arguments);
-    g_autofree char *output = NULL;
+    char *output = NULL;
     if (!kf_solution_tool(solution, command, &output)) {
         kf_solution_fails(solution, "%.4000s", *output ? output : "the compiler did not finish");
+        g_free(output);
         return NULL;
     }
-    return g_steal_pointer(&output);
+    return output;
 }
 
 // The folder in the cache for what is made from these files, to be freed.

@@ -61,7 +61,8 @@ static char *question_for(const kf_solution *solution, const kf_puzzle *puzzle,
 
 void kf_server_stop(kf_server *server) {
     if (server->channel) {
-        kf_channel_close(g_steal_pointer(&server->channel));
+        kf_channel_close(server->channel);
+        server->channel = NULL;
     }
 }
 
@@ -70,7 +71,8 @@ static kf_reply reply_to_end(kf_server *server) {
     const kf_solution *solution = server->solution;
     g_autofree char *said =
         kf_crash_summary(solution->language, kf_channel_errors(server->channel));
-    int status = kf_channel_close(g_steal_pointer(&server->channel));
+    int status = kf_channel_close(server->channel);
+    server->channel = NULL;
     int code = WEXITSTATUS(status);
     kf_reply reply = {.kind = KF_DIED, .left_quietly = status == 0};
     g_autofree char *how = NULL;

@@ -49,7 +49,7 @@ static char *entry_in_c(const char *path, const char *source) {
             "\\b(%s)\\s*\\(" GRID_PARAMETER "," GRID_PARAMETER "\\)\\s*\\{", names[i]);
         g_autofree char *name = first_group(definition, source);
         if (*name) {
-            return g_steal_pointer(&name);
+            return g_strdup(name);
         }
     }
     return g_strdup(strstr(source, "solution") ? "solution" : own); // a macro may define it
@@ -73,7 +73,7 @@ kf_isa kf_isa_of_entry(const char *path, const char *source, const char *entry) 
 
 void kf_unit_clear(kf_unit *unit) {
     if (unit->stand_ins) {
-        g_string_free(g_steal_pointer(&unit->stand_ins), true);
+        g_string_free(unit->stand_ins, true);
     }
 }
 
@@ -167,7 +167,7 @@ char *kf_adapt_unit(kf_unit *unit, kf_compile_fn *compile, void *context) {
         }
         // The prelude cannot supply an entry point, and in C++ it is slow to compile.
         if (unit->lenient || (unit->language == KF_CXX && blames_entry(unit, output))) {
-            return g_steal_pointer(&error);
+            return g_strdup(error);
         }
         unit->lenient = true;
         write_unit(unit);
