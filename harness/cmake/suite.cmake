@@ -40,10 +40,10 @@ kf_library(puzzle FOLDERS harness/puzzle USES kf_base)
 kf_library(paste FOLDERS harness/paste USES kf_puzzle kf_reference)
 kf_library(search FOLDERS harness/search USES kf_puzzle)
 kf_library(plugin FOLDERS harness/plugin USES kf_puzzle ${CMAKE_DL_LIBS})
-kf_library(runner FOLDERS harness/runner
+kf_library(runner FOLDERS harness/runner harness/runner/worker
   USES kf_plugin kf_paste kf_search kf_reference pthread)
 target_sources(kf_runner PRIVATE
-  harness/runner/convention_x86_64.S harness/runner/convention_aarch64.S)
+  harness/runner/worker/convention_x86_64.S harness/runner/worker/convention_aarch64.S)
 kf_library(adapter FOLDERS harness/adapter USES kf_plugin)
 kf_library(check FOLDERS check check/hints check/languages check/process check/sources
   USES kf_adapter kf_paste kf_search kf_reference)
