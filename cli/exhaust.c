@@ -3,9 +3,14 @@
 #include "base/process.h"
 #include "cli/shared_options.h"
 #include "fuzz/exhaust.h"
+#include "fuzz/pairs.h"
 #include "runner/pool.h"
 
+#include <math.h>
 #include <string.h>
+
+// 2^36 pairs take the fastest check about an hour a core; the next size up has 2^41.
+enum { MOST_BITS = 36 };
 
 static void parse_shard(const char *text, kf_exhaust_options *exhaust) {
     const char *slash = strchr(text, '/');
@@ -13,8 +18,26 @@ static void parse_shard(const char *text, kf_exhaust_options *exhaust) {
         kf_die("--shard expects I/K, such as 2/8, not \"%s\"", text);
     }
     exhaust->shards = kf_parse_integer("K in --shard I/K", slash + 1, 1, 1 << 30);
-    exhaust->shard = kf_parse_integer(
-        "I in --shard I/K", kf_format("%.*s", (int)(slash - text), text).text, 1, exhaust->shards);
+    g_autofree char *shard = g_strndup(text, (size_t)(slash - text));
+    exhaust->shard = kf_parse_integer("I in --shard I/K", shard, 1, exhaust->shards);
+}
+
+static void refuse_if_endless_or_empty(const kf_exhaust_options *options) {
+    int m = options->key_size;
+    int n = options->lock_size;
+    int bits = m * m + n * n;
+    if (bits - log2(options->shards) > (double)MOST_BITS || bits >= 63) {
+        g_autofree char *count = bits < 64 ? g_strdup(kf_commas(UINT64_C(1) << bits).text)
+                                           : g_strdup_printf("about %.1e", ldexp(1, bits));
+        kf_die("M = %d, N = %d has 2^%d pairs (%s), which cannot finish. The limit is 2^%d pairs a "
+               "shard; `fuzz` covers larger sizes",
+               m, n, bits, count, MOST_BITS);
+    }
+    uint64_t blocks = kf_blocks_of_pairs(m, n);
+    if ((uint64_t)options->shard > blocks) {
+        kf_die("shard %d/%d is empty: M = %d, N = %d has pairs for at most %s shards",
+               options->shard, options->shards, m, n, kf_commas(blocks).text);
+    }
 }
 
 static int run(const kf_command *command, int argc, char **argv) {
@@ -26,7 +49,7 @@ static int run(const kf_command *command, int argc, char **argv) {
         {"--jobs", "J", "cores to run on (default: all)", .integer = &exhaust.jobs, .low = 1,
          .high = KF_MAX_JOBS},
         {"--shard", "I/K", "run only part I of K; I counts from 1", .text = &shard},
-        kf_timeout_option(&exhaust.timeout),
+        kf_timeout_option(&exhaust.judge.timeout),
         kf_json_option(&exhaust.json),
         {0},
     };
@@ -37,6 +60,9 @@ static int run(const kf_command *command, int argc, char **argv) {
         kf_die("M = %s, N = %s: the key may not be larger than the lock", argv[0], argv[1]);
     }
     parse_shard(shard, &exhaust);
+    refuse_if_endless_or_empty(&exhaust);
+    exhaust.judge.shrink_seconds = KF_SHRINK_SECONDS;
+    exhaust.judge.out = exhaust.json ? stderr : stdout;
     return kf_exhaust(&exhaust);
 }
 

@@ -1,10 +1,11 @@
 #include "cli/commands.h"
 
+#include "base/process.h"
 #include "cli/shared_options.h"
-#include "fuzz/campaign.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/libfuzzer.h"
 #include "plugin/select.h"
+#include "runner/pool.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     }
     bool libfuzzer = false; // for the help: that word never gets this far
     kf_random fresh = {(uint64_t)time(NULL) << 22 | (uint64_t)getpid()};
-    kf_fuzz_options fuzz = {.shrink_seconds = KF_SHRINK_SECONDS,
+    kf_fuzz_options fuzz = {.judge = {.shrink_seconds = KF_SHRINK_SECONDS, .out = stdout},
                             .seed = (uint64_t)kf_below(&fresh, 1000000)};
     const kf_option options[] = {
         kf_only_option(&fuzz.only),
@@ -44,9 +45,9 @@ static int run(const kf_command *command, int argc, char **argv) {
          .low = 1, .high = KF_MAX_JOBS},
         {"--replay", "FILE", "run this file's puzzles, or libFuzzer's crash, instead of fuzzing",
          .text = &fuzz.replay},
-        kf_timeout_option(&fuzz.timeout),
+        kf_timeout_option(&fuzz.judge.timeout),
         {"--shrink-seconds", "S", "how long to shrink each failure (default: 10)",
-         .number = &fuzz.shrink_seconds, .low = 0, .high = 1e6},
+         .number = &fuzz.judge.shrink_seconds, .low = 0, .high = 1e6},
         {"--libfuzzer", NULL, "hand the rest of the line to an ordinary libFuzzer program",
          .flag = &libfuzzer},
         {0},

@@ -140,8 +140,7 @@ static bool draw_lock(kf_puzzle_series *series, kf_random *random) {
 
 void kf_make_bulk_puzzle(kf_puzzle_series *series, uint64_t number) {
     uint64_t group = number / KF_BULK_GROUP;
-    if (series->group != group + 1) {
-        series->group = group + 1;
+    if (kf_enter_group(series, group)) {
         kf_random random = kf_random_for(series, group * KF_BULK_GROUP);
         begin_group(series, &random);
     }

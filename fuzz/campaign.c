@@ -3,6 +3,7 @@
 #include "fuzz/sweep.h"
 #include "runner/known.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -15,50 +16,57 @@ void kf_plan_worst_puzzles(kf_fuzz_plan *plan, bool with_users) {
     free(known.puzzles);
 }
 
-static kf_fuzz_job *job_of(const kf_campaign *campaign, int index) {
-    return campaign->jobs[index].memory;
-}
+typedef struct kf_watched_job {
+    kf_shared shared;
+    kf_fuzz_job *job; // that memory
+    kf_worker *workers[KF_FLAVOURS];
+    bool has_finished[KF_FLAVOURS];
+} watched_job;
 
-static void open_job(kf_campaign *campaign, int index) {
-    campaign->jobs[index] = kf_share(sizeof(kf_fuzz_job));
-    kf_fuzz_job *job = job_of(campaign, index);
-    job->plan = *campaign->plan;
-    job->index = index;
-    job->turn = KF_SANITISED;
-    for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-        sem_init(&job->wake[flavour], 1, 0);
-        campaign->workers[index][flavour] =
-            kf_worker_new((kf_plugin){campaign->build, flavour, 0}, &campaign->judge);
-    }
-}
-
-static void start_worker(kf_campaign *campaign, int index, kf_flavour flavour) {
-    kf_fuzz_job *job = job_of(campaign, index);
-    if (flavour == KF_SANITISED) {
-        kf_random seeds = {job->plan.seed};
-        seeds.state = kf_random_next(&seeds) + campaign->starts++;
-        job->seed = (uint32_t)kf_random_next(&seeds);
-        if (campaign->profiles) {
-            job->profile =
-                kf_format("%s/%" PRIu64 ".profraw", campaign->profiles, campaign->starts);
+static void open_jobs(kf_campaign *campaign) {
+    campaign->jobs = g_new0(watched_job, (size_t)campaign->plan->jobs);
+    for (int index = 0; index < campaign->plan->jobs; index++) {
+        watched_job *watched = &campaign->jobs[index];
+        watched->shared = kf_share(sizeof(kf_fuzz_job));
+        kf_fuzz_job *job = watched->job = watched->shared.memory;
+        job->plan = *campaign->plan;
+        job->index = index;
+        job->baton = KF_SANITISED;
+        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
+            sem_init(&job->wake[flavour], 1, 0);
+            kf_plugin plugin = {.build = campaign->build, .flavour = flavour};
+            watched->workers[flavour] = kf_worker_new(plugin, &campaign->judge);
         }
     }
-    kf_worker_start(campaign->workers[index][flavour], KF_FUZZ_TASK, &campaign->jobs[index]);
+}
+
+// Each start of libFuzzer gets a seed of its own, and a file of its own for the counts.
+static void prepare_libfuzzer(kf_campaign *campaign, kf_fuzz_job *job) {
+    uint64_t first_seed = kf_random_next(&(kf_random){job->plan.seed});
+    job->seed = (uint32_t)kf_random_next(&(kf_random){first_seed + campaign->starts++});
+    if (campaign->profiles) {
+        snprintf(job->profile, sizeof job->profile, "%s/%" PRIu64 ".profraw", campaign->profiles,
+                 campaign->starts);
+    }
 }
 
 // Workers are asked to stop, not killed, so that each looks for leaks and none leaves half a file
 // in the corpus. One that is inside a call is writing none, and Ctrl-C does not wait for it.
-static kf_worker_state poll_worker(kf_campaign *campaign, int index, kf_flavour flavour) {
-    kf_worker *worker = campaign->workers[index][flavour];
-    if (campaign->has_finished[index][flavour]) {
+static kf_worker_state poll_worker(kf_campaign *campaign, watched_job *watched,
+                                   kf_flavour flavour) {
+    kf_worker *worker = watched->workers[flavour];
+    if (watched->has_finished[flavour]) {
         return KF_FINISHED;
     }
     if (!worker->pid) {
-        start_worker(campaign, index, flavour);
+        if (flavour == KF_SANITISED) {
+            prepare_libfuzzer(campaign, watched->job);
+        }
+        kf_worker_start(worker, KF_FUZZ_TASK, &watched->shared);
     }
     worker->pulse->stop = campaign->is_stopping;
     kf_worker_state state = kf_worker_poll(worker);
-    campaign->has_finished[index][flavour] = state == KF_FINISHED;
+    watched->has_finished[flavour] = state == KF_FINISHED;
     if (kf_interrupted() && kf_is_in_call(worker->beats) && worker->seconds_in_call > 0.1) {
         campaign->build->in_doubt = true;
     }
@@ -68,11 +76,11 @@ static kf_worker_state poll_worker(kf_campaign *campaign, int index, kf_flavour 
 static void add_up(kf_campaign *campaign) {
     kf_tally tally = {.seconds = campaign->tally.seconds};
     for (int index = 0; index < campaign->plan->jobs; index++) {
-        const kf_fuzz_job *job = job_of(campaign, index);
+        const kf_fuzz_job *job = campaign->jobs[index].job;
         tally.puzzles += kf_puzzles_played(job);
         tally.opened += job->opened;
         tally.sanitised += job->sanitised;
-        tally.placements += job->puzzles[KF_SWEEP] / 2;
+        tally.placements += job->puzzles[KF_SWEEP] / KF_SWEEP_GROUP;
     }
     campaign->tally = tally;
 }
@@ -80,45 +88,44 @@ static void add_up(kf_campaign *campaign) {
 static bool is_time_up(const kf_campaign *campaign) {
     kf_tally tally = campaign->tally;
     double swept = (double)tally.placements / (double)KF_PLACEMENTS;
-    return tally.seconds >= campaign->seconds &&
-           (swept == 1 || tally.seconds >= swept * campaign->most_seconds);
+    bool would_finish_sweep = swept < 1 && tally.seconds < swept * campaign->most_seconds;
+    return tally.seconds >= campaign->seconds && !would_finish_sweep;
 }
 
-static bool is_playing(const kf_campaign *campaign, int index) {
-    const kf_fuzz_job *job = job_of(campaign, index);
-    const kf_worker *worker = campaign->workers[index][job->turn];
-    return job->sanitised > 0 && worker->pulse->seen.ready && !worker->setting_up;
+static bool is_playing(const watched_job *watched) {
+    const kf_worker *worker = watched->workers[watched->job->baton];
+    return watched->job->sanitised > 0 && worker->pulse->seen.ready && !worker->setting_up;
 }
 
-static void pause_all(const kf_campaign *campaign, bool paused) {
+static void pause_jobs(const kf_campaign *campaign, bool paused) {
     for (int index = 0; index < campaign->plan->jobs; index++) {
-        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-            kf_worker_pause(campaign->workers[index][flavour], paused);
-        }
+        kf_worker_pause(campaign->jobs[index].workers[KF_TIMED], paused);
+        kf_worker_pause(campaign->jobs[index].workers[KF_SANITISED], paused);
     }
 }
 
 kf_worker *kf_campaign_run(kf_campaign *campaign) {
-    for (int index = 0; index < campaign->plan->jobs && !campaign->starts; index++) {
-        open_job(campaign, index);
+    if (!campaign->jobs) {
+        open_jobs(campaign);
     }
-    pause_all(campaign, false);
+    pause_jobs(campaign, false);
     double before = kf_watched_time();
     for (bool busy = true; busy && !campaign->build->in_doubt; kf_pool_wait()) {
         busy = false;
         bool playing = false;
         for (int index = 0; index < campaign->plan->jobs; index++) {
+            watched_job *watched = &campaign->jobs[index];
             for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-                kf_worker_state state = poll_worker(campaign, index, flavour);
+                kf_worker_state state = poll_worker(campaign, watched, flavour);
                 if (state == KF_FAILED) {
-                    campaign->failed_job = index;
-                    pause_all(campaign, true);
+                    campaign->failed_job = watched->job;
+                    pause_jobs(campaign, true);
                     add_up(campaign);
-                    return campaign->workers[index][flavour];
+                    return watched->workers[flavour];
                 }
                 busy |= state == KF_RUNNING;
             }
-            playing |= is_playing(campaign, index);
+            playing |= is_playing(watched);
         }
         add_up(campaign);
         double share = campaign->follow ? campaign->follow(campaign, campaign->context) : 1;
@@ -131,32 +138,32 @@ kf_worker *kf_campaign_run(kf_campaign *campaign) {
 }
 
 kf_script kf_campaign_history(const kf_campaign *campaign, const kf_worker *failed) {
-    kf_call_log *log = &job_of(campaign, campaign->failed_job)->logs[failed->plugins->flavour];
-    uint64_t first = log->first;
-    if (!failed->pulse->seen.ready) { // the log is still its predecessor's
-        first = log->count;
-    } else if (log->count - first > KF_CALLS_LOGGED) {
-        first = log->count - KF_CALLS_LOGGED;
-    }
     kf_script script = {0};
-    for (uint64_t number = first; number < log->count; number++) {
+    if (!failed->pulse->seen.ready) { // the log is still its predecessor's
+        return script;
+    }
+    kf_call_log *log = &campaign->failed_job->logs[failed->plugins->flavour];
+    uint64_t held = MIN(log->count - log->first, KF_CALLS_LOGGED);
+    for (uint64_t number = log->count - held; number < log->count; number++) {
         const kf_logged_call *logged = kf_logged(log, number);
-        kf_script_add(&script, (kf_call){kf_cells_of(&logged->puzzle), logged->at, logged->opens,
+        kf_script_add(&script, (kf_call){.puzzle = kf_cells_of(&logged->puzzle),
+                                         .at = logged->at,
+                                         .opens = logged->opens,
                                          .times = logged->times});
     }
     return script;
 }
 
 uint64_t kf_campaign_position(const kf_campaign *campaign, const kf_worker *failed) {
-    const kf_fuzz_job *job = job_of(campaign, campaign->failed_job);
+    const kf_fuzz_job *job = campaign->failed_job;
     return failed->plugins->flavour == KF_TIMED ? job->puzzles[KF_LIBFUZZER] : job->sanitised;
 }
 
 void kf_campaign_end(kf_campaign *campaign) {
-    for (int index = 0; index < campaign->plan->jobs && campaign->starts; index++) {
-        for (kf_flavour flavour = 0; flavour < KF_FLAVOURS; flavour++) {
-            kf_worker_free(campaign->workers[index][flavour]);
-        }
-        kf_unshare(&campaign->jobs[index]);
+    for (int index = 0; campaign->jobs && index < campaign->plan->jobs; index++) {
+        kf_worker_free(campaign->jobs[index].workers[KF_TIMED]);
+        kf_worker_free(campaign->jobs[index].workers[KF_SANITISED]);
+        kf_unshare(&campaign->jobs[index].shared);
     }
+    g_clear_pointer(&campaign->jobs, g_free);
 }

@@ -1,4 +1,5 @@
-// Fuzzing one build, in all the jobs of a run at once.
+// Fuzzing one build: keyfit starts a job (job.h) on each core, and watches their workers until one
+// fails or the budget is spent.
 #ifndef KF_CAMPAIGN_H
 #define KF_CAMPAIGN_H
 
@@ -30,11 +31,10 @@ typedef struct kf_campaign {
     // Starting workers, building tables and looking into a failure do not count as time.
     kf_tally tally;
 
-    kf_shared jobs[KF_MAX_JOBS];
-    kf_worker *workers[KF_MAX_JOBS][KF_FLAVOURS];
-    bool has_finished[KF_MAX_JOBS][KF_FLAVOURS];
+    // The campaign's own.
+    struct kf_watched_job *jobs;
+    kf_fuzz_job *failed_job;
     uint64_t starts; // of libFuzzer
-    int failed_job;
     bool is_stopping;
 } kf_campaign;
 

@@ -14,9 +14,10 @@
 #include "plugin/counting.h"
 #include "plugin/places.h"
 
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LONGEST_LINE_SHOWN = 199 }; // in bytes
 
 // One condition in the code. Each use of a macro or a template has its own.
 typedef struct {
@@ -26,89 +27,99 @@ typedef struct {
 } condition;
 
 // The one beside the compiler reads that version's profiles.
-static bool find_tool(const kf_build *build, const char *name, kf_text *path) {
-    kf_text compiler;
-    return (realpath(build->compiler.path, compiler.text) &&
-            kf_find_program(kf_format("%s/%s", kf_folder_of(compiler.text).text, name).text,
-                            path)) ||
-           kf_find_program(name, path);
+static char *find_tool(const kf_build *build, const char *name) {
+    g_autofree char *compiler = realpath(build->compiler.path, NULL);
+    g_autofree char *folder = compiler ? g_path_get_dirname(compiler) : NULL;
+    g_autofree char *beside = folder ? g_build_filename(folder, name, NULL) : NULL;
+    char *found = beside ? g_find_program_in_path(beside) : NULL;
+    return found ? found : g_find_program_in_path(name);
 }
 
 // The first line of a tool's complaint, less the file that it names: that differs for each build.
-static kf_text cause_in(const char *output) {
-    kf_text line = {0};
-    kf_append(&line, "%.*s", (int)strcspn(output, "\n"), output);
-    const char *path = strrchr(line.text, '/');
+static const char *cause_in(char *output) {
+    output[strcspn(output, "\n")] = '\0';
+    const char *path = strrchr(output, '/');
     const char *after = path ? strstr(path, ": ") : NULL;
-    return after ? kf_format("%s", after + strlen(": ")) : line;
+    return after ? after + strlen(": ") : output;
 }
 
-// What the tool printed, to be freed; or NULL, with the reason. The arguments are freed.
-static char *run_tool(const kf_build *build, const char *name, kf_argv arguments,
-                      kf_coverage *coverage) {
-    kf_text path;
-    char *output = NULL;
-    if (find_tool(build, name, &path)) {
-        kf_argv argv = {0};
-        kf_argv_add(&argv, path.text);
-        kf_argv_extend(&argv, &arguments);
-        if (kf_run_capturing(argv.words, &output) != 0) {
-            snprintf(coverage->why_none, sizeof coverage->why_none,
-                     "%s failed on the counts of %s: %s", name, build->compiler.version,
-                     cause_in(output).text);
-            free(output);
-            output = NULL;
-        }
-        kf_argv_free(&argv);
-    } else {
-        snprintf(coverage->why_none, sizeof coverage->why_none, "%s is not on PATH", name);
-    }
-    kf_argv_free(&arguments);
-    return output;
-}
-
-static char *listing_of(const kf_build *build, const kf_text *profiles, int count,
-                        const char *merged, kf_coverage *coverage) {
-    kf_argv merge = {0};
-    kf_argv_split(&merge, "merge --num-threads=1 -o");
-    kf_argv_add(&merge, merged);
-    for (int i = 0; i < count; i++) {
-        kf_argv_add(&merge, profiles[i].text);
-    }
-    char *output = run_tool(build, "llvm-profdata", merge, coverage);
-    if (!output) {
+// What the tool printed, to be freed; or NULL, with the reason.
+static char *run_tool(const kf_build *build, const char *name, const char *flags, GStrv operands,
+                      const char **why_not) {
+    g_autofree char *path = find_tool(build, name);
+    if (!path) {
+        *why_not = kf_intern("%s is not on PATH", name);
         return NULL;
     }
-    free(output);
-    kf_argv show = {0};
-    kf_argv_split(&show, "show --show-branches=count --show-expansions --show-instantiations=false "
-                         "--use-color=false");
-    kf_argv_add(&show,
-                kf_format("--path-equivalence=" KF_RECORDED_ROOT ",%s", kf_source_path("")).text);
-    kf_argv_add(&show, kf_format("--instr-profile=%s", merged).text);
-    kf_argv_add(&show, build->plugins[KF_SANITISED][0]);
-    return run_tool(build, "llvm-cov", show, coverage);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add(command, path);
+    kf_add_words(command, flags);
+    g_strv_builder_addv(command, (const char **)operands);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    g_autofree char *output = NULL;
+    if (kf_run_capturing(argv, &output) != 0) {
+        *why_not = kf_intern("%s failed on the counts of %s: %s", name, build->compiler.version,
+                             cause_in(output));
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+static const char *why_no_profile(const kf_build *build) {
+    if (!build->plugins[KF_SANITISED][0]) {
+        return "it is already compiled";
+    }
+    if (build->compiler.major > 0 && !build->compiler.is_clang) {
+        return "only clang counts branches for llvm-cov";
+    }
+    return "it left no counts, which takes clang's profile run-time";
+}
+
+// To be freed; or NULL, with the reason.
+static char *listing_of(const kf_build *build, const char *folder, const char **why_not) {
+    g_auto(GStrv) profiles = kf_files_in(folder, ".profraw");
+    if (!*profiles) {
+        *why_not = why_no_profile(build);
+        return NULL;
+    }
+    g_autofree char *merged = g_build_filename(folder, "merged", NULL);
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_strv_builder_add(files, merged);
+    g_strv_builder_addv(files, (const char **)profiles);
+    g_auto(GStrv) operands = g_strv_builder_end(files);
+    g_autofree char *said =
+        run_tool(build, "llvm-profdata", "merge --num-threads=1 -o", operands, why_not);
+    if (!said) {
+        return NULL;
+    }
+    g_autofree char *root =
+        g_strconcat("--path-equivalence=" KF_RECORDED_ROOT ",", kf_source_path(""), NULL);
+    return run_tool(build, "llvm-cov",
+                    "show --show-branches=count --show-expansions --show-instantiations=false "
+                    "--use-color=false",
+                    KF_WORDS(root, "--instr-profile", merged, build->plugins[KF_SANITISED][0]),
+                    why_not);
 }
 
 // Takes the number and the text of a line of source, "NUMBER|COUNT|TEXT". False for any other line.
-static bool read_source_line(const char *line, kf_missed_branch *branch) {
+static bool read_source_line(char *line, kf_missed_branch *branch) {
     char *end = NULL;
     long number = strtol(line, &end, 10);
-    const char *bar = end != line && *end == '|' ? strchr(end + 1, '|') : NULL;
+    char *bar = end != line && *end == '|' ? strchr(end + 1, '|') : NULL;
     if (bar) {
+        char *text = bar + 1 + strspn(bar + 1, " \t");
+        text[MIN(strcspn(text, "\r"), LONGEST_LINE_SHOWN)] = '\0';
+        kf_make_printable(text, false);
         branch->line = (int)number;
-        g_strlcpy(branch->text, bar + 1 + strspn(bar + 1, " \t"), sizeof branch->text);
-        branch->text[strcspn(branch->text, "\r")] = '\0';
-        kf_make_printable(branch->text, false);
+        branch->text = text;
     }
     return bar;
 }
 
-// With only one file, the listing does not name it.
+// The conditions point into the listing. If that has only one file, it does not name it.
 static GArray *read_listing(char *listing, const char *own_file) {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(condition));
-    condition here = {0};
-    g_strlcpy(here.branch.file, own_file, sizeof here.branch.file);
+    condition here = {.branch = {.file = own_file, .text = ""}};
     for (char *rest = listing; rest;) {
         char *line = strsep(&rest, "\n");
         size_t indent = strspn(line, " |");
@@ -123,7 +134,7 @@ static GArray *read_listing(char *listing, const char *own_file) {
             g_array_append_val(all, here);
         } else if (*line == '/' && g_str_has_suffix(line, ":")) {
             line[strlen(line) - 1] = '\0';
-            g_strlcpy(here.branch.file, kf_base_name(line), sizeof here.branch.file);
+            here.branch.file = basename(line);
             here.is_in_header = strcmp(here.branch.file, own_file) != 0;
         }
     }
@@ -167,40 +178,23 @@ static void count_branches(const GArray *all, bool of_reached, kf_coverage *cove
         coverage->branches += 2;
         coverage->taken += 2 - missed;
         if (missed) {
-            coverage->missed[coverage->missed_count++] = c->branch;
+            kf_missed_branch *branch = &coverage->missed[coverage->missed_count++];
+            *branch = c->branch;
+            branch->file = g_intern_string(branch->file);
+            branch->text = g_intern_string(branch->text);
         }
     }
 }
 
-static const char *why_no_profile(const kf_build *build) {
-    if (!build->plugins[KF_SANITISED][0]) {
-        return "it is already compiled";
-    }
-    if (build->compiler.major > 0 && !build->compiler.is_clang) {
-        return "only clang counts branches for llvm-cov";
-    }
-    return "it left no counts, which takes clang's profile run-time";
-}
-
 kf_coverage kf_coverage_of(const kf_build *build, const char *folder) {
-    kf_coverage coverage = {0};
-    int count = 0;
-    kf_text *profiles = kf_list_files(folder, ".profraw", &count);
-    char *listing = NULL;
-    if (count) {
-        listing =
-            listing_of(build, profiles, count, kf_format("%s/merged", folder).text, &coverage);
-    } else {
-        snprintf(coverage.why_none, sizeof coverage.why_none, "%s", why_no_profile(build));
-    }
+    kf_coverage coverage = {.why_none = ""};
+    g_autofree char *listing = listing_of(build, folder, &coverage.why_none);
     if (listing) {
-        g_autoptr(GArray) all = read_listing(listing, kf_base_name(build->source));
+        g_autoptr(GArray) all = read_listing(listing, basename(build->source));
         drop_copies_under_definitions(all);
-        coverage.missed = kf_allocate(all->len, sizeof *coverage.missed);
+        coverage.missed = g_new(kf_missed_branch, all->len + 1);
         count_branches(all, true, &coverage);
         count_branches(all, false, &coverage);
     }
-    free(listing);
-    free(profiles);
     return coverage;
 }

@@ -6,17 +6,17 @@
 #include "plugin/build.h"
 
 typedef struct {
-    char file[256]; // without its folder
+    const char *file; // without its folder
     int line;
-    char text[200];               // of that line
+    const char *text;             // of that line
     bool never_true, never_false; // both, if it was never reached
 } kf_missed_branch;
 
 typedef struct {
     int taken, branches;      // a condition has two: true and false
-    kf_missed_branch *missed; // to be freed; those that were reached come first
+    kf_missed_branch *missed; // to be freed, but not its texts; those reached come first
     int missed_count;
-    char why_none[400]; // empty, unless there is no coverage to be had
+    const char *why_none; // empty, unless there is no coverage to be had
 } kf_coverage;
 
 // From the profiles in that folder.

@@ -1,8 +1,8 @@
-// The exhaust command: every pair of one size.
+// The exhaust command: every pair of one size. pairs.h says how they are shared out.
 #ifndef KF_EXHAUST_H
 #define KF_EXHAUST_H
 
-#include "plugin/build.h"
+#include "runner/failure.h"
 
 typedef struct {
     int key_size, lock_size;
@@ -10,7 +10,7 @@ typedef struct {
     const char *against; // the oracle
     int jobs;
     int shard, shards; // from 1
-    double timeout;
+    kf_judge judge;
     bool json;
 } kf_exhaust_options;
 

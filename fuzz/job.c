@@ -1,6 +1,5 @@
 #include "fuzz/job.h"
 
-#include "reference/reference.h"
 #include "runner/worker.h"
 
 uint64_t kf_puzzles_played(const kf_fuzz_job *job) {
@@ -17,20 +16,13 @@ uint64_t kf_series_seed(const kf_fuzz_job *job) {
     return kf_random_next(&(kf_random){~job->plan.seed});
 }
 
-void kf_await_turn(kf_fuzz_job *job, kf_flavour own) {
-    while (job->turn != (int)own) {
+void kf_await_baton(kf_fuzz_job *job, kf_flavour own) {
+    while (job->baton != (int)own) {
         kf_await(&job->wake[own]);
     }
 }
 
-void kf_pass_turn(kf_fuzz_job *job, kf_flavour to) {
-    job->turn = (int)to;
+void kf_pass_baton(kf_fuzz_job *job, kf_flavour to) {
+    job->baton = (int)to;
     sem_post(&job->wake[to]);
-}
-
-void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens) {
-    if (kf_reference(&puzzle->key, &puzzle->lock) != opens) {
-        kf_give_up("no verdict: keyfit's quick oracle disagrees with its reference, "
-                   "which is a bug in keyfit");
-    }
 }

@@ -1,21 +1,26 @@
-// A job is two workers that take turns, so that together they keep one core busy:
+// A job is two workers that pass a baton, so that together they keep one core busy:
 //
 //   sanitised   libFuzzer's puzzles ──┐                                    ┌── libFuzzer's …
 //   plain                             └── the same, then its own stages ───┘
 //
-// This is the memory that they share with each other and with keyfit. Nothing in it depends on the
-// clock, so a seed fixes every call, and a budget only says where the calls end.
+// One lap of both is a round. This is the memory that they share with each other and with keyfit.
+// Nothing in it depends on the clock, so a seed fixes every call, and a budget only says where the
+// calls end.
 #ifndef KF_FUZZ_JOB_H
 #define KF_FUZZ_JOB_H
 
-#include "fuzz/bytes.h"
 #include "puzzle/bit_grid.h"
 #include "runner/pulse.h"
+#include "search/sketch.h"
+
+#include <limits.h>
+#include <semaphore.h>
 
 #define KF_FUZZ_TASK "fuzz"
 
+// `fuzz` has the first. The scorecard compares the other three.
 typedef enum {
-    KF_ALL_STAGES, // the next, and the plain worker's own stages too
+    KF_ALL_STAGES, // KF_STRUCTURED, and the plain worker's own stages too
     KF_STRUCTURED, // libFuzzer with our mutator, and shapes and peaks as feedback
     KF_UNIFORM,    // no libFuzzer: random sizes, and each cell a coin toss
     KF_RAW_BYTES,  // libFuzzer with its own mutators, and coverage alone as feedback
@@ -23,7 +28,7 @@ typedef enum {
 
 typedef enum { KF_LIBFUZZER, KF_SWEEP, KF_BULK, KF_STAGES } kf_stage;
 
-// libFuzzer's puzzles in one turn, once the rounds have grown. plain/stages.c has the schedule.
+// libFuzzer's puzzles in one round, once the rounds have grown. plain/stages.c has the schedule.
 enum { KF_FULL_ROUND = 256 };
 
 typedef struct {
@@ -54,7 +59,7 @@ typedef struct {
     uint64_t seed;
     uint64_t most_puzzles; // for each build, over all its jobs
     int jobs;
-    kf_text corpus, read_only_corpus; // empty for none
+    char corpus[PATH_MAX], read_only_corpus[PATH_MAX]; // absolute; empty for none
     int worst_count;
     kf_sketch worst[KF_MOST_WORST];
 } kf_fuzz_plan;
@@ -62,20 +67,20 @@ typedef struct {
 typedef struct {
     // From keyfit.
     kf_fuzz_plan plan;
-    int index;       // among the jobs
-    uint32_t seed;   // libFuzzer's: a new one for each process
-    kf_text profile; // where the counts of branches go; empty for nowhere
+    int index;              // among the jobs
+    uint32_t seed;          // libFuzzer's: a new one for each process
+    char profile[PATH_MAX]; // where the counts of branches go; empty for nowhere
 
-    // Whose turn it is, by flavour. A worker that takes over from a failed one goes on from here.
-    _Atomic int turn;
+    // From the workers. One that takes over from a failed one goes on from here.
+    _Atomic int baton; // the flavour that is to run
     sem_t wake[KF_FLAVOURS];
     _Atomic bool is_last_round;
-    uint64_t rounds, next_long_runs;
+    uint64_t rounds;
 
     _Atomic uint64_t sanitised;          // puzzles
     _Atomic uint64_t puzzles[KF_STAGES]; // of the plain worker
     _Atomic uint64_t opened;
-    uint64_t moved; // libFuzzer's puzzles that have been looked at for further addresses
+    uint64_t readdressed; // libFuzzer's puzzles that the stage of addresses has got through
     kf_call_log logs[KF_FLAVOURS];
 } kf_fuzz_job;
 
@@ -87,10 +92,7 @@ uint64_t kf_puzzles_left(const kf_fuzz_job *job);
 uint64_t kf_series_seed(const kf_fuzz_job *job);
 
 // The rest is for the workers.
-void kf_await_turn(kf_fuzz_job *job, kf_flavour own);
-void kf_pass_turn(kf_fuzz_job *job, kf_flavour to);
-
-// Ends the run, with no verdict, unless the reference too gives the puzzle that answer.
-void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens);
+void kf_await_baton(kf_fuzz_job *job, kf_flavour own);
+void kf_pass_baton(kf_fuzz_job *job, kf_flavour to);
 
 #endif

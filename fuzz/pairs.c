@@ -47,7 +47,7 @@ static void try_block(kf_pairs_job *job, uint64_t block) {
         if (!kf_ask(0, &answer)) {
             _exit(KF_EXIT_WRONG);
         }
-        if (!job->is_oracles_turn && answer != (*expected >> i & 1)) {
+        if (!job->is_oracle && answer != (*expected >> i & 1)) {
             record_disagreement(job, answer);
         }
         answers |= (uint64_t)answer << i;

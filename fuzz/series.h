@@ -15,10 +15,19 @@ typedef struct {
     bool opens;
 
     // Neighbouring puzzles form a group, and share what is dear to make.
-    uint64_t group; // plus one
+    bool has_group;
+    uint64_t group;
     kf_turned_key key, twin;
     kf_bit_grid first_holes;
 } kf_puzzle_series;
+
+// True if what the series holds is another group's, so that it has to be made anew.
+static inline bool kf_enter_group(kf_puzzle_series *series, uint64_t group) {
+    bool is_new = !series->has_group || series->group != group;
+    series->has_group = true;
+    series->group = group;
+    return is_new;
+}
 
 // The random numbers of one puzzle or group.
 static inline kf_random kf_random_for(const kf_puzzle_series *series, uint64_t number) {

@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_TO_JUDGE = 100, MOST_BRANCHES_SHOWN = 5 };
+#define FEWEST_TO_JUDGE 100
+static const char TOO_FEW[] =
+    "not judged: no failure, but under " G_STRINGIFY(FEWEST_TO_JUDGE) " puzzles";
+
+enum { MOST_BRANCHES_SHOWN = 5 };
 
 // The builds meet the same sweep and bulk stage, so their puzzles are not added up.
 static void print_totals(const kf_outcome *outcomes, int count, uint64_t seed) {
@@ -32,63 +36,48 @@ static void print_totals(const kf_outcome *outcomes, int count, uint64_t seed) {
 }
 
 // Rounded down, so that 100% means every one.
-static kf_text share_of_placements(uint64_t placements) {
+static void add_share_of_placements(kf_table *table, uint64_t placements) {
     uint64_t hundredths = placements * 10000 / KF_PLACEMENTS;
     if (placements == 0 || placements == KF_PLACEMENTS) {
-        return kf_format("%d%%", (int)hundredths / 100);
+        kf_cell(table, "%d%%", (int)hundredths / 100);
+    } else if (hundredths) {
+        kf_cell(table, "%.2f%%", (double)hundredths / 100);
+    } else {
+        kf_cell(table, "<0.01%%");
     }
-    return hundredths ? kf_format("%.2f%%", (double)hundredths / 100) : kf_format("<0.01%%");
 }
 
-// Why a build that has not failed gets no verdict; empty if it gets one.
-static kf_text why_not_judged(const kf_build *build, kf_tally fuzzed, kf_basis basis) {
+static const char *verdict_on(const kf_build *build, uint64_t fuzzed, kf_basis basis) {
+    if (build->verdict) {
+        return kf_verdict_words(build->verdict);
+    }
     if (basis == KF_BY_NOTHING) {
-        return kf_format("the reference is broken");
+        return "not judged: the reference is broken";
     }
     if (build->in_doubt) {
-        return kf_format("interrupted in a call that may have failed");
+        return "not judged: interrupted in a call that may have failed";
     }
-    if (kf_interrupted() && !fuzzed.puzzles) {
-        return kf_format("interrupted");
+    if (kf_interrupted() && !fuzzed) {
+        return "not judged: interrupted";
     }
-    if (basis == KF_BY_FUZZING && fuzzed.puzzles < FEWEST_TO_JUDGE) {
-        return kf_format("no failure, but under %d puzzles", FEWEST_TO_JUDGE);
+    if (basis == KF_BY_REPLAY) {
+        return "passes";
     }
-    return (kf_text){0};
+    return fuzzed < FEWEST_TO_JUDGE ? TOO_FEW : "agrees";
 }
 
-static kf_text verdict_on(const kf_build *build, kf_tally fuzzed, kf_basis basis) {
-    if (build->verdict) {
-        return kf_format("%s", kf_verdict_words(build->verdict));
-    }
-    kf_text why = why_not_judged(build, fuzzed, basis);
-    if (why.text[0]) {
-        return kf_format("not judged: %s", why.text);
-    }
-    return kf_format("%s", basis == KF_BY_REPLAY ? "passes" : "agrees");
-}
-
-static void note_unjudged(const kf_builds *builds, const kf_outcome *outcomes, bool by_runs) {
-    kf_text unjudged = {0};
-    for (int i = 0; i < builds->count; i++) {
-        const kf_build *build = &builds->items[i];
-        if (!build->verdict && why_not_judged(build, outcomes[i].tally, KF_BY_FUZZING).text[0]) {
-            kf_add_to_list(&unjudged, build->label);
-        }
-    }
-    if (unjudged.text[0]) {
-        kf_note_undone("too few puzzles to judge %s: raise %s", unjudged.text,
-                       by_runs ? "--runs" : "--seconds");
-    }
-}
-
-static void add_row(kf_table *table, const kf_build *build, kf_tally tally,
+// A build that was not fuzzed is shown with the stored puzzles that it met.
+static void add_row(kf_table *table, const kf_build *build, const kf_outcome *outcome,
                     const kf_coverage *coverage, const char *verdict) {
+    kf_tally tally = outcome->tally;
+    if (!tally.puzzles) {
+        tally.puzzles = tally.sanitised = outcome->replayed;
+    }
     bool has_sanitizers = kf_is_source(build->language);
     kf_cell(table, "%s", build->label);
     kf_cell(table, "%s", kf_commas(tally.puzzles).text);
     kf_cell(table, "%s", kf_commas(has_sanitizers ? tally.sanitised : 0).text);
-    kf_cell(table, "%s", share_of_placements(tally.placements).text);
+    add_share_of_placements(table, tally.placements);
     if (coverage->missed) {
         kf_cell(table, "%d of %d", coverage->taken, coverage->branches);
     } else {
@@ -133,32 +122,34 @@ static void print_missed(const kf_build *build, const kf_coverage *coverage) {
 
 // Builds that lack coverage for one reason share a line.
 static void print_why_none(const kf_builds *builds, kf_coverage *coverages, int first) {
-    kf_text reason = kf_format("%s", coverages[first].why_none);
+    const char *reason = coverages[first].why_none;
     printf("\nNo coverage is to be had for %s", builds->items[first].label);
     for (int i = first + 1; i < builds->count; i++) {
-        if (strcmp(coverages[i].why_none, reason.text) == 0) {
+        if (strcmp(coverages[i].why_none, reason) == 0) {
             printf(", %s", builds->items[i].label);
-            coverages[i].why_none[0] = '\0';
+            coverages[i].why_none = "";
         }
     }
-    printf(": %s.\n", reason.text);
+    printf(": %s.\n", reason);
 }
 
 void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_basis basis,
                       const kf_fuzz_plan *plan) {
-    kf_coverage *coverages = kf_allocate((size_t)builds->count, sizeof *coverages);
+    g_autofree kf_coverage *coverages = g_new(kf_coverage, (size_t)builds->count);
+    g_autoptr(GString) too_few = g_string_new(NULL);
     kf_table table = {.alignment = "lrrrrl"};
     kf_cells(&table, "implementation|puzzles|sanitised|placements|branches|verdict");
     for (int i = 0; i < builds->count; i++) {
         const kf_build *build = &builds->items[i];
-        kf_tally tally = outcomes[i].tally;
-        kf_text verdict = verdict_on(build, tally, basis);
-        if (!tally.puzzles) {
-            tally.puzzles = tally.sanitised = outcomes[i].replayed;
-        } else if (!build->verdict && !build->in_doubt) {
-            coverages[i] = kf_coverage_of(build, outcomes[i].profiles);
+        uint64_t fuzzed = outcomes[i].tally.puzzles;
+        const char *verdict = verdict_on(build, fuzzed, basis);
+        if (verdict == TOO_FEW) {
+            kf_list_item(too_few, build->label);
         }
-        add_row(&table, build, tally, &coverages[i], verdict.text);
+        coverages[i] = fuzzed && !build->verdict && !build->in_doubt
+                           ? kf_coverage_of(build, outcomes[i].profiles)
+                           : (kf_coverage){.why_none = ""};
+        add_row(&table, build, &outcomes[i], &coverages[i], verdict);
     }
     print_totals(outcomes, builds->count, plan->seed);
     putchar('\n');
@@ -176,8 +167,8 @@ void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_ba
         }
         free(coverages[i].missed);
     }
-    free(coverages);
-    if (basis == KF_BY_FUZZING && !kf_interrupted()) {
-        note_unjudged(builds, outcomes, plan->most_puzzles != UINT64_MAX);
+    if (too_few->len && !kf_interrupted()) {
+        kf_note_undone("too few puzzles to judge %s: raise %s", too_few->str,
+                       plan->most_puzzles == UINT64_MAX ? "--seconds" : "--runs");
     }
 }

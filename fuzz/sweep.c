@@ -109,16 +109,15 @@ static void spoil(kf_puzzle_series *series, kf_sized_placement at, kf_random *ra
 }
 
 void kf_make_sweep_puzzle(kf_puzzle_series *series, uint64_t number) {
-    uint64_t step = number / 2;
+    uint64_t step = number / KF_SWEEP_GROUP;
     kf_sized_placement at = kf_placement_at(series->seed, step);
-    if (series->group != step + 1) {
-        series->group = step + 1;
-        kf_random random = kf_random_for(series, 2 * step);
+    if (kf_enter_group(series, step)) {
+        kf_random random = kf_random_for(series, step * KF_SWEEP_GROUP);
         plant(series, at, &random);
     }
     series->puzzle.holes = series->first_holes;
     series->opens = true;
-    if (number % 2 == 1) {
+    if (number % KF_SWEEP_GROUP == 1) {
         kf_random random = kf_random_for(series, number);
         spoil(series, at, &random);
     }

@@ -7,6 +7,9 @@
 // Four turns and M + N - 1 slides each way, summed over the 171 pairs of sizes.
 enum { KF_PLACEMENTS = 369816 };
 
+// Each has two puzzles.
+enum { KF_SWEEP_GROUP = 2 };
+
 typedef struct {
     int key_size, lock_size;
     kf_placement placement;

@@ -10,26 +10,26 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kf_sketch sketch = kf_decode(data, size);
-    kf_put_to_builds(&sketch);
+    kf_fuzzer.test(&sketch);
     return 0;
 }
 
 // Random bytes almost never make a lock that opens, so the mutator works on puzzles.
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
-    size_t own = kf_own_input(data, size, max_size, seed);
-    return own ? own : kf_mutate_bytes(data, size, max_size, seed, KF_FRESH_PERCENT);
+    return kf_fuzzer.mutate ? kf_fuzzer.mutate(data, size, max_size, seed)
+                            : kf_mutate_bytes(data, size, max_size, seed, KF_FRESH_PERCENT);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other_data,
                                  size_t other_size, uint8_t *out, size_t max_size, unsigned seed) {
-    return kf_may_cross() ? kf_cross_bytes(data, size, other_data, other_size, out, max_size, seed)
-                          : 0;
+    bool may_cross = !kf_fuzzer.may_cross || kf_fuzzer.may_cross();
+    return may_cross ? kf_cross_bytes(data, size, other_data, other_size, out, max_size, seed) : 0;
 }
 
 // Built by hand, it needs nothing more than the one check that -DKF_ENTRY names. docs/fuzzing.md
 // has the clang line.
 #ifdef KF_ENTRY
-void kf_put_to_builds(const kf_sketch *sketch) {
+static void test_entry(const kf_sketch *sketch) {
     // Each grid is a variable of its own, so that AddressSanitizer sees a read beyond it.
     kf_grid key = sketch->puzzle.key;
     kf_grid lock = sketch->puzzle.lock;
@@ -45,12 +45,7 @@ void kf_put_to_builds(const kf_sketch *sketch) {
     }
 }
 
-size_t kf_own_input(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
-    (void)data, (void)size, (void)max_size, (void)seed;
-    return 0;
-}
-
-bool kf_may_cross(void) {
-    return true;
-}
+kf_fuzzer_hooks kf_fuzzer = {.test = test_entry};
+#else
+kf_fuzzer_hooks kf_fuzzer;
 #endif

@@ -4,12 +4,21 @@
 
 #include "search/sketch.h"
 
-// Ends the process unless every build gives the rule's answer.
-void kf_put_to_builds(const kf_sketch *sketch);
+#include <stddef.h>
 
-// It may write an input in the mutator's place. Returns its size, or 0.
-size_t kf_own_input(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+typedef struct {
+    // Ends the process unless every build gives the rule's answer.
+    void (*test)(const kf_sketch *sketch);
 
-bool kf_may_cross(void);
+    // These may be NULL. The first takes the mutator's place, and the second can forbid a crossing.
+    size_t (*mutate)(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+    bool (*may_cross)(void);
+} kf_fuzzer_hooks;
+
+// To be set in LLVMFuzzerInitialize.
+extern kf_fuzzer_hooks kf_fuzzer;
+
+// keyfit's own program follows one input in so many with its lock as both grids, at one address.
+enum { KF_SAME_GRID_EVERY = 61 };
 
 #endif

@@ -1,8 +1,8 @@
 // The generator, the mutator, the shrinker, the corpus format and the laws.
 #include "tests/support.h"
 
+#include "fuzz/answer.h"
 #include "fuzz/bytes.h"
-#include "fuzz/laws.h"
 #include "reference/reference.h"
 #include "search/generate.h"
 #include "search/mutate.h"

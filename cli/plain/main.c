@@ -1,5 +1,6 @@
 // keyfit-plain: the timed flavour of one build, in an ordinary process. It has the C library's own
-// heap and the usual stack, and no sanitizer.
+// heap and the usual stack, and no sanitizer. Its task is a job of `fuzz`, a job of `exhaust`, the
+// search for the worst puzzle, or else trials.
 #include "bench/timer/climber.h"
 #include "fuzz/pairs.h"
 #include "fuzz/plain/stages.h"

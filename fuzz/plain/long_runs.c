@@ -2,11 +2,6 @@
 
 #include "puzzle/family.h"
 
-static void add(kf_long_runs *runs, kf_bit_puzzle puzzle, uint32_t times) {
-    runs->calls[runs->count].puzzle = puzzle;
-    runs->calls[runs->count++].times = times;
-}
-
 // The key lies wholly on the lock, so every cell of it counts. It has a hole and a bump.
 static kf_bit_puzzle planted_inside(kf_random *random, int key_size, int lock_size) {
     kf_bit_grid key = kf_random_bits(random, key_size, 500);
@@ -33,35 +28,33 @@ static kf_bit_grid inverted(kf_bit_grid grid) {
 
 // Some puzzles stamp the cells that the repeated one does not, and it is asked until all those
 // stamps have come due. That holds whatever the counter's period, if it is no longer than this.
-static void bring_cells_back(kf_long_runs *runs, kf_random *random, uint32_t distance,
-                             int largest) {
+static void bring_cells_back(kf_random *random, uint32_t distance, int largest,
+                             kf_repeat_fn *repeat) {
     kf_bit_puzzle repeated = of_any_size(random, largest);
     if (kf_percent(random, 25)) {
         kf_flip_any_bit(random, &repeated.holes);
     }
-    add(runs, of_any_size(random, KF_MAX_SIZE), 1);
-    add(runs, (kf_bit_puzzle){inverted(repeated.key), inverted(repeated.holes)}, 1);
-    add(runs, planted_inside(random, repeated.key.size, repeated.holes.size), 1);
-    add(runs, repeated, distance);
+    repeat(of_any_size(random, KF_MAX_SIZE), 1);
+    repeat((kf_bit_puzzle){inverted(repeated.key), inverted(repeated.holes)}, 1);
+    repeat(planted_inside(random, repeated.key.size, repeated.holes.size), 1);
+    repeat(repeated, distance);
 }
 
 // A large puzzle meets its own stamps, such as those of the placements that it has tried. The one
 // in between is mostly the smallest, which overwrites the fewest.
-static void bring_puzzle_back(kf_long_runs *runs, kf_random *random, uint32_t distance,
-                              int largest) {
+static void bring_puzzle_back(kf_random *random, uint32_t distance, int largest,
+                              kf_repeat_fn *repeat) {
     int lock_size = kf_between(random, KF_MAX_SIZE - 4, KF_MAX_SIZE);
     kf_bit_puzzle returning =
         planted_inside(random, kf_between(random, KF_MIN_SIZE, lock_size), lock_size);
     int size_between = kf_percent(random, 75) ? KF_MIN_SIZE : largest;
-    add(runs, returning, 1);
-    add(runs, of_any_size(random, size_between), distance - 1);
-    add(runs, returning, 1);
+    repeat(returning, 1);
+    repeat(of_any_size(random, size_between), distance - 1);
+    repeat(returning, 1);
 }
 
-kf_long_runs kf_draw_long_runs(kf_random *random, uint32_t distance, int largest) {
-    kf_long_runs runs = {0};
-    bring_cells_back(&runs, random, distance, largest);
-    bring_puzzle_back(&runs, random, distance, largest);
-    bring_puzzle_back(&runs, random, distance - 1, largest); // for a counter that skips 0
-    return runs;
+void kf_make_long_runs(kf_random *random, uint32_t distance, int largest, kf_repeat_fn *repeat) {
+    bring_cells_back(random, distance, largest, repeat);
+    bring_puzzle_back(random, distance, largest, repeat);
+    bring_puzzle_back(random, distance - 1, largest, repeat); // for a counter that skips 0
 }

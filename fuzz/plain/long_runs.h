@@ -9,16 +9,11 @@
 #include "puzzle/bit_grid.h"
 #include "puzzle/random.h"
 
-typedef struct {
-    int count;
-    struct {
-        kf_bit_puzzle puzzle;
-        uint32_t times;
-    } calls[12];
-} kf_long_runs;
+// Calls the build on the puzzle, that many times in a row.
+typedef void kf_repeat_fn(kf_bit_puzzle puzzle, uint32_t times);
 
-// Calls in which a cell comes back after `distance` calls or fewer, and a whole puzzle after just
-// that many. The puzzle that is repeated has a lock of at most `largest`.
-kf_long_runs kf_draw_long_runs(kf_random *random, uint32_t distance, int largest);
+// Makes calls in which a cell comes back after `distance` calls or fewer, and a whole puzzle after
+// just that many. The puzzle that is repeated has a lock of at most `largest`.
+void kf_make_long_runs(kf_random *random, uint32_t distance, int largest, kf_repeat_fn *repeat);
 
 #endif

@@ -1,4 +1,4 @@
-// The schedule. In each round the timed build gets:
+// The plain worker's schedule. In each round the timed build gets:
 //
 //   1. the puzzles that libFuzzer has just given the sanitised one
 //   2. a share of the sweep and of the bulk stage: four to one, until the sweep is whole
@@ -6,9 +6,10 @@
 //   4. now and then, long runs
 //
 // The first rounds are small, so that a short run is mostly libFuzzer's. Its part doubles from one
-// puzzle to 256, and the share grows fourfold until it is 72 times that.
+// puzzle to 256, and the share grows as FIRST_SHARES says, until it is 72 times that.
 #include "fuzz/plain/stages.h"
 
+#include "fuzz/answer.h"
 #include "fuzz/bulk.h"
 #include "fuzz/plain/long_runs.h"
 #include "fuzz/sweep.h"
@@ -16,15 +17,19 @@
 
 #include <unistd.h>
 
+static const uint64_t FIRST_SHARES[] = {0, 0, 0, 0, 1, 4, 16, 64, 256, 1024, 4096, 16384};
 enum { FULL_SHARE = 72 * KF_FULL_ROUND };
 
-// In rounds. Runs of 2^8 calls come in each from this one on, and runs of 2^16 ever more rarely.
+// Runs of 2^8 calls come in each round from this one on. Runs of 2^16 take far longer, so they come
+// ever more rarely: in these rounds, and then once in every LONGEST_GAP.
 enum { FIRST_LONG_RUNS = 10, LONGEST_GAP = 128 };
+static const uint64_t FIRST_LONGEST_RUNS[] = {10, 11, 14, 23, 50, 131};
 
 // A prime, so that the sample meets every position in a group of puzzles.
 enum { REFERENCE_EVERY = 1021 };
 
 static kf_fuzz_job *job;
+static kf_puzzle_series sweep, bulk;
 
 static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -72,16 +77,17 @@ static void follow_libfuzzer(void) {
     }
 }
 
-static void move_notable_puzzles(uint64_t most_calls) {
-    while (job->moved < job->sanitised && most_calls >= KF_ADDRESS_STEPS && !kf_is_told_to_stop()) {
-        const kf_logged_call *call = kf_logged(&job->logs[KF_SANITISED], job->moved++);
+static void play_at_every_address(uint64_t most_calls) {
+    while (job->readdressed < job->sanitised && most_calls >= KF_ADDRESS_STEPS &&
+           !kf_is_told_to_stop()) {
+        const kf_logged_call *call = kf_logged(&job->logs[KF_SANITISED], job->readdressed++);
         for (int step = 0; call->is_notable && step < KF_ADDRESS_STEPS; step++, most_calls--) {
             play(&call->puzzle, call->opens, kf_addresses_at_step(step), 1);
         }
     }
 }
 
-// The jobs take the groups of a series in turn.
+// The jobs deal out the groups of a series among them.
 static uint64_t number_in_series(uint64_t own_number, uint64_t group_size) {
     uint64_t group = own_number / group_size * (uint64_t)job->plan.jobs + (uint64_t)job->index;
     return group * group_size + own_number % group_size;
@@ -89,19 +95,20 @@ static uint64_t number_in_series(uint64_t own_number, uint64_t group_size) {
 
 static uint64_t left_of_sweep(void) {
     int placements = (KF_PLACEMENTS - job->index + job->plan.jobs - 1) / job->plan.jobs;
-    return 2 * (uint64_t)placements - job->puzzles[KF_SWEEP];
+    return KF_SWEEP_GROUP * (uint64_t)placements - job->puzzles[KF_SWEEP];
 }
 
-static void play_series(kf_stage stage, uint64_t count) {
-    static kf_puzzle_series both[KF_STAGES];
-    kf_puzzle_series *series = &both[stage];
+// Goes on with that stage for so many puzzles. Each group of them shares a key.
+static void play_series(kf_stage stage, kf_puzzle_series *series, uint64_t count) {
+    uint64_t group = stage == KF_SWEEP ? KF_SWEEP_GROUP : KF_BULK_GROUP;
     uint64_t seed = kf_series_seed(job);
-    series->seed = stage == KF_SWEEP ? seed : ~seed;
-    uint64_t group = stage == KF_SWEEP ? 2 : KF_BULK_GROUP; // so many puzzles share a key
     uint64_t first = job->puzzles[stage];
     for (uint64_t number = first; number < first + count && !kf_is_told_to_stop(); number++) {
-        (stage == KF_SWEEP ? kf_make_sweep_puzzle
-                           : kf_make_bulk_puzzle)(series, number_in_series(number, group));
+        if (stage == KF_SWEEP) {
+            kf_make_sweep_puzzle(series, number_in_series(number, group));
+        } else {
+            kf_make_bulk_puzzle(series, number_in_series(number, group));
+        }
         kf_count_up(&job->puzzles[stage], 1);
         kf_count_up(&job->opened, series->opens);
         if (number == first || number % group == 0) {
@@ -114,36 +121,39 @@ static void play_series(kf_stage stage, uint64_t count) {
     }
 }
 
+static void repeat(kf_bit_puzzle puzzle, uint32_t times) {
+    if (!kf_is_told_to_stop()) {
+        play(&puzzle, kf_quick_answer(&puzzle), (kf_addresses){.filling = KF_AS_LEFT}, times);
+    }
+}
+
 // A slow build never gets to the later rounds, so those can afford larger puzzles.
 static void play_long_runs(uint64_t round, uint32_t distance) {
     kf_random random = {kf_series_seed(job) + number_in_series(round, 1)};
-    int largest = (int)least(round / 2, KF_MAX_SIZE);
-    kf_long_runs runs = kf_draw_long_runs(&random, distance, largest);
-    for (int i = 0; i < runs.count && !kf_is_told_to_stop(); i++) {
-        const kf_bit_puzzle *puzzle = &runs.calls[i].puzzle;
-        play(puzzle, kf_quick_answer(puzzle), (kf_addresses){.filling = KF_AS_LEFT},
-             runs.calls[i].times);
-    }
+    kf_make_long_runs(&random, distance, (int)least(round / 2, KF_MAX_SIZE), repeat);
 }
 
-static uint64_t share_in(uint64_t round) {
-    static const uint64_t first_shares[] = {0, 0, 0, 0, 1, 4, 16, 64, 256, 1024, 4096, 16384};
-    return round < KF_COUNT(first_shares) ? first_shares[round] : FULL_SHARE;
+static bool has_longest_runs(uint64_t round) {
+    uint64_t latest = 0;
+    for (int i = 0; i < KF_COUNT(FIRST_LONGEST_RUNS) && FIRST_LONGEST_RUNS[i] <= round; i++) {
+        latest = FIRST_LONGEST_RUNS[i];
+    }
+    return (round - latest) % LONGEST_GAP == 0;
 }
 
 static void play_own_stages(uint64_t round) {
-    uint64_t puzzles = least(share_in(round), kf_puzzles_left(job));
-    uint64_t of_sweep = least(puzzles - puzzles / 5, left_of_sweep());
-    play_series(KF_SWEEP, of_sweep);
-    play_series(KF_BULK, puzzles - of_sweep);
-    move_notable_puzzles(job->is_last_round ? UINT64_MAX : share_in(round));
-    if (round < FIRST_LONG_RUNS || kf_puzzles_left(job) == 0) {
-        return;
-    }
-    play_long_runs(round, 1 << 8);
-    if (round == FIRST_LONG_RUNS + job->next_long_runs) {
-        job->next_long_runs += least(2 * job->next_long_runs + 1, LONGEST_GAP);
-        play_long_runs(round, 1 << 16);
+    uint64_t share = round < KF_COUNT(FIRST_SHARES) ? FIRST_SHARES[round] : FULL_SHARE;
+    uint64_t puzzles = least(share, kf_puzzles_left(job));
+    uint64_t four_fifths = puzzles - puzzles / 5;
+    uint64_t of_sweep = least(four_fifths, left_of_sweep());
+    play_series(KF_SWEEP, &sweep, of_sweep);
+    play_series(KF_BULK, &bulk, puzzles - of_sweep);
+    play_at_every_address(job->is_last_round ? UINT64_MAX : share);
+    if (round >= FIRST_LONG_RUNS && kf_puzzles_left(job) > 0) {
+        play_long_runs(round, 1 << 8);
+        if (has_longest_runs(round)) {
+            play_long_runs(round, 1 << 16);
+        }
     }
 }
 
@@ -170,9 +180,11 @@ static bool is_worth_chasing(growth memory) {
 void kf_play_stages(kf_fuzz_job *own_job) {
     job = own_job;
     job->logs[KF_TIMED].first = job->logs[KF_TIMED].count;
+    sweep.seed = kf_series_seed(job);
+    bulk.seed = ~kf_series_seed(job);
     growth memory = {0};
     for (bool is_last = false; !is_last;) {
-        kf_await_turn(job, KF_TIMED);
+        kf_await_baton(job, KF_TIMED);
         follow_libfuzzer();
         if (job->plan.mode == KF_ALL_STAGES) {
             play_own_stages(job->rounds++);
@@ -180,7 +192,7 @@ void kf_play_stages(kf_fuzz_job *own_job) {
         follow_growth(&memory);
         is_last = job->is_last_round;
         if (!is_last) {
-            kf_pass_turn(job, KF_SANITISED);
+            kf_pass_baton(job, KF_SANITISED);
         }
     }
     if (is_worth_chasing(memory)) {

@@ -4,7 +4,7 @@
 
 #include "fuzz/job.h"
 
-// Takes its turns until the last round. A failure ends the process.
+// Plays its part of each round, until the last. A failure ends the process.
 void kf_play_stages(kf_fuzz_job *job);
 
 #endif

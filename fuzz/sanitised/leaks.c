@@ -1,5 +1,6 @@
 #include "fuzz/sanitised/leaks.h"
 
+#include "base/process.h"
 #include "runner/call.h"
 
 #include <errno.h>
@@ -19,8 +20,8 @@ typedef struct {
     int who;
     kf_call call;
 } kept_call;
-static kept_call *keeping;
-static uint64_t keeping_count, call_count;
+static kept_call *kept;
+static uint64_t kept_count, call_count;
 
 static bool leak_ends_worker;
 static bool is_counting, has_leaked;
@@ -52,7 +53,7 @@ void __sanitizer_report_error_summary(const char *error_summary) {
 
 void kf_begin_watching_for_leaks(bool ends_worker) {
     leak_ends_worker = ends_worker;
-    keeping = kf_share(CALLS_KEPT * sizeof *keeping).memory; // where LeakSanitizer does not search
+    kept = kf_share(CALLS_KEPT * sizeof *kept).memory; // where LeakSanitizer does not search
     __sanitizer_install_malloc_and_free_hooks(on_allocate, on_free);
 }
 
@@ -92,12 +93,12 @@ static bool leak_sanitizer_works(void) {
 // Goes round the ring for so many calls, which are not among those of the worker's history. Returns
 // whether they took yet more blocks.
 static bool repeat_calls(uint64_t count) {
-    uint64_t held = keeping_count < CALLS_KEPT ? keeping_count : CALLS_KEPT;
+    uint64_t held = kept_count < CALLS_KEPT ? kept_count : CALLS_KEPT;
     long before = blocks;
     for (uint64_t i = 0; i < count; i++) {
-        int who = keeping[i % held].who;
+        int who = kept[i % held].who;
         bool answer = false;
-        kf_present(&keeping[i % held].call);
+        kf_present(&kept[i % held].call);
         kf_ask(who, &answer);
         kf_own_pulse->plugins[who].calls--;
     }
@@ -116,7 +117,7 @@ static bool is_lost_again(void) {
 }
 
 void kf_look_for_leaks(void) {
-    if (!keeping_count || has_leaked || !kf_own_pulse->check_leaks || !leak_sanitizer_works()) {
+    if (!kept_count || has_leaked || !kf_own_pulse->check_leaks || !leak_sanitizer_works()) {
         return;
     }
     has_leaked = count_lost_bytes() > lost_once && is_lost_again();
@@ -140,9 +141,9 @@ bool kf_call_watching_for_leaks(int who, const kf_call *call) {
         return false;
     }
     if (blocks > before) {
-        keeping[keeping_count++ % CALLS_KEPT] = (kept_call){who, *call};
-        bool has_doubled = keeping_count > 1 && __builtin_popcountll(keeping_count) == 1;
-        if (has_doubled || keeping_count % CALLS_KEPT == 0) {
+        kept[kept_count++ % CALLS_KEPT] = (kept_call){who, *call};
+        bool has_doubled = kept_count > 1 && __builtin_popcountll(kept_count) == 1;
+        if (has_doubled || kept_count % CALLS_KEPT == 0) {
             kf_look_for_leaks();
         }
     }

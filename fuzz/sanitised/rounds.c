@@ -1,12 +1,11 @@
 #include "fuzz/sanitised/rounds.h"
 
-#include "base/files.h"
+#include "fuzz/answer.h"
 #include "fuzz/bulk.h"
 #include "fuzz/mutator.h"
-#include "fuzz/sanitised/answer.h"
+#include "fuzz/sanitised/feedback.h"
 #include "fuzz/sanitised/leaks.h"
-#include "fuzz/sanitised/peaks.h"
-#include "fuzz/sanitised/shape.h"
+#include "fuzz/target.h"
 #include "puzzle/family.h"
 #include "runner/worker.h"
 
@@ -16,12 +15,18 @@
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 // In puzzles. Addresses stay the same for a while, which exposes caches keyed on them.
-enum { NEW_ADDRESSES_EVERY = 13, SAME_GRID_EVERY = 61 };
+enum { NEW_ADDRESSES_EVERY = 13 };
 
-// libFuzzer gets the families first, and then the mutator's puzzles. Once those have found the
-// shallow faults, it gets the worst puzzles, and from there on steps from the peaks as well, and
-// some puzzles of the bulk stage's kinds, which would otherwise meet no sanitizer. The peaks
-// are notable, and so is all up to the worst puzzles, the corpus included.
+// libFuzzer's inputs after the corpus, by their numbers:
+//
+//   from 0            one puzzle of each headline family
+//   then              the mutator's, which find the shallow faults
+//   from FIRST_WORST  the worst puzzles known
+//   then              the mutator's, steps from the peaks, and some of the bulk stage's kinds,
+//                     which would otherwise meet no sanitizer
+//   from FIRST_LATE   the same, but the mutator leans more on the corpus
+//
+// The peaks are notable, and so is all up to the worst puzzles, the corpus included.
 enum { FIRST_WORST = 128, FIRST_LATE = 2048, CLIMB_PERCENT = 30, BULK_PERCENT = 8 };
 
 static kf_fuzz_job *job;
@@ -38,10 +43,15 @@ static bool has_our_mutator(void) {
 static _Noreturn void finish(void) {
     kf_look_for_leaks();
     job->is_last_round = true;
-    kf_pass_turn(job, KF_TIMED);
-    kf_save_profile(job->profile.text);
+    kf_pass_baton(job, KF_TIMED);
+    kf_save_profile(job->profile);
     kf_finish();
     exit(KF_EXIT_OK);
+}
+
+// After 1, 2, 4… puzzles, and then after each KF_FULL_ROUND.
+static bool ends_a_round(uint64_t puzzles) {
+    return __builtin_popcountll(puzzles) == 1 || puzzles % KF_FULL_ROUND == 0;
 }
 
 // Returns whether it opens. A failure ends the process.
@@ -58,20 +68,21 @@ static bool play(const kf_sketch *sketch, bool same_grid) {
     }
     kf_count_up(&job->sanitised, 1);
     kf_count_up(&job->opened, opens);
-    if (!kf_call_watching_for_leaks(0, &(kf_call){sketch->puzzle, logged->at, opens, .times = 1})) {
+    kf_call call = {.puzzle = sketch->puzzle, .at = logged->at, .opens = opens, .times = 1};
+    if (!kf_call_watching_for_leaks(0, &call)) {
         kf_hold_to_reference(&sketch->puzzle, opens);
         _exit(KF_EXIT_WRONG);
     }
     bool is_peak = kf_look_for_peaks(sketch, opens);
     logged->is_notable = is_peak || mutations <= FIRST_WORST + (uint64_t)job->plan.worst_count;
-    if (job->sanitised % KF_FULL_ROUND == 0 || __builtin_popcountll(job->sanitised) == 1) {
-        kf_pass_turn(job, KF_TIMED);
-        kf_await_turn(job, KF_SANITISED);
+    if (ends_a_round(job->sanitised)) {
+        kf_pass_baton(job, KF_TIMED);
+        kf_await_baton(job, KF_SANITISED);
     }
     return opens;
 }
 
-void kf_play_in_round(const kf_sketch *sketch) {
+static void test(const kf_sketch *sketch) {
     if (is_over()) {
         return;
     }
@@ -79,7 +90,7 @@ void kf_play_in_round(const kf_sketch *sketch) {
     if (has_our_mutator()) {
         kf_report_shape(sketch, opens);
     }
-    if (job->sanitised % SAME_GRID_EVERY == 0 && !is_over()) {
+    if (job->sanitised % KF_SAME_GRID_EVERY == 0 && !is_over()) {
         play(&(kf_sketch){.puzzle = {sketch->puzzle.lock, sketch->puzzle.lock}}, true);
     }
 }
@@ -90,40 +101,9 @@ static _Noreturn void play_uniform_puzzles(void) {
     while (!is_over()) {
         int n = kf_between(&random, KF_MIN_SIZE, KF_MAX_SIZE);
         int m = kf_between(&random, KF_MIN_SIZE, n);
-        kf_play_in_round(&(kf_sketch){.puzzle = kf_draw_grids(&random, uniform, m, n)});
+        test(&(kf_sketch){.puzzle = kf_draw_grids(&random, uniform, m, n)});
     }
     finish();
-}
-
-kf_argv kf_begin_rounds(kf_fuzz_job *own_job, const char *program) {
-    job = own_job;
-    job->logs[KF_SANITISED].first = job->logs[KF_SANITISED].count;
-    kf_find_counters(kf_own_pulse->plugins->path);
-    if (job->is_last_round) {
-        finish();
-    }
-    kf_await_turn(job, KF_SANITISED);
-    if (job->plan.mode == KF_UNIFORM) {
-        play_uniform_puzzles();
-    }
-    // keyfit watches for hangs and handles Ctrl-C, and the sanitizers report crashes; libFuzzer
-    // would save each as raw bytes. A slow build may not get through the corpus, so that is not
-    // sorted by size.
-    kf_argv flags = {0};
-    kf_argv_add(&flags, program);
-    kf_argv_split(&flags,
-                  "-timeout=0 -rss_limit_mb=0 -detect_leaks=0 -reload=0 -verbosity=0 "
-                  "-print_funcs=0 -use_cmp=0 -prefer_small=0 -exact_artifact_path=/dev/null "
-                  "-handle_int=0 -handle_term=0 -handle_xfsz=0 -handle_segv=0");
-    kf_argv_add(&flags, kf_format("-max_len=%d", KF_MAX_BYTES).text);
-    kf_argv_add(&flags, kf_format("-seed=%u", job->seed | 1U).text); // 0 would mean the clock
-    if (job->plan.corpus.text[0]) {
-        kf_argv_add(&flags, kf_absolute_path(job->plan.corpus.text).text);
-    }
-    if (job->plan.read_only_corpus.text[0]) {
-        kf_argv_add(&flags, kf_absolute_path(job->plan.read_only_corpus.text).text);
-    }
-    return flags;
 }
 
 // False if the next input is the mutator's to make.
@@ -152,7 +132,7 @@ static bool choose_own_input(kf_random *random, kf_sketch *sketch) {
     return roll < BULK_PERCENT + CLIMB_PERCENT && kf_step_from_a_peak(random, sketch);
 }
 
-size_t kf_input_of_round(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+static size_t mutate(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     if (is_over()) {
         finish(); // here libFuzzer is writing no file, and takes an exit for no crash
     }
@@ -167,6 +147,57 @@ size_t kf_input_of_round(uint8_t *data, size_t size, size_t max_size, unsigned s
                            mutations < FIRST_LATE ? KF_FRESH_PERCENT : KF_LATE_FRESH_PERCENT);
 }
 
-bool kf_round_may_cross(void) {
+static bool may_cross(void) {
     return has_our_mutator() && mutations >= KF_HEADLINE_FAMILIES;
+}
+
+// keyfit watches for hangs and handles Ctrl-C, and the sanitizers report crashes; libFuzzer would
+// save each as raw bytes. A slow build may not get through the corpus, so that is not sorted by
+// size.
+static void set_flags(int *argc, char ***argv) {
+    static char max_len[32];
+    static char seed[32];
+    snprintf(max_len, sizeof max_len, "-max_len=%d", KF_MAX_BYTES);
+    snprintf(seed, sizeof seed, "-seed=%u", job->seed | 1U); // 0 would mean the clock
+    char *flags[] = {**argv,
+                     "-timeout=0",
+                     "-rss_limit_mb=0",
+                     "-detect_leaks=0",
+                     "-reload=0",
+                     "-verbosity=0",
+                     "-print_funcs=0",
+                     "-use_cmp=0",
+                     "-prefer_small=0",
+                     "-exact_artifact_path=/dev/null",
+                     "-handle_int=0",
+                     "-handle_term=0",
+                     "-handle_xfsz=0",
+                     "-handle_segv=0",
+                     max_len,
+                     seed,
+                     job->plan.corpus,
+                     job->plan.read_only_corpus};
+    static char *words[KF_COUNT(flags) + 1];
+    *argc = 0;
+    for (int i = 0; i < KF_COUNT(flags); i++) {
+        if (*flags[i]) { // a corpus is empty if there is none
+            words[(*argc)++] = flags[i];
+        }
+    }
+    *argv = words;
+}
+
+void kf_begin_rounds(kf_fuzz_job *own_job, int *argc, char ***argv) {
+    job = own_job;
+    job->logs[KF_SANITISED].first = job->logs[KF_SANITISED].count;
+    kf_find_counters(kf_own_pulse->plugins->path);
+    if (job->is_last_round) {
+        finish();
+    }
+    kf_await_baton(job, KF_SANITISED);
+    if (job->plan.mode == KF_UNIFORM) {
+        play_uniform_puzzles();
+    }
+    kf_fuzzer = (kf_fuzzer_hooks){.test = test, .mutate = mutate, .may_cross = may_cross};
+    set_flags(argc, argv);
 }

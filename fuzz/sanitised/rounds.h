@@ -4,12 +4,7 @@
 
 #include "fuzz/job.h"
 
-// Returns the arguments for libFuzzer, unless the job has no use for that.
-kf_argv kf_begin_rounds(kf_fuzz_job *job, const char *program);
-
-// These three serve their namesakes in target.h.
-void kf_play_in_round(const kf_sketch *sketch);
-size_t kf_input_of_round(uint8_t *data, size_t size, size_t max_size, unsigned seed);
-bool kf_round_may_cross(void);
+// Sets the target's hooks, and replaces libFuzzer's arguments. Under KF_UNIFORM it never returns.
+void kf_begin_rounds(kf_fuzz_job *job, int *argc, char ***argv);
 
 #endif

@@ -1,11 +1,10 @@
 #include "fuzz/sanitised/unwatched.h"
 
-#include "base/files.h"
-#include "fuzz/job.h"
+#include "fuzz/answer.h"
 #include "fuzz/libfuzzer.h"
-#include "fuzz/sanitised/answer.h"
+#include "fuzz/sanitised/feedback.h"
 #include "fuzz/sanitised/leaks.h"
-#include "fuzz/sanitised/shape.h"
+#include "fuzz/target.h"
 #include "runner/signals.h"
 #include "runner/worker.h"
 
@@ -15,14 +14,17 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SAME_GRID_EVERY = 61, LOOK_FOR_FIRST_EVERY = 256 };
+enum { LOOK_FOR_FIRST_EVERY = 256 };
 
 static bool was_preloaded;
+static const char *first_process;
 static size_t spare_stack[KF_MAX_PLUGINS];
 static struct sigaction earlier_alarm;
 
 static const char *variable(const char *format, int who) {
-    return getenv(kf_format(format, who).text);
+    char name[64];
+    snprintf(name, sizeof name, format, who);
+    return getenv(name);
 }
 
 static void announce(const kf_failure *failure) {
@@ -38,7 +40,8 @@ static void on_alarm(int number, siginfo_t *info, void *context) {
 
 bool kf_start_if_unwatched(char **argv, char **environment) {
     environ = environment;
-    if (!variable(KF_PLUGIN_VARIABLE, 0)) {
+    first_process = getenv(KF_FIRST_VARIABLE);
+    if (!first_process || !variable(KF_PLUGIN_VARIABLE, 0)) {
         return false;
     }
     was_preloaded = kf_forget_preloads(environment);
@@ -46,6 +49,59 @@ bool kf_start_if_unwatched(char **argv, char **environment) {
     kf_catch_signal(SIGALRM, on_alarm, &earlier_alarm);
     alarm((unsigned)fmin(kf_seconds_for_an_input(), INT32_MAX));
     return true;
+}
+
+// The processes of -fork would run on for minutes after the first had been killed.
+static void end_with_the_first_process(void) {
+    static uint64_t inputs;
+    if (inputs++ % LOOK_FOR_FIRST_EVERY == 0 && access(first_process, F_OK) != 0) {
+        _exit(KF_EXIT_UNABLE);
+    }
+}
+
+// The stack has room for the sanitised flavour. The timed one starts so far down it that only the
+// usual amount is left.
+__attribute__((noinline)) static bool call_with_its_stack(int who, const kf_call *call) {
+    char *volatile skipped = alloca(spare_stack[who] + 1);
+    return kf_call_watching_for_leaks(who, call) && skipped;
+}
+
+// Returns whether it opens.
+static bool test_at(const kf_sketch *sketch, kf_addresses at) {
+    kf_bit_puzzle bits = kf_bits_of(&sketch->puzzle);
+    kf_call call = {
+        .puzzle = sketch->puzzle, .at = at, .opens = kf_answer(sketch, &bits), .times = 1};
+    for (int who = 0; who < kf_own_pulse->count; who++) {
+        if (!call_with_its_stack(who, &call)) {
+            kf_hold_to_reference(&call.puzzle, call.opens);
+        }
+        if (kf_own_pulse->seen.failure.kind != KF_NO_FAILURE) {
+            abort();
+        }
+    }
+    return call.opens;
+}
+
+static uint64_t seed_from(const kf_puzzle *puzzle) {
+    kf_bit_puzzle bits = kf_bits_of(puzzle);
+    uint64_t seed = (uint64_t)bits.key.size << 32 | (uint64_t)bits.holes.size;
+    for (int row = 0; row < KF_MAX_SIZE; row++) {
+        uint64_t rows = (uint64_t)bits.key.row[row] << 32 | bits.holes.row[row];
+        seed = kf_random_next(&(kf_random){seed}) ^ rows;
+    }
+    return kf_random_next(&(kf_random){seed});
+}
+
+// The input alone decides where its grids lie, so that a crash file fails again.
+static void test(const kf_sketch *sketch) {
+    end_with_the_first_process();
+    uint64_t seed = seed_from(&sketch->puzzle);
+    kf_report_shape(sketch, test_at(sketch, (kf_addresses){0}));
+    test_at(sketch, kf_addresses_from(seed, 1));
+    if (seed % KF_SAME_GRID_EVERY == 0) {
+        const kf_grid *lock = &sketch->puzzle.lock;
+        test_at(&(kf_sketch){.puzzle = {*lock, *lock}}, (kf_addresses){.same = true});
+    }
 }
 
 // libFuzzer starts itself again through a shell, which must not load the plug-ins. So each of its
@@ -68,46 +124,5 @@ void kf_ready_unwatched(char **argv) {
     kf_ready();
     alarm(0);
     sigaction(SIGALRM, &earlier_alarm, NULL);
-}
-
-// The processes of -fork would run on for minutes after the first had been killed.
-static void end_with_the_first_process(void) {
-    static uint64_t inputs;
-    if (inputs++ % LOOK_FOR_FIRST_EVERY == 0 && !kf_exists(getenv(KF_FIRST_VARIABLE))) {
-        _exit(KF_EXIT_UNABLE);
-    }
-}
-
-// The stack has room for the sanitised flavour. The timed one starts so far down it that only the
-// usual amount is left.
-__attribute__((noinline)) static bool call_with_its_stack(int who, const kf_call *call) {
-    char *volatile skipped = alloca(spare_stack[who] + 1);
-    return kf_call_watching_for_leaks(who, call) && skipped;
-}
-
-// Returns whether it opens.
-static bool put_at(const kf_sketch *sketch, kf_addresses at) {
-    kf_bit_puzzle bits = kf_bits_of(&sketch->puzzle);
-    kf_call call = {sketch->puzzle, at, kf_answer(sketch, &bits), .times = 1};
-    for (int who = 0; who < kf_own_pulse->count; who++) {
-        if (!call_with_its_stack(who, &call)) {
-            kf_hold_to_reference(&call.puzzle, call.opens);
-        }
-        if (kf_own_pulse->seen.failure.kind != KF_NO_FAILURE) {
-            abort();
-        }
-    }
-    return call.opens;
-}
-
-// The input alone decides where its grids lie, so that a crash file fails again.
-void kf_put_to_every_plugin(const kf_sketch *sketch) {
-    end_with_the_first_process();
-    uint64_t hash = kf_hash(KF_HASH_START, &sketch->puzzle, sizeof sketch->puzzle);
-    kf_report_shape(sketch, put_at(sketch, (kf_addresses){0}));
-    put_at(sketch, kf_addresses_from(hash, 1));
-    if (hash % SAME_GRID_EVERY == 0) {
-        const kf_grid *lock = &sketch->puzzle.lock;
-        put_at(&(kf_sketch){.puzzle = {*lock, *lock}}, (kf_addresses){.same = true});
-    }
+    kf_fuzzer.test = test;
 }

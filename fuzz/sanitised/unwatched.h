@@ -3,13 +3,13 @@
 #ifndef KF_UNWATCHED_H
 #define KF_UNWATCHED_H
 
-#include "search/sketch.h"
+#include <stdbool.h>
 
-// Call the first KF_BEFORE_LOADING. False if this is an ordinary worker.
+// Call it KF_BEFORE_LOADING. False if this is an ordinary worker.
 bool kf_start_if_unwatched(char **argv, char **environment);
-void kf_ready_unwatched(char **argv);
 
-// Aborts on a failure, so that libFuzzer saves the input.
-void kf_put_to_every_plugin(const kf_sketch *sketch);
+// Loads the plug-ins, and sets the target's hooks. A failure aborts, so that libFuzzer saves the
+// input.
+void kf_ready_unwatched(char **argv);
 
 #endif

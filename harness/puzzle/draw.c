@@ -1,5 +1,6 @@
 #include "puzzle/draw.h"
 
+#include "base/array.h"
 #include "puzzle/placement.h"
 
 #include <stdlib.h>
@@ -20,14 +21,14 @@ static const struct {
     {'X', "bump meets bump", "\033[1;31m"},
     {'_', "hole left empty", "\033[1;31m"},
 };
-enum { MARKS = sizeof legend / sizeof legend[0] };
+enum { MARKS = KF_COUNT(legend) };
 
-// `marks` is indexed by twice the cell of `grid` plus the cell of `above`.
-static picture picture_of(const kf_grid *grid, const kf_grid *above, const char *marks) {
+// Each cell gets marks[the cell of `grid`][the cell of `above`].
+static picture picture_of(const kf_grid *grid, const kf_grid *above, const char marks[2][2]) {
     picture drawn = {.size = grid->size};
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
-            drawn.mark[row][column] = marks[2 * grid->cell[row][column] + above->cell[row][column]];
+            drawn.mark[row][column] = marks[grid->cell[row][column]][above->cell[row][column]];
         }
     }
     return drawn;
@@ -49,17 +50,13 @@ static void put_mark(FILE *out, char mark, bool colour) {
 
 // A row below the picture's last is blank.
 static void put_row(FILE *out, const picture *drawn, int row, bool pad, bool colour) {
-    int used = 0;
-    for (int column = 0; row < drawn->size && column < drawn->size; column++) {
-        if (column > 0) {
-            fputc(' ', out);
-            used++;
-        }
+    int cells = row < drawn->size ? drawn->size : 0;
+    for (int column = 0; column < cells; column++) {
+        fputs(column ? " " : "", out);
         put_mark(out, drawn->mark[row][column], colour);
-        used++;
     }
     if (pad) {
-        fprintf(out, "%*s", width_of(drawn) - used, "");
+        fprintf(out, "%*s", width_of(drawn) - (cells ? 2 * cells - 1 : 0), "");
     }
 }
 
@@ -94,12 +91,14 @@ static void put_placement_row(FILE *out, const picture *drawn, int row, bool col
 }
 
 void kf_draw(FILE *out, const kf_puzzle *puzzle, bool colour) {
+    static const char alone[2][2] = {[KF_HOLE] = {'.', '.'}, [KF_BUMP] = {'#', '#'}};
+    static const char under_key[2][2] = {[KF_HOLE] = {'_', 'o'}, [KF_BUMP] = {'#', 'X'}};
     kf_placement at = kf_closest(puzzle);
     bool opens = kf_misfits(puzzle, at) == 0;
     kf_grid placed = kf_placed(&puzzle->key, puzzle->lock.size, at);
-    picture key = picture_of(&puzzle->key, &puzzle->key, "..##");
-    picture lock = picture_of(&puzzle->lock, &puzzle->lock, "..##");
-    picture both = picture_of(&puzzle->lock, &placed, "_o#X");
+    picture key = picture_of(&puzzle->key, &puzzle->key, alone);
+    picture lock = picture_of(&puzzle->lock, &puzzle->lock, alone);
+    picture both = picture_of(&puzzle->lock, &placed, under_key);
     bool beside = lock.size <= WIDEST_SIDE_BY_SIDE;
 
     fprintf(out, "  %-*s%-*s", width_of(&key), "key", beside ? width_of(&lock) : 0, "lock");

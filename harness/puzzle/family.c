@@ -17,7 +17,8 @@ uint8_t *kf_random_cell(kf_random *random, kf_grid *grid) {
     return &grid->cell[index / grid->size][index % grid->size];
 }
 
-kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size) {
+// One at which the key covers some of the lock, each as likely as the next.
+static kf_placement any_placement(kf_random *random, int key_size, int lock_size) {
     kf_placement placement;
     placement.turn = kf_below(random, 4);
     placement.down = kf_between(random, 1 - key_size, lock_size - 1);
@@ -56,7 +57,7 @@ static kf_bit_puzzle uniform(kf_random *random, int key_size, int lock_size) {
 
 static kf_bit_puzzle planted(kf_random *random, int key_size, int lock_size) {
     kf_bit_grid key = kf_random_bits(random, key_size, 500);
-    kf_placement placement = kf_random_placement(random, key_size, lock_size);
+    kf_placement placement = any_placement(random, key_size, lock_size);
     return (kf_bit_puzzle){key, kf_bits_placed(&key, lock_size, placement)};
 }
 
@@ -99,12 +100,15 @@ static kf_bit_puzzle small_key(kf_random *random, int key_size, int lock_size) {
 
 const kf_family kf_families[KF_FAMILIES] = {
     {"uniform", uniform, .description = "Every cell is a coin toss, so it almost never opens."},
-    {"planted", planted, "The lock is cut to fit the key, so it opens.", .is_searched = true,
-     .always_opens = true},
-    {"near_miss", near_miss, "The lock is cut to fit the key, and then one cell is flipped.",
+    {"planted", planted, .description = "The lock is cut to fit the key, so it opens.",
+     .is_searched = true, .always_opens = true},
+    {"near_miss", near_miss,
+     .description = "The lock is cut to fit the key, and then one cell is flipped.",
      .is_searched = true},
-    {"sparse", sparse, "The key has few bumps, and the lock few holes.", .is_searched = true},
-    {"one_hole", one_hole, "The lock has one hole, which any of the key's bumps might fill.",
+    {"sparse", sparse, .description = "The key has few bumps, and the lock few holes.",
+     .is_searched = true},
+    {"one_hole", one_hole,
+     .description = "The lock has one hole, which any of the key's bumps might fill.",
      .is_searched = true},
     {"late_hole", late_hole,
      .description = "The key has one bump, and the lock two holes in its last row."},

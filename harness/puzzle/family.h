@@ -43,7 +43,4 @@ kf_bit_grid kf_random_bits(kf_random *random, int size, int permille);
 uint8_t *kf_random_cell(kf_random *random, kf_grid *grid);
 void kf_flip_any_bit(kf_random *random, kf_bit_grid *grid);
 
-// One at which the key covers some of the lock, each as likely as the next.
-kf_placement kf_random_placement(kf_random *random, int key_size, int lock_size);
-
 #endif

@@ -61,18 +61,6 @@ kf_grid kf_grid_moved(const kf_grid *grid, int size, int down, int right, uint8_
     return moved;
 }
 
-kf_grid kf_grid_without(const kf_grid *grid, int row, int column) {
-    kf_grid smaller = {.size = grid->size - 1};
-    for (int r = 0; r < smaller.size; r++) {
-        for (int c = 0; c < smaller.size; c++) {
-            int from_row = r < row ? r : r + 1;
-            int from_column = c < column ? c : c + 1;
-            smaller.cell[r][c] = grid->cell[from_row][from_column];
-        }
-    }
-    return smaller;
-}
-
 int kf_grid_count(const kf_grid *grid, uint8_t cell) {
     int count = 0;
     for (int row = 0; row < grid->size; row++) {

@@ -37,9 +37,6 @@ kf_grid kf_grid_transposed(const kf_grid *grid);
 // A grid of the given size with `grid` slid onto it; cells that it does not cover are `rest`.
 kf_grid kf_grid_moved(const kf_grid *grid, int size, int down, int right, uint8_t rest);
 
-// One smaller, with that row and that column taken out.
-kf_grid kf_grid_without(const kf_grid *grid, int row, int column);
-
 int kf_grid_count(const kf_grid *grid, uint8_t cell);
 bool kf_puzzle_equal(const kf_puzzle *a, const kf_puzzle *b);
 

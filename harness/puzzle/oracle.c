@@ -10,7 +10,7 @@ typedef struct {
     int rows;                    // of the key that leave room below them for all the holes
     int probes;
     kf_four_rows left[KF_MAX_SIZE]; // the bumps that may yet fill the first hole
-} search;
+} search_state;
 
 void kf_turn_key(const kf_bit_grid *key, kf_turned_key *turned) {
     kf_bit_grid quarter = kf_bits_turned(key, 1);
@@ -38,10 +38,10 @@ kf_bit_grid kf_holes_under(const kf_turned_key *key, int lock_size, kf_placement
     return holes;
 }
 
-static bool fits(const search *s, kf_placement at) {
-    uint32_t mask = kf_row_mask(s->holes->size);
-    for (int row = s->holes->size - 1; row >= 0; row--) {
-        if ((landed(s->key, row, at) & mask) != s->holes->row[row]) {
+static bool fits(const search_state *search, kf_placement at) {
+    uint32_t mask = kf_row_mask(search->holes->size);
+    for (int row = search->holes->size - 1; row >= 0; row--) {
+        if ((landed(search->key, row, at) & mask) != search->holes->row[row]) {
             return false;
         }
     }
@@ -49,40 +49,41 @@ static bool fits(const search *s, kf_placement at) {
 }
 
 // Keeps the bumps that, on the first hole, also suit this cell of the lock. False if none is left.
-static bool probe(search *s, int row, int column) {
-    if (row == s->first_row && column == s->first_column) {
+static bool probe(search_state *search, int row, int column) {
+    if (row == search->first_row && column == search->first_column) {
         return true;
     }
-    const kf_four_rows *before = s->probes++ ? s->left : s->key;
-    const kf_four_rows *key = s->key + (row - s->first_row);
-    uint32_t flip = s->holes->row[row] >> column & 1 ? 0 : UINT32_MAX;
-    int right_shift = kf_max(column - s->first_column, 0);
-    int left_shift = kf_max(s->first_column - column, 0);
+    const kf_four_rows *before = search->probes++ ? search->left : search->key;
+    const kf_four_rows *key = search->key + (row - search->first_row);
+    uint32_t flip = search->holes->row[row] >> column & 1 ? 0 : UINT32_MAX;
+    int right_shift = kf_max(column - search->first_column, 0);
+    int left_shift = kf_max(search->first_column - column, 0);
     kf_four_rows any = {0};
-    for (int r = 0; r < s->rows; r++) {
-        s->left[r] = before[r] & ((key[r] >> right_shift << left_shift) ^ flip);
-        any |= s->left[r];
+    for (int r = 0; r < search->rows; r++) {
+        search->left[r] = before[r] & ((key[r] >> right_shift << left_shift) ^ flip);
+        any |= search->left[r];
     }
     return any[0] | any[1] | any[2] | any[3];
 }
 
 // Far holes rule out the most. If holes are few, the cells round the first make up the number.
-static bool survives_probes(search *s, int last_row) {
+static bool survives_probes(search_state *search, int last_row) {
     enum { MOST_PROBES = 10 };
-    for (int row = last_row; row >= s->first_row && s->probes < MOST_PROBES; row--) {
-        uint32_t holes = s->holes->row[row];
-        if (holes && !probe(s, row, 31 - __builtin_clz(holes))) {
+    for (int row = last_row; row >= search->first_row && search->probes < MOST_PROBES; row--) {
+        uint32_t holes = search->holes->row[row];
+        if (holes && !probe(search, row, 31 - __builtin_clz(holes))) {
             return false;
         }
-        if (holes & (holes - 1) && !probe(s, row, __builtin_ctz(holes))) {
+        if (holes & (holes - 1) && !probe(search, row, __builtin_ctz(holes))) {
             return false;
         }
     }
-    int last = s->holes->size - 1;
-    for (int row = kf_max(s->first_row - 1, 0); row <= kf_min(s->first_row + 1, last); row++) {
-        int end = kf_min(s->first_column + 1, last);
-        for (int column = kf_max(s->first_column - 1, 0); column <= end; column++) {
-            if (s->probes < MOST_PROBES && !probe(s, row, column)) {
+    int last = search->holes->size - 1;
+    for (int row = kf_max(search->first_row - 1, 0); row <= kf_min(search->first_row + 1, last);
+         row++) {
+        int end = kf_min(search->first_column + 1, last);
+        for (int column = kf_max(search->first_column - 1, 0); column <= end; column++) {
+            if (search->probes < MOST_PROBES && !probe(search, row, column)) {
                 return false;
             }
         }
@@ -90,17 +91,17 @@ static bool survives_probes(search *s, int last_row) {
     return true;
 }
 
-static int count_survivors_that_fit(const search *s, int most) {
+static int count_survivors_that_fit(const search_state *search, int most) {
     int count = 0;
-    for (int row = 0; row < s->rows; row++) {
-        kf_four_rows left = s->left[row];
+    for (int row = 0; row < search->rows; row++) {
+        kf_four_rows left = search->left[row];
         if (!(left[0] | left[1] | left[2] | left[3])) {
             continue;
         }
         for (int turn = 0; turn < 4; turn++) {
             for (uint32_t bumps = left[turn]; bumps && count < most; bumps &= bumps - 1) {
-                int right = s->first_column - __builtin_ctz(bumps);
-                count += fits(s, (kf_placement){turn, s->first_row - row, right});
+                int right = search->first_column - __builtin_ctz(bumps);
+                count += fits(search, (kf_placement){turn, search->first_row - row, right});
             }
         }
     }
@@ -115,15 +116,15 @@ int kf_count_fits(const kf_turned_key *key, const kf_bit_grid *holes, int most) 
     if (!rows_with_holes) {
         return most;
     }
-    search s;
-    s.key = key->padded + KF_MAX_SIZE;
-    s.holes = holes;
-    s.first_row = __builtin_ctz(rows_with_holes);
-    s.first_column = __builtin_ctz(holes->row[s.first_row]);
+    search_state search;
+    search.key = key->padded + KF_MAX_SIZE;
+    search.holes = holes;
+    search.first_row = __builtin_ctz(rows_with_holes);
+    search.first_column = __builtin_ctz(holes->row[search.first_row]);
     int last_row = 31 - __builtin_clz(rows_with_holes);
-    s.rows = key->size - (last_row - s.first_row);
-    s.probes = 0;
-    return survives_probes(&s, last_row) ? count_survivors_that_fit(&s, most) : 0;
+    search.rows = key->size - (last_row - search.first_row);
+    search.probes = 0;
+    return survives_probes(&search, last_row) ? count_survivors_that_fit(&search, most) : 0;
 }
 
 bool kf_quick_answer(const kf_bit_puzzle *puzzle) {

@@ -1,6 +1,7 @@
 #include "puzzle/write.h"
 
-void kf_write_grid(FILE *out, const kf_grid *grid, const char *brackets) {
+// [[0,1,0],…], in one write: `gen` makes them by the million.
+static void write_grid(FILE *out, const kf_grid *grid, const char *brackets) {
     char text[KF_MAX_SIZE * (2 * KF_MAX_SIZE + 2) + 1];
     size_t length = 0;
     for (int row = 0; row < grid->size; row++) {
@@ -17,9 +18,9 @@ void kf_write_grid(FILE *out, const kf_grid *grid, const char *brackets) {
 
 void kf_write_fields(FILE *out, const kf_puzzle *puzzle, const bool *opens) {
     fputs("\"key\":", out);
-    kf_write_grid(out, &puzzle->key, "[]");
+    write_grid(out, &puzzle->key, "[]");
     fputs(",\"lock\":", out);
-    kf_write_grid(out, &puzzle->lock, "[]");
+    write_grid(out, &puzzle->lock, "[]");
     if (opens) {
         fputs(*opens ? ",\"opens\":true" : ",\"opens\":false", out);
     }
@@ -33,8 +34,8 @@ void kf_write_puzzle(FILE *out, const kf_puzzle *puzzle, const bool *opens) {
 
 void kf_write_literals(FILE *out, const kf_puzzle *puzzle, const char *brackets) {
     fputs("  key  = ", out);
-    kf_write_grid(out, &puzzle->key, brackets);
+    write_grid(out, &puzzle->key, brackets);
     fputs("\n  lock = ", out);
-    kf_write_grid(out, &puzzle->lock, brackets);
+    write_grid(out, &puzzle->lock, brackets);
     fputc('\n', out);
 }

@@ -6,16 +6,13 @@
 
 #include <stdio.h>
 
-// [[0,1,0],…] when `brackets` is "[]", {{0,1,0},…} when it is "{}".
-void kf_write_grid(FILE *out, const kf_grid *grid, const char *brackets);
-
 // The stored form: one line of JSON. `opens` is left out when it is NULL.
 void kf_write_puzzle(FILE *out, const kf_puzzle *puzzle, const bool *opens);
 
 // The same without its braces, for a line that has more fields.
 void kf_write_fields(FILE *out, const kf_puzzle *puzzle, const bool *opens);
 
-// The indented "key  = …" and "lock = …" lines that follow a drawing.
+// The indented "key  = …" and "lock = …" lines that follow a drawing. `brackets` is "[]" or "{}".
 void kf_write_literals(FILE *out, const kf_puzzle *puzzle, const char *brackets);
 
 #endif

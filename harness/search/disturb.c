@@ -1,7 +1,7 @@
 #include "search/disturb.h"
 
 #include "puzzle/family.h"
-#include "search/pattern.h"
+#include "search/boundary.h"
 
 #include <string.h>
 
@@ -10,8 +10,8 @@ static uint8_t *cell_in(kf_random *random, kf_grid *lock, kf_area area, int marg
     int last = lock->size - 1;
     int top = kf_clamp(area.top - margin, 0, last);
     int left = kf_clamp(area.left - margin, 0, last);
-    int row = kf_edgy_between(random, top, kf_clamp(area.bottom - 1 + margin, top, last));
-    int column = kf_edgy_between(random, left, kf_clamp(area.right - 1 + margin, left, last));
+    int row = kf_boundary_between(random, top, kf_clamp(area.bottom - 1 + margin, top, last));
+    int column = kf_boundary_between(random, left, kf_clamp(area.right - 1 + margin, left, last));
     return &lock->cell[row][column];
 }
 
@@ -24,7 +24,7 @@ static void flip_near_holes(kf_random *random, kf_sketch *sketch) {
 }
 
 static void flip_anywhere(kf_random *random, kf_sketch *sketch) {
-    *kf_often_edgy_cell(random, &sketch->puzzle.lock, 60) ^= 1;
+    *kf_often_boundary_cell(random, &sketch->puzzle.lock, 60) ^= 1;
 }
 
 // A bump of the key that meets a bump of the lock, however far from the holes.
@@ -130,7 +130,7 @@ static void spoil_line(kf_random *random, kf_sketch *sketch) {
     *lock = kf_grid_turned(lock, turns);
     kf_area box = kf_hole_box(sketch);
     int last = lock->size - 1;
-    int row = kf_min(kf_edgy_between(random, box.top, kf_max(box.top, box.bottom - 1)), last);
+    int row = kf_min(kf_boundary_between(random, box.top, kf_max(box.top, box.bottom - 1)), last);
     int beside = row == last ? row - 1 : row + 1;
     kf_grid before = *lock;
     enum { SWAP, SLIDE, FILL, KINDS };

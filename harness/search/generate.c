@@ -1,6 +1,7 @@
 #include "search/generate.h"
 
 #include "puzzle/family.h"
+#include "search/boundary.h"
 #include "search/disturb.h"
 #include "search/pattern.h"
 
@@ -11,8 +12,8 @@ static int cells_in(kf_area area) {
     return (area.bottom - area.top) * (area.right - area.left);
 }
 
-static void round_holes(kf_random *random, kf_grid *key, kf_area seen) {
-    kf_force_count(random, key, seen, kf_edgy_count(random, cells_in(seen)));
+static void holes_near_a_power(kf_random *random, kf_grid *key, kf_area seen) {
+    kf_force_count(random, key, seen, kf_boundary_count(random, cells_in(seen)));
 }
 
 // So few holes that many placements pass every test but the last.
@@ -25,14 +26,15 @@ static void few_holes(kf_random *random, kf_grid *key, kf_area seen) {
 static void far_holes(kf_random *random, kf_grid *key, kf_area seen) {
     kf_force_count(random, key, seen, 0);
     int row = seen.top;
-    int column = kf_edgy_between(random, seen.left, seen.right - 1);
+    int column = kf_boundary_between(random, seen.left, seen.right - 1);
     for (int left = kf_between(random, 2, 5); left > 0; left--) {
-        int roll = kf_below(random, 4); // 0 keeps the row; 2 and 3 keep the column
-        if (roll != 0) {
-            row = kf_edgy_between(random, seen.top, seen.bottom - 1);
+        enum { SAME_ROW, ANYWHERE }; // the other two keep the column
+        int roll = kf_below(random, 4);
+        if (roll != SAME_ROW) {
+            row = kf_boundary_between(random, seen.top, seen.bottom - 1);
         }
-        if (roll < 2) {
-            column = kf_edgy_between(random, seen.left, seen.right - 1);
+        if (roll == SAME_ROW || roll == ANYWHERE) {
+            column = kf_boundary_between(random, seen.left, seen.right - 1);
         }
         key->cell[row][column] = KF_BUMP;
     }
@@ -50,10 +52,10 @@ static void copy_area(kf_grid *to, const kf_grid *from, kf_area area, int down, 
 static void add_decoys(kf_random *random, kf_grid *key, kf_area seen) {
     const kf_grid original = *key;
     for (int left = 1 << kf_below(random, 4); left > 0; left--) {
-        int down = kf_edgy_between(random, -seen.top, key->size - seen.bottom);
-        int right = kf_edgy_between(random, -seen.left, key->size - seen.right);
+        int down = kf_boundary_between(random, -seen.top, key->size - seen.bottom);
+        int right = kf_boundary_between(random, -seen.left, key->size - seen.right);
         int turns = kf_percent(random, 50) ? 0 : kf_below(random, 4);
-        int flaw = kf_edgy_between(random, 0, cells_in(seen));
+        int flaw = kf_boundary_between(random, 0, cells_in(seen));
         kf_grid canvas = kf_grid_turned(key, turns);
         copy_area(&canvas, &original, seen, down, right);
         if (flaw < cells_in(seen)) { // the one value past the last cell leaves the copy whole
@@ -67,13 +69,14 @@ static void add_decoys(kf_random *random, kf_grid *key, kf_area seen) {
 
 // On a periodic or symmetric key, one odd cell leaves one fit among many near ones.
 static void mark_seen(kf_random *random, kf_grid *key, kf_area seen) {
-    int row = kf_edgy_between(random, seen.top, seen.bottom - 1);
-    key->cell[row][kf_edgy_between(random, seen.left, seen.right - 1)] ^= 1;
+    int row = kf_boundary_between(random, seen.top, seen.bottom - 1);
+    key->cell[row][kf_boundary_between(random, seen.left, seen.right - 1)] ^= 1;
 }
 
 void kf_replant(kf_random *random, kf_sketch *sketch) {
-    static key_edit *const edits[] = {round_holes, round_holes, few_holes,  few_holes,
-                                      far_holes,   far_holes,   add_decoys, mark_seen};
+    static key_edit *const edits[] = {holes_near_a_power, holes_near_a_power, few_holes,
+                                      few_holes,          far_holes,          far_holes,
+                                      add_decoys,         mark_seen};
     kf_placement at = sketch->placement;
     kf_area seen = kf_overlap_on_key(sketch);
     if (cells_in(seen) > 0) {
@@ -92,12 +95,12 @@ static kf_grid unrelated_lock(kf_random *random, int size) {
         return kf_pattern(random, size);
     }
     if (roll < 45) {
-        int holes = kf_edgy_count(random, size * size);
+        int holes = kf_boundary_count(random, size * size);
         kf_force_count(random, &lock, (kf_area){0, 0, size, size}, size * size - holes);
     } else if (roll < 93) {
         int holes = roll < 75 ? 1 : kf_between(random, 2, 3);
         for (int i = 0; i < holes; i++) {
-            *kf_often_edgy_cell(random, &lock, 40) = KF_HOLE;
+            *kf_often_boundary_cell(random, &lock, 40) = KF_HOLE;
         }
     }
     return lock;
@@ -105,7 +108,7 @@ static kf_grid unrelated_lock(kf_random *random, int size) {
 
 kf_sketch kf_generate_sized(kf_random *random, int key_size, int lock_size) {
     kf_sketch sketch = {.puzzle.lock.size = lock_size};
-    sketch.placement = kf_edgy_placement(random, key_size, lock_size);
+    sketch.placement = kf_boundary_placement(random, key_size, lock_size);
     int roll = kf_below(random, 100);
     if (roll < 5) {
         sketch.puzzle =

@@ -9,7 +9,7 @@ kf_sketch kf_generate(kf_random *random);
 
 kf_sketch kf_generate_sized(kf_random *random, int key_size, int lock_size);
 
-// Edits the key, then cuts the lock again: a round number of holes, a lone hole, or decoys.
+// Edits the key, then cuts the lock again: about 2^k holes, a lone hole, or decoys.
 void kf_replant(kf_random *random, kf_sketch *sketch);
 
 #endif

@@ -1,18 +1,7 @@
 #include "search/pattern.h"
 
 #include "puzzle/family.h"
-
-uint8_t *kf_edgy_cell(kf_random *random, kf_grid *grid) {
-    int row = kf_edgy_between(random, 0, grid->size - 1);
-    return &grid->cell[row][kf_edgy_between(random, 0, grid->size - 1)];
-}
-
-uint8_t *kf_often_edgy_cell(kf_random *random, kf_grid *grid, int percent) {
-    if (kf_percent(random, percent)) {
-        return kf_edgy_cell(random, grid);
-    }
-    return kf_random_cell(random, grid);
-}
+#include "search/boundary.h"
 
 static kf_grid noise(kf_random *random, int size) {
     static const int permille[] = {10, 30, 60, 100, 200, 350, 500, 500, 500, 650, 800, 900, 970};
@@ -23,7 +12,7 @@ static kf_grid noise(kf_random *random, int size) {
 static kf_grid few(kf_random *random, int size) {
     kf_grid grid = kf_grid_filled(size, kf_percent(random, 35) ? KF_BUMP : KF_HOLE);
     for (int left = kf_below(random, 5); left > 0; left--) {
-        *kf_often_edgy_cell(random, &grid, 50) ^= 1;
+        *kf_often_boundary_cell(random, &grid, 50) ^= 1;
     }
     return grid;
 }
@@ -70,7 +59,7 @@ static kf_grid cluster(kf_random *random, int size) {
 static kf_grid staircase(kf_random *random, int size) {
     kf_grid grid = kf_percent(random, 50) ? kf_grid_filled(size, KF_HOLE) : noise(random, size);
     bool diamond = kf_percent(random, 50);
-    int line = kf_edgy_between(random, 1, diamond ? size / 2 : size - 1);
+    int line = kf_boundary_between(random, 1, diamond ? size / 2 : size - 1);
     for (int row = 0; row < size; row++) {
         for (int column = 0; column < size; column++) {
             int depth = diamond ? kf_min(row, size - 1 - row) + kf_min(column, size - 1 - column)
@@ -116,7 +105,7 @@ static void make_symmetric(kf_random *random, kf_grid *grid) {
 }
 
 static void fill_line(kf_random *random, kf_grid *grid) {
-    int line = kf_edgy_between(random, 0, grid->size - 1);
+    int line = kf_boundary_between(random, 0, grid->size - 1);
     bool is_row = kf_percent(random, 60);
     uint8_t cell = kf_percent(random, 65) ? KF_BUMP : KF_HOLE;
     for (int i = 0; i < grid->size; i++) {
@@ -134,17 +123,17 @@ static void fill_corners(kf_random *random, kf_grid *grid) {
     grid->cell[0][0] = grid->cell[0][last] = grid->cell[last][0] = grid->cell[last][last] = cell;
 }
 
-static void round_count(kf_random *random, kf_grid *grid) {
+static void count_near_a_power(kf_random *random, kf_grid *grid) {
     int cells = grid->size * grid->size;
-    int count = kf_edgy_count(random, cells);
+    int count = kf_boundary_count(random, cells);
     kf_area whole = {0, 0, grid->size, grid->size};
     kf_force_count(random, grid, whole, kf_percent(random, 80) ? count : cells - count);
 }
 
 void kf_retouch(kf_random *random, kf_grid *grid) {
     static void (*const edits[])(kf_random *, kf_grid *) = {
-        make_symmetric, make_symmetric, make_symmetric, fill_line,
-        fill_line,      fill_corners,   round_count,    round_count,
+        make_symmetric, make_symmetric, make_symmetric,     fill_line,
+        fill_line,      fill_corners,   count_near_a_power, count_near_a_power,
     };
     KF_PICK(random, edits)(random, grid);
 }
@@ -159,7 +148,7 @@ kf_grid kf_pattern(kf_random *random, int size) {
         kf_retouch(random, &grid);
     }
     if (kf_percent(random, 25)) {
-        *kf_often_edgy_cell(random, &grid, 60) ^= 1;
+        *kf_often_boundary_cell(random, &grid, 60) ^= 1;
     }
     return grid;
 }

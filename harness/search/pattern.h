@@ -11,10 +11,4 @@ kf_grid kf_pattern(kf_random *random, int size);
 // One edit of the kind that kf_pattern ends with: a symmetry, a full row, the corners, a count.
 void kf_retouch(kf_random *random, kf_grid *grid);
 
-// One cell of the grid, with edges, corners and lane boundaries favoured.
-uint8_t *kf_edgy_cell(kf_random *random, kf_grid *grid);
-
-// Such a cell that many times in a hundred, and otherwise any.
-uint8_t *kf_often_edgy_cell(kf_random *random, kf_grid *grid, int percent);
-
 #endif

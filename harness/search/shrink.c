@@ -8,23 +8,37 @@ typedef struct {
     bool gave_up;
 } shrinking;
 
-// The three criteria are the digits of one number.
+// The three criteria are the digits of one number: a size is under 32, and there are under 1,024
+// bumps and holes.
 int kf_puzzle_weight(const kf_puzzle *puzzle) {
     int marks = kf_grid_count(&puzzle->key, KF_BUMP) + kf_grid_count(&puzzle->lock, KF_HOLE);
     return (puzzle->lock.size * 32 + puzzle->key.size) * 1024 + marks;
 }
 
-static bool adopt(shrinking *s, const kf_puzzle *candidate) {
+static bool adopt(shrinking *state, const kf_puzzle *candidate) {
     bool legal = candidate->key.size >= KF_MIN_SIZE && candidate->key.size <= candidate->lock.size;
-    if (s->gave_up || !legal || kf_puzzle_weight(candidate) >= kf_puzzle_weight(&s->best)) {
+    if (state->gave_up || !legal || kf_puzzle_weight(candidate) >= kf_puzzle_weight(&state->best)) {
         return false;
     }
-    kf_trial_result result = s->shrinker->trial(candidate, s->shrinker->context);
-    s->gave_up = result == KF_GIVE_UP;
+    kf_trial_result result = state->shrinker->trial(candidate, state->shrinker->context);
+    state->gave_up = result == KF_GIVE_UP;
     if (result == KF_FAILS_ALIKE) {
-        s->best = *candidate;
+        state->best = *candidate;
     }
     return result == KF_FAILS_ALIKE;
+}
+
+// One smaller, with that row and that column taken out.
+static kf_grid without(const kf_grid *grid, int row, int column) {
+    kf_grid smaller = {.size = grid->size - 1};
+    for (int r = 0; r < smaller.size; r++) {
+        for (int c = 0; c < smaller.size; c++) {
+            int from_row = r < row ? r : r + 1;
+            int from_column = c < column ? c : c + 1;
+            smaller.cell[r][c] = grid->cell[from_row][from_column];
+        }
+    }
+    return smaller;
 }
 
 enum { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, NO_CORNER };
@@ -37,15 +51,15 @@ static kf_grid cropped(const kf_grid *grid, int corner) {
     int last = grid->size - 1;
     int row = corner == TOP_LEFT || corner == TOP_RIGHT ? 0 : last;
     int column = corner == TOP_LEFT || corner == BOTTOM_LEFT ? 0 : last;
-    return kf_grid_without(grid, row, column);
+    return without(grid, row, column);
 }
 
-static bool crop_corners(shrinking *s) {
+static bool crop_corners(shrinking *state) {
     for (int lock_corner = TOP_LEFT; lock_corner <= NO_CORNER; lock_corner++) {
         for (int key_corner = TOP_LEFT; key_corner <= NO_CORNER; key_corner++) {
-            kf_puzzle candidate = {cropped(&s->best.key, key_corner),
-                                   cropped(&s->best.lock, lock_corner)};
-            if (adopt(s, &candidate)) {
+            kf_puzzle candidate = {cropped(&state->best.key, key_corner),
+                                   cropped(&state->best.lock, lock_corner)};
+            if (adopt(state, &candidate)) {
                 return true;
             }
         }
@@ -55,22 +69,23 @@ static bool crop_corners(shrinking *s) {
 
 // Takes a row and a column out of the lock, and those that lie on them out of the key, so that the
 // closest placement stays as close.
-static bool cut_through(shrinking *s) {
-    kf_placement at = kf_closest(&s->best);
-    kf_grid turned = kf_grid_turned(&s->best.key, at.turn);
-    int n = s->best.lock.size;
+static bool cut_through(shrinking *state) {
+    kf_placement at = kf_closest(&state->best);
+    kf_grid turned = kf_grid_turned(&state->best.key, at.turn);
+    int n = state->best.lock.size;
     for (int row = 0; row < n; row++) {
-        for (int column = 0; column < n && !s->gave_up; column++) {
+        for (int column = 0; column < n && !state->gave_up; column++) {
             bool on_edge = row == 0 || row == n - 1 || column == 0 || column == n - 1;
             if (!on_edge && row != column && n > 8) { // a large lock has too many to try them all
                 continue;
             }
-            kf_grid key = kf_grid_without(&turned, kf_clamp(row - at.down, 0, turned.size - 1),
-                                          kf_clamp(column - at.right, 0, turned.size - 1));
-            kf_grid lock = kf_grid_without(&s->best.lock, row, column);
+            kf_grid key = without(&turned, kf_clamp(row - at.down, 0, turned.size - 1),
+                                  kf_clamp(column - at.right, 0, turned.size - 1));
+            kf_grid lock = without(&state->best.lock, row, column);
             key = kf_grid_turned(&key, -at.turn);
-            if (adopt(s, &(kf_puzzle){key, lock}) || adopt(s, &(kf_puzzle){s->best.key, lock}) ||
-                adopt(s, &(kf_puzzle){key, s->best.lock})) {
+            if (adopt(state, &(kf_puzzle){key, lock}) ||
+                adopt(state, &(kf_puzzle){state->best.key, lock}) ||
+                adopt(state, &(kf_puzzle){key, state->best.lock})) {
                 return true;
             }
         }
@@ -99,30 +114,30 @@ static void fill_under(kf_puzzle *candidate, const kf_grid *old_key, kf_placemen
 }
 
 // Clears runs of cells, long ones first: bumps with their holes, bumps alone, holes alone.
-static bool clear_runs(shrinking *s) {
-    int before = kf_puzzle_weight(&s->best);
-    int cells = s->best.lock.size * s->best.lock.size;
-    kf_placement at = kf_closest(&s->best);
+static bool clear_runs(shrinking *state) {
+    int before = kf_puzzle_weight(&state->best);
+    int cells = state->best.lock.size * state->best.lock.size;
+    kf_placement at = kf_closest(&state->best);
     for (int count = 256; count > 0; count /= 4) {
-        for (int first = 0; first < cells && !s->gave_up; first += count) {
-            kf_puzzle alone = s->best;
+        for (int first = 0; first < cells && !state->gave_up; first += count) {
+            kf_puzzle alone = state->best;
             fill_run(&alone.key, first, count, KF_HOLE);
             kf_puzzle paired = alone;
-            fill_under(&paired, &s->best.key, at);
-            if (!adopt(s, &paired) && !kf_puzzle_equal(&paired, &alone)) {
-                adopt(s, &alone);
+            fill_under(&paired, &state->best.key, at);
+            if (!adopt(state, &paired) && !kf_puzzle_equal(&paired, &alone)) {
+                adopt(state, &alone);
             }
-            alone = s->best;
+            alone = state->best;
             fill_run(&alone.lock, first, count, KF_BUMP);
-            adopt(s, &alone);
+            adopt(state, &alone);
         }
     }
-    return kf_puzzle_weight(&s->best) < before;
+    return kf_puzzle_weight(&state->best) < before;
 }
 
 // Any bump with any hole: the fit that the faulty check believes in need not be the closest.
-static bool clear_pairs(shrinking *s) {
-    const kf_puzzle best = s->best;
+static bool clear_pairs(shrinking *state) {
+    const kf_puzzle best = state->best;
     if (kf_grid_count(&best.key, KF_BUMP) * kf_grid_count(&best.lock, KF_HOLE) > 256) {
         return false;
     }
@@ -137,7 +152,7 @@ static bool clear_pairs(shrinking *s) {
                 kf_puzzle candidate = best;
                 fill_run(&candidate.key, bump, 1, KF_HOLE);
                 fill_run(&candidate.lock, hole, 1, KF_BUMP);
-                if (adopt(s, &candidate)) {
+                if (adopt(state, &candidate)) {
                     return true;
                 }
             }
@@ -146,22 +161,23 @@ static bool clear_pairs(shrinking *s) {
     return false;
 }
 
-static void cut_down(shrinking *s) {
+static void cut_down(shrinking *state) {
     bool shrank = true;
-    while (shrank && !s->gave_up) {
-        shrank = crop_corners(s) || cut_through(s) || clear_runs(s) || clear_pairs(s);
+    while (shrank && !state->gave_up) {
+        shrank =
+            crop_corners(state) || cut_through(state) || clear_runs(state) || clear_pairs(state);
     }
 }
 
-// Tries fresh puzzles from the smallest lock up; the first to fail is cut down in its turn.
-static bool search_smaller(shrinking *s, kf_random *random) {
-    for (int n = KF_MIN_SIZE; n <= s->best.lock.size; n++) {
-        int tries = s->shrinker->fresh_tries * KF_MIN_SIZE * KF_MIN_SIZE / (n * n);
-        int largest_key = n < s->best.lock.size ? n : s->best.key.size;
-        for (int i = 0; i < tries && !s->gave_up; i++) {
+// Tries fresh puzzles from the smallest lock up; the first to fail is cut down next.
+static bool search_smaller(shrinking *state, kf_random *random) {
+    for (int n = KF_MIN_SIZE; n <= state->best.lock.size; n++) {
+        int tries = state->shrinker->fresh_tries * KF_MIN_SIZE * KF_MIN_SIZE / (n * n);
+        int largest_key = n < state->best.lock.size ? n : state->best.key.size;
+        for (int i = 0; i < tries && !state->gave_up; i++) {
             int m = kf_between(random, KF_MIN_SIZE, largest_key);
             kf_sketch sketch = kf_generate_sized(random, m, n);
-            if (adopt(s, &sketch.puzzle)) {
+            if (adopt(state, &sketch.puzzle)) {
                 return true;
             }
         }
@@ -170,11 +186,11 @@ static bool search_smaller(shrinking *s, kf_random *random) {
 }
 
 bool kf_shrink(kf_puzzle *puzzle, const kf_shrinker *shrinker) {
-    shrinking s = {.shrinker = shrinker, .best = *puzzle};
+    shrinking state = {.shrinker = shrinker, .best = *puzzle};
     kf_random random = {1};
     do {
-        cut_down(&s);
-    } while (search_smaller(&s, &random));
-    *puzzle = s.best;
-    return !s.gave_up;
+        cut_down(&state);
+    } while (search_smaller(&state, &random));
+    *puzzle = state.best;
+    return !state.gave_up;
 }

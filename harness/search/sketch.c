@@ -40,67 +40,6 @@ void kf_recut(kf_sketch *sketch) {
     puzzle->lock = kf_cut(&puzzle->key, puzzle->lock.size, sketch->placement);
 }
 
-static int edgy_offset(kf_random *random, int key_size, int lock_size) {
-    int first = 1 - key_size;
-    int last = lock_size - 1;
-    int slack = lock_size - key_size;
-    int roll = kf_below(random, 100);
-    bool low = kf_percent(random, 50);
-    int flush = low ? 0 : slack; // an edge of the key lies on that of the lock
-    if (roll < 16) {
-        return low ? first : last;
-    }
-    if (roll < 24) {
-        int inward = kf_between(random, 1, 2);
-        return low ? first + inward : last - inward;
-    }
-    if (roll < 42) {
-        return flush;
-    }
-    if (roll < 52) {
-        return flush + kf_between(random, -2, 2);
-    }
-    if (roll < 60) {
-        return kf_between(random, 0, slack);
-    }
-    return kf_between(random, first, last);
-}
-
-kf_placement kf_edgy_placement(kf_random *random, int key_size, int lock_size) {
-    kf_placement placement;
-    placement.turn = kf_below(random, 4);
-    placement.down = edgy_offset(random, key_size, lock_size);
-    placement.right = edgy_offset(random, key_size, lock_size);
-    if (kf_percent(random, 12)) { // the same kind of offset both ways: a corner, or flush
-        placement.right =
-            kf_percent(random, 50) ? placement.down : lock_size - key_size - placement.down;
-    }
-    return placement;
-}
-
-int kf_edgy_between(kf_random *random, int low, int high) {
-    static const int lanes[] = {7, 8, 15, 16};
-    int roll = kf_below(random, 100);
-    if (roll < 44) {
-        return roll < 18 ? low : high;
-    }
-    if (roll < 54) {
-        return kf_clamp(KF_PICK(random, lanes), low, high);
-    }
-    return kf_between(random, low, high);
-}
-
-int kf_edgy_count(kf_random *random, int most) {
-    int top = 0; // the highest power for which 2^top - 1 is within `most`
-    while ((2 << top) - 1 <= most) {
-        top++;
-    }
-    // Few grids are large enough for the higher powers, so those that are favour them.
-    int power = kf_percent(random, 50) ? top : kf_between(random, 0, top);
-    int beside = kf_percent(random, 25) ? 0 : kf_between(random, -1, 1);
-    return kf_clamp((1 << power) + beside, 0, most);
-}
-
 void kf_force_count(kf_random *random, kf_grid *grid, kf_area area, int count) {
     uint8_t *cells[2][KF_MAX_SIZE * KF_MAX_SIZE]; // the holes, and the bumps
     int found[2] = {0, 0};

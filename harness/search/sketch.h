@@ -30,15 +30,6 @@ kf_area kf_hole_box(const kf_sketch *sketch);
 // Cuts the lock again, so that the placement opens it.
 void kf_recut(kf_sketch *sketch);
 
-// A turn and an offset, with the ends of the range and the flush positions favoured.
-kf_placement kf_edgy_placement(kf_random *random, int key_size, int lock_size);
-
-// From low to high, with both ends and the lane boundaries 7, 8, 15 and 16 favoured.
-int kf_edgy_between(kf_random *random, int low, int high);
-
-// A count at or beside a power of two, no more than `most`.
-int kf_edgy_count(kf_random *random, int most);
-
 // Flips random cells of the area until it holds `count` bumps.
 void kf_force_count(kf_random *random, kf_grid *grid, kf_area area, int count);
 

@@ -1,4 +1,10 @@
-#include "fuzz/laws.h"
+#include "fuzz/answer.h"
+
+#include "puzzle/oracle.h"
+#include "reference/reference.h"
+#include "runner/worker.h"
+
+enum { REFERENCE_EVERY = 31 };
 
 static kf_grid turned(const kf_grid *grid) {
     return kf_grid_turned(grid, 1);
@@ -25,4 +31,28 @@ const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool ope
     kf_grid key = symmetries[symmetry].key(&sketch->puzzle.key);
     kf_grid lock = symmetries[symmetry].lock(&sketch->puzzle.lock);
     return oracle(&key, &lock) == opens ? NULL : symmetries[symmetry].broken;
+}
+
+void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens) {
+    if (kf_reference(&puzzle->key, &puzzle->lock) != opens) {
+        kf_give_up("no verdict: keyfit's quick oracle disagrees with its reference, "
+                   "which is a bug in keyfit");
+    }
+}
+
+bool kf_answer(const kf_sketch *sketch, const kf_bit_puzzle *bits) {
+    static uint64_t answers;
+    uint64_t number = answers++;
+    bool opens = kf_quick_answer(bits);
+    if (number % REFERENCE_EVERY == 0) {
+        bool by_reference = kf_reference(&sketch->puzzle.key, &sketch->puzzle.lock);
+        int symmetry = (int)(number / REFERENCE_EVERY % KF_SYMMETRIES);
+        const char *broken = kf_broken_law(kf_reference, sketch, by_reference, symmetry);
+        if (broken) {
+            kf_record_failure(KF_BREAKS_LAW, broken);
+        } else if (by_reference != opens) {
+            kf_hold_to_reference(&sketch->puzzle, opens);
+        }
+    }
+    return opens;
 }
