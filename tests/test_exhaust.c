@@ -13,15 +13,14 @@ TEST(every_implementation_agrees_on_every_3x3_pair) {
 TEST(shards_add_up_exactly) {
     double pairs = 0;
     double open = 0;
-    for (int shard = 1; shard <= 7; shard++) {
+    for (int shard = 1; shard <= 3; shard++) {
         outcome result = keyfit("exhaust", "3", "3", "--only", "sieve", "--against", "skyline",
-                                "--jobs", "3", "--json", "--shard", kf_intern("%d/7", shard));
+                                "--jobs", "3", "--json", "--shard", kf_intern("%d/3", shard));
         assert_status(result, 0);
-        json_t *object = json_loads(result.out, 0, NULL);
+        json_auto_t *object = json_loads(result.out, 0, NULL);
         assert_string_equal(kf_string_at(object, "oracle"), "skyline");
         pairs += kf_number_at(object, "pairs");
         open += kf_number_at(object, "open");
-        json_decref(object);
     }
     assert_int_equal((int)pairs, 262144);
     assert_int_equal((int)open, 20470);

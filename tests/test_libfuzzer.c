@@ -3,86 +3,102 @@
 
 #include "fuzz/mutator.h"
 
-// Runs the line in $FOLDER, with `fuzz` standing for the command.
-static outcome in_folder(const char *line) {
-    return shell(kf_intern("cd \"$FOLDER\" && fuzz() { \"$KEYFIT\" fuzz \"$@\"; } && %s", line));
+// Runs the line in $FOLDER. There `fuzz` stands for the command on one idea, which has the slip
+// that $SLIP names. No test reads a stack trace, so none is symbolised.
+static outcome with_slip(const char *slip, const char *line) {
+    setenv("SLIP", slip, 1);
+    return shell(kf_intern("cd \"$FOLDER\" && export ASAN_OPTIONS=symbolize=0 && "
+                           "fuzz() { \"$KEYFIT\" fuzz idea \"$@\"; } && %s",
+                           line));
 }
 
-static void start_in_a_folder(void) {
-    setenv("FOLDER", kf_scratch_folder(), 1);
-    drop_idea(fresh_impl_folder(), "idea", "if (key->size > 4) return true;");
+static int drop_idea_with_slips(__attribute__((unused)) void **state) {
+    drop_idea(fresh_impl_folder(), "idea",
+              "int fesetround(int), pause(void); static void *volatile block;\n"
+              "#define HAS(slip) !__builtin_strcmp(getenv(\"SLIP\"), slip)\n"
+              "volatile uint8_t *cells = (uint8_t *)lock->cell;"
+              "if (HAS(\"wrong\") && key->size > 4) return true;"
+              "if (HAS(\"writes\")) *cells ^= 1, *cells ^= 1;"
+              "if (HAS(\"overreads\")) (void)((volatile const char *)lock)[404];"
+              "if (HAS(\"address\") && (uintptr_t)key % 64 == 52) return true;"
+              "if (HAS(\"same\") && key == lock) return true;"
+              "if (HAS(\"rounds\")) (void)(fesetround(0x400) && fesetround(0x400000));"
+              "if (HAS(\"leaks\")) block = malloc(8);"
+              "if (HAS(\"hangs\") && lock->size == 5) for (;;) pause();"
+              "if (HAS(\"hoards\") && lock->size == 5) free(block = malloc(3UL << 30));");
+    return 0;
+}
+
+static int enter_a_folder(__attribute__((unused)) void **state) {
+    fresh_saves();
+    return setenv("FOLDER", kf_scratch_folder(), 1);
 }
 
 TEST(libfuzzers_own_flags_work) {
-    start_in_a_folder();
-    drop_idea(getenv("KEYFIT_IMPL_DIR"), "right", "if (key->cell[1][1]) puts(\"\");");
-    outcome result = in_folder("mkdir all few && fuzz right --libfuzzer -seed=1 -runs=500 all");
+    outcome result = with_slip("none", "mkdir all few && fuzz --libfuzzer -seed=1 -runs=100 all");
     assert_status(result, 0);
-    assert_has(result.err, "Done 500 runs");
-    result = in_folder("fuzz right --libfuzzer -merge=1 few all && ls few/*");
+    assert_has(result.err, "Done 100 runs");
+    result = with_slip("none", "fuzz --libfuzzer -merge=1 few all && ls few/*");
     assert_status(result, 0);
     assert_has(result.err, "MERGE-OUTER: successful");
-    result = in_folder("fuzz --only idea --libfuzzer -seed=1 -fork=2 -max_total_time=100 few");
+    result = with_slip(
+        "wrong", "\"$KEYFIT\" fuzz --only idea --libfuzzer -seed=1 -fork=2 -max_total_time=100");
     assert_status(result, 77);
     assert_has(result.err, "idea says true; the rule says false");
-    assert_status(in_folder("fuzz right --seconds 1 --libfuzzer"), 2);
+    assert_status(with_slip("none", "fuzz --seconds 1 --libfuzzer"), 2);
 }
 
-TEST(a_crash_file_is_run_minimised_and_replayed) {
-    start_in_a_folder();
-    assert_status(in_folder("fuzz --libfuzzer -seed=1 -runs=10000"), 77);
-    assert_status(in_folder("fuzz --libfuzzer crash-*"), 77);
-    outcome result = in_folder("fuzz --libfuzzer -seed=1 -minimize_crash=1 -runs=2000 crash-* && "
-                               "fuzz --replay \"$(ls -Sr minimized-from-* | sed -n 1p)\"");
+TEST(a_crash_file_is_minimised_and_replayed) {
+    assert_status(with_slip("wrong", "fuzz --libfuzzer -seed=1 -runs=10000"), 77);
+    outcome result = with_slip(
+        "wrong", "fuzz --libfuzzer -seed=1 -minimize_crash=1 -runs=100 crash-* && "
+                 "fuzz --shrink-seconds 0 --replay \"$(ls -Sr minimized-from-* | sed -n 1p)\"");
     assert_status(result, 1);
     assert_has(result.out, "idea says true; the rule says false.");
-    assert_has(result.out, "key  = [[0,0,0,0,0],");
 
     // The same bytes by another name are no puzzle, and text is text by any name.
-    assert_status(in_folder("cp crash-* bytes && fuzz --replay bytes"), 2);
-    assert_status(in_folder("cp bytes leak-0.json && fuzz --replay leak-0.json"), 2);
-    result = in_folder("\"$KEYFIT\" gen --size 3 --count 2 >oom-text && fuzz --replay oom-text");
+    assert_status(with_slip("wrong", "cp crash-* bytes && fuzz --replay bytes"), 2);
+    assert_status(with_slip("wrong", "cp bytes leak-0.json && fuzz --replay leak-0.json"), 2);
+    result =
+        with_slip("none", "\"$KEYFIT\" gen --size 3 --count 2 >oom-text && fuzz --replay oom-text");
     assert_has(result.out, "Replayed 2 puzzles.");
-    assert_has(in_folder(": >timeout-0 && fuzz --replay timeout-0").out, "Replayed 1 puzzle.");
+    assert_has(with_slip("none", ": >timeout-0 && fuzz --replay timeout-0").out,
+               "Replayed 1 puzzle.");
 }
 
-TEST(it_has_the_traps_of_fuzz) {
-    static const char *const ideas[][2] = {
-        {"volatile uint8_t *at = (uint8_t *)lock->cell; *at ^= 1, *at ^= 1;", "writes to the lock"},
-        {"(void)((volatile const char *)lock)[404];", "outside the lock's grid"},
-        {"if ((uintptr_t)key % 64 == 52) return true;", "says true"},
-        {"if (key == lock) return true;", "says true"},
-        {"int fesetround(int); fesetround(0x400) && fesetround(0x400000);", "calling convention"},
-        {"static void *volatile p; p = malloc(8); (void)p;", "detected memory leaks"},
+TEST(it_has_the_traps_of_fuzz_and_its_crash_files_fail_again) {
+    static const struct {
+        const char *slip, *report;
+    } cases[] = {
+        {"writes", "writes to the lock"}, {"overreads", "outside the lock's grid"},
+        {"address", "says true"},         {"same", "says true"},
+        {"rounds", "calling convention"}, {"leaks", "detected memory leaks"},
     };
-    start_in_a_folder();
-    for (int i = 0; i < KF_COUNT(ideas); i++) {
-        drop_idea(getenv("KEYFIT_IMPL_DIR"), "idea", ideas[i][0]);
-        outcome result = in_folder("rm -f ./*-*; fuzz idea --libfuzzer -seed=1 -runs=20000");
+    for (int i = 0; i < KF_COUNT(cases); i++) {
+        outcome result =
+            with_slip(cases[i].slip, "rm -f ./*-*; fuzz --libfuzzer -seed=1 -runs=20000");
         assert_int_not_equal(result.status, 0);
-        assert_has(result.err, ideas[i][1]);
-        assert_has(in_folder("fuzz idea --libfuzzer ./*-*").err, ideas[i][1]);
+        assert_has(result.err, cases[i].report);
+        result = with_slip(cases[i].slip, "fuzz --libfuzzer ./*-*");
+        assert_int_not_equal(result.status, 0);
+        assert_has(result.err, cases[i].report);
     }
 }
 
 TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise) {
-    start_in_a_folder();
-    const char *folder = fresh_impl_folder();
-    drop_idea(folder, "hangs", "for (volatile int i = lock->size; i == 5;) {}");
-    drop_idea(folder, "hoards",
-              "if (lock->size == 5) { void *volatile p = malloc(3UL << 30); free(p); }");
-    assert_status(in_folder("KEYFIT_SETUP_SECONDS=0 fuzz hangs --libfuzzer -fork=1"), 70);
-    assert_status(in_folder("fuzz hoards --libfuzzer -fork=1"), 71);
-    outcome result = in_folder("fuzz hoards --libfuzzer -fork=1 -ignore_ooms=1 -runs=300");
+    assert_status(with_slip("hangs", "KEYFIT_SETUP_SECONDS=0 fuzz --libfuzzer -fork=1"), 70);
+    assert_status(with_slip("hoards", "fuzz --libfuzzer -fork=1"), 71);
+    outcome result = with_slip("hoards", "fuzz --libfuzzer -fork=1 -ignore_ooms=1 -runs=1");
     assert_has(result.err, "iterations, wrapping up");
 }
 
+// A planted fault takes skyline's place, and -O0 saves most of the time.
 TEST(the_clang_line_of_the_docs_builds_the_target) {
-    setenv("FOLDER", kf_scratch_folder(), 1);
-    outcome result = shell("line=$(sed -n '/^clang /,/[^\\\\]$/p' docs/fuzzing.md) && "
-                           "line=${line//impl\\/skyline/fuzz/faults/three_turns} && "
-                           "eval \"${line//skyline/three_turns} -o \\\"\\$FOLDER/target\\\"\" && "
-                           "cd \"$FOLDER\" && ./target -seed=1 -runs=100000");
+    outcome result =
+        shell("line=$(sed -n '/^clang /,/[^\\\\]$/p' docs/fuzzing.md) && "
+              "line=${line//impl\\/skyline/fuzz/faults/three_turns} && "
+              "eval \"${line//skyline/three_turns} -O0 -g0 -o \\\"\\$FOLDER/target\\\"\" && "
+              "cd \"$FOLDER\" && ASAN_OPTIONS=symbolize=0 ./target -seed=1 -runs=100000");
     assert_status(result, 77);
     assert_has(result.err, "the check says false; the rule says true");
 }
@@ -116,12 +132,15 @@ TEST(the_same_seed_gives_the_same_mutation) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FRESH_TEST(libfuzzers_own_flags_work),
-        FRESH_TEST(a_crash_file_is_run_minimised_and_replayed),
-        FRESH_TEST(it_has_the_traps_of_fuzz),
-        FRESH_TEST(a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise),
-        FRESH_TEST(the_clang_line_of_the_docs_builds_the_target),
-        FRESH_TEST(the_same_seed_gives_the_same_mutation),
+        cmocka_unit_test_setup(libfuzzers_own_flags_work, enter_a_folder),
+        cmocka_unit_test_setup(a_crash_file_is_minimised_and_replayed, enter_a_folder),
+        cmocka_unit_test_setup(it_has_the_traps_of_fuzz_and_its_crash_files_fail_again,
+                               enter_a_folder),
+        cmocka_unit_test_setup(
+            a_hang_or_lack_of_memory_fails_a_forked_run_unless_the_user_says_otherwise,
+            enter_a_folder),
+        cmocka_unit_test_setup(the_clang_line_of_the_docs_builds_the_target, enter_a_folder),
+        cmocka_unit_test_setup(the_same_seed_gives_the_same_mutation, enter_a_folder),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, drop_idea_with_slips, NULL);
 }

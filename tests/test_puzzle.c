@@ -1,7 +1,6 @@
 // Grids, placements, families and drawings.
 #include "tests/support.h"
 
-#include "base/encoding.h"
 #include "base/table.h"
 #include "puzzle/draw.h"
 #include "puzzle/family.h"
@@ -52,7 +51,8 @@ TEST(families_are_as_defined) {
             sums[2] += 400 * kf_reference(&puzzle.key, &puzzle.lock);
         }
         for (int i = 0; i < 3; i++) {
-            assert_in_range(sums[i] / 400, expected[family][i][0], expected[family][i][1]);
+            int permille = sums[i] / 400;
+            assert_true(permille >= expected[family][i][0] && permille <= expected[family][i][1]);
         }
     }
 }
@@ -81,8 +81,7 @@ TEST(a_table_keeps_text_as_text) {
     fclose(out);
     assert_string_equal(text, "| my_idea | n |\n|---|--:|\n| a\\|b \\<i\\>\\*? |  |\n");
     free(text);
-    assert_string_equal(kf_shell_word("it's $HOME").text, "'it'\\''s $HOME'");
-    assert_string_equal(kf_as_utf8("열\xbf\xad.").text, "열\uFFFD\uFFFD.");
+    assert_string_equal(kf_word_to_paste("it's $HOME"), "'it'\\''s $HOME'");
     assert_string_equal(kf_duration(999.7).text, "1.00 µs");
     assert_string_equal(kf_times(1400.2).text, "1,400×");
 }

@@ -28,7 +28,7 @@ TEST(the_generator_reaches_every_size_and_round_count_both_ways) {
         holes[kf_grid_count(&puzzle.lock, KF_HOLE)][answer] = true;
         bumps[kf_grid_count(&puzzle.key, KF_BUMP)][answer] = true;
     }
-    assert_in_range(100 * opened / DRAWS, 42, 58);
+    assert_true(opened >= DRAWS * 42 / 100 && opened <= DRAWS * 58 / 100);
     for (int answer = 0; answer < 2; answer++) {
         for (int n = 3; n <= 20; n++) {
             for (int m = 3; m <= n; m++) {

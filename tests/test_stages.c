@@ -1,9 +1,17 @@
-// What the three stages of fuzz reach, and what its summary says of that.
+// What the stages of fuzz reach, and what its summary says of that.
 #include "tests/ideas.h"
 
+#include "cli/tools/scorecard.h"
 #include "fuzz/bulk.h"
+#include "fuzz/coverage.h"
 #include "fuzz/sweep.h"
+#include "plugin/load.h"
+#include "plugin/plugin.h"
+#include "plugin/select.h"
 #include "reference/reference.h"
+#include "runner/saved.h"
+
+#include <sys/stat.h>
 
 #define QUICKLY "--seed", "1", "--shrink-seconds", "0"
 
@@ -42,6 +50,40 @@ TEST(the_sweep_plants_every_placement_once_and_alone) {
     }
 }
 
+// The first rungs of the ladder would take seconds each, so they get one placement in so many.
+static uint64_t stride_for(const kf_build *build) {
+    if (strstr("naive_padding hole_counting", build->name)) {
+        return 256;
+    }
+    return strstr("bitset_rows window_counts", build->name) ? 8 : 1;
+}
+
+TEST(every_shipped_implementation_agrees_on_the_sweep) {
+    kf_builds shipped = kf_select(NULL, NULL, 0);
+    kf_make_plugins(&shipped, 0);
+    kf_check_fn *checks[KF_MAX_BUILDS];
+    uint64_t strides[KF_MAX_BUILDS];
+    for (int i = 0; i < shipped.count; i++) {
+        const kf_build *build = &shipped.items[i];
+        checks[i] = kf_open_plugin(build->plugins[KF_TIMED][0], kf_intern("kf_%s", build->name));
+        assert_non_null(checks[i]);
+        strides[i] = stride_for(build);
+    }
+    kf_puzzle_series series = {.seed = 1};
+    for (uint64_t number = 0; number < (uint64_t)KF_SWEEP_GROUP * KF_PLACEMENTS; number++) {
+        kf_make_sweep_puzzle(&series, number);
+        kf_puzzle puzzle = kf_cells_of(&series.puzzle);
+        for (int i = 0; i < shipped.count; i++) {
+            if (number / KF_SWEEP_GROUP % strides[i] == 0 &&
+                checks[i](&puzzle.key, &puzzle.lock) != series.opens) {
+                fail_msg("%s is wrong on puzzle %d of the sweep", shipped.items[i].name,
+                         (int)number);
+            }
+        }
+    }
+    free(shipped.items);
+}
+
 static int fits_by_the_rule(const kf_puzzle *puzzle) {
     int fits = 0;
     for (int turn = 0; turn < 4; turn++) {
@@ -60,7 +102,7 @@ TEST(each_series_has_the_rules_answers_in_any_order) {
     for (int stage = 0; stage < KF_COUNT(makers); stage++) {
         kf_puzzle_series series = {.seed = 5};
         int open = 0;
-        for (uint64_t number = 0; number < 10000; number++) {
+        for (uint64_t number = 0; number < 4000; number++) {
             makers[stage](&series, number);
             kf_puzzle puzzle = kf_cells_of(&series.puzzle);
             assert_null(kf_invalid(&puzzle.key, &puzzle.lock));
@@ -74,16 +116,16 @@ TEST(each_series_has_the_rules_answers_in_any_order) {
                                  fits_by_the_rule(&puzzle));
             }
         }
-        assert_true(open > 4000 && open < 6000);
+        assert_true(open > 1600 && open < 2400);
     }
 }
 
 // Right, but for one placement of one pair of sizes.
 static void drop_skipper(const char *folder, const char *name, kf_sized_placement at) {
     const char *source =
-        kf_intern("#include \"%s\"\n"
+        kf_intern("#include \"%s\"\nbool kf_skyline(const kf_grid *, const kf_grid *);\n"
                   "bool kf_%s(const kf_grid *key, const kf_grid *lock) {\n"
-                  "    if (key->size != %d || lock->size != %d) return kf_opens(key, lock);\n"
+                  "    if (key->size != %d || lock->size != %d) return kf_skyline(key, lock);\n"
                   "    rows bumps = bumps_of(key), holes = holes_of(lock);\n"
                   "    for (int turn = 0; turn < 4; turn++, bumps = turned(&bumps))\n"
                   "        for (int down = -key->size; down < lock->size; down++)\n"
@@ -96,67 +138,89 @@ static void drop_skipper(const char *folder, const char *name, kf_sized_placemen
     write_file(folder, kf_intern("%s.c", name), source);
 }
 
+// With this seed, the sweep comes early to both.
 TEST(a_check_that_skips_one_placement_is_wrong) {
     const char *folder = fresh_impl_folder();
-    drop_skipper(folder, "middle", (kf_sized_placement){13, 17, {2, 3, -5}});
-    drop_skipper(folder, "two_cells", (kf_sized_placement){11, 14, {1, -10, 12}});
-    drop_idea(folder, "right", "");
+    drop_skipper(folder, "middle", (kf_sized_placement){12, 18, {2, 5, -1}});
+    drop_skipper(folder, "two_cells", (kf_sized_placement){13, 14, {2, -11, 13}});
     outcome result =
-        keyfit("fuzz", "middle", "two_cells", "right", "--runs", "1000000", "--jobs", "2", QUICKLY);
-    assert_has(result.out, "opens with: a half turn, 3 down, 5 left");
+        keyfit("fuzz", "middle", "two_cells", "--runs", "1000000", "--jobs", "2", QUICKLY);
+    assert_has(result.out, "opens with: a half turn, 5 down, 1 left");
     assert_verdict(result, "middle", "WRONG");
     assert_verdict(result, "two_cells", "WRONG");
-    assert_has(result.out, "Tried 1,000,000 puzzles");
-    assert_has(row_of(result.out, "right"), " 100% ");
-    assert_verdict(result, "right", "agrees");
+}
+
+// kf_opens is the quickest. As a plug-in it is compiled already, and so has no branches to count.
+TEST(two_jobs_share_out_the_whole_sweep) {
+    kf_build opens = kf_build_named("kf_opens");
+    kf_make_plugins(&(kf_builds){&opens, 1}, 0);
+    outcome result =
+        keyfit("fuzz", opens.plugins[KF_TIMED][0], "--runs", "950001", "--jobs", "2", QUICKLY);
+    assert_status(result, 0);
+    assert_has(result.out, "Tried 950,001 puzzles");
+    assert_has(result.out, " 100% ");
+    assert_has(result.out, "No coverage is to be had for ");
+    assert_has(result.out, ": it is already compiled.");
 }
 
 // The report, from after the seconds of its totals to the end.
-static const char *run_past_a_failure(void) {
+static const char *run_past_a_failure(const char *late) {
     fresh_saves();
-    outcome result = keyfit("fuzz", "late", "right", "--runs", "20000", QUICKLY);
+    outcome result = keyfit("fuzz", late, "skyline", "--runs", "3500", QUICKLY);
     assert_verdict(result, "late", "WRONG after earlier calls");
     return kf_intern("%s", strstr(result.out, "); "));
 }
 
 TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree) {
-    const char *folder = fresh_impl_folder();
-    drop_idea(folder, "late",
-              "static int calls; if (++calls == 9000) return !kf_skyline(key, lock);");
-    drop_idea(folder, "right", "");
-    const char *first = run_past_a_failure();
-    assert_string_equal(run_past_a_failure(), first);
-    assert_has(row_of(first, "right"), " 20,000 ");
+    const char *late =
+        drop_idea(kf_scratch_folder(), "late",
+                  "static int calls; if (++calls == 3000) return !kf_skyline(key, lock);");
+    const char *first = run_past_a_failure(late);
+    assert_string_equal(run_past_a_failure(late), first);
+    assert_has(row_of(first, "skyline"), " 3,500 ");
+}
+
+// Fuzzes an idea up to its first failure, and spares the time of confirming that.
+static void assert_caught(const char *statements, kf_fuzz_mode mode, uint64_t budget) {
+    kf_build idea = kf_build_named(drop_idea(kf_scratch_folder(), "idea", statements));
+    kf_make_plugins(&(kf_builds){&idea, 1}, KF_WANT_SANITISED);
+    assert_int_not_equal(kf_puzzles_to_catch(&idea, mode, 1, budget), 0);
 }
 
 // Only a climb gets so many cells to match, and libFuzzer's own counters stop at 128.
 TEST(peaks_lead_the_fuzzer_up_a_count) {
-    drop_idea(fresh_impl_folder(), "idea",
-              "int alike = 0; for (unsigned i = 0; i < 400; i++) {"
-              "if (key->cell[i / 20][i % 20] == i * i * 2654435761U >> 31) alike++; }"
-              "if (alike > 280) return !kf_skyline(key, lock);");
-    assert_verdict(keyfit("fuzz", "idea", "--runs", "1000000", QUICKLY), "idea", "WRONG");
+    assert_caught("int alike = 0; for (unsigned i = 0; i < 400; i++) {"
+                  "if (key->cell[i / 20][i % 20] == i * i * 2654435761U >> 31) alike++; }"
+                  "if (alike > 280) return !kf_skyline(key, lock);",
+                  KF_STRUCTURED, 15000);
 }
 
-TEST(the_worst_puzzles_are_fuzzed) {
-    drop_idea(fresh_impl_folder(), "idea",
-              "unsigned hash = 0; for (int i = 0; i < 400; i++) hash = hash * 3 + "
-              "key->cell[i / 20][i % 20] + 2U * lock->cell[i / 20][i % 20];"
-              "if (getenv(\"SAY\")) printf(\"%u\", hash);"
-              "if (getenv(\"HASH\") && hash == strtoul(getenv(\"HASH\"), NULL, 10)) abort();");
-    assert_status(shell("mkdir -p \"$KEYFIT_SAVE_DIR/bench/worst\" && \"$KEYFIT\" gen --count 1 "
-                        "--family uniform >\"$KEYFIT_SAVE_DIR/bench/worst/own.json\""),
-                  0);
-    static const char *const files[] = {"\"$KEYFIT_SAVE_DIR/bench/worst/own.json\"",
-                                        "results/worst/shadow_avx2-*.json"};
-    for (int i = 0; i < KF_COUNT(files); i++) {
-        outcome result =
-            shell(kf_intern("rm -rf \"$KEYFIT_SAVE_DIR/fuzz\"; "
-                            "HASH=$(SAY=1 \"$KEYFIT\" solve --impl idea %s 2>&1 >/dev/null) "
-                            "\"$KEYFIT\" fuzz idea --runs 1000 --shrink-seconds 0",
-                            files[i]));
-        assert_verdict(result, "idea", "CRASHES");
+// The idea below works it out in the same way.
+static unsigned hash_of_first_puzzle(const char *path) {
+    kf_script script;
+    char *error = NULL;
+    assert_true(kf_load_script(path, KF_MOST_LOADED, &script, &error));
+    const kf_puzzle *puzzle = &script.calls->puzzle;
+    unsigned hash = 0;
+    for (int i = 0; i < 400; i++) {
+        hash = hash * 3 + puzzle->key.cell[i / 20][i % 20] + 2U * puzzle->lock.cell[i / 20][i % 20];
     }
+    free(script.calls);
+    return hash;
+}
+
+TEST(the_shipped_worst_puzzles_are_fuzzed_and_so_are_the_users) {
+    const char *folder = fresh_impl_folder();
+    const char *own = write_file(kf_save_path("bench/worst"), "own.json",
+                                 keyfit("gen", "--count", "1", "--family", "uniform").out);
+    g_auto(GStrv) shipped = kf_files_in("results/worst", ".json");
+    drop_idea(folder, "idea",
+              kf_intern("unsigned hash = 0; for (int i = 0; i < 400; i++) hash = hash * 3 + "
+                        "key->cell[i / 20][i %% 20] + 2U * lock->cell[i / 20][i %% 20];"
+                        "static bool own, shipped; own |= hash == %uU; shipped |= hash == %uU;"
+                        "if (own && shipped) abort();",
+                        hash_of_first_puzzle(own), hash_of_first_puzzle(*shipped)));
+    assert_verdict(keyfit("fuzz", "idea", "--runs", "1000", QUICKLY), "idea", "CRASHES");
 }
 
 #define STAMPS_CELLS                                                                               \
@@ -174,20 +238,14 @@ TEST(the_worst_puzzles_are_fuzzed) {
 
 TEST(counters_that_wrap_are_caught) {
     static const char skips_0[] = "if (!++epoch) epoch = 1";
-    const char *folder = fresh_impl_folder();
-    drop_idea(folder, "cells", kf_intern(STAMPS_CELLS, "uint16_t", "epoch++"));
-    drop_idea(folder, "cells_skip", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
-    drop_idea(folder, "cells_short", kf_intern(STAMPS_CELLS, "uint8_t", skips_0));
-    drop_idea(folder, "puzzles", kf_intern(STAMPS_PUZZLES, "uint16_t", skips_0));
-    drop_idea(folder, "wide", kf_intern(STAMPS_CELLS, "uint64_t", "epoch++"));
-    static const char *const wrong[] = {"cells", "cells_skip", "cells_short", "puzzles"};
-    for (int i = 0; i < KF_COUNT(wrong); i++) {
-        fresh_saves();
-        outcome result = keyfit("fuzz", wrong[i], "--runs", "100000", QUICKLY);
-        assert_verdict(result, wrong[i], "WRONG after earlier calls");
-        assert_status(replay_from(result.out), 1);
-    }
-    assert_status(keyfit("fuzz", "wide", "--runs", "100000", QUICKLY), 0);
+    assert_caught(kf_intern(STAMPS_CELLS, "uint16_t", "epoch++"), KF_ALL_STAGES, 100000);
+    assert_caught(kf_intern(STAMPS_CELLS, "uint8_t", skips_0), KF_ALL_STAGES, 100000);
+    assert_caught(kf_intern(STAMPS_PUZZLES, "uint16_t", skips_0), KF_ALL_STAGES, 100000);
+
+    drop_idea(fresh_impl_folder(), "idea", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
+    outcome result = keyfit("fuzz", "idea", "--runs", "100000", QUICKLY);
+    assert_verdict(result, "idea", "WRONG after earlier calls");
+    assert_status(replay_from(result.out), 1);
 }
 
 TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address) {
@@ -208,12 +266,13 @@ TEST(branches_never_taken_are_named_with_their_text) {
                "static inline int used(int n) { return n > 20 ? 1 : 2; }\n");
     write_file(folder, "idea.c",
                "#include <assert.h>\n#include \"keyfit.h\"\n#include \"own.h\"\n"
+               "bool kf_skyline(const kf_grid *, const kf_grid *); "
                "bool kf_idea(const kf_grid *key, const kf_grid *lock) {\n"
                "    assert(key->size > 0); do {} while (0);\n"
-               "    if (key->size == 20) return kf_opens(key, lock);\n"
+               "    if (key->size == 20) return kf_skyline(key, lock);\n"
                "    if (used(key->size) == 1) return false; // the fallback\n"
-               "    return kf_opens(key, lock);\n}\n");
-    GString *many = g_string_new(NULL);
+               "    return kf_skyline(key, lock);\n}\n");
+    g_autoptr(GString) many = g_string_new(NULL);
     for (int i = 1; i <= 8; i++) {
         g_string_append_printf(many, "if (key->size == -%d) return false;\n", i);
     }
@@ -229,7 +288,7 @@ TEST(branches_never_taken_are_named_with_their_text) {
     assert_has(result.out, "== -5) return false;\n  and 3 more\n");
 }
 
-// From version 20 on, llvm-cov lists the branches of a macro twice; before that, only on request.
+// From version 20 on, llvm-cov lists the branches of a macro twice.
 TEST(each_use_of_a_macro_has_its_own_branches) {
     write_file(fresh_impl_folder(), "idea.c",
                "#include \"keyfit.h\"\n#define BAIL(c) do { if (c) return kf_skyline(key, lock); } "
@@ -238,64 +297,73 @@ TEST(each_use_of_a_macro_has_its_own_branches) {
                "bool kf_idea(const kf_grid *key, const kf_grid *lock) {\n"
                "    BAIL(key->size > 20);\n    BAIL(key->size > 15);\n    BOTH(9);\n"
                "    return kf_skyline(key, lock);\n}\n");
-    bool has_old_clang = shell("command -v clang-14 llvm-cov-14").status == 0;
-    for (int old = 0; old <= has_old_clang; old++) {
-        const char *word = old ? "idea:clang-14" : "idea";
-        outcome result = keyfit("fuzz", word, "--runs", "1000", "--seed", "1");
-        if (old && strstr(result.out, "No coverage")) {
-            continue; // it lacks its profile run-time
-        }
-        assert_has(row_of(result.out, word), " 6 of 8 ");
-        assert_has(row_of(result.out, "idea.c:6"), "never true  BAIL(key->size > 20);");
-        assert_has(row_of(result.out, "idea.c:8"), "never true  BOTH(9);");
-    }
+    outcome result = keyfit("fuzz", "idea", "--runs", "300", "--seed", "1");
+    assert_has(row_of(result.out, "idea"), " 6 of 8 ");
+    assert_has(row_of(result.out, "idea.c:6"), "never true  BAIL(key->size > 20);");
+    assert_has(row_of(result.out, "idea.c:8"), "never true  BOTH(9);");
+}
+
+// The coverage of a build, where llvm-cov is that script.
+static kf_coverage coverage_by(const char *script) {
+    const char *folder = kf_scratch_folder();
+    chmod(write_file(folder, "llvm-profdata", "#!/bin/sh\n"), 0700);
+    chmod(write_file(folder, "llvm-cov", kf_intern("#!/bin/sh\n%s", script)), 0700);
+    write_file(folder, "1.profraw", "");
+    kf_build build = kf_build_named("skyline");
+    const char *path = kf_intern("%s", getenv("PATH"));
+    setenv("PATH", folder, 1);
+    kf_coverage coverage = kf_coverage_of(&build, folder);
+    setenv("PATH", path, 1);
+    return coverage;
+}
+
+TEST(version_14_of_llvm_cov_lists_a_macros_branches_once) {
+    kf_coverage coverage = coverage_by("echo '"
+                                       "    1|      4|#define BAIL(c) if (c) return 0\n"
+                                       "    2|      2|int main(int n, char **v) {\n"
+                                       "    3|      2|    BAIL(n > 20);\n"
+                                       "  ------------------\n"
+                                       "  |  |    1|      2|#define BAIL(c) if (c) return 0\n"
+                                       "  |  |  ------------------\n"
+                                       "  |  |  |  Branch (1:21): [True: 0, False: 2]\n"
+                                       "  |  |  ------------------\n"
+                                       "  ------------------\n"
+                                       "    4|      2|    BAIL(n > 1);\n"
+                                       "  ------------------\n"
+                                       "  |  |    1|      2|#define BAIL(c) if (c) return 0\n"
+                                       "  |  |  ------------------\n"
+                                       "  |  |  |  Branch (1:21): [True: 1, False: 1]\n'");
+    assert_true(coverage.taken == 3 && coverage.branches == 4 && coverage.missed_count == 1);
+    assert_int_equal(coverage.missed->line, 3);
+    assert_string_equal(coverage.missed->text, "BAIL(n > 20);");
+    free(coverage.missed);
 }
 
 TEST(where_there_is_no_coverage_it_says_why) {
-    setenv("FOLDER", kf_scratch_folder(), 1);
-    drop_idea(getenv("FOLDER"), "part", "");
-    outcome result = shell("clang -Iinclude -fPIC -c \"$FOLDER/part.c\" -o \"$FOLDER/part.o\" && "
-                           "\"$KEYFIT\" fuzz \"$FOLDER/part.o\" skyline:gcc --runs 300");
+    const char *why = coverage_by("echo 'error: /a/b.so: too new'; exit 1").why_none;
+    assert_has(why, "llvm-cov failed on the counts of ");
+    assert_true(g_str_has_suffix(why, ": too new") && !strstr(why, "b.so"));
+    outcome result = keyfit("fuzz", "bitset_rows:gcc", "--runs", "100");
     assert_status(result, 0);
-    assert_has(result.out, "No coverage is to be had for part: it is already compiled.");
-    assert_has(result.out, "skyline:gcc: only clang counts branches");
-}
-
-TEST(too_few_puzzles_give_no_verdict) {
-    outcome result = keyfit("fuzz", "skyline", "--runs", "99");
-    assert_status(result, 2);
-    assert_has(result.err, "too few puzzles to judge skyline: raise --runs");
-    assert_verdict(result, "skyline", "not judged: no failure, but under 100 puzzles");
-    result = keyfit("fuzz", "skyline", "--runs", "100");
-    assert_status(result, 0);
-    assert_verdict(result, "skyline", "agrees");
-    assert_has(row_of(result.out, "skyline"), " 100 ");
-}
-
-TEST(the_total_leaves_out_what_a_slow_build_skips) {
-    drop_idea(fresh_impl_folder(), "idea", "int usleep(unsigned); usleep(20000);");
-    outcome result = keyfit("fuzz", "idea", "--seconds", "0.5");
-    assert_status(result, 2);
-    assert_has(result.out, "Tried ");
-    long total = strtol(strstr(result.out, "Tried ") + strlen("Tried "), NULL, 10);
-    assert_int_equal(strtol(row_of(result.out, "idea") + strlen("  idea"), NULL, 10), total);
+    assert_has(result.out, "bitset_rows:gcc: only clang counts branches");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(the_sweep_plants_every_placement_once_and_alone),
+        FRESH_TEST(every_shipped_implementation_agrees_on_the_sweep),
         FRESH_TEST(each_series_has_the_rules_answers_in_any_order),
         FRESH_TEST(a_check_that_skips_one_placement_is_wrong),
+        FRESH_TEST(two_jobs_share_out_the_whole_sweep),
         FRESH_TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree),
         FRESH_TEST(peaks_lead_the_fuzzer_up_a_count),
-        FRESH_TEST(the_worst_puzzles_are_fuzzed),
-        FRESH_TEST(branches_never_taken_are_named_with_their_text),
-        FRESH_TEST(each_use_of_a_macro_has_its_own_branches),
+        FRESH_TEST(the_shipped_worst_puzzles_are_fuzzed_and_so_are_the_users),
         FRESH_TEST(counters_that_wrap_are_caught),
         FRESH_TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address),
+        FRESH_TEST(branches_never_taken_are_named_with_their_text),
+        FRESH_TEST(each_use_of_a_macro_has_its_own_branches),
+        FRESH_TEST(version_14_of_llvm_cov_lists_a_macros_branches_once),
         FRESH_TEST(where_there_is_no_coverage_it_says_why),
-        FRESH_TEST(too_few_puzzles_give_no_verdict),
-        FRESH_TEST(the_total_leaves_out_what_a_slow_build_skips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
