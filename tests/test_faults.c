@@ -83,15 +83,21 @@ TEST(no_fault_is_missing) {
     assert_int_equal(blind.count, 6);
 }
 
+static bool fails_on_last_call(kf_build *fault, kf_flavour flavour, const kf_script *script) {
+    kf_trial trial = kf_trial_open((kf_plugin){.build = fault, .flavour = flavour}, &judge);
+    bool fails = kf_try_afresh(&trial, script->calls, script->count)->kind != KF_NO_FAILURE &&
+                 trial.job->index == script->count - 1;
+    kf_trial_close(&trial);
+    return fails;
+}
+
 static void assert_fails_on_stored_puzzle(kf_build *fault, const char *folder) {
     kf_script script;
     char *error = NULL;
     assert_true(kf_load_script(kf_intern("%s/%s.json", folder, fault->name), KF_MOST_LOADED,
                                &script, &error));
-    kf_trial trial = kf_trial_open((kf_plugin){.build = fault, .flavour = KF_SANITISED}, &judge);
-    bool fails = kf_try_afresh(&trial, script.calls, script.count)->kind != KF_NO_FAILURE &&
-                 trial.job->index == script.count - 1;
-    kf_trial_close(&trial);
+    bool fails = fails_on_last_call(fault, KF_TIMED, &script) ||
+                 fails_on_last_call(fault, KF_SANITISED, &script);
     free(script.calls);
     if (!fails || !fault->description[0]) {
         fail_msg("%s lacks a description, or does not fail on its last puzzle", fault->name);

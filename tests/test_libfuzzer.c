@@ -49,7 +49,8 @@ TEST(libfuzzers_own_flags_work) {
 }
 
 TEST(a_crash_file_is_minimised_and_replayed) {
-    assert_status(with_slip("wrong", "fuzz --libfuzzer -seed=1 -runs=10000"), 77);
+    static const uint8_t crash[10] = {5 - 3, 5 - 3, [8] = 2}; // no bump, and one hole
+    write_bytes(getenv("FOLDER"), "crash-0", crash, sizeof crash);
     outcome result = with_slip(
         "wrong", "fuzz --libfuzzer -seed=1 -minimize_crash=1 -runs=100 crash-* && "
                  "fuzz --shrink-seconds 0 --replay \"$(ls -Sr minimized-from-* | sed -n 1p)\"");

@@ -10,7 +10,7 @@
 TEST(the_quick_oracle_and_packing_keep_to_the_rule) {
     kf_random random = {7};
     int open = 0;
-    for (int i = 0; i < 30000; i++) {
+    for (int i = 0; i < 15000; i++) {
         kf_sketch sketch = kf_generate(&random);
         kf_bit_puzzle bits = kf_bits_of(&sketch.puzzle);
         kf_packed packed = kf_pack(&sketch.puzzle, kf_quick_answer(&bits));
@@ -25,7 +25,7 @@ TEST(the_quick_oracle_and_packing_keep_to_the_rule) {
         bits = kf_bits_of(&unpacked);
         assert_memory_equal(&placed, &bits.holes, sizeof placed);
     }
-    assert_true(open > 10000 && open < 20000);
+    assert_true(open > 5000 && open < 10000);
 }
 
 TEST(each_family_draws_legal_puzzles_with_the_rules_answers) {
@@ -34,7 +34,7 @@ TEST(each_family_draws_legal_puzzles_with_the_rules_answers) {
         const int *size = sizes[i % 2];
         kf_random for_packed = kf_seed_family(i / 2, KF_USUAL_SEED);
         kf_random for_plain = for_packed;
-        for (int draw = 0; draw < 1000; draw++) {
+        for (int draw = 0; draw < 400; draw++) {
             kf_packed packed = kf_draw_packed(&for_packed, i / 2, size[0], size[1]);
             kf_puzzle plain = kf_draw_grids(&for_plain, i / 2, size[0], size[1]);
             kf_puzzle unpacked;

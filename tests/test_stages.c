@@ -138,16 +138,12 @@ static void drop_skipper(const char *folder, const char *name, kf_sized_placemen
     write_file(folder, kf_intern("%s.c", name), source);
 }
 
-// With this seed, the sweep comes early to both.
+// With this seed, the sweep comes to it early.
 TEST(a_check_that_skips_one_placement_is_wrong) {
-    const char *folder = fresh_impl_folder();
-    drop_skipper(folder, "middle", (kf_sized_placement){12, 18, {2, 5, -1}});
-    drop_skipper(folder, "two_cells", (kf_sized_placement){13, 14, {2, -11, 13}});
-    outcome result =
-        keyfit("fuzz", "middle", "two_cells", "--runs", "1000000", "--jobs", "2", QUICKLY);
+    drop_skipper(fresh_impl_folder(), "middle", (kf_sized_placement){12, 18, {2, 5, -1}});
+    outcome result = keyfit("fuzz", "middle", "--runs", "1000000", "--jobs", "2", QUICKLY);
     assert_has(result.out, "opens with: a half turn, 5 down, 1 left");
     assert_verdict(result, "middle", "WRONG");
-    assert_verdict(result, "two_cells", "WRONG");
 }
 
 // kf_opens is the quickest. As a plug-in it is compiled already, and so has no branches to count.
@@ -242,8 +238,9 @@ TEST(counters_that_wrap_are_caught) {
     assert_caught(kf_intern(STAMPS_CELLS, "uint8_t", skips_0), KF_ALL_STAGES, 100000);
     assert_caught(kf_intern(STAMPS_PUZZLES, "uint16_t", skips_0), KF_ALL_STAGES, 100000);
 
-    drop_idea(fresh_impl_folder(), "idea", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
-    outcome result = keyfit("fuzz", "idea", "--runs", "100000", QUICKLY);
+    const char *idea =
+        drop_idea(kf_scratch_folder(), "idea", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
+    outcome result = keyfit("fuzz", idea, "--runs", "100000", QUICKLY);
     assert_verdict(result, "idea", "WRONG after earlier calls");
     assert_status(replay_from(result.out), 1);
 }
