@@ -56,13 +56,14 @@ static char *run_tool(const kf_build *build, const char *name, const char *flags
     kf_add_words(command, flags);
     g_strv_builder_addv(command, (const char **)operands);
     g_auto(GStrv) argv = g_strv_builder_end(command);
-    g_autofree char *output = NULL;
+    char *output = NULL;
     if (kf_run_capturing(argv, &output) != 0) {
         *why_not = kf_intern("%s failed on the counts of %s: %s", name, build->compiler.version,
                              cause_in(output));
+        g_free(output);
         return NULL;
     }
-    return g_steal_pointer(&output);
+    return output;
 }
 
 static const char *why_no_profile(const kf_build *build) {

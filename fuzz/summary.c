@@ -135,7 +135,7 @@ static void print_why_none(const kf_builds *builds, kf_coverage *coverages, int 
 
 void kf_print_summary(const kf_builds *builds, const kf_outcome *outcomes, kf_basis basis,
                       const kf_fuzz_plan *plan) {
-    g_autofree kf_coverage *coverages = g_new(kf_coverage, (size_t)builds->count);
+    kf_coverage coverages[KF_MAX_BUILDS];
     g_autoptr(GString) too_few = g_string_new(NULL);
     kf_table table = {.alignment = "lrrrrl"};
     kf_cells(&table, "implementation|puzzles|sanitised|placements|branches|verdict");
