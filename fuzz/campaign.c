@@ -1,6 +1,6 @@
 #include "fuzz/campaign.h"
 
-#include "fuzz/sweep.h"
+#include "fuzz/series.h"
 #include "runner/known.h"
 
 #include <glib.h>

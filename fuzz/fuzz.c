@@ -151,10 +151,10 @@ static const char *choose_corpus(kf_fuzz_plan *plan) {
         if (!g_file_test(corpus, G_FILE_TEST_IS_DIR)) {
             return NULL;
         }
-        set_folder(plan->read_only_corpus, corpus);
+        set_folder(plan->corpora[1], corpus);
         corpus = kf_scratch_folder();
     }
-    set_folder(plan->corpus, corpus);
+    set_folder(plan->corpora[0], corpus);
     return corpus;
 }
 

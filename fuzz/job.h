@@ -59,7 +59,7 @@ typedef struct {
     uint64_t seed;
     uint64_t most_puzzles; // for each build, over all its jobs
     int jobs;
-    char corpus[PATH_MAX], read_only_corpus[PATH_MAX]; // absolute; empty for none
+    char corpora[2][PATH_MAX]; // absolute, or empty; libFuzzer reads both, and writes to the first
     int worst_count;
     kf_sketch worst[KF_MOST_WORST];
 } kf_fuzz_plan;

@@ -21,17 +21,27 @@ typedef struct {
     kf_bit_grid first_holes;
 } kf_puzzle_series;
 
-// True if what the series holds is another group's, so that it has to be made anew.
-static inline bool kf_enter_group(kf_puzzle_series *series, uint64_t group) {
-    bool is_new = !series->has_group || series->group != group;
-    series->has_group = true;
-    series->group = group;
-    return is_new;
-}
+// The sweep: a puzzle planted at every placement of every pair of sizes, and its near miss.
+// That is four turns and M + N - 1 slides each way, summed over the 171 pairs of sizes.
+enum { KF_PLACEMENTS = 369816, KF_SWEEP_GROUP = 2 };
 
-// The random numbers of one puzzle or group.
-static inline kf_random kf_random_for(const kf_puzzle_series *series, uint64_t number) {
-    return (kf_random){kf_random_next(&(kf_random){series->seed + number})};
-}
+typedef struct {
+    int key_size, lock_size;
+    kf_placement placement;
+} kf_sized_placement;
+
+// The placement that the sweep takes at that step. The seed picks the order, and any stretch of it
+// is spread over all the sizes.
+kf_sized_placement kf_placement_at(uint64_t seed, uint64_t step);
+
+// Puzzle 2S is planted at the placement of step S. As far as can be, no other placement opens it,
+// so a check that skips this one says false. Puzzle 2S + 1 is the same, with a cell of the lock
+// flipped under the key.
+void kf_make_sweep_puzzle(kf_puzzle_series *series, uint64_t number);
+
+// The bulk stage: an endless series of cheap puzzles, for the faults that only numbers reach. So
+// many in a row have one key, and locks of one size.
+enum { KF_BULK_GROUP = 64 };
+void kf_make_bulk_puzzle(kf_puzzle_series *series, uint64_t number);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "fuzz/coverage.h"
-#include "fuzz/sweep.h"
+#include "fuzz/series.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,9 +2,8 @@
 #include "tests/ideas.h"
 
 #include "cli/tools/scorecard.h"
-#include "fuzz/bulk.h"
 #include "fuzz/coverage.h"
-#include "fuzz/sweep.h"
+#include "fuzz/series.h"
 #include "plugin/load.h"
 #include "plugin/plugin.h"
 #include "plugin/select.h"

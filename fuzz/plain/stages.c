@@ -10,9 +10,8 @@
 #include "fuzz/plain/stages.h"
 
 #include "fuzz/answer.h"
-#include "fuzz/bulk.h"
-#include "fuzz/plain/long_runs.h"
-#include "fuzz/sweep.h"
+#include "fuzz/series.h"
+#include "puzzle/family.h"
 #include "runner/call.h"
 
 #include <unistd.h>
@@ -127,10 +126,65 @@ static void repeat(kf_bit_puzzle puzzle, uint32_t times) {
     }
 }
 
-// A slow build never gets to the later rounds, so those can afford larger puzzles.
+// The key lies wholly on the lock, so every cell of it counts. It has a hole and a bump.
+static kf_bit_puzzle planted_inside(kf_random *random, int key_size, int lock_size) {
+    kf_bit_grid key = kf_random_bits(random, key_size, 500);
+    key.row[1] = (key.row[1] | 2) & ~UINT32_C(1);
+    kf_placement at;
+    at.turn = kf_below(random, 4);
+    at.down = kf_between(random, 0, lock_size - key_size);
+    at.right = kf_between(random, 0, lock_size - key_size);
+    return (kf_bit_puzzle){key, kf_bits_placed(&key, lock_size, at)};
+}
+
+static kf_bit_puzzle of_any_size(kf_random *random, int largest) {
+    int lock_size = kf_between(random, KF_MIN_SIZE, largest);
+    int key_size = kf_percent(random, 50) ? lock_size : kf_between(random, KF_MIN_SIZE, lock_size);
+    return planted_inside(random, key_size, lock_size);
+}
+
+static kf_bit_grid inverted(kf_bit_grid grid) {
+    for (int row = 0; row < grid.size; row++) {
+        grid.row[row] ^= kf_row_mask(grid.size);
+    }
+    return grid;
+}
+
+// Some puzzles stamp the cells that the repeated one does not, and it is asked until all those
+// stamps have come due. That holds whatever the counter's period, if it is no longer than this.
+static void bring_cells_back(kf_random *random, uint32_t distance, int largest) {
+    kf_bit_puzzle repeated = of_any_size(random, largest);
+    if (kf_percent(random, 25)) {
+        kf_flip_any_bit(random, &repeated.holes);
+    }
+    repeat(of_any_size(random, KF_MAX_SIZE), 1);
+    repeat((kf_bit_puzzle){inverted(repeated.key), inverted(repeated.holes)}, 1);
+    repeat(planted_inside(random, repeated.key.size, repeated.holes.size), 1);
+    repeat(repeated, distance);
+}
+
+// A large puzzle meets its own stamps, such as those of the placements that it has tried. The one
+// in between is mostly the smallest, which overwrites the fewest.
+static void bring_puzzle_back(kf_random *random, uint32_t distance, int largest) {
+    int lock_size = kf_between(random, KF_MAX_SIZE - 4, KF_MAX_SIZE);
+    kf_bit_puzzle returning =
+        planted_inside(random, kf_between(random, KF_MIN_SIZE, lock_size), lock_size);
+    int size_between = kf_percent(random, 75) ? KF_MIN_SIZE : largest;
+    repeat(returning, 1);
+    repeat(of_any_size(random, size_between), distance - 1);
+    repeat(returning, 1);
+}
+
+// For counters that wrap. A check may stamp its scratch space with the number of the call, to save
+// clearing it, and when that number comes round again, old stamps pass for new. So the stamps must
+// be left alone for `distance` calls, and one puzzle is repeated in between. A slow build never
+// gets to the later rounds, so those can afford to repeat a larger one.
 static void play_long_runs(uint64_t round, uint32_t distance) {
     kf_random random = {kf_series_seed(job) + number_in_series(round, 1)};
-    kf_make_long_runs(&random, distance, (int)least(round / 2, KF_MAX_SIZE), repeat);
+    int largest = (int)least(round / 2, KF_MAX_SIZE);
+    bring_cells_back(&random, distance, largest);
+    bring_puzzle_back(&random, distance, largest);
+    bring_puzzle_back(&random, distance - 1, largest); // for a counter that skips 0
 }
 
 static bool has_longest_runs(uint64_t round) {

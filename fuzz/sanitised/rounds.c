@@ -1,15 +1,16 @@
 #include "fuzz/sanitised/rounds.h"
 
 #include "fuzz/answer.h"
-#include "fuzz/bulk.h"
 #include "fuzz/mutator.h"
 #include "fuzz/sanitised/feedback.h"
 #include "fuzz/sanitised/leaks.h"
+#include "fuzz/series.h"
 #include "fuzz/target.h"
 #include "puzzle/family.h"
 #include "runner/worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
@@ -155,36 +156,22 @@ static bool may_cross(void) {
 // save each as raw bytes. A slow build may not get through the corpus, so that is not sorted by
 // size.
 static void set_flags(int *argc, char ***argv) {
-    static char max_len[32];
-    static char seed[32];
-    snprintf(max_len, sizeof max_len, "-max_len=%d", KF_MAX_BYTES);
-    snprintf(seed, sizeof seed, "-seed=%u", job->seed | 1U); // 0 would mean the clock
-    char *flags[] = {**argv,
-                     "-timeout=0",
-                     "-rss_limit_mb=0",
-                     "-detect_leaks=0",
-                     "-reload=0",
-                     "-verbosity=0",
-                     "-print_funcs=0",
-                     "-use_cmp=0",
-                     "-prefer_small=0",
-                     "-exact_artifact_path=/dev/null",
-                     "-handle_int=0",
-                     "-handle_term=0",
-                     "-handle_xfsz=0",
-                     "-handle_segv=0",
-                     max_len,
-                     seed,
-                     job->plan.corpus,
-                     job->plan.read_only_corpus};
-    static char *words[KF_COUNT(flags) + 1];
-    *argc = 0;
-    for (int i = 0; i < KF_COUNT(flags); i++) {
-        if (*flags[i]) { // a corpus is empty if there is none
-            words[(*argc)++] = flags[i];
-        }
-    }
+    static char flags[512];
+    static char *words[32];
+    snprintf(flags, sizeof flags,
+             "-timeout=0 -rss_limit_mb=0 -detect_leaks=0 -reload=0 -verbosity=0 -print_funcs=0 "
+             "-use_cmp=0 -prefer_small=0 -exact_artifact_path=/dev/null -handle_int=0 "
+             "-handle_term=0 -handle_xfsz=0 -handle_segv=0 -max_len=%d -seed=%u",
+             KF_MAX_BYTES, job->seed | 1U); // 0 would mean the clock
+    words[0] = **argv;
     *argv = words;
+    *argc = 1;
+    for (char *rest = flags; rest;) {
+        words[(*argc)++] = strsep(&rest, " ");
+    }
+    for (int i = 0; i < KF_COUNT(job->plan.corpora) && job->plan.corpora[i][0]; i++) {
+        words[(*argc)++] = job->plan.corpora[i];
+    }
 }
 
 void kf_begin_rounds(kf_fuzz_job *own_job, int *argc, char ***argv) {

@@ -65,9 +65,7 @@ int kf_grid_count(const kf_grid *grid, uint8_t cell) {
     int count = 0;
     for (int row = 0; row < grid->size; row++) {
         for (int column = 0; column < grid->size; column++) {
-            if (grid->cell[row][column] == cell) {
-                count++;
-            }
+            count += grid->cell[row][column] == cell;
         }
     }
     return count;

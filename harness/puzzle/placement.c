@@ -23,9 +23,7 @@ int kf_misfits(const kf_puzzle *puzzle, kf_placement placement) {
     int misfits = 0;
     for (int row = 0; row < placed.size; row++) {
         for (int column = 0; column < placed.size; column++) {
-            if (placed.cell[row][column] == puzzle->lock.cell[row][column]) {
-                misfits++;
-            }
+            misfits += placed.cell[row][column] == puzzle->lock.cell[row][column];
         }
     }
     return misfits;
