@@ -4,7 +4,7 @@
 #include "bench/shim.h"
 #include "bench/timer/cores.h"
 #include "bench/worker/pool.h"
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 #include <math.h>
 #include <string.h>

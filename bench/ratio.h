@@ -3,7 +3,7 @@
 #ifndef KF_RATIO_H
 #define KF_RATIO_H
 
-#include "bench/timer/measure.h"
+#include "bench/timer/timer.h"
 
 #define KF_USUAL_MARGIN 0.05
 

@@ -2,7 +2,7 @@
 
 #include "puzzle/oracle.h"
 #include "reference/reference.h"
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 enum { REFERENCE_EVERY = 31 };
 

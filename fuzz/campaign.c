@@ -1,7 +1,7 @@
 #include "fuzz/campaign.h"
 
 #include "fuzz/series.h"
-#include "runner/known.h"
+#include "runner/saved.h"
 
 #include <glib.h>
 #include <inttypes.h>

@@ -11,7 +11,6 @@
 
 #include "base/files.h"
 #include "base/spawn.h"
-#include "plugin/counting.h"
 #include "plugin/places.h"
 
 #include <stdlib.h>

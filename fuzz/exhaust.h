@@ -2,7 +2,7 @@
 #ifndef KF_EXHAUST_H
 #define KF_EXHAUST_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 typedef struct {
     int key_size, lock_size;

@@ -3,7 +3,7 @@
 #ifndef KF_FUZZ_H
 #define KF_FUZZ_H
 
-#include "runner/failure.h"
+#include "runner/worker/failure.h"
 
 typedef struct {
     const char *only;

@@ -1,6 +1,6 @@
 #include "fuzz/job.h"
 
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 uint64_t kf_puzzles_played(const kf_fuzz_job *job) {
     return job->sanitised + job->puzzles[KF_SWEEP] + job->puzzles[KF_BULK];

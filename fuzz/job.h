@@ -10,7 +10,7 @@
 #define KF_FUZZ_JOB_H
 
 #include "puzzle/bit_grid.h"
-#include "runner/pulse.h"
+#include "runner/worker/pulse.h"
 #include "search/sketch.h"
 
 #include <limits.h>

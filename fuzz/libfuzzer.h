@@ -3,7 +3,7 @@
 #define KF_LIBFUZZER_H
 
 #include "plugin/build.h"
-#include "runner/limits.h"
+#include "runner/worker/failure.h"
 
 // It is told all through the environment, since libFuzzer starts itself again for -fork, -merge
 // and -minimize_crash. Each plug-in has four variables, numbered from 0.

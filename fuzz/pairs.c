@@ -1,7 +1,7 @@
 #include "fuzz/pairs.h"
 
 #include "reference/reference.h"
-#include "runner/call.h"
+#include "runner/worker/call.h"
 
 #include <unistd.h>
 

@@ -9,7 +9,7 @@
 #ifndef KF_PAIRS_H
 #define KF_PAIRS_H
 
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 #include <stdatomic.h>
 

@@ -20,6 +20,6 @@ build_library "$work/neon" "" shadow_neon
 check_under_qemu "$work" kf_opens "$work/neon/lib/libkeyfit.a"
 
 # The checked call, on functions that break the convention in each way.
-"$cross" -static -O2 -Iinclude -Iharness tests/emulated/convention.c harness/runner/convention.c \
-    harness/runner/convention_aarch64.S -o "$work/convention"
+"$cross" -static -O2 -Iinclude -Iharness tests/emulated/convention.c harness/runner/worker/convention.c \
+    harness/runner/worker/convention_aarch64.S -o "$work/convention"
 "$qemu" "$work/convention"

@@ -136,7 +136,8 @@ TEST(the_fuzzers_seeds) {
     assert_true(count > 0);
     for (int i = 0; i < count; i++) {
         size_t length = 0;
-        char *bytes = kf_read_file(paths[i], &length);
+        char *bytes = NULL;
+        assert_true(g_file_get_contents(paths[i], &bytes, &length, NULL));
         reading result = read_bytes(bytes, length);
         if (!holds_only_the_example(&result) || *result.error) {
             fail_msg("%s: %s", paths[i], result.error);

@@ -17,7 +17,7 @@ static reading read_example(const char *layout) {
     GString *text = g_string_new(NULL);
     while (*layout) {
         int i = 0;
-        while (i < KF_COUNT(grids) && !kf_starts_with(layout, grids[i][0])) {
+        while (i < KF_COUNT(grids) && !g_str_has_prefix(layout, grids[i][0])) {
             i++;
         }
         bool is_grid = i < KF_COUNT(grids);

@@ -1,7 +1,6 @@
 // Worst puzzles: the worst command, bench's column, and the records in results/worst/.
 #include "tests/results.h"
 
-#include "runner/known.h"
 #include "runner/saved.h"
 
 // No search would find this puzzle, on which `trap` is slow; nor its mirror image, for `mirrored`.

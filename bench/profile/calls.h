@@ -3,7 +3,7 @@
 #define KF_PROFILE_CALLS_H
 
 #include "puzzle/family.h"
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 typedef struct {
     const kf_puzzle *own; // the user's puzzles, which make one family; or NULL, and then

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "puzzle/family.h"
 #include "puzzle/oracle.h"
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 #include "search/generate.h"
 #include "search/mutate.h"
 

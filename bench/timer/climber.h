@@ -3,7 +3,7 @@
 #ifndef KF_CLIMBER_H
 #define KF_CLIMBER_H
 
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 #define KF_CLIMB_TASK "climb"
 

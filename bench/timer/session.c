@@ -57,7 +57,7 @@ static void note_twins(const kf_builds *builds) {
                     "noise",
                     twin, build->label);
         }
-        g_hash_table_insert(labels, identity, build->label);
+        g_hash_table_insert(labels, identity, (char *)build->label);
     }
 }
 

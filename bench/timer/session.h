@@ -5,7 +5,7 @@
 
 #include "bench/timer/climber.h"
 #include "bench/timer/process.h"
-#include "runner/known.h"
+#include "runner/saved.h"
 
 // The options that those commands share.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "bench/worker/pool.h"
 
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 #include <string.h>
 #include <unistd.h>

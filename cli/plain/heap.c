@@ -1,7 +1,7 @@
 // The heap is the C library's own, but each new block is filled as the stack is, so that a read of
 // unset memory shows. Only its start is filled: a build may reserve far more than it touches, and
 // the library's own M_PERTURB would make all of that resident.
-#include "runner/call.h"
+#include "runner/worker/call.h"
 
 #include <dlfcn.h>
 #include <malloc.h>

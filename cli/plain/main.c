@@ -4,8 +4,7 @@
 #include "bench/timer/climber.h"
 #include "fuzz/pairs.h"
 #include "fuzz/plain/stages.h"
-#include "runner/call.h"
-#include "runner/serve.h"
+#include "runner/worker/call.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #include "fuzz/answer.h"
 #include "fuzz/series.h"
 #include "puzzle/family.h"
-#include "runner/call.h"
+#include "runner/worker/call.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "fuzz/sanitised/leaks.h"
 
 #include "base/process.h"
-#include "runner/call.h"
+#include "runner/worker/call.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef KF_LEAKS_H
 #define KF_LEAKS_H
 
-#include "runner/script.h"
+#include "runner/worker/script.h"
 
 // Call it KF_BEFORE_LOADING. A leak ends the worker; or else it is left for libFuzzer to report.
 void kf_begin_watching_for_leaks(bool ends_worker);

@@ -4,8 +4,7 @@
 #include "fuzz/sanitised/leaks.h"
 #include "fuzz/sanitised/rounds.h"
 #include "fuzz/sanitised/unwatched.h"
-#include "runner/call.h"
-#include "runner/serve.h"
+#include "runner/worker/call.h"
 
 #include <sanitizer/asan_interface.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "fuzz/series.h"
 #include "fuzz/target.h"
 #include "puzzle/family.h"
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,7 @@
 #include "fuzz/sanitised/feedback.h"
 #include "fuzz/sanitised/leaks.h"
 #include "fuzz/target.h"
-#include "runner/signals.h"
-#include "runner/worker.h"
+#include "runner/worker/worker.h"
 
 #include <errno.h>
 #include <math.h>

@@ -69,6 +69,4 @@ double kf_watched_time(void);
 
 void kf_sleep(double seconds);
 
-#include "base/legacy.h"
-
 #endif

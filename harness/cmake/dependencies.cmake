@@ -22,7 +22,6 @@ kf_find_library(glib-2.0 glib.h)
 get_filename_component(glib_folder "${glib-2.0_LIBRARY}" DIRECTORY) # it holds glibconfig.h
 target_include_directories(kf::glib-2.0 INTERFACE "${glib_folder}/glib-2.0/include")
 kf_find_library(jansson jansson.h)
-kf_find_library(xxhash xxhash.h)
 
 find_package(benchmark 1.8 QUIET)
 if(NOT benchmark_FOUND)

@@ -49,7 +49,7 @@ kf_library(check FOLDERS check check/hints check/languages check/process check/s
   USES kf_adapter kf_paste kf_search kf_reference)
 kf_library(fuzz FOLDERS fuzz fuzz/plain USES kf_runner)
 kf_library(bench FOLDERS bench bench/profile bench/reports bench/result bench/timer
-  USES kf_runner kf::xxhash)
+  USES kf_runner)
 kf_library(cli FOLDERS cli USES kf_fuzz kf_bench kf_check)
 kf_library(tools FOLDERS cli/tools USES kf_fuzz kf_bench)
 

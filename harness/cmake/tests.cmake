@@ -36,5 +36,5 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # The longest start first, so that none is left to run alone at the end.
-set_tests_properties(test_verdicts test_processes test_check_verdicts test_check_forms test_install
+set_tests_properties(test_verdicts test_processes test_limits test_check_verdicts test_check_forms test_install
   PROPERTIES COST 60)

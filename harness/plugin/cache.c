@@ -4,6 +4,7 @@
 //   copies/DIGEST/PATH           files that were compiled already
 //   stamps/KEY                   stamps
 //   revisions/COMMIT/            see revision.c
+//   classes/                     check's drivers for the JVM
 //   pruned                       an empty file, as old as the latest pruning
 #include "plugin/cache.h"
 
@@ -207,7 +208,7 @@ static bool is_newer_than(const char *path, time_t seconds) {
 }
 
 void kf_prune_cache(void) {
-    static const char *const parts[] = {"plugins", "copies", "stamps", "revisions"};
+    static const char *const parts[] = {"plugins", "copies", "stamps", "revisions", "classes"};
     g_autofree char *marker = g_build_filename(kf_cache_folder(), "pruned", NULL);
     bool is_due = !is_newer_than(marker, HOUR);
     g_auto(kf_file_lock) lock = kf_lock_file(marker);

@@ -1,5 +1,5 @@
 // Run under qemu: the checked call names each thing that AAPCS64 asks a function to keep.
-#include "runner/convention.h"
+#include "runner/worker/convention.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -18,7 +18,7 @@ include(CheckCXXSourceCompiles)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_REQUIRED_FLAGS -fsanitize=fuzzer,address,undefined)
 set(CMAKE_REQUIRED_LIBRARIES
-  benchmark::benchmark kf::glib-2.0 kf::jansson kf::xxhash kf::cmocka)
+  benchmark::benchmark kf::glib-2.0 kf::jansson kf::cmocka)
 check_cxx_source_compiles([[
   #include <benchmark/benchmark.h>
   #include <glib.h>

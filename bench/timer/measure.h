@@ -1,1 +1,0 @@
-#include "bench/timer/timer.h"

@@ -1,1 +1,0 @@
-#include "runner/worker/worker.h"
