@@ -44,7 +44,24 @@ const char *fresh_saves(void) {
     return folder;
 }
 
+static pid_t has_skipped; // this process, and not a child of it
+
+void skip_because(const char *why) {
+    print_message("%s\n", why);
+    has_skipped = getpid();
+    skip();
+}
+
+static void report_skips(int status, G_GNUC_UNUSED void *context) {
+    enum { SKIPPED = 77 }; // as harness/cmake/tests.cmake tells ctest
+    if (status == 0 && has_skipped == getpid()) {
+        fflush(NULL);
+        _exit(SKIPPED);
+    }
+}
+
 __attribute__((constructor)) static void prepare_environment(void) {
+    on_exit(report_skips, NULL);
     if (getenv("TESTS")) {
         cmocka_set_test_filter(getenv("TESTS"));
     }

@@ -17,11 +17,8 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
-#define skip_because(why)                                                                          \
-    do {                                                                                           \
-        print_message("%s\n", why);                                                                \
-        skip();                                                                                    \
-    } while (0)
+// Skips the rest of the case. The whole program is then reported as skipped, unless a case fails.
+void skip_because(const char *why);
 
 typedef struct {
     int status;            // the exit status, or 128 plus the signal

@@ -85,7 +85,7 @@ static const refusal refusals[] = {
 
 TEST(each_refusal_names_its_line_and_cause) {
     int wrong = 0;
-    for (size_t i = 0; i < sizeof refusals / sizeof refusals[0]; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
         reading result = read_text(refusals[i].text);
         if (result.count != refusals[i].good || !strstr(result.error, refusals[i].message)) {
             print_error("%s\n=> %d puzzles, %s\n\n", refusals[i].text, result.count, result.error);

@@ -89,7 +89,7 @@ TEST(solve_answers_before_its_input_ends) {
         execl(keyfit_path(), keyfit_path(), "solve", NULL);
         _exit(127);
     }
-    for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         char answer[16] = {0};
         assert_int_equal(write(in[1], texts[i], strlen(texts[i])), strlen(texts[i]));
         // The wait only keeps a failure from hanging.
