@@ -73,10 +73,7 @@ static void save(const char *path, const char *text) {
     g_autofree char *real = realpath(path, NULL);
     bool is_file = real && g_file_test(real, G_FILE_TEST_IS_REGULAR);
     if (is_file || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_autoptr(GError) error = NULL;
-        if (!kf_write_file(is_file ? real : path, text, strlen(text), &error)) {
-            kf_die("cannot write %s: %s", path, kf_cause(error));
-        }
+        kf_write_or_die(is_file ? real : path, text);
         return;
     }
     FILE *stream = fopen(path, "we");

@@ -134,10 +134,7 @@ static void write_record(const char *folder, const char *name, const kf_puzzle *
     fclose(out);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     g_autofree char *path = g_strdup_printf("%s/%s-%.8s.json", folder, name, hash);
-    g_autoptr(GError) error = NULL;
-    if (!kf_write_file(path, text, length, &error)) {
-        kf_die("cannot write %s: %s", path, kf_cause(error));
-    }
+    kf_write_or_die(path, text);
     printf("%s: a new record, %s\n", name, basename(path));
 }
 

@@ -3,6 +3,9 @@
 // shadow.h holds the idea, its picture and its cost. AVX2 cannot count leading zeros, but a
 // conversion to float does: the exponent is the position of the highest bit, and the mantissa
 // starts with the bits that follow it. A row has 20 bits, so the conversion is exact.
+//
+// It avoids pdep and pext, which are slow before Zen 3, and where it can it avoids shuffles across
+// the halves of a vector, which are slow on Zen.
 #include "keyfit.h"
 #include "rows_avx2.h"
 #include "shadow.h"

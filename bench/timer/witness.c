@@ -96,7 +96,8 @@ bool kf_time_whole_processes(const kf_timer *timer, int floor, double timeout,
         }
     }
     g_autofree kf_wall_time *taken = g_new0(kf_wall_time, commands->len);
-    bool timed = kf_hyperfine_in_turns((GStrv *)commands->pdata, (int)commands->len, RUNS, taken);
+    bool timed =
+        kf_hyperfine_interleaved((GStrv *)commands->pdata, (int)commands->len, RUNS, taken);
     for (int who = 0; timed && who < timer->builds->count; who++) {
         times[who].time = taken[own[who]];
         times[who].floor = taken[of_floor[who]];

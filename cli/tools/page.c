@@ -308,10 +308,7 @@ static void refresh_readme(const char *path, const kf_result *bench) {
     kf_print_legend(readme, kf_tabulate(readme, &headline_table, bench));
     fputs(end, readme.out);
     fclose(readme.out);
-    g_autoptr(GError) error = NULL;
-    if (!kf_write_file(path, text, length, &error)) {
-        kf_die("cannot write %s: %s", path, kf_cause(error));
-    }
+    kf_write_or_die(path, text);
 }
 
 static GPtrArray *read_part(const char *results, const char *name, const char *format) {

@@ -188,18 +188,10 @@ static void print_scorecard(FILE *out, const json_t *scorecard, bool markdown) {
     kf_table_print(&table, out, markdown);
 }
 
-static void save(const char *name, const char *text) {
-    const char *path = kf_source_path(name);
-    g_autoptr(GError) error = NULL;
-    if (!kf_write_file(path, text, strlen(text), &error)) {
-        kf_die("cannot write %s: %s", path, kf_cause(error));
-    }
-}
-
 static void save_in_results(const json_t *scorecard) {
     g_autofree char *json = json_dumps(scorecard, 0);
     g_autofree char *line = g_strconcat(json, "\n", NULL);
-    save("results/scorecard.json", line);
+    kf_write_or_die(kf_source_path("results/scorecard.json"), line);
     g_autofree char *markdown = NULL;
     size_t length = 0;
     FILE *page = open_memstream(&markdown, &length);
@@ -209,7 +201,7 @@ static void save_in_results(const json_t *scorecard) {
           page);
     print_scorecard(page, scorecard, true);
     fclose(page);
-    save("results/scorecard.md", markdown);
+    kf_write_or_die(kf_source_path("results/scorecard.md"), markdown);
 }
 
 int kf_scorecard(const char *folder, int seeds, uint64_t budget) {

@@ -73,6 +73,13 @@ bool kf_write_file(const char *path, const void *bytes, size_t length, GError **
     return g_file_set_contents(path, length ? bytes : "", (gssize)length, error);
 }
 
+void kf_write_or_die(const char *path, const char *text) {
+    g_autoptr(GError) error = NULL;
+    if (!kf_write_file(path, text, strlen(text), &error)) {
+        kf_die("cannot write %s: %s", path, kf_cause(error));
+    }
+}
+
 const char *kf_cause(const GError *error) {
     const char *colon = g_strrstr(error->message, ": ");
     return colon ? colon + strlen(": ") : error->message;

@@ -22,6 +22,7 @@ GStrv kf_files_in(const char *folder, const char *ending);
 
 // Makes its folder too. The file appears whole or not at all.
 bool kf_write_file(const char *path, const void *bytes, size_t length, GError **error);
+void kf_write_or_die(const char *path, const char *text);
 
 // The system's own words at the end of GLib's message: "Permission denied".
 const char *kf_cause(const GError *error);

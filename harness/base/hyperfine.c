@@ -83,7 +83,7 @@ static kf_wall_time pooled(const json_t *results, size_t first, size_t step) {
     return time;
 }
 
-bool kf_hyperfine_in_turns(const GStrv *commands, int count, int runs, kf_wall_time *times) {
+bool kf_hyperfine_interleaved(const GStrv *commands, int count, int runs, kf_wall_time *times) {
     g_auto(GStrv) lines = g_new0(char *, (size_t)(count * runs + 1));
     for (int i = 0; i < count * runs; i++) {
         lines[i] = command_line(commands[i % count]);

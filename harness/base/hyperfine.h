@@ -12,7 +12,7 @@ typedef struct {
 // hyperfine is missing or fails. A failure leaves the job undone.
 bool kf_hyperfine(GStrv command, double seconds, kf_wall_time *time);
 
-// The same for several commands, which run by turns, so that a slow spell strikes them alike.
-bool kf_hyperfine_in_turns(const GStrv *commands, int count, int runs, kf_wall_time *times);
+// The same for several commands, whose runs alternate, so that a slow spell strikes them alike.
+bool kf_hyperfine_interleaved(const GStrv *commands, int count, int runs, kf_wall_time *times);
 
 #endif

@@ -372,9 +372,6 @@ void kf_prebuild(const char *folder) {
     }
     const char *version = kf_default_compiler()->version;
     g_autofree char *path = g_build_filename(folder, "compiler.txt", NULL);
-    g_autoptr(GError) error = NULL;
-    if (!kf_write_file(path, version, strlen(version), &error)) {
-        kf_die("cannot write %s: %s", path, kf_cause(error));
-    }
+    kf_write_or_die(path, version);
     free(builds.items);
 }
