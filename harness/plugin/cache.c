@@ -22,10 +22,6 @@
 
 enum { HOUR = 60 * 60, WEEK = 7 * 24 * HOUR };
 
-// A stamp is a GVariant: the name of its file, its text, the state of the paths that it watches,
-// and those paths. They need not be UTF-8, so all are strings of bytes.
-#define STAMP_TYPE "(ayayayaay)"
-
 static const char *in_cache(const char *part, const char *name) {
     return kf_intern("%s/%s/%s", kf_cache_folder(), part, name);
 }
@@ -49,27 +45,6 @@ void kf_key_file(GChecksum *key, const char *path) {
     g_file_get_contents(path, &bytes, &length, NULL);
     g_checksum_update(key, (const guchar *)&length, sizeof length);
     g_checksum_update(key, (const guchar *)bytes, (gssize)length);
-}
-
-// Reading them all would take too long: <immintrin.h> alone brings megabytes.
-kf_watch kf_watch_paths(GStrv paths) {
-    g_autoptr(GChecksum) state = kf_new_key();
-    for (int i = 0; paths[i]; i++) {
-        struct stat file;
-        if (stat(paths[i], &file) != 0) {
-            continue;
-        }
-        // A package manager's hard link to a header changes its ctime, and nothing else.
-        struct timespec saved = file.st_nlink > 1 ? file.st_mtim : file.st_ctim;
-        const int64_t status[] = {i, (int64_t)file.st_ino, file.st_size, saved.tv_sec,
-                                  saved.tv_nsec};
-        g_checksum_update(state, (const guchar *)status, sizeof status);
-        // A file system that keeps whole seconds cannot tell two quick saves apart.
-        if (file.st_ctim.tv_nsec == 0) {
-            kf_key_file(state, paths[i]);
-        }
-    }
-    return (kf_watch){paths, g_intern_string(g_checksum_get_string(state))};
 }
 
 static char *digest_of_contents(const char *path) {
@@ -105,28 +80,20 @@ const char *kf_stamp_path(GChecksum *key) {
     return in_cache("stamps", g_checksum_get_string(key));
 }
 
-void kf_write_stamp(const char *stamp, kf_product product, const kf_watch *watch) {
-    char *no_paths[] = {NULL};
-    kf_watch watched = watch ? *watch : kf_watch_paths(no_paths);
-    g_autoptr(GVariant) record =
-        g_variant_new("(^ay^ay^ay^aay)", product.file ? basename(product.file) : "", product.text,
-                      watched.state, watched.paths);
-    write_or_die(stamp, g_variant_get_data(record), g_variant_get_size(record));
+// Its first line is the name of the product's file, and the rest is the product's text.
+void kf_write_stamp(const char *stamp, kf_product product) {
+    g_autofree char *text =
+        g_strconcat(product.file ? basename(product.file) : "", "\n", product.text, NULL);
+    write_or_die(stamp, text, strlen(text));
 }
 
 bool kf_read_stamp(const char *stamp, kf_product *product) {
-    g_autofree char *bytes = NULL;
-    size_t length = 0;
-    if (!g_file_get_contents(stamp, &bytes, &length, NULL)) {
-        return false;
-    }
-    g_autoptr(GVariant) record =
-        g_variant_new_from_data(G_VARIANT_TYPE(STAMP_TYPE), bytes, length, false, NULL, NULL);
-    const char *name, *text, *state;
-    g_autofree GStrv watched = NULL;
-    g_variant_get(record, "(^&ay^&ay^&ay^a&ay)", &name, &text, &state, &watched);
-    const char *file = *name ? in_cache("plugins", name) : NULL;
-    if (!g_str_equal(kf_watch_paths(watched).state, state) || (file && !is_intact(file))) {
+    g_autofree char *contents = NULL;
+    g_file_get_contents(stamp, &contents, NULL, NULL);
+    char *text = contents;
+    const char *name = strsep(&text, "\n");
+    const char *file = text && *name ? in_cache("plugins", name) : NULL;
+    if (!text || (file && !is_intact(file))) {
         return false;
     }
     if (file) {

@@ -18,19 +18,9 @@ typedef struct {
 
 const char *kf_stamp_path(GChecksum *key);
 
-// What the work turned out to depend on cannot be in its key, so the stamp watches those paths. It
-// is void once any of them changes, comes or goes.
-typedef struct {
-    GStrv paths;
-    const char *state; // a digest of how they stood; interned
-} kf_watch;
+void kf_write_stamp(const char *stamp, kf_product product);
 
-kf_watch kf_watch_paths(GStrv paths);
-
-// `watch` may be NULL.
-void kf_write_stamp(const char *stamp, kf_product product, const kf_watch *watch);
-
-// False if the stamp is missing or void, or its file is not intact.
+// False if the stamp is missing, or its file is not intact.
 bool kf_read_stamp(const char *stamp, kf_product *product);
 
 // Moves a fresh file into the cache, where "idea.timed.so" becomes idea.DIGEST.timed.so.

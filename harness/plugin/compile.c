@@ -57,21 +57,6 @@ static bool add_users_flags(GStrvBuilder *command, const kf_target *target, bool
     return has_profile;
 }
 
-static void add_own_folders(GStrvBuilder *command, const kf_target *target) {
-    g_strv_builder_take(command, g_strconcat("-I", target->headers, NULL));
-    g_strv_builder_take(command, g_strconcat("-I", target->impl, NULL));
-}
-
-// The compiler is asked with as few flags as bear on it, so that one answer serves many files.
-static GStrv header_folders(const kf_target *target, bool is_cxx) {
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, "-x", is_cxx ? "c++" : "c", "-w", NULL);
-    add_users_flags(command, target, is_cxx, false);
-    add_own_folders(command, target);
-    g_auto(GStrv) flags = g_strv_builder_end(command);
-    return kf_header_folders(&target->build->compiler, flags);
-}
-
 // This process builds nothing else, so the variables themselves can be pointed at the revision.
 static void point_variables_at_revision(const kf_build *build) {
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
@@ -145,7 +130,8 @@ static GStrv arguments_for(const kf_target *target, kf_unit unit, kf_isa isa, bo
     // A -march that is too low for a callee would only stop it building.
     kf_add_words(command, unit.is_callee ? isa.extensions : "");
     g_strv_builder_addv(command, (const char **)unit.extra);
-    add_own_folders(command, target);
+    g_strv_builder_take(command, g_strconcat("-I", target->headers, NULL));
+    g_strv_builder_take(command, g_strconcat("-I", target->impl, NULL));
     g_strv_builder_add_many(command, "-c", unit.source, NULL);
     return g_strv_builder_end(command);
 }
@@ -158,10 +144,9 @@ const char *kf_compile(const kf_target *target, kf_unit unit) {
     bool is_cxx = kf_language_of(unit.source) == KF_CXX;
     point_variables_at_revision(build);
     g_auto(GStrv) arguments = arguments_for(target, unit, isa, is_cxx);
-    g_auto(GStrv) folders = header_folders(target, is_cxx);
-    kf_product object =
-        kf_run_step(&(kf_step){&build->compiler, arguments, .name = "object.o", .always = !folders,
-                               .source = unit.source, .header_folders = folders});
+
+    kf_product object = kf_run_step(
+        &(kf_step){&build->compiler, arguments, .name = "object.o", .has_headers = true});
     fputs(object.text, stderr);
     if (!object.file) {
         hint_at_instruction_set(unit.name, isa, object.text);

@@ -6,7 +6,6 @@
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -141,62 +140,11 @@ static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv f
     return g_strv_builder_end(command);
 }
 
-// A script, or a link to a program such as ccache, may run another compiler from one day to the
-// next, though it has not changed itself.
-static bool may_be_wrapper(const char *path) {
-    g_autofree char *real = realpath(path, NULL);
-    g_autoptr(GMappedFile) file = real ? g_mapped_file_new(real, false, NULL) : NULL;
-    return !file || g_mapped_file_get_length(file) < SELFMAG ||
-           memcmp(g_mapped_file_get_contents(file), ELFMAG, SELFMAG) != 0 ||
-           !g_regex_match_simple("(^|-)(clang|gcc|g\\+\\+)(-[0-9.]+)?$", basename(real),
-                                 G_REGEX_RAW, 0);
-}
-
-static void speak_english(G_GNUC_UNUSED const void *context) {
-    setenv("LC_ALL", "C", 1);
-}
-
-// What the compiler says of itself under these flags: its version, where it looks for headers, and
-// its macros. It is interned, and empty if the compiler fails. Starting clang takes longer than all
-// the rest of a short command, so the answer is kept until the compiler, a program beside it or its
-// configuration changes.
-static const char *self_description(const kf_compiler *compiler, GStrv flags) {
-    g_auto(GStrv) argv = command_of(compiler, "-v", flags, LIST_MACROS);
-    g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
-    const char *stamp = kf_stamp_path(key);
-    kf_product kept;
-    if (kf_read_stamp(stamp, &kept)) {
-        return kept.text;
-    }
-    int output = kf_memory_file();
-    int status = kf_run(&(kf_launch){argv, output, .prepare = speak_english});
-    g_autofree char *said = kf_memory_file_text(output);
-    close(output);
-    if (status == 0 && !may_be_wrapper(compiler->path)) {
-        g_autofree char *folder = g_path_get_dirname(compiler->path);
-        g_autofree char *configuration = find("^Configuration file: (.*)", said);
-        GStrv paths = KF_WORDS(compiler->path, folder, configuration);
-        kf_watch watch = kf_watch_paths(paths);
-        kf_write_stamp(stamp, (kf_product){.text = said}, &watch);
-    }
-    return status == 0 ? g_intern_string(said) : "";
-}
-
-GStrv kf_header_folders(const kf_compiler *compiler, GStrv flags) {
-    g_auto(GStrv) lines = g_strsplit(self_description(compiler, flags), "\n", -1);
-    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    bool is_in_list = false;
-    for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, "ignoring nonexistent directory ")) {
-            g_strv_builder_take(folders, find("\"(.*)\"", *line));
-        } else if (is_in_list && **line == ' ') {
-            g_strv_builder_add(folders, *line + 1);
-        } else if (g_str_equal(*line, "End of search list.")) {
-            return g_strv_builder_end(folders);
-        }
-        is_in_list |= g_str_has_suffix(*line, "search starts here:");
-    }
-    return NULL;
+// The macros that the compiler defines under these flags, interned; empty if it fails.
+static const char *macros_of(const kf_compiler *compiler, GStrv flags) {
+    g_auto(GStrv) argv = command_of(compiler, "-x c", flags, LIST_MACROS);
+    g_autofree char *said = NULL;
+    return kf_run_capturing(argv, &said) == 0 ? g_intern_string(said) : "";
 }
 
 // -1 if it is not defined.
@@ -210,25 +158,21 @@ static kf_compiler identify(const char *path) {
     static const char *const gcc_parts[] = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"};
     static const char *const clang_parts[] = {"__clang_major__", "__clang_minor__",
                                               "__clang_patchlevel__"};
-    kf_compiler compiler = {.path = g_intern_string(path), .identity = ""};
-    const char *said = self_description(&compiler, KF_WORDS("-x", "c"));
-    compiler.is_clang = value_of(said, "__clang__") > 0;
+    kf_compiler compiler = {.path = g_intern_string(path)};
+    const char *macros = macros_of(&compiler, KF_WORDS("-v"));
+    compiler.is_clang = value_of(macros, "__clang__") > 0;
     const char *const *parts = compiler.is_clang ? clang_parts : gcc_parts;
-    compiler.major = value_of(said, parts[0]);
+    compiler.major = value_of(macros, parts[0]);
     snprintf(compiler.version, sizeof compiler.version, "%s %d.%d.%d",
-             compiler.is_clang ? "clang" : "gcc", compiler.major, value_of(said, parts[1]),
-             value_of(said, parts[2]));
+             compiler.is_clang ? "clang" : "gcc", compiler.major, value_of(macros, parts[1]),
+             value_of(macros, parts[2]));
 
     // A line such as "gcc version 12.2.0 (Debian 12.2.0-14)" tells apart two releases of a version.
-    g_autofree char *release = find(" version (.*)", said);
-    g_autofree char *macros = find("(?s)(#define .*)", said);
+    g_autofree char *release = find(" version (.*)", macros);
     struct stat program = {0};
     stat(path, &program);
-    g_autofree char *all =
-        g_strdup_printf("%ld %ld.%ld %s %s", program.st_size, program.st_mtim.tv_sec,
-                        program.st_mtim.tv_nsec, release, macros);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, all, -1);
-    compiler.identity = g_intern_string(digest);
+    compiler.identity = kf_intern("%s, %s, %ld bytes, %ld.%ld", compiler.version, release,
+                                  program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec);
     return compiler;
 }
 
@@ -267,7 +211,7 @@ const kf_compiler *kf_default_compiler(void) {
 // fail when they run: there -march=native leaves out many that the CPU has.
 static void refuse_what_the_cpu_lacks(const kf_compiler *compiler, const char *macros,
                                       const char *flags) {
-    const char *native = self_description(compiler, KF_WORDS("-x", "c", "-march=native"));
+    const char *native = macros_of(compiler, KF_WORDS("-march=native"));
     static const char *const extensions[] = {"AVX", "SSE",  "SSSE",  "FMA",   "XOP", "TBM",
                                              "BMI", "GFNI", "LZCNT", "MOVBE", "APX"};
     for (int i = 0; *native && i < KF_COUNT(extensions); i++) {
@@ -323,5 +267,5 @@ void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind lan
     if (g_str_has_prefix(listed, "-m") || strstr(listed, " -m")) {
         refuse_what_the_cpu_lacks(compiler, said, listed);
     }
-    kf_write_stamp(passed, nothing, NULL);
+    kf_write_stamp(passed, nothing);
 }

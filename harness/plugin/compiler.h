@@ -19,7 +19,7 @@ static inline bool kf_is_source(kf_language_kind language) {
 typedef struct {
     const char *path;
     char version[48];     // "clang 22.1.6"
-    const char *identity; // a digest that tells it from any other compiler, or release
+    const char *identity; // tells it from any other compiler, or release
     bool is_clang;
     int major;
 } kf_compiler;
@@ -35,9 +35,6 @@ const kf_compiler *kf_default_compiler(void);
 // A key for the cache, of a command and all that changes what it means: the compiler, its
 // environment and the CPU.
 GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments);
-
-// Where it looks for headers under these flags, whether or not they exist. NULL if it does not say.
-GStrv kf_header_folders(const kf_compiler *compiler, GStrv flags);
 
 const char *kf_flavour_name(kf_flavour flavour);
 

@@ -342,7 +342,7 @@ void kf_make_plugin_quickly(kf_build *build) {
     }
     kf_make_plugins(&(kf_builds){build, 1}, 0);
     if (stamp) {
-        kf_write_stamp(stamp, (kf_product){build->plugins[KF_TIMED][0], .text = ""}, NULL);
+        kf_write_stamp(stamp, (kf_product){build->plugins[KF_TIMED][0], .text = ""});
     }
 }
 

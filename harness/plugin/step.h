@@ -9,11 +9,9 @@ typedef struct {
     const kf_compiler *compiler;
     GStrv arguments;  // without "-o FILE"
     const char *name; // of the file that it makes
+    bool has_headers; // it compiles a source that may include other files
     bool always;      // it reads files that the cache cannot know of
 
-    // For a source that may include other files, and otherwise NULL.
-    const char *source;
-    GStrv header_folders;
 } kf_step;
 
 // From here on a step runs at most once, in this process and all its forks together. So a command
