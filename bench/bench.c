@@ -25,8 +25,8 @@ static void time_whole_processes(kf_result *result, const kf_timer *timer, doubl
     result->ran_hyperfine = true;
 }
 
-static kf_result *time_size(kf_session *session, int size, const kf_bench_options *options) {
-    g_autoptr(kf_timer) timer = kf_timer_open(session, size, INFINITY);
+static kf_result *time_size(kf_session *session, int index, const kf_bench_options *options) {
+    g_autoptr(kf_timer) timer = kf_timer_open(session, index, INFINITY);
     kf_run_sets(timer, options->processes);
     kf_result *result = kf_result_of_bench(timer);
     result->latency = options->timing.latency;
@@ -48,10 +48,10 @@ static void time_and_report(kf_builds *builds, const kf_bench_options *options) 
     kf_climb_options climb = options->seeks_worst ? BRIEF_CLIMB : (kf_climb_options){0};
     g_autoptr(kf_session) session = kf_session_open(builds, &options->timing, climb);
     g_autoptr(GPtrArray) results = kf_results_new();
-    for (int size = 0; size < session->count; size++) {
-        kf_result *result = time_size(session, size, options);
+    for (int index = 0; index < session->count; index++) {
+        kf_result *result = time_size(session, index, options);
         g_ptr_array_add(results, result);
-        kf_print_result(output, result, size == 0);
+        kf_print_result(output, result, index == 0);
     }
     if (output->report) {
         kf_write_report(output->report, results);

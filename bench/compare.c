@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+// Seeks each build's worst puzzle, which is shown but gets no verdict.
 static const kf_climb_options BRIEF_CLIMB = {.seconds = 0.1, .seed = 1, .most_known = 2};
 static const double LEAST_SECONDS = 0.1;
 
@@ -125,8 +126,8 @@ static kf_reason_to_stop run_until_decided(kf_timer *timer, double margin, doubl
 }
 
 // NULL if a build fails.
-static kf_result *compare_size(kf_session *session, int size, double margin, double seconds) {
-    g_autoptr(kf_timer) timer = kf_timer_open(session, size, seconds);
+static kf_result *compare_size(kf_session *session, int index, double margin, double seconds) {
+    g_autoptr(kf_timer) timer = kf_timer_open(session, index, seconds);
     double began = kf_now();
     kf_reason_to_stop stopped = run_until_decided(timer, margin, seconds);
     double taken = kf_now() - began;
@@ -174,16 +175,16 @@ static bool compare_sizes(kf_builds *builds, const kf_compare_options *options) 
     g_autoptr(GPtrArray) results = kf_results_new();
     bool slower = false;
     double seconds_left = options->seconds;
-    for (int size = 0; size < session->count && !kf_any_blamed(builds); size++) {
-        double seconds = fmax(seconds_left, LEAST_SECONDS) / (session->count - size);
-        kf_result *result = compare_size(session, size, options->margin, seconds);
+    for (int index = 0; index < session->count && !kf_any_blamed(builds); index++) {
+        double seconds = fmax(seconds_left, LEAST_SECONDS) / (session->count - index);
+        kf_result *result = compare_size(session, index, options->margin, seconds);
         if (!result) {
             break;
         }
         result->latency = options->timing.latency;
         seconds_left -= result->seconds;
         g_ptr_array_add(results, result);
-        kf_print_result(&options->output, result, size == 0);
+        kf_print_result(&options->output, result, index == 0);
         for (int who = 1; options->fail_if_slower && who < builds->count; who++) {
             slower |= fails_gate(result, &result->rows[who]);
         }

@@ -13,10 +13,10 @@
 
 // The library decides how many calls there are. So a family is drawn as they go, and repeats only
 // if it is small; a file goes round.
-static kf_series series_of(const kf_build *build, const kf_workload *workload, int index,
-                           double cost_ns) {
+static kf_benchmark_spec series_of(const kf_build *build, const kf_workload *workload, int index,
+                                   double cost_ns) {
     const kf_stream *stream = &workload->streams[index];
-    kf_series series = kf_series_on(build, workload, index, cost_ns);
+    kf_benchmark_spec series = kf_series_on(build, workload, index, cost_ns);
     series.puzzles = stream->source;
     series.repeats = stream->has_repeats || kf_is_file_workload(workload);
     series.lead_in_calls = series.batch;
@@ -32,7 +32,7 @@ static void add_series(kf_timer_job *job, int who, const kf_session *session, in
     for (int size = 0; size < session->count; size++) {
         const kf_workload *workload = &session->workloads[size];
         for (int stream = 0; stream < workload->count; stream++) {
-            kf_series *series = &job->series[job->count++];
+            kf_benchmark_spec *series = &job->series[job->count++];
             *series = series_of(&session->builds->items[build], workload, stream,
                                 session->cost_ns[build]);
             series->who = who;

@@ -96,7 +96,7 @@ static void choose_batch(race_state *race, racer *racers, int count) {
     kf_random random = {race->options->seed};
     for (int i = 0; i < MOST; i++) {
         do {
-            race->batch[i] = kf_draw_grids(&random, i % FEWEST, KF_MAX_SIZE, KF_MAX_SIZE);
+            race->batch[i] = kf_sample_puzzle(&random, i % FEWEST, KF_MAX_SIZE, KF_MAX_SIZE);
         } while (!kf_has_holes(&race->batch[i]));
     }
     double slowest = 1e-9;

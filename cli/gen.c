@@ -25,7 +25,7 @@ static int run(const kf_command *command, int argc, char **argv) {
     }
     for (uint64_t i = 0; i < count && !ferror(stdout); i++) {
         int drawn = families.at[i % (uint64_t)families.count];
-        kf_puzzle puzzle = kf_draw_grids(&randoms[drawn], drawn, size, size);
+        kf_puzzle puzzle = kf_sample_puzzle(&randoms[drawn], drawn, size, size);
         kf_write_puzzle(stdout, &puzzle, NULL);
     }
     return KF_EXIT_OK;

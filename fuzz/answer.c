@@ -14,7 +14,7 @@ static kf_grid unchanged(const kf_grid *grid) {
     return *grid;
 }
 
-const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool opens, int symmetry) {
+const char *kf_broken_law(kf_check_fn *check, const kf_sketch *sketch, bool opens, int symmetry) {
     static const struct {
         kf_grid (*key)(const kf_grid *), (*lock)(const kf_grid *);
         const char *broken;
@@ -30,10 +30,10 @@ const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool ope
     }
     kf_grid key = symmetries[symmetry].key(&sketch->puzzle.key);
     kf_grid lock = symmetries[symmetry].lock(&sketch->puzzle.lock);
-    return oracle(&key, &lock) == opens ? NULL : symmetries[symmetry].broken;
+    return check(&key, &lock) == opens ? NULL : symmetries[symmetry].broken;
 }
 
-void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens) {
+void kf_assert_oracle_agrees(const kf_puzzle *puzzle, bool opens) {
     if (kf_reference(&puzzle->key, &puzzle->lock) != opens) {
         kf_give_up("no verdict: keyfit's quick oracle disagrees with its reference, "
                    "which is a bug in keyfit");
@@ -51,7 +51,7 @@ bool kf_answer(const kf_sketch *sketch, const kf_bit_puzzle *bits) {
         if (broken) {
             kf_record_failure(KF_BREAKS_LAW, broken);
         } else if (by_reference != opens) {
-            kf_hold_to_reference(&sketch->puzzle, opens);
+            kf_assert_oracle_agrees(&sketch->puzzle, opens);
         }
     }
     return opens;

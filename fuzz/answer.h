@@ -1,5 +1,5 @@
 // The answers by which a worker judges its build, and what checks those: the quick oracle
-// is held to the reference, and the reference to laws.
+// is held to the reference, and the reference to laws, or metamorphic relations.
 #ifndef KF_ANSWER_H
 #define KF_ANSWER_H
 
@@ -11,11 +11,11 @@
 bool kf_answer(const kf_sketch *sketch, const kf_bit_puzzle *bits);
 
 // Ends the run, with no verdict, unless the reference too gives the puzzle that answer.
-void kf_hold_to_reference(const kf_puzzle *puzzle, bool opens);
+void kf_assert_oracle_agrees(const kf_puzzle *puzzle, bool opens);
 
-// The law that `opens`, the oracle's answer to the sketch, breaks; or NULL. A planted puzzle must
-// always open. The oracle is also asked about its image under that one of the KF_SYMMETRIES.
+// The law that `opens`, the check's answer to the sketch, breaks; or NULL. A planted puzzle must
+// always open. The check is also asked about its image under that one of the KF_SYMMETRIES.
 enum { KF_SYMMETRIES = 4 };
-const char *kf_broken_law(kf_check_fn *oracle, const kf_sketch *sketch, bool opens, int symmetry);
+const char *kf_broken_law(kf_check_fn *check, const kf_sketch *sketch, bool opens, int symmetry);
 
 #endif

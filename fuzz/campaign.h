@@ -18,7 +18,7 @@ typedef struct kf_campaign {
     // Set by the caller, with all else zero.
     kf_build *build;
     const kf_fuzz_plan *plan;
-    kf_judge judge;
+    kf_judge_options judge;
     double seconds;       // it may be infinite
     double most_seconds;  // it goes on until the sweep is whole, if that will take no longer
     const char *profiles; // a folder for the counts of branches; NULL for none

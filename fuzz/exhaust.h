@@ -10,7 +10,7 @@ typedef struct {
     const char *against; // the oracle
     int jobs;
     int shard, shards; // from 1
-    kf_judge judge;
+    kf_judge_options judge;
     bool json;
 } kf_exhaust_options;
 

@@ -82,7 +82,7 @@ static double share_of_next(const fuzz_run *run) {
 }
 
 // Nothing can be judged by a reference that breaks a law.
-static void blame_reference(kf_failure failure, kf_script history, const kf_judge *judge) {
+static void blame_reference(kf_failure failure, kf_script history, const kf_judge_options *judge) {
     kf_build reference = kf_build_named("reference");
     kf_script_add(&failure.script, kf_call_of(&history.calls[history.count - 1].puzzle));
     failure.plugin.build = &reference;
@@ -128,6 +128,8 @@ static void fuzz_build(fuzz_run *run, kf_build *build, kf_outcome *outcome) {
             run->basis = KF_BY_NOTHING;
             break;
         }
+        // It confirms, shrinks, saves and draws the failure. The build's verdict then ends this
+        // loop.
         kf_investigate(failed, history);
     }
     outcome->tally = campaign.tally;

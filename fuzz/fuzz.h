@@ -14,7 +14,7 @@ typedef struct {
     int runs; // a budget in puzzles, with infinite seconds; or 0
     uint64_t seed;
     int jobs;
-    kf_judge judge;
+    kf_judge_options judge;
 } kf_fuzz_options;
 
 // Returns the exit status.

@@ -3,6 +3,9 @@
 //   sanitised   libFuzzer's puzzles ──┐                                    ┌── libFuzzer's …
 //   plain                             └── the same, then its own stages ───┘
 //
+// The first is keyfit-sanitised (sanitised/hooks.c), with the build's sanitised flavour. The second
+// is keyfit-plain (cli/plain/main.c), with the flavour that `bench` would time, KF_TIMED.
+//
 // One lap of both is a round. This is the memory that they share with each other and with keyfit.
 // Nothing in it depends on the clock, so a seed fixes every call, and a budget only says where the
 // calls end.

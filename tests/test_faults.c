@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const kf_judge judge = {.timeout = 0.2}; // one fault hangs
+static const kf_judge_options judge = {.timeout = 0.2}; // one fault hangs
 
 static kf_builds faults, blind;
 static kf_build right; // skyline, under the name of each fault

@@ -35,8 +35,8 @@ TEST(each_family_draws_legal_puzzles_with_the_rules_answers) {
         kf_random for_packed = kf_seed_family(i / 2, KF_USUAL_SEED);
         kf_random for_plain = for_packed;
         for (int draw = 0; draw < 400; draw++) {
-            kf_packed packed = kf_draw_packed(&for_packed, i / 2, size[0], size[1]);
-            kf_puzzle plain = kf_draw_grids(&for_plain, i / 2, size[0], size[1]);
+            kf_packed packed = kf_sample_packed(&for_packed, i / 2, size[0], size[1]);
+            kf_puzzle plain = kf_sample_puzzle(&for_plain, i / 2, size[0], size[1]);
             kf_puzzle unpacked;
             kf_unpack(&packed, &unpacked.key, &unpacked.lock);
             assert_true(kf_puzzle_equal(&plain, &unpacked));

@@ -26,7 +26,7 @@ TEST(the_closest_placement_fits_exactly_when_the_lock_opens) {
     kf_random random = {7};
     for (int i = 0; i < 2000; i++) {
         int n = kf_between(&random, 3, 8);
-        kf_puzzle puzzle = kf_draw_grids(&random, i % KF_FAMILIES, kf_between(&random, 3, n), n);
+        kf_puzzle puzzle = kf_sample_puzzle(&random, i % KF_FAMILIES, kf_between(&random, 3, n), n);
         assert_null(kf_invalid(&puzzle.key, &puzzle.lock));
         assert_int_equal(kf_misfits(&puzzle, kf_closest(&puzzle)) == 0,
                          kf_reference(&puzzle.key, &puzzle.lock));
@@ -45,7 +45,7 @@ TEST(families_are_as_defined) {
         kf_random random = {1};
         int sums[3] = {0};
         for (int i = 0; i < DRAWS; i++) {
-            kf_puzzle puzzle = kf_draw_grids(&random, family, 20, 20);
+            kf_puzzle puzzle = kf_sample_puzzle(&random, family, 20, 20);
             sums[0] += kf_grid_count(&puzzle.key, KF_BUMP);
             sums[1] += kf_grid_count(&puzzle.lock, KF_HOLE);
             sums[2] += 400 * kf_reference(&puzzle.key, &puzzle.lock);

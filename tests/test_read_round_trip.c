@@ -114,7 +114,7 @@ TEST(every_form_and_encoding) {
             int lock_size = kf_between(&random, KF_MIN_SIZE, KF_MAX_SIZE);
             int key_size = kf_between(&random, KF_MIN_SIZE, lock_size);
             int family = kf_below(&random, KF_FAMILIES);
-            puzzles[i] = kf_draw_grids(&random, family, key_size, lock_size);
+            puzzles[i] = kf_sample_puzzle(&random, family, key_size, lock_size);
             put_puzzle(out, &forms[round % KF_COUNT(forms)], &puzzles[i]);
         }
         fclose(out);
@@ -135,7 +135,7 @@ TEST(the_fast_path_agrees_on_damaged_lines) {
     kf_random random = {2};
     for (int round = 0; round < 3000; round++) {
         int size = kf_percent(&random, 50) ? KF_MAX_SIZE : kf_between(&random, 3, KF_MAX_SIZE);
-        kf_puzzle puzzle = kf_draw_grids(&random, 0, size, size);
+        kf_puzzle puzzle = kf_sample_puzzle(&random, 0, size, size);
         char text[4096] = STORED " ";
         char *line = text + strlen(text);
         FILE *out = fmemopen(line, sizeof text - strlen(text), "w");

@@ -103,7 +103,7 @@ static void put_text(FILE *out, const form *style, const kf_grid *grids[2],
 static kf_puzzle lopsided_puzzle(kf_random *random) {
     for (;;) {
         int size = kf_between(random, KF_MIN_SIZE, 8);
-        kf_puzzle puzzle = kf_draw_grids(random, kf_below(random, KF_FAMILIES), size, size);
+        kf_puzzle puzzle = kf_sample_puzzle(random, kf_below(random, KF_FAMILIES), size, size);
         if (puzzle.key.size == puzzle.lock.size &&
             kf_reference(&puzzle.key, &puzzle.lock) != kf_reference(&puzzle.lock, &puzzle.key)) {
             return puzzle;

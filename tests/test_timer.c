@@ -195,16 +195,16 @@ TEST(later_passes_count_only_if_they_are_no_faster) {
 TEST(a_gain_in_only_some_sets_counts_if_it_would_move_the_mean_of_the_families) {
     double small[][2] = {{100, 110}, {100, 110}, {100, 99}, {100, 99}};
     double large[][2] = {{100, 140}, {100, 140}, {100, 99}, {100, 99}};
-    assert_true(timing_among(1, small, 4).gains);
-    assert_false(timing_among(KF_HEADLINE_FAMILIES, small, 4).gains);
-    assert_true(timing_among(KF_HEADLINE_FAMILIES, large, 4).gains);
+    assert_true(timing_among(1, small, 4).gains_by_repeats);
+    assert_false(timing_among(KF_HEADLINE_FAMILIES, small, 4).gains_by_repeats);
+    assert_true(timing_among(KF_HEADLINE_FAMILIES, large, 4).gains_by_repeats);
 }
 
 TEST(a_ratio_takes_both_first_passes_if_either_side_gains) {
     kf_timing a = timing_of((double[][2]){{100, 104}, {100, 104}, {100, 104}, {100, 100}}, 4);
     kf_timing b = timing_of((double[][2]){{100, 103}, {100, 103}, {100, 103}, {100, 103}}, 4);
-    assert_false(a.gains);
-    assert_true(b.gains);
+    assert_false(a.gains_by_repeats);
+    assert_true(b.gains_by_repeats);
     assert_double_equal(kf_ratio_of(&b, &a, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
     assert_double_equal(kf_ratio_of(&a, &b, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
 }

@@ -11,7 +11,7 @@ static kf_puzzle *draw_puzzles(const kf_profile_source *source, const kf_profile
     kf_puzzle *puzzles = g_new(kf_puzzle, (size_t)calls->count);
     for (int i = 0; i < calls->count; i++) {
         int family = source->families.at[kf_family_of_call(calls, i)];
-        puzzles[i] = kf_draw_grids(&streams[family], family, source->size, source->size);
+        puzzles[i] = kf_sample_puzzle(&streams[family], family, source->size, source->size);
     }
     return puzzles;
 }
@@ -25,7 +25,7 @@ static kf_script warm_up_for(const kf_puzzle *puzzles, int count) {
         int m = puzzles[i].key.size;
         int n = puzzles[i].lock.size;
         if (!met[m][n]) {
-            kf_puzzle puzzle = kf_draw_grids(&random, kf_family_named("one_hole"), m, n);
+            kf_puzzle puzzle = kf_sample_puzzle(&random, kf_family_named("one_hole"), m, n);
             kf_script_add(&script, kf_call_of(&puzzle));
         }
         met[m][n] = true;

@@ -27,7 +27,7 @@ enum { FULL_FAMILY = 1024, PILOT = 4 }; // puzzles a family
 static bool prepare_calls(kf_profiles *p, const kf_profile_options *options, int each) {
     free(p->calls.script.calls);
     p->calls = kf_choose_calls(&options->source, each, kf_stepped_sides(p) > 0);
-    kf_judge judge = {
+    kf_judge_options judge = {
         .timeout = options->timeout, .shrink_seconds = KF_SHRINK_SECONDS, .out = stderr};
     bool right = true;
     for (const kf_counts *side = p->sides; side < p->sides + p->side_count; side++) {

@@ -255,15 +255,15 @@ static void put_histogram(row_chart *chart, int index) {
     double base = plot_y(chart, index) + chart->plot_height / 2;
     int most = 1;
     for (int bin = 0; bin < spread->count; bin++) {
-        most = kf_max(most, spread->turns[bin]);
+        most = kf_max(most, spread->slices[bin]);
     }
     kf_svg_line(&chart->svg, chart->axis.from, base, chart->axis.to, base, KF_GRID_LINE);
     fputs("<path d='", chart->svg.body);
     for (int bin = 0; bin < spread->count; bin++) {
-        if (spread->turns[bin]) {
+        if (spread->slices[bin]) {
             fprintf(chart->svg.body, "M%.1f %.1f v-%.1f H%.1f V%.1f z",
                     kf_place_on(chart->axis, edge_of(spread, bin)), base,
-                    fmax(1, chart->plot_height * spread->turns[bin] / most),
+                    fmax(1, chart->plot_height * spread->slices[bin] / most),
                     kf_place_on(chart->axis, edge_of(spread, bin + 1)), base);
         }
     }

@@ -110,7 +110,7 @@ static void put_example(kf_document page, int family) {
     kf_random random = kf_seed_family(family, KF_USUAL_SEED);
     kf_puzzle puzzle;
     do {
-        puzzle = kf_draw_grids(&random, family, EXAMPLE_SIZE, EXAMPLE_SIZE);
+        puzzle = kf_sample_puzzle(&random, family, EXAMPLE_SIZE, EXAMPLE_SIZE);
     } while (!kf_grid_count(&puzzle.key, KF_BUMP) || !kf_grid_count(&puzzle.lock, KF_HOLE));
     kf_bit_grid key = kf_bits_equal_to(&puzzle.key, KF_BUMP);
     kf_bit_grid lock = kf_bits_equal_to(&puzzle.lock, KF_BUMP);

@@ -46,7 +46,7 @@ static json_t *json_of_ratio(kf_ratio ratio) {
 static json_t *json_of_spread(const kf_spread *spread) {
     json_t *turns = json_array();
     for (int bin = 0; bin < spread->count; bin++) {
-        json_array_append_new(turns, json_integer(spread->turns[bin]));
+        json_array_append_new(turns, json_integer(spread->slices[bin]));
     }
     return json_pack("{s:f, s:f, s:o}", "from", spread->from, "step", spread->step, "turns", turns);
 }

@@ -82,7 +82,7 @@ static kf_spread spread_of(const kf_timer *timer, int who) {
     double step = exp2(1 / (double)BINS_A_DOUBLING);
     kf_spread spread = {
         .from = pow(step, first - MIDDLE_BIN), .step = step, .count = last - first + 1};
-    memcpy(spread.turns, counts + first, (size_t)spread.count * sizeof *counts);
+    memcpy(spread.slices, counts + first, (size_t)spread.count * sizeof *counts);
     return spread;
 }
 

@@ -20,13 +20,13 @@ typedef struct {
     bool repeats; // they ran out
 } kf_time;
 
-// A histogram of a build's timed batches, each over its family's usual time. Bin I is at
+// A histogram of a build's slices, each over its family's usual time. Bin I is at
 // from × step^I.
 enum { KF_MOST_BINS = 97 };
 typedef struct {
     double from, step;
     int count;
-    int turns[KF_MOST_BINS];
+    int slices[KF_MOST_BINS]; // `turns` in JSON
 } kf_spread;
 
 typedef enum { KF_RIGHT_ROW, KF_FLOOR_ROW, KF_WRONG_ROW } kf_row_kind;
@@ -63,7 +63,8 @@ typedef struct {
     bool is_comparison;
     const char *date, *cpu, *cores, *commit;
     int size, key_size; // 0 for a file's puzzles
-    int pool, processes;
+    int pool;           // or for a file, how many puzzles it holds
+    int processes;
     bool latency;
     double margin;
     const char *families[KF_FAMILIES];

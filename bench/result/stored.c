@@ -63,7 +63,7 @@ static kf_spread spread_of(const record_reader *reader, const json_t *object) {
                         .step = kf_number_at(object, "step"),
                         .count = (int)json_array_size(turns)};
     for (int bin = 0; bin < spread.count; bin++) {
-        spread.turns[bin] = count_of(json_array_get(turns, (size_t)bin));
+        spread.slices[bin] = count_of(json_array_get(turns, (size_t)bin));
     }
     return spread;
 }

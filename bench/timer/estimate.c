@@ -13,7 +13,7 @@ static const double MOST_ALLOWED = 0.03;
 
 // An interval says nothing long before its ends lie this many factors of e away, and JSON cannot
 // hold an infinite one.
-static const double MOST_REACH = 20;
+static const double MOST_HALF_WIDTH = 20;
 
 kf_timing kf_open_timing(int streams) {
     return (kf_timing){.samples = g_array_new(FALSE, FALSE, sizeof(kf_sample)),
@@ -36,7 +36,7 @@ void kf_add_to_timing(kf_timing *timing, kf_sample sample) {
         slower += each.first_pass > each.run;
         clearly_slower += each.first_pass > timing->clear_gain * each.run;
     }
-    timing->gains = slower == sets || 2 * clearly_slower >= sets;
+    timing->gains_by_repeats = slower == sets || 2 * clearly_slower >= sets;
 }
 
 // A run that is the slower even so has met work that recurs.
@@ -78,7 +78,7 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
     double mean_square = 0; // of the streams' logarithms
     for (int i = 0; chosen >> i; i++) {
         if (chosen >> i & 1) {
-            bool gains = over[i].gains || (under && under[i].gains);
+            bool gains = over[i].gains_by_repeats || (under && under[i].gains_by_repeats);
             double own = add_deviations(&over[i], gains, weight, deviations);
             if (under) {
                 own -= add_deviations(&under[i], gains, -weight, deviations);
@@ -90,10 +90,11 @@ kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned ch
     double spread = standard_deviation(deviations, sets);
     g_free(deviations);
     double allowance = under ? fmin(ALLOWED_SHARE * sqrt(mean_square), MOST_ALLOWED) : 0;
-    double reach = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets), allowance);
-    reach = fmin(reach, MOST_REACH);
-    kf_estimate estimate = {
-        .value = exp(logarithm), .low = exp(logarithm - reach), .high = exp(logarithm + reach)};
+    double half_width = hypot(kf_student_t(confidence, sets - 1) * spread / sqrt(sets), allowance);
+    half_width = fmin(half_width, MOST_HALF_WIDTH);
+    kf_estimate estimate = {.value = exp(logarithm),
+                            .low = exp(logarithm - half_width),
+                            .high = exp(logarithm + half_width)};
     return (kf_figure){.estimate = estimate, .disturbed = spread > KF_STEADY};
 }
 

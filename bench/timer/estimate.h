@@ -20,10 +20,10 @@ typedef struct {
 
 // One build on one stream, or on one worst puzzle.
 typedef struct {
-    GArray *samples;   // a kf_sample for each set
-    double clear_gain; // the least that need not show in every set
-    bool gains;        // its runs are faster than its first passes
-    GArray *slices;    // what a call took in each slice of its runs, as doubles
+    GArray *samples;       // a kf_sample for each set
+    double clear_gain;     // the least that need not show in every set
+    bool gains_by_repeats; // its runs are faster than its first passes
+    GArray *slices;        // what a call took in each slice of its runs, as doubles
 } kf_timing;
 
 // It is one of so many streams.
@@ -41,7 +41,7 @@ typedef struct {
 kf_figure kf_time_of(const kf_timing *timings, unsigned chosen);
 
 // One such mean over another. Their samples are paired, set by set. Where either side gains by
-// repeats, both are taken at their first passes.
+// repeats, each side's sample is the slower of its run and its first pass.
 kf_figure kf_ratio_of(const kf_timing *over, const kf_timing *under, unsigned chosen,
                       double confidence);
 

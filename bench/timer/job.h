@@ -19,7 +19,7 @@ static inline const kf_packed *kf_next_puzzle(kf_cursor *cursor, const kf_packed
                                               kf_packed *drawn) {
     if (!cursor->count) {
         *drawn =
-            kf_draw_packed(&cursor->random, cursor->family, cursor->key_size, cursor->lock_size);
+            kf_sample_packed(&cursor->random, cursor->family, cursor->key_size, cursor->lock_size);
         return drawn;
     }
     const kf_packed *puzzle = &listed[cursor->first + cursor->next];
@@ -39,7 +39,7 @@ typedef struct {
     // Untimed calls that come just before, so that a short series does not start cold.
     kf_cursor lead_in;
     int lead_in_calls;
-} kf_series;
+} kf_benchmark_spec;
 
 // The calls between two pauses of the clock, on the pool's puzzles from `slot` on.
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     kf_batch history[KF_BATCHES_KEPT]; // a ring
 
     int count;
-    kf_series series[]; // under keyfit's recipe, just that of the next slice
+    kf_benchmark_spec series[]; // under keyfit's recipe, just that of the next slice
 } kf_timer_job;
 
 #endif

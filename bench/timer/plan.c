@@ -50,7 +50,8 @@ typedef struct {
 static bool rehearse_a_round(rehearsal *r, kf_plan *plan, int most) {
     for (int stream = 0; stream < r->workload->count; stream++) {
         int run = calls_in_a_run(r->workload, plan, plan->cost_ns[stream]);
-        kf_series series = kf_series_on(r->build, r->workload, stream, r->latest_ns[stream]);
+        kf_benchmark_spec series =
+            kf_series_on(r->build, r->workload, stream, r->latest_ns[stream]);
         series.puzzles = r->puzzles[stream];
         series.calls = kf_min(most, divide_up(run, FEWEST_SLICES));
         double ns = 0;

@@ -21,7 +21,7 @@ kf_timer_process kf_timer_process_open(kf_plugin plugin, const kf_conditions *co
     kf_worker *worker = kf_worker_new(plugin, &conditions->judge);
     worker->program = KF_TIMER_PROGRAM;
     worker->slack = conditions->judge.timeout; // a batch has many calls, of which few are slow
-    kf_shared shared = kf_share(sizeof(kf_timer_job) + (size_t)series * sizeof(kf_series));
+    kf_shared shared = kf_share(sizeof(kf_timer_job) + (size_t)series * sizeof(kf_benchmark_spec));
     kf_timer_job *job = shared.memory;
     *job = (kf_timer_job){.pool_file = pool->file,
                           .pool = workload->pool,
@@ -43,13 +43,13 @@ void kf_timer_process_close(kf_timer_process *process) {
     kf_unshare(&process->shared);
 }
 
-kf_series kf_series_on(const kf_build *build, const kf_workload *workload, int stream,
-                       double cost_ns) {
+kf_benchmark_spec kf_series_on(const kf_build *build, const kf_workload *workload, int stream,
+                               double cost_ns) {
     const kf_stream *s = &workload->streams[stream];
     double batch = fmin(fmax(USUAL_BATCH, SHORTEST_BATCH_NS / cost_ns), LONGEST_BATCH_NS / cost_ns);
-    kf_series series = {.puzzles = s->timed,
-                        .lead_in = s->warm_up,
-                        .batch = (int)fmin(ceil(batch), workload->pool)};
+    kf_benchmark_spec series = {.puzzles = s->timed,
+                                .lead_in = s->warm_up,
+                                .batch = (int)fmin(ceil(batch), workload->pool)};
     snprintf(series.name, sizeof series.name, "%s/%s/%d", build->label, s->name,
              workload->largest_lock);
     return series;
@@ -71,7 +71,7 @@ static bool await(kf_timer_process *process) {
 }
 
 // A thread that the build leaves spinning must not go on during another build's slice.
-bool kf_run_slice(kf_timer_process *process, kf_series *series, double *ns) {
+bool kf_run_slice(kf_timer_process *process, kf_benchmark_spec *series, double *ns) {
     kf_worker *worker = process->worker;
     process->job->series[0] = *series;
     kf_worker_pause(worker, false);

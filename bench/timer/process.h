@@ -1,5 +1,5 @@
-// keyfit's side of one process of keyfit-timer, whose own side is bench/main.c. The process sleeps
-// until it is given a slice: some calls to make and time, while no other build runs.
+// keyfit's side of one process of keyfit-timer, whose own side is bench/worker/main.c. The process
+// sleeps until it is given a slice: some calls to make and time, while no other build runs.
 #ifndef KF_TIMER_PROCESS_H
 #define KF_TIMER_PROCESS_H
 
@@ -11,7 +11,7 @@
 
 // What all the processes of a command have in common.
 typedef struct {
-    kf_judge judge;
+    kf_judge_options judge;
     bool latency;
     kf_core_choice cores;
 } kf_conditions;
@@ -35,12 +35,12 @@ void kf_timer_process_close(kf_timer_process *process);
 
 // The build's series on one of a workload's streams, with no calls yet. `cost_ns` is a guess at
 // what one takes.
-kf_series kf_series_on(const kf_build *build, const kf_workload *workload, int stream,
-                       double cost_ns);
+kf_benchmark_spec kf_series_on(const kf_build *build, const kf_workload *workload, int stream,
+                               double cost_ns);
 
 // Has the process make the series' calls, and moves the series on past those puzzles. `ns` gets
 // their time. False if the process failed, which has then been investigated.
-bool kf_run_slice(kf_timer_process *process, kf_series *series, double *ns);
+bool kf_run_slice(kf_timer_process *process, kf_benchmark_spec *series, double *ns);
 
 // Lets the process end as a plain program does. False as above.
 bool kf_timer_process_finish(kf_timer_process *process);

@@ -64,7 +64,7 @@ static void note_twins(const kf_builds *builds) {
 // Calls each build, alone, on the saved failures and then on the script.
 static void verify_builds(kf_session *session, kf_saved_failures *saved) {
     kf_builds *builds = session->builds;
-    const kf_judge *judge = &session->conditions.judge;
+    const kf_judge_options *judge = &session->conditions.judge;
     kf_script script = script_for(session->workloads, session->count);
     for (int who = 0; who < builds->count; who++) {
         kf_build *build = &builds->items[who];
@@ -92,7 +92,7 @@ static kf_core_choice keep_to_the_fastest_cores(void) {
 kf_session *kf_session_open(kf_builds *builds, const kf_timing_options *options,
                             kf_climb_options climb) {
     kf_session *session = g_new(kf_session, 1);
-    kf_judge judge = {
+    kf_judge_options judge = {
         .timeout = options->timeout, .shrink_seconds = SECONDS_TO_SHRINK, .out = stderr};
     *session = (kf_session){.builds = builds,
                             .conditions = {.judge = judge, .latency = options->latency},

@@ -24,7 +24,7 @@ typedef struct {
     const kf_plan *plan;
     kf_entry *entry;
     kf_timer_process process;
-    kf_series series[KF_FAMILIES];
+    kf_benchmark_spec series[KF_FAMILIES];
     tally warm_up[KF_FAMILIES], end_of_warm_up[KF_FAMILIES];
     tally first_pass[KF_FAMILIES], run[KF_FAMILIES], worst[KF_MOST_FINALISTS];
     double slice_ns[KF_FAMILIES][KF_MOST_SLICES]; // of a call, by round
@@ -59,7 +59,7 @@ static int rounds_for(const set *s, int calls) {
 }
 
 // Returns what the slice took, and adds that to `sum`.
-static tally run_slice(set *s, member *m, kf_series *series, int calls, tally *sum) {
+static tally run_slice(set *s, member *m, kf_benchmark_spec *series, int calls, tally *sum) {
     tally slice = {.calls = calls};
     series->calls = calls;
     if (calls && !s->failed) {
@@ -98,7 +98,7 @@ static void warm_up(set *s, member *m) {
         int stream = slice % streams;
         int round = slice / streams % rounds;
         int calls = calls_in(round, rounds, m->plan->calls[stream]);
-        kf_series series = m->series[stream];
+        kf_benchmark_spec series = m->series[stream];
         series.puzzles = series.lead_in;
         tally taken = run_slice(s, m, &series, calls, &m->warm_up[stream]);
         m->series[stream].lead_in = series.puzzles;
@@ -117,7 +117,7 @@ static void time_first_passes(set *s, int stream) {
         for (int i = 0; i < s->count; i++) {
             member *m = s->members[i];
             if (kf_runs_out(m->plan, s->workload, stream)) {
-                kf_series *series = &m->series[stream];
+                kf_benchmark_spec *series = &m->series[stream];
                 series->lead_in_calls = series->batch;
                 run_slice(s, m, series, calls_in(round, rounds, length), &m->first_pass[stream]);
                 series->lead_in_calls = 0;
@@ -145,7 +145,7 @@ static void time_runs(set *s) {
 static void time_finalist(set *s, member *m, int rank) {
     double cost_ns = m->entry->finalists.cost_ns[rank];
     int calls = (int)ceil(NS_ON_A_WORST_PUZZLE / cost_ns);
-    kf_series series = kf_series_on(m->build, s->workload, 0, cost_ns);
+    kf_benchmark_spec series = kf_series_on(m->build, s->workload, 0, cost_ns);
     series.puzzles = series.lead_in = m->entry->finalist_lists[rank];
     series.lead_in_calls = kf_min(calls, series.batch);
     run_slice(s, m, &series, calls, &m->worst[rank]);

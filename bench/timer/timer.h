@@ -1,5 +1,11 @@
-// The samples of every build on one workload, by the recipe of docs/method.md, which explains the
-// terms. Opening a timer plans the runs; set.h then takes the samples, and estimate.h reads them.
+// The samples of every build on one workload, by the recipe of docs/method.md. Opening a timer
+// plans the runs; set.h then takes the samples, and estimate.h reads them. From small to large:
+//
+//   batch   the calls between two pauses of the clock: see bench/worker/timed_loop.h
+//   slice   the batches that a process runs before the next build's process gets the core
+//   run     all the timed slices of one process
+//   set     one run of each build
+//   cycle   KF_CYCLE sets, after each of which `compare` looks at its verdict
 #ifndef KF_TIMER_H
 #define KF_TIMER_H
 

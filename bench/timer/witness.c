@@ -39,7 +39,7 @@ static kf_shared mix_streams(const kf_workload *workload, int count) {
 static bool any_gains_by_repeats(const kf_timer *timer) {
     for (int who = 0; who < timer->builds->count; who++) {
         for (int stream = 0; stream < timer->workload->count; stream++) {
-            if (timer->entries[who].streams[stream].gains) {
+            if (timer->entries[who].streams[stream].gains_by_repeats) {
                 return true;
             }
         }

@@ -1,5 +1,6 @@
 // The puzzles that a command times, at one size. They come in streams: one for each family, or just
-// one for a file. Each stream is listed ahead, with its answers, so that no puzzle is timed twice.
+// one for a file. Each stream is listed ahead, with its answers, so that no process times a
+// puzzle twice, unless its stream runs out.
 #ifndef KF_WORKLOAD_H
 #define KF_WORKLOAD_H
 

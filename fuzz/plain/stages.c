@@ -35,7 +35,7 @@ static uint64_t least(uint64_t a, uint64_t b) {
 }
 
 static void hold_to_reference(bool opens) {
-    kf_hold_to_reference(&(kf_puzzle){*kf_own_grids.key, *kf_own_grids.lock}, opens);
+    kf_assert_oracle_agrees(&(kf_puzzle){*kf_own_grids.key, *kf_own_grids.lock}, opens);
 }
 
 static void place_key(const kf_bit_puzzle *puzzle, kf_addresses at) {

@@ -71,7 +71,7 @@ static bool play(const kf_sketch *sketch, bool same_grid) {
     kf_count_up(&job->opened, opens);
     kf_call call = {.puzzle = sketch->puzzle, .at = logged->at, .opens = opens, .times = 1};
     if (!kf_call_watching_for_leaks(0, &call)) {
-        kf_hold_to_reference(&sketch->puzzle, opens);
+        kf_assert_oracle_agrees(&sketch->puzzle, opens);
         _exit(KF_EXIT_WRONG);
     }
     bool is_peak = kf_look_for_peaks(sketch, opens);
@@ -102,7 +102,7 @@ static _Noreturn void play_uniform_puzzles(void) {
     while (!is_over()) {
         int n = kf_between(&random, KF_MIN_SIZE, KF_MAX_SIZE);
         int m = kf_between(&random, KF_MIN_SIZE, n);
-        test(&(kf_sketch){.puzzle = kf_draw_grids(&random, uniform, m, n)});
+        test(&(kf_sketch){.puzzle = kf_sample_puzzle(&random, uniform, m, n)});
     }
     finish();
 }
@@ -112,7 +112,7 @@ static bool choose_own_input(kf_random *random, kf_sketch *sketch) {
     uint64_t number = mutations++;
     if (number < KF_HEADLINE_FAMILIES) {
         *sketch =
-            (kf_sketch){.puzzle = kf_draw_grids(random, (int)number, KF_MAX_SIZE, KF_MAX_SIZE)};
+            (kf_sketch){.puzzle = kf_sample_puzzle(random, (int)number, KF_MAX_SIZE, KF_MAX_SIZE)};
         return true;
     }
     if (number < FIRST_WORST) {

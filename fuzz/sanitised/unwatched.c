@@ -72,7 +72,7 @@ static bool test_at(const kf_sketch *sketch, kf_addresses at) {
         .puzzle = sketch->puzzle, .at = at, .opens = kf_answer(sketch, &bits), .times = 1};
     for (int who = 0; who < kf_own_pulse->count; who++) {
         if (!call_with_its_stack(who, &call)) {
-            kf_hold_to_reference(&call.puzzle, call.opens);
+            kf_assert_oracle_agrees(&call.puzzle, call.opens);
         }
         if (kf_own_pulse->seen.failure.kind != KF_NO_FAILURE) {
             abort();

@@ -72,7 +72,7 @@ target_link_libraries(sanitised PRIVATE kf_fuzz)
 target_link_options(sanitised PRIVATE -fsanitize=fuzzer,address,undefined -rdynamic)
 set_target_properties(sanitised PROPERTIES LINKER_LANGUAGE CXX)
 
-kf_program(timer keyfit-timer libexec/keyfit bench/main.c bench/shim.cc bench/worker/pool.c)
+kf_program(timer keyfit-timer libexec/keyfit bench/worker/main.c bench/shim.cc bench/worker/timed_loop.c)
 target_link_libraries(timer PRIVATE kf_bench benchmark::benchmark)
 
 kf_program(loop keyfit-loop libexec/keyfit bench/loop/main.c)

@@ -49,7 +49,7 @@ typedef struct {
     const char *plugins[KF_FLAVOURS][KF_LAYOUTS]; // paths that never change their contents, or NULL
 
     // Kept by the runner.
-    kf_build_verdict verdict;
+    kf_build_verdict verdict; // on its answers, and not its speed: 0 until it is blamed
     char failure[256]; // once it has been blamed, what it does: "says true; the rule says false."
     bool in_doubt;     // Ctrl-C came before a failure of it was confirmed
     double setup_seconds; // the longest that its first call in a process has been seen to take
@@ -62,6 +62,13 @@ typedef struct {
     kf_build *items;
     int count;
 } kf_builds;
+
+// One form of a build, and with it the kind of process that runs it.
+typedef struct {
+    kf_build *build;
+    kf_flavour flavour;
+    int layout;
+} kf_plugin;
 
 // Adds it unless the list has that build already. Returns its index.
 int kf_builds_add(kf_builds *builds, const kf_build *build);

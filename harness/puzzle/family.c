@@ -139,7 +139,7 @@ kf_random kf_seed_family(int family, uint64_t seed) {
     return (kf_random){kf_random_next(&scrambler) + (uint64_t)family};
 }
 
-kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size) {
+kf_puzzle kf_sample_puzzle(kf_random *random, int family, int key_size, int lock_size) {
     kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
     return kf_cells_of(&bits);
 }

@@ -33,7 +33,7 @@ enum { KF_USUAL_SEED = 1 };
 kf_random kf_seed_family(int family, uint64_t seed);
 
 // The family's next puzzle.
-kf_puzzle kf_draw_grids(kf_random *random, int family, int key_size, int lock_size);
+kf_puzzle kf_sample_puzzle(kf_random *random, int family, int key_size, int lock_size);
 
 // Each cell is a bump, or each bit set, with a chance of `permille` in 1,000.
 kf_grid kf_random_grid(kf_random *random, int size, int permille);

@@ -37,7 +37,7 @@ void kf_unpack(const kf_packed *packed, kf_grid *key, kf_grid *lock) {
     unpack_cells(packed->lock, (uint8_t *)lock->cell);
 }
 
-kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size) {
+kf_packed kf_sample_packed(kf_random *random, int family, int key_size, int lock_size) {
     kf_bit_puzzle bits = kf_families[family].draw(random, key_size, lock_size);
     kf_puzzle puzzle = kf_cells_of(&bits);
     return kf_pack(&puzzle, kf_families[family].always_opens || kf_quick_answer(&bits));

@@ -15,7 +15,7 @@ typedef struct {
 kf_packed kf_pack(const kf_puzzle *puzzle, bool opens);
 void kf_unpack(const kf_packed *packed, kf_grid *key, kf_grid *lock);
 
-// As kf_draw_grids.
-kf_packed kf_draw_packed(kf_random *random, int family, int key_size, int lock_size);
+// As kf_sample_puzzle.
+kf_packed kf_sample_packed(kf_random *random, int family, int key_size, int lock_size);
 
 #endif

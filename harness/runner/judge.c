@@ -28,7 +28,7 @@ static kf_failure suspect(const kf_worker *worker, const kf_script *history) {
 }
 
 // A failure that comes by chance may need many tries.
-static bool confirm_patiently(kf_failure *failure, const kf_judge *judge) {
+static bool confirm_patiently(kf_failure *failure, const kf_judge_options *judge) {
     double end = kf_now() + 2;
     for (int tries = 0; (tries < 2 || kf_now() < end) && !kf_interrupted(); tries++) {
         if (kf_confirm(failure, judge)) {
@@ -39,7 +39,7 @@ static bool confirm_patiently(kf_failure *failure, const kf_judge *judge) {
 }
 
 // The failure of the other flavour on the same calls, to be freed. It `recurs` if there is one.
-static kf_failure try_other_flavour(const kf_failure *failure, const kf_judge *judge) {
+static kf_failure try_other_flavour(const kf_failure *failure, const kf_judge_options *judge) {
     kf_flavour flavour = failure->plugin.flavour == KF_TIMED ? KF_SANITISED : KF_TIMED;
     kf_failure other = {.kind = failure->kind,
                         .plugin = {.build = failure->plugin.build, .flavour = flavour}};
@@ -54,7 +54,7 @@ static void replace(kf_failure *failure, kf_failure other) {
 }
 
 // If a sanitizer has something to say of the failure, that explains it better.
-static void ask_the_sanitizers(kf_failure *failure, const kf_judge *judge) {
+static void ask_the_sanitizers(kf_failure *failure, const kf_judge_options *judge) {
     if (failure->plugin.flavour != KF_TIMED || !failure->plugin.build->plugins[KF_SANITISED][0] ||
         is_over_a_limit(failure->kind)) {
         return;
@@ -88,7 +88,7 @@ static kf_build_verdict verdict_on(const kf_failure *failure) {
     }
 }
 
-void kf_blame(const kf_failure *failure, const kf_judge *judge) {
+void kf_blame(const kf_failure *failure, const kf_judge_options *judge) {
     kf_build *build = failure->plugin.build;
     build->verdict = verdict_on(failure);
     snprintf(build->failure, sizeof build->failure, "%.250s.",
@@ -100,7 +100,7 @@ void kf_blame(const kf_failure *failure, const kf_judge *judge) {
 }
 
 // A failure that does not recur cannot be reduced, so only its last call is shown.
-static void reduce_and_blame(kf_failure *failure, const kf_judge *judge) {
+static void reduce_and_blame(kf_failure *failure, const kf_judge_options *judge) {
     kf_script *script = &failure->script;
     if (failure->recurs) {
         ask_the_sanitizers(failure, judge);
@@ -134,7 +134,7 @@ static bool is_own_deed(const kf_worker *worker, kf_failure_kind kind) {
 
 // It was seen once, and the first try did not bring it back.
 static void judge_elusive_failure(const kf_worker *worker, kf_failure *failure) {
-    const kf_judge *judge = &worker->judge;
+    const kf_judge_options *judge = &worker->judge;
     kf_build *build = failure->plugin.build;
     if (confirm_patiently(failure, judge) || is_own_deed(worker, failure->kind)) {
         reduce_and_blame(failure, judge);
@@ -153,7 +153,7 @@ static void judge_elusive_failure(const kf_worker *worker, kf_failure *failure) 
 // The limits are those of the timed flavour. If that keeps within them, the sanitised one gets more
 // room, and the work goes on. Returns whether that settles the matter.
 static bool judge_by_the_timed_flavour(const kf_worker *worker, kf_failure *failure) {
-    const kf_judge *judge = &worker->judge;
+    const kf_judge_options *judge = &worker->judge;
     kf_build *build = failure->plugin.build;
     if (failure->plugin.flavour == KF_TIMED || !is_over_a_limit(failure->kind)) {
         return false;
@@ -175,7 +175,7 @@ static bool judge_by_the_timed_flavour(const kf_worker *worker, kf_failure *fail
 }
 
 static void judge_failure(const kf_worker *worker, kf_failure *failure) {
-    const kf_judge *judge = &worker->judge;
+    const kf_judge_options *judge = &worker->judge;
     kf_failure_kind seen = failure->kind;
     kf_build *build = failure->plugin.build;
     bool was_slow_to_set_up = kf_is_slow_to_set_up(build, judge);
@@ -213,8 +213,8 @@ void kf_verify_in(kf_trial *trial, const kf_script *script) {
     }
 }
 
-bool kf_verify(kf_plugin plugin, const kf_script *script, double seconds, const kf_judge *judge,
-               double *seconds_a_call) {
+bool kf_verify(kf_plugin plugin, const kf_script *script, double seconds,
+               const kf_judge_options *judge, double *seconds_a_call) {
     kf_trial trial = kf_trial_open(plugin, judge);
     trial.seconds = seconds;
     kf_verify_in(&trial, script);

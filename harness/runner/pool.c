@@ -51,7 +51,7 @@ static int room_of(const kf_worker *worker, int room) {
     return worker->has_room ? room : 1;
 }
 
-kf_worker *kf_worker_new(kf_plugin plugin, const kf_judge *judge) {
+kf_worker *kf_worker_new(kf_plugin plugin, const kf_judge_options *judge) {
     kf_worker *worker = g_new0(kf_worker, 1);
     worker->judge = *judge;
     worker->program = plugin.flavour == KF_SANITISED ? KF_SANITISED_PROGRAM : KF_PLAIN_PROGRAM;

@@ -11,7 +11,7 @@
 enum { KF_MAX_JOBS = 256 };
 
 typedef struct {
-    kf_judge judge;
+    kf_judge_options judge;
     kf_plugin plugins[KF_MAX_BUILDS];
     kf_pulse *pulse;
     pid_t pid; // 0 unless it is running
@@ -42,7 +42,7 @@ typedef struct {
 } kf_worker;
 
 // A worker can be started again and again. Its process dies with keyfit.
-kf_worker *kf_worker_new(kf_plugin plugin, const kf_judge *judge);
+kf_worker *kf_worker_new(kf_plugin plugin, const kf_judge_options *judge);
 void kf_worker_free(kf_worker *worker);
 
 // Gives it a further plug-in, and returns its number.

@@ -39,7 +39,7 @@ static bool out_of_time(reduction *reducer) {
 
 // If these calls fail in a fresh process, those up to the failure become its script. Which wrong
 // answer a stale state gives is chance, so across calls either counts as the same failure.
-static bool adopt(reduction *reducer, const kf_call *calls, int count, wanted want) {
+static bool keep_if_fails(reduction *reducer, const kf_call *calls, int count, wanted want) {
     kf_failure *failure = reducer->failure;
     const kf_failure *seen = kf_try_afresh(&reducer->trial, calls, count);
     bool both_wrong = kf_is_wrong_answer(seen->kind) && kf_is_wrong_answer(failure->kind);
@@ -61,7 +61,7 @@ static bool adopt_tail(reduction *reducer, int shortest, int longest) {
     for (int length = shortest; length / 4 < kf_min(longest, script->count) && !kf_interrupted();
          length *= 4) {
         int count = kf_min(length, script->count);
-        if (adopt(reducer, script->calls + script->count - count, count, ANY_FAILURE)) {
+        if (keep_if_fails(reducer, script->calls + script->count - count, count, ANY_FAILURE)) {
             return true;
         }
     }
@@ -85,7 +85,7 @@ static bool adopt_by_count(reduction *reducer, bool varied) {
     }
     calls[0].varied = varied;
     calls[1].times = 1;
-    return earlier > 0 && !kf_interrupted() && adopt(reducer, calls, 2, ANY_FAILURE);
+    return earlier > 0 && !kf_interrupted() && keep_if_fails(reducer, calls, 2, ANY_FAILURE);
 }
 
 // Tries the last call alone. A first call is given time to set up, so a hang shows only if the call
@@ -97,7 +97,7 @@ static bool adopt_last(reduction *reducer) {
     alone.times = hangs ? 2 : 1;
     int fillings = hangs || reducer->failure->plugin.flavour != KF_TIMED ? 1 : KF_FILLINGS;
     for (int i = 0; i < fillings; i++) {
-        if (adopt(reducer, &alone, 1, ANY_FAILURE)) {
+        if (keep_if_fails(reducer, &alone, 1, ANY_FAILURE)) {
             return true;
         }
         alone.at.filling = (uint8_t)((alone.at.filling + 1) % KF_FILLINGS);
@@ -105,14 +105,14 @@ static bool adopt_last(reduction *reducer) {
     return false;
 }
 
-static reduction open_reduction(kf_failure *failure, const kf_judge *judge) {
+static reduction open_reduction(kf_failure *failure, const kf_judge_options *judge) {
     return (reduction){.failure = failure,
                        .trial = kf_trial_open(failure->plugin, judge),
                        .deadline = kf_now() + judge->shrink_seconds,
                        .seconds = judge->shrink_seconds};
 }
 
-bool kf_confirm(kf_failure *failure, const kf_judge *judge) {
+bool kf_confirm(kf_failure *failure, const kf_judge_options *judge) {
     reduction reducer = open_reduction(failure, judge);
     const kf_build *build = failure->plugin.build;
     bool was_slow_to_set_up = kf_is_slow_to_set_up(build, judge);
@@ -151,7 +151,7 @@ static void look_for_smaller_calls(reduction *reducer) {
             calls[i] = kf_call_of(&sketch.puzzle);
             calls[i].at = at;
         }
-        if (adopt(reducer, calls, CALLS, SAME_FAILURE)) {
+        if (keep_if_fails(reducer, calls, CALLS, SAME_FAILURE)) {
             adopt_tail(reducer, 1, CALLS);
             break;
         }
@@ -167,7 +167,7 @@ static void drop_runs(reduction *reducer, int length, kf_call *fewer) {
         int rest = kf_max(script->count - first - length, 0);
         memcpy(fewer, script->calls, (size_t)first * sizeof *fewer);
         memcpy(fewer + first, script->calls + script->count - rest, (size_t)rest * sizeof *fewer);
-        if (!adopt(reducer, fewer, first + rest, SAME_FAILURE)) {
+        if (!keep_if_fails(reducer, fewer, first + rest, SAME_FAILURE)) {
             first += length;
         }
     }
@@ -185,7 +185,7 @@ static void drop_calls(reduction *reducer) {
          script->count > 1 && times < script->calls->times && !out_of_time(reducer); times *= 2) {
         memcpy(fewer, script->calls, (size_t)script->count * sizeof *fewer);
         fewer->times = times;
-        adopt(reducer, fewer, script->count, SAME_FAILURE);
+        keep_if_fails(reducer, fewer, script->count, SAME_FAILURE);
     }
 }
 
@@ -223,7 +223,7 @@ static void simplify_addresses(reduction *reducer) {
                 memcmp(&plainer.calls[i].at, &script->calls[i].at, sizeof(kf_addresses)) != 0;
         }
         if (differs) {
-            adopt(reducer, plainer.calls, plainer.count, SAME_FAILURE);
+            keep_if_fails(reducer, plainer.calls, plainer.count, SAME_FAILURE);
         }
         free(plainer.calls);
     }
@@ -283,7 +283,7 @@ static void shrink_lone_call(reduction *reducer) {
     }
 }
 
-void kf_reduce(kf_failure *failure, const kf_judge *judge) {
+void kf_reduce(kf_failure *failure, const kf_judge_options *judge) {
     enum { MOST_CALLS_TO_SHRINK = 4 };
     kf_script *script = &failure->script;
     if (failure->kind == KF_HOARDS) {

@@ -59,7 +59,7 @@ static void follow(const kf_trial *trial, void *context) {
 
 // In the sanitised process, and then in the plain one. Returns how many lines of the script it got
 // to.
-static int replay_on(replaying *replay, kf_build *build, const kf_judge *judge) {
+static int replay_on(replaying *replay, kf_build *build, const kf_judge_options *judge) {
     static const kf_flavour flavours[] = {KF_SANITISED, KF_TIMED};
     int lines = 0;
     for (int i = 0; i < KF_COUNT(flavours) && !build->verdict && !kf_interrupted(); i++) {
@@ -80,7 +80,7 @@ static replaying replay_of(kf_script script, const char *path) {
     return (replaying){.script = script, .path = path, .calls = kf_total_calls(&script)};
 }
 
-int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge) {
+int kf_replay(kf_build *build, const kf_script *script, const kf_judge_options *judge) {
     replaying unlimited = replay_of(*script, NULL);
     return replay_on(&unlimited, build, judge);
 }
@@ -105,7 +105,7 @@ kf_saved_failures kf_load_saved_failures(void) {
     return failures;
 }
 
-int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge *judge) {
+int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge_options *judge) {
     int lines = 0;
     for (int i = 0; i < failures->count; i++) {
         lines += replay_on(&failures->replays[i], build, judge);

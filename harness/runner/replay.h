@@ -5,7 +5,7 @@
 #include "runner/worker/failure.h"
 
 // A build that fails is reported and has its verdict set. Returns how many lines it got to.
-int kf_replay(kf_build *build, const kf_script *script, const kf_judge *judge);
+int kf_replay(kf_build *build, const kf_script *script, const kf_judge_options *judge);
 
 typedef struct {
     int files;
@@ -18,6 +18,6 @@ void kf_saved_failures_free(kf_saved_failures *failures);
 
 // As kf_replay, for each. Dies, naming the file, if the calls of one would take over half a minute
 // for all the builds so far.
-int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge *judge);
+int kf_replay_saved(kf_build *build, kf_saved_failures *failures, const kf_judge_options *judge);
 
 #endif

@@ -151,7 +151,7 @@ static void print_replay(FILE *out, const kf_failure *failure, const char *path,
     fprintf(out, "--replay %s\n\n", kf_word_to_paste(kf_short_path(path)));
 }
 
-void kf_report(const kf_failure *failure, const char *saved, const kf_judge *judge) {
+void kf_report(const kf_failure *failure, const char *saved, const kf_judge_options *judge) {
     FILE *out = judge->out;
     kf_progress_clear();
     print_headline(out, failure);

@@ -6,6 +6,6 @@
 
 // Says what the build does, and draws the calls. `saved` is the path of the failure's file, or
 // NULL.
-void kf_report(const kf_failure *failure, const char *saved, const kf_judge *judge);
+void kf_report(const kf_failure *failure, const char *saved, const kf_judge_options *judge);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-kf_trial kf_trial_open(kf_plugin plugin, const kf_judge *judge) {
+kf_trial kf_trial_open(kf_plugin plugin, const kf_judge_options *judge) {
     return (kf_trial){.worker = kf_worker_new(plugin, judge), .seconds = INFINITY};
 }
 

@@ -16,7 +16,7 @@ typedef struct kf_trial {
     void *context;
 } kf_trial;
 
-kf_trial kf_trial_open(kf_plugin plugin, const kf_judge *judge);
+kf_trial kf_trial_open(kf_plugin plugin, const kf_judge_options *judge);
 void kf_trial_close(kf_trial *trial);
 
 // Runs the calls in a fresh process, up to the first failure, and returns what was seen there.

@@ -112,7 +112,7 @@ kf_sketch kf_generate_sized(kf_random *random, int key_size, int lock_size) {
     int roll = kf_below(random, 100);
     if (roll < 5) {
         sketch.puzzle =
-            kf_draw_grids(random, kf_below(random, KF_HEADLINE_FAMILIES), key_size, lock_size);
+            kf_sample_puzzle(random, kf_below(random, KF_HEADLINE_FAMILIES), key_size, lock_size);
         return sketch;
     }
     // The pattern is drawn as the lock will see it, so that its full rows stay rows there.

@@ -35,13 +35,6 @@ typedef enum {
     KF_BREAKS_LAW, // of the reference
 } kf_failure_kind;
 
-// One form of a build, and with it the kind of process that runs it.
-typedef struct {
-    kf_build *build;
-    kf_flavour flavour;
-    int layout;
-} kf_plugin;
-
 typedef struct {
     // Set where it is seen, in a worker. Two failures are alike when both of these are equal.
     kf_failure_kind kind;
@@ -76,9 +69,9 @@ typedef struct {
     double timeout;        // for one call
     double shrink_seconds; // for one failure
     FILE *out;             // for reports
-} kf_judge;
+} kf_judge_options;
 
-static inline bool kf_is_slow_to_set_up(const kf_build *build, const kf_judge *judge) {
+static inline bool kf_is_slow_to_set_up(const kf_build *build, const kf_judge_options *judge) {
     return build->setup_seconds > judge->timeout;
 }
 

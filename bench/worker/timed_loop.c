@@ -1,4 +1,4 @@
-#include "bench/worker/pool.h"
+#include "bench/worker/timed_loop.h"
 
 #include "runner/worker/worker.h"
 

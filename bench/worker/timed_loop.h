@@ -1,6 +1,6 @@
-// The puzzles that keyfit-timer holds as plain grids, and the loop that calls a build on them.
-#ifndef KF_TIMER_POOL_H
-#define KF_TIMER_POOL_H
+// The loop that is timed, and the pool of puzzles that it reads as plain grids.
+#ifndef KF_TIMED_LOOP_H
+#define KF_TIMED_LOOP_H
 
 #include "bench/timer/job.h"
 

@@ -3,7 +3,7 @@
 // slice that keyfit gives it. Given the library's flags, it runs as any such program.
 #include "bench/shim.h"
 #include "bench/timer/cores.h"
-#include "bench/worker/pool.h"
+#include "bench/worker/timed_loop.h"
 #include "runner/worker/worker.h"
 
 #include <math.h>
@@ -23,14 +23,14 @@ typedef struct {
 } place;
 
 // Moves on by a batch, and returns its size.
-static int advance(place *p, const kf_series *series) {
+static int advance(place *p, const kf_benchmark_spec *series) {
     int count = kf_min(series->batch, job->pool - p->slot);
     count = p->left < count ? (int)p->left : count;
     *p = (place){.slot = (p->slot + count) % job->pool, .left = p->left - count};
     return count;
 }
 
-static void fill_next(place *filled, kf_series *series) {
+static void fill_next(place *filled, kf_benchmark_spec *series) {
     int slot = filled->slot;
     kf_fill_batch(slot, &series->puzzles, advance(filled, series));
 }
@@ -45,7 +45,7 @@ static void warm_the_clock(void) {
 // The benchmark. An iteration is one call, on a puzzle of its own. A batch is refilled as soon as
 // it has been used, since to refill the whole pool would push a build's tables out of the cache.
 static void time_calls(kf_benchmark_state *state, void *context) {
-    kf_series *series = context;
+    kf_benchmark_spec *series = context;
     if (series->repeats) {
         kf_benchmark_set_label(state, "puzzles repeat");
     }
@@ -96,7 +96,7 @@ static double cost_of_a_pause(void) {
 // but the scheduler has no reason to move it.
 static void run_slice(void *context) {
     static const double LEAST_NS = 0.1;
-    kf_series *series = context;
+    kf_benchmark_spec *series = context;
     kf_run_on(&job->cores);
     double start = kf_now();
     double ns = 1e9 * kf_benchmark_time(series->name, time_calls, series, series->calls);
@@ -125,7 +125,7 @@ static void serve_slices(void) {
 }
 
 static bool run_freely(void) {
-    for (kf_series *series = job->series; series < job->series + job->count; series++) {
+    for (kf_benchmark_spec *series = job->series; series < job->series + job->count; series++) {
         kf_benchmark_register(series->name, time_calls, series);
     }
     return kf_benchmark_run_into(job->report);
