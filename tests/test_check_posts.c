@@ -63,7 +63,7 @@ TEST(code_is_found_however_a_blog_marks_it) {
         "a\n\n    def solution(key, lock):\n        return 1 < 2\nprose",
         "```inline``` code\n````\ndef solution(key, lock):\n    return 1 < 2\n",
     };
-    for (size_t i = 0; i < sizeof posts / sizeof posts[0]; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(posts); i++) {
         const kf_solution *part = *parts_of("a.md", posts[i], 1);
         assert_ptr_equal(part->language, &kf_python);
         assert_has(part->source, "\ndef solution(key, lock):\n    return 1 < 2\n");
