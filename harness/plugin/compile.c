@@ -142,8 +142,9 @@ static GStrv arguments_for(const kf_target *target, kf_unit unit, kf_isa isa, bo
         g_strv_builder_take(command,
                             g_strconcat(kf_cache_folder(), "/profiles", unit.source, NULL));
     }
-    // A -march that is too low for a callee would only stop it building.
-    kf_add_words(command, unit.is_callee ? isa.extensions : "");
+    // A -march that is too low for a callee would only stop it building. With no flags there is
+    // none, and the callee shares the object of its own build.
+    kf_add_words(command, unit.is_callee && *target->build->flags ? isa.extensions : "");
     g_strv_builder_addv(command, (const char **)unit.extra);
     add_own_folders(command, target);
     g_strv_builder_add_many(command, "-c", unit.source, NULL);
