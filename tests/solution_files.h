@@ -51,13 +51,11 @@ static inline int run_clocked_check(const void *context) {
     return kf_run_check(options, wanted->count, (char **)wanted->words);
 }
 
-// The Python of pixi.toml is the same everywhere. It comes with stale bytecode, which keyfit never
-// renews, and one run without -B makes each later start three times as quick.
+// The Python of pixi.toml is the same everywhere.
 __attribute__((constructor)) static void prefer_fetched_python(void) {
     const char *python = kf_fetch("python", "python3");
     const char *folder = kf_scratch_folder();
     if (python && symlink(python, kf_intern("%s/python3", folder)) == 0) {
-        kf_first_line(KF_WORDS(python, "-Ic", "import __future__, ast, signal, symtable, typing"));
         setenv("PATH", kf_intern("%s:%s", folder, getenv("PATH")), 1);
     }
 }

@@ -19,9 +19,12 @@ import sys
 import time
 import types
 from collections.abc import Callable
-from typing import Any, BinaryIO, TextIO
 
 import keyfit_syntax as syntax
+
+TYPE_CHECKING = False  # typing is slow to import, and a check has many starts
+if TYPE_CHECKING:
+    from typing import Any, BinaryIO, TextIO
 
 ANSWERED = 113
 
