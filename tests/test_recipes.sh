@@ -61,7 +61,7 @@ expect 2 '' env -u CXX PATH=/no/such "$work/built/bin/keyfit" check tests/soluti
 # The rest runs in a checkout whose tools are stand-ins, which note their calls in $calls.
 calls=$work/calls
 stand_in() {
-    mkdir -p "$(dirname "$1")"
+    mkdir -p "${1%/*}"
     printf '#!/bin/bash\necho "%s $*" >>%q\n%s\n' "${1##*/}" "$calls" "${2-}" >"$1"
     chmod +x "$1"
 }

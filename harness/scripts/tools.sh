@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by ./run and the other scripts. Sets `root`, and finds their tools.
-root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
-root=${root%/harness/scripts}
+root=$(readlink -f "${BASH_SOURCE[0]}")
+root=${root%/harness/scripts/*}
 own_tools=$root/.pixi/envs/default
 
 die() {
@@ -25,7 +25,7 @@ apt_line() {
 
 # The clang that builds keyfit. $CC may name another on PATH.
 c_compiler() {
-    if ! has_own_tools && [[ $(basename -- "${CC-}") == *clang* ]]; then
+    if ! has_own_tools && [[ ${CC-} =~ clang[^/]*$ ]]; then
         echo "$CC"
     else
         echo clang
@@ -40,7 +40,7 @@ cxx_compiler() {
 }
 
 can_write_in() {
-    mkdir -p "$1" 2>/dev/null && [[ -w $1 ]]
+    [[ -d $1 ]] || mkdir -p "$1" 2>/dev/null && [[ -w $1 ]]
 }
 
 # A tool that meets a full disk may say anything, so ask the disk after a failure.
