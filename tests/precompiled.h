@@ -24,11 +24,7 @@ static inline const char *compile_object(const char *name, const char *source) {
 }
 
 static inline const char *skyline_object(void) {
-    static const char *object;
-    if (!object) {
-        object = compile_object("skyline", kf_source_path("impl/skyline.c"));
-    }
-    return object;
+    return kf_prefix_path("tests/skyline.o");
 }
 
 // It is run directly, since clang takes far longer to start than it does to link. What a build

@@ -5,7 +5,6 @@
 #include "tests/ideas.h"
 
 #include "base/json.h"
-#include "plugin/compiler.h"
 
 #include <glib.h>
 
@@ -84,27 +83,14 @@ static inline int restore_the_clock(__attribute__((unused)) void **state) {
 #define SIMULATED_TEST(name)                                                                       \
     cmocka_unit_test_setup_teardown(name, simulate_the_clock, restore_the_clock)
 
-// The build of that name in tests/spenders.c, which is compiled once for each test program.
+// The build of that name in tests/spenders.c.
 static inline const char *spender(const char *name) {
     static const char *folder;
     static char *bytes;
     static size_t length;
     if (!folder) {
         folder = kf_intern("%s/spenders", kf_scratch_folder());
-        const char *all = write_file(folder, "all", "");
-        const char *const compile[] = {kf_default_compiler()->path,
-                                       "-O2",
-                                       "-shared",
-                                       "-fPIC",
-                                       "-Wl,-Bsymbolic",
-                                       "-D_GNU_SOURCE",
-                                       "-Iinclude",
-                                       "tests/spenders.c",
-                                       kf_prefix_path("lib/libkeyfit.a"),
-                                       "-o",
-                                       all,
-                                       NULL};
-        assert_status(run_program(NULL, compile), 0);
+        const char *all = kf_prefix_path("tests/spenders.so");
         assert_true(g_file_get_contents(all, &bytes, &length, NULL));
     }
     const char *file = kf_intern("%s.so", name);

@@ -128,11 +128,7 @@ static inline kf_solution *stand_in(void) {
     static kf_solution *solution;
     if (!solution) {
         solution = kf_solution_new("stand_in", NULL);
-        const char *program = kf_intern("%s/stand_in", kf_scratch_folder());
-        GStrv command = KF_WORDS(kf_checkout_compiler(), "-O1", "-w", "-Iinclude", "-o", program,
-                                 "tests/solutions/c/stand_in.c", "check/drivers/serve.c");
-        assert_int_equal(kf_run(&(kf_launch){.argv = command, .output = STDERR_FILENO}), 0);
-        solution->program = g_strdupv(KF_WORDS(program));
+        solution->program = g_strdupv(KF_WORDS(kf_prefix_path("tests/stand_in")));
     }
     return solution;
 }

@@ -1,18 +1,17 @@
 // A hint must never be false. The planted faults, and the slips that people make, are studied here
 // as a solution's answers would be. They also measure the list of large puzzles.
-#include "tests/support.h"
+#include "tests/faults.h"
 
 #include "base/array.h"
 #include "check/hints/slips.h"
 #include "check/hints/traits.h"
 #include "check/puzzles.h"
 #include "paste/puzzles.h"
+#include "plugin/load.h"
 #include "puzzle/placement.h"
 #include "reference/reference.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // The names of the hints on its answers at sizes from `size` up, parted by spaces.
 static const char *hints_on(kf_check_fn *solution, int size, uint64_t seed) {
@@ -86,20 +85,9 @@ static const struct {
 };
 
 static kf_check_fn *planted(const char *name) {
-    static void *library;
-    if (!library) {
-        const char *path = kf_intern("%s/faults.so", kf_scratch_folder());
-        g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-        g_strv_builder_add_many(command, kf_checkout_compiler(), "-o", path, NULL);
-        kf_add_words(command, "-O1 -w -Iinclude -shared -fPIC");
-        for (int i = 0; i < KF_COUNT(faults); i++) {
-            g_strv_builder_take(command, g_strdup_printf("fuzz/faults/%s.c", faults[i].name));
-        }
-        g_auto(GStrv) words = g_strv_builder_end(command);
-        assert_int_equal(kf_run(&(kf_launch){.argv = words, .output = STDERR_FILENO}), 0);
-        library = dlopen(path, RTLD_NOW);
-    }
-    kf_check_fn *fault = (kf_check_fn *)dlsym(library, kf_intern("kf_%s", name));
+    static const char *plugin;
+    plugin = plugin ? plugin : all_faults(0).plugins[KF_TIMED][0];
+    kf_check_fn *fault = kf_open_plugin(plugin, kf_intern("kf_%s", name));
     assert_non_null(fault);
     return fault;
 }

@@ -1,10 +1,8 @@
 // Every planted fault is one, and the fuzzer catches it.
-#include "tests/support.h"
+#include "tests/faults.h"
 
 #include "cli/tools/scorecard.h"
 #include "fuzz/campaign.h"
-#include "plugin/plugin.h"
-#include "plugin/select.h"
 #include "runner/saved.h"
 #include "runner/trial.h"
 
@@ -16,36 +14,6 @@ static const kf_judge judge = {.timeout = 0.2}; // one fault hangs
 static kf_builds faults, blind;
 static kf_build right; // skyline, under the name of each fault
 
-static kf_builds faults_in(const char *folder) {
-    g_auto(GStrv) paths = kf_files_in(folder, ".c");
-    return kf_select(NULL, paths, (int)g_strv_length(paths));
-}
-
-// Its path is the same in each run, so that the cache serves.
-static kf_build built_from(const char *name, const char *source) {
-    kf_build build = kf_build_named(write_file(kf_prefix_path("tests/faults"), name, source));
-    kf_make_plugins(&(kf_builds){&build, 1}, KF_WANT_SANITISED);
-    return build;
-}
-
-// Its static functions and its constants get names that no other fault has.
-static void include_fault(GString *source, const kf_build *fault) {
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(fault->source, &text, NULL, NULL));
-    g_autoptr(GRegex) own_name = g_regex_new("^static [^(\\n]* \\K\\w+(?=\\()|\\b[A-Z_]+(?= = )",
-                                             G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GString) undo = g_string_new(NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(own_name, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 0);
-        g_string_append_printf(source, "#define %s %s_of_%s\n", name, name, fault->name);
-        g_string_append_printf(undo, "#undef %s\n", name);
-    }
-    g_autofree char *path = realpath(fault->source, NULL);
-    g_string_append_printf(source, "#include \"%s\"\n%s", path, undo->str);
-}
-
 static void share_plugins(const kf_builds *builds, const kf_build *whole) {
     for (int i = 0; i < builds->count; i++) {
         builds->items[i].plugins[KF_TIMED][0] = whole->plugins[KF_TIMED][0];
@@ -53,28 +21,22 @@ static void share_plugins(const kf_builds *builds, const kf_build *whole) {
     }
 }
 
-// All are compiled as one file, which saves hundreds of runs of the compiler.
 static int build_faults(__attribute__((unused)) void **state) {
     setenv("KEYFIT_SETUP_SECONDS", "0", 1);
     faults = faults_in("fuzz/faults");
     blind = faults_in("fuzz/faults/blind");
-    g_autoptr(GString) all = g_string_new(NULL);
     g_autoptr(GString) aliases = g_string_new(
         "#include \"keyfit.h\"\nbool kf_skyline(const kf_grid *, const kf_grid *);\n"
         "bool kf_right(const kf_grid *k, const kf_grid *l) { return kf_skyline(k, l); }\n");
     for (int i = 0; i < faults.count; i++) {
-        include_fault(all, &faults.items[i]);
         g_string_append_printf(aliases,
                                "__typeof__(kf_right) kf_%s __attribute__((alias(\"kf_right\")));\n",
                                faults.items[i].name);
     }
-    for (int i = 0; i < blind.count; i++) {
-        include_fault(all, &blind.items[i]);
-    }
-    kf_build whole = built_from("three_turns.c", all->str); // it must be named for one of them
+    kf_build whole = all_faults(KF_WANT_SANITISED);
     share_plugins(&faults, &whole);
     share_plugins(&blind, &whole);
-    right = built_from("right.c", aliases->str);
+    right = built_from("right.c", aliases->str, KF_WANT_SANITISED);
     return 0;
 }
 

@@ -6,9 +6,8 @@ source tests/support.sh
 export KEYFIT_SAVE_DIR=$work
 # Small families are listed at once, and a shared object is not compiled again by each command.
 bench=(build/bin/keyfit bench --family 'sparse,late_hole' --size 3 --benchmark_min_time=2000x)
-"$(c_compiler)" -shared -fPIC -D_GNU_SOURCE -Iinclude tests/spenders.c build/lib/libkeyfit.a \
-    -o "$work/ns150.so"
 right=$work/ns150.so
+cp build/tests/spenders.so "$right"
 
 "${bench[@]}" skyline sieve --benchmark_filter=sparse --benchmark_repetitions=9 \
     --benchmark_out="$work/x.json" >"$work/console" 2>/dev/null

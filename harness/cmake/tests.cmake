@@ -20,6 +20,21 @@ add_library(simulated_clock MODULE tests/simulated_clock.c)
 target_link_libraries(simulated_clock PRIVATE kf_settings)
 add_dependencies(tests simulated_clock)
 
+# A file in build/tests/ that several tests use. It stands for a user's, so it has only these flags.
+function(kf_fixture name)
+  cmake_parse_arguments(arg "" "" "FLAGS;FROM" ${ARGN})
+  file(GLOB headers include/*.h impl/*.h fuzz/faults/*.h)
+  set(made "${PROJECT_BINARY_DIR}/tests/${name}")
+  add_custom_command(OUTPUT "${made}" DEPENDS ${arg_FROM} ${headers}
+    COMMAND "${CMAKE_C_COMPILER}" -O2 -w -fPIC -Iinclude ${arg_FLAGS} ${arg_FROM} -o "${made}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
+  target_sources(tests PRIVATE "${made}")
+endfunction()
+kf_fixture(skyline.o FLAGS -c FROM impl/skyline.c)
+kf_fixture(spenders.so FLAGS -shared -Wl,-Bsymbolic -D_GNU_SOURCE
+  FROM tests/spenders.c $<TARGET_FILE:keyfit>)
+kf_fixture(stand_in FLAGS -O1 FROM tests/solutions/c/stand_in.c check/drivers/serve.c)
+
 file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh)
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
