@@ -50,6 +50,12 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES TIMEOUT 400 SKIP_RETURN_CODE 77)
 endforeach()
 
-# The longest start first, so that none is left to run alone at the end.
-set_tests_properties(test_verdicts test_processes test_limits test_check_verdicts test_check_forms test_install
-  PROPERTIES COST 60)
+# These start first, in this order. test_install fills the cache with all of impl/, so those beside
+# it need none of that. Then come the longest and those that wait, so that none runs alone at the end.
+set(cost 1000)
+foreach(name install check_native check_forms check_kotlin check_verdicts check_time faults builds
+    compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command recipes
+    bench profile worst race saved arm)
+  math(EXPR cost "${cost} - 1")
+  set_tests_properties(test_${name} PROPERTIES COST ${cost})
+endforeach()
