@@ -104,7 +104,7 @@ static inline void allow_once(void) {
     "exhaust", "3", "3", "--jobs", "1", "--against", quick_oracle(), "--only", builds
 
 // Those that keep a timing short.
-#define BRIEFLY "--size", "4", "--family", "planted"
+#define BRIEFLY "--size", "3", "--family", "planted"
 
 // In fuzz's table, a remark follows the verdict on such a build.
 static inline void check_verdict(outcome result, const char *name, const char *expected) {

@@ -68,6 +68,8 @@ __attribute__((constructor)) static void prepare_environment(void) {
     unsetenv("CC");
     unsetenv("CFLAGS");
     setenv("KEYFIT_SETUP_SECONDS", "1", 1); // or each hang would take ten seconds to confirm
+    // Scratch folders lie within the checkout, whose state git would work out for each of them.
+    setenv("GIT_CEILING_DIRECTORIES", kf_cache_folder(), 1);
     fresh_saves();
 }
 

@@ -102,12 +102,13 @@ TEST(a_revision_of_keyfit_has_its_own_kf_opens) {
 
 // With -H the compiler lists each header that it reads.
 TEST(a_real_commit_is_built_with_its_own_headers) {
-    static const char *const commits[] = {"db30007", "HEAD"}; // keyfit.h has moved since
+    // keyfit.h has moved since the first. Today's kf_opens would be slow to compile.
+    static const char *const commits[] = {"kf_opens@db30007", "skyline@HEAD"};
     if (shell("git -C \"$SOURCE\" cat-file -e db30007").status != 0) {
         skip_because("This clone lacks the history.");
     }
     for (int i = 0; i < KF_COUNT(commits); i++) {
-        const char *word = kf_intern("kf_opens@%s:-O0:-H", commits[i]);
+        const char *word = kf_intern("%s:-O0:-H", commits[i]);
         kf_build build = kf_build_named(word);
         outcome result = keyfit_with_input(OPENS, "solve", "--impl", word);
         assert_status(result, 0);
@@ -179,8 +180,8 @@ TEST(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag) {
     for (int i = 0; i < 2; i++) { // a refusal is not remembered as a pass
         assert_has(refusal_of("sieve:-mxop").err, "this CPU lacks");
     }
-    answer_with(".", "wide", "#include <immintrin.h>",
-                "_mm256_movemask_epi8(_mm256_set1_epi8(key->size))");
+    answer_with(".", "wide", "#include <smmintrin.h>", // <immintrin.h> takes ten times as long
+                "_mm_testz_si128(_mm_set1_epi8(key->size), _mm_set1_epi8(1))");
     assert_has(refusal_of("wide.c").err, "wide_avx2");
 #else
     assert_answer("sieve:-mcpu=native", "true");

@@ -100,7 +100,7 @@ TEST(a_file_that_cannot_be_used_says_why) {
     for (int i = 0; i < KF_COUNT(files); i++) {
         write_file(folder, files[i][0], files[i][1]);
     }
-    outcome result = keyfit("bench");
+    outcome result = keyfit("bench", BRIEFLY);
     assert_status(result, 2);
     for (int i = 0; i < KF_COUNT(files); i++) {
         assert_has(result.err, files[i][2]);
@@ -157,7 +157,7 @@ TEST(a_closed_or_full_stream_is_named_as_the_cause) {
         {"solve tests/cases.jsonl >&-", "standard output: it is closed"},
         {"solve <&-", "standard input: it is closed"},
         {"fuzz \"$1\" --replay - <&-", "standard input: it is closed"},
-        {"bench \"$1\" --family sparse --size 4 --brief --processes 2 "
+        {"bench \"$1\" --family late_hole --size 4 --brief --processes 2 "
          "--report \"$KEYFIT_SAVE_DIR\" >/dev/full",
          "standard output: No space left on device"},
     };

@@ -44,7 +44,7 @@ said=$(env -i HOME="$work/home" PATH="$work/old" "$prefix/bin/keyfit" fuzz sieve
 mkdir "$work/corpus"
 expect 0 'MERGE-OUTER: successful' \
     with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"
-said=$(bare bench --only sieve --family sparse --pool 16 --processes 2 2>&1)
+said=$(bare bench --only sieve --family late_hole --pool 16 --processes 2 2>&1)
 [[ $said == *'Time per puzzle'* && $said == *hyperfine* ]]
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
 expect 2 'profile needs valgrind' bare profile sieve
@@ -57,9 +57,11 @@ expect 1 'says false' with_tools check mine.c
 # With a file to build, one compiler builds both sides, down to what kf_opens calls. Its files of
 # intrinsics take gcc seconds, and the library below has it compile them, so here they have stand-ins.
 for name in parity_avx512 shadow_avx2 shadow_neon; do
-    sed "s/kf_bitset_rows/kf_$name/" "$root/impl/bitset_rows.c" >"$prefix/share/keyfit/impl/$name.c"
+    printf '%s\n' '#include "keyfit.h"' 'bool kf_skyline(const kf_grid *, const kf_grid *);' \
+        "bool kf_$name(const kf_grid *key, const kf_grid *lock) { return kf_skyline(key, lock); }" \
+        >"$prefix/share/keyfit/impl/$name.c"
 done
-expect 1 'mine says false' with_gcc compare kf_opens mine.c --pool 16
+expect 1 'mine says false' with_gcc compare kf_opens mine.c --size 3 --pool 16
 built=$(readelf -p .comment "$work"/home/.cache/keyfit/plugins/opens.*.timed.so)
 [[ $built == *GCC* && $built != *clang* ]]
 printf '%s\n' '#include "keyfit.h"' 'bool kf_unset(const kf_grid *key, const kf_grid *lock) {' \

@@ -158,7 +158,7 @@ TEST(each_build_has_its_own_libraries) {
     static const char *const fronts[] = {"v 0/bin/libfront.so", "v 1/bin/libfront.so"};
     outcome results[] = {
         keyfit("fuzz", fronts[0], fronts[1], "--libfuzzer", "-runs=100", "-print_funcs=0"),
-        keyfit("bench", fronts[0], fronts[1], "--size", "4", "--benchmark_list_tests")};
+        keyfit("bench", fronts[0], fronts[1], BRIEFLY, "--benchmark_list_tests")};
     for (int i = 0; i < KF_COUNT(results); i++) {
         assert_status(results[i], 2 - i); // bench finds the second wrong, and leaves it out
     }
