@@ -51,7 +51,7 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # These start first, in this order. test_install fills the cache with all of impl/, so those beside
-# it need none of that. Then come the longest and those that wait, so that none runs alone at the end.
+# it need none of that. Then come the longest and those that wait, so that none is left to the end.
 set(cost 1000)
 foreach(name install check_native check_forms check_kotlin check_verdicts check_time faults builds
     compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command recipes
