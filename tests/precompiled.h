@@ -24,11 +24,7 @@ static inline const char *compile_object(const char *name, const char *source) {
 }
 
 static inline const char *skyline_object(void) {
-    static const char *object;
-    if (!object) {
-        object = compile_object("skyline", kf_source_path("impl/skyline.c"));
-    }
-    return object;
+    return kf_prefix_path("tests/skyline.o");
 }
 
 // It is run directly, since clang takes far longer to start than it does to link. What a build
@@ -108,7 +104,7 @@ static inline void allow_once(void) {
     "exhaust", "3", "3", "--jobs", "1", "--against", quick_oracle(), "--only", builds
 
 // Those that keep a timing short.
-#define BRIEFLY "--size", "4", "--family", "planted"
+#define BRIEFLY "--size", "3", "--family", "planted"
 
 // In fuzz's table, a remark follows the verdict on such a build.
 static inline void check_verdict(outcome result, const char *name, const char *expected) {

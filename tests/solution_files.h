@@ -51,13 +51,11 @@ static inline int run_clocked_check(const void *context) {
     return kf_run_check(options, wanted->count, (char **)wanted->words);
 }
 
-// The Python of pixi.toml is the same everywhere. It comes with stale bytecode, which keyfit never
-// renews, and one run without -B makes each later start three times as quick.
+// The Python of pixi.toml is the same everywhere.
 __attribute__((constructor)) static void prefer_fetched_python(void) {
     const char *python = kf_fetch("python", "python3");
     const char *folder = kf_scratch_folder();
     if (python && symlink(python, kf_intern("%s/python3", folder)) == 0) {
-        kf_first_line(KF_WORDS(python, "-Ic", "import __future__, ast, signal, symtable, typing"));
         setenv("PATH", kf_intern("%s:%s", folder, getenv("PATH")), 1);
     }
 }
@@ -130,11 +128,7 @@ static inline kf_solution *stand_in(void) {
     static kf_solution *solution;
     if (!solution) {
         solution = kf_solution_new("stand_in", NULL);
-        const char *program = kf_intern("%s/stand_in", kf_scratch_folder());
-        GStrv command = KF_WORDS(kf_checkout_compiler(), "-O1", "-w", "-Iinclude", "-o", program,
-                                 "tests/solutions/c/stand_in.c", "check/drivers/serve.c");
-        assert_int_equal(kf_run(&(kf_launch){.argv = command, .output = STDERR_FILENO}), 0);
-        solution->program = g_strdupv(KF_WORDS(program));
+        solution->program = g_strdupv(KF_WORDS(kf_prefix_path("tests/stand_in")));
     }
     return solution;
 }

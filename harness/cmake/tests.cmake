@@ -20,6 +20,21 @@ add_library(simulated_clock MODULE tests/simulated_clock.c)
 target_link_libraries(simulated_clock PRIVATE kf_settings)
 add_dependencies(tests simulated_clock)
 
+# A file in build/tests/ that several tests use. It stands for a user's, so it has only these flags.
+function(kf_fixture name)
+  cmake_parse_arguments(arg "" "" "FLAGS;FROM" ${ARGN})
+  file(GLOB headers include/*.h impl/*.h fuzz/faults/*.h)
+  set(made "${PROJECT_BINARY_DIR}/tests/${name}")
+  add_custom_command(OUTPUT "${made}" DEPENDS ${arg_FROM} ${headers}
+    COMMAND "${CMAKE_C_COMPILER}" -O2 -w -fPIC -Iinclude ${arg_FLAGS} ${arg_FROM} -o "${made}"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
+  target_sources(tests PRIVATE "${made}")
+endfunction()
+kf_fixture(skyline.o FLAGS -c FROM impl/skyline.c)
+kf_fixture(spenders.so FLAGS -shared -Wl,-Bsymbolic -D_GNU_SOURCE
+  FROM tests/spenders.c $<TARGET_FILE:keyfit>)
+kf_fixture(stand_in FLAGS -O1 FROM tests/solutions/c/stand_in.c check/drivers/serve.c)
+
 file(GLOB test_files CONFIGURE_DEPENDS tests/test_*.c tests/test_*.sh)
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
@@ -35,6 +50,12 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES TIMEOUT 400 SKIP_RETURN_CODE 77)
 endforeach()
 
-# The longest start first, so that none is left to run alone at the end.
-set_tests_properties(test_verdicts test_processes test_limits test_check_verdicts test_check_forms test_install
-  PROPERTIES COST 60)
+# These start first, in this order. test_install fills the cache with all of impl/, so those beside
+# it need none of that. Then come the longest and those that wait, so that none is left to the end.
+set(cost 1000)
+foreach(name install check_native check_forms check_kotlin check_verdicts check_time faults builds
+    compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command recipes
+    bench profile worst race saved arm)
+  math(EXPR cost "${cost} - 1")
+  set_tests_properties(test_${name} PROPERTIES COST ${cost})
+endforeach()
