@@ -317,12 +317,12 @@ bool kf_writes(const kf_grid *key, const kf_grid *lock) {
 }
 
 // It says true after more calls than come before the timed loop, so only that loop can catch it. It
-// then makes the file, and later processes tire at once: a long script would take seconds to
-// shrink.
+// then makes the file, and later processes tire sooner, since a long script takes seconds to
+// shrink; but only after more calls than a batch or two hold.
 bool kf_tires(const kf_grid *key, const kf_grid *lock) {
     static int calls, stamina;
     if (++calls == 1) {
-        stamina = access(shared_file(), F_OK) == 0 ? 1 : 6000;
+        stamina = access(shared_file(), F_OK) == 0 ? 600 : 6000;
     }
     if (calls == stamina + 1) {
         close(creat(shared_file(), 0600));

@@ -87,7 +87,7 @@ TEST(a_wrong_build_is_named_and_gets_no_time) {
     assert_status(result, 1);
     assert_has(result.err, "wrong_when_small says false; the rule says true");
     assert_has(result.err, "tires says true; the rule says false");
-    assert_has(result.err, "after 1 earlier call");
+    assert_has(result.err, "after 600 earlier calls");
     assert_has(result.err, "writes writes to the lock");
     const json_t *rows = at(lines_of(result), "0.implementations");
     assert_int_equal(json_array_size(rows), 6);
@@ -199,6 +199,14 @@ TEST(a_hyperfine_that_fails_leaves_the_job_undone) {
     assert_has(result.out, "Time per puzzle");
 }
 
+TEST(with_no_build_named_all_of_impl_is_timed_and_kf_opens_too) {
+    drop_idea(fresh_impl_folder(), "idea", "");
+    outcome result = keyfit("bench", "--benchmark_list_tests", FEW);
+    assert_status(result, 0);
+    assert_has(result.out, "idea/late_hole/9");
+    assert_has(result.out, "kf_opens/late_hole/9");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIMULATED_TEST(the_last_sentence_gives_the_lead_or_who_is_close),
@@ -212,6 +220,7 @@ int main(void) {
             the_users_own_puzzles_are_timed_and_hyperfine_times_the_bytes_that_were_verified),
         SIMULATED_TEST(a_report_has_every_size_with_pages_and_charts_and_replaces_only_its_own),
         SIMULATED_TEST(a_hyperfine_that_fails_leaves_the_job_undone),
+        FRESH_TEST(with_no_build_named_all_of_impl_is_timed_and_kf_opens_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,7 +242,7 @@ TEST(a_full_cache_gets_one_sentence) {
 TEST(cxx_in_impl_gets_all_that_c_gets) {
     const char *folder = fresh_impl_folder();
     static const char source[] =
-        "#include \"keyfit.h\"\nextern \"C\" " RIGHT "bool kf_%s" SIGNATURE
+        "#include <new>\n#include \"keyfit.h\"\nextern \"C\" " RIGHT "bool kf_%s" SIGNATURE
         "{ volatile int *v = new int[19](); try { throw 1; } catch (int) {}"
         "int read = v[%s]; delete[] v; return !read && kf_skyline(key, lock); }";
     write_file(folder, "right.cpp", kf_intern(source, "right", "0"));

@@ -77,9 +77,12 @@ TEST(an_exit_status_is_not_a_signal) {
 
 // It lacks its header too, and has a main.
 TEST(a_static_function_that_may_write_gets_two_grids) {
-    const char *path = saved("my idea.C", "static bool mine(kf_grid *a, kf_grid *b) {\n"
-                                          "    return a != b && kf_opens(a, b);\n}\n"
-                                          "int main(void) { return 1; }");
+    const char *path =
+        saved("my idea.C",
+              "static bool mine(kf_grid *a, kf_grid *b) {\n"
+              "    static void *volatile lost; lost = malloc(9); // a leak is no fault here\n"
+              "    return a != b && kf_opens(a, b);\n}\n"
+              "int main(void) { return 1; }");
     assert_passed(check("--json", "--seconds", "0.3", "--entry", "mine", path), "[]");
 }
 
@@ -120,6 +123,7 @@ static bool check_syntax(const kf_unit *unit, void *solution, char **output) {
         kf_program_command(kf_find_program_compiler(KF_CXX), KF_TIMED, unit->lenient);
     kf_add_words(command, "-fsyntax-only -I.");
     kf_add_unit(command, unit);
+    g_strv_builder_add(command, kf_source_path("check/drivers/serve.c"));
     return kf_solution_tool(solution, command, output);
 }
 
@@ -221,10 +225,10 @@ TEST(a_check_without_sanitizers_says_so) {
 #ifdef __SANITIZE_ADDRESS__
     skip_because("This keyfit is sanitised, so it cannot start under the cap either.");
 #endif
-    const char *path = c_file(RIGHT);
+    const char *path = c_file(ENTRY " { return true; }");
     static const char script[] = "ulimit -v 4000000; \"$0\" check --json --seconds 0.01 \"$1\"";
     outcome result = keyfit_in_script(script, path);
-    assert_passed(result, "[]");
+    assert_has(result.out, "\"verdict\":\"wrong\"");
     assert_has(result.out, "\"sanitizers\":false");
 }
 

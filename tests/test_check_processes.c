@@ -107,6 +107,26 @@ TEST(check_takes_files_or_a_command) {
     assert_has(result.err, "not both");
 }
 
+TEST(a_driver_that_cannot_start_spares_the_next_solution) {
+    const char *vandal = saved("a.py", "import os, shutil\nshutil.rmtree(os.getcwd())\n"
+                                       "def solution(key, lock): os._exit(1)");
+    const char *wrong = saved("b.py", "def solution(key, lock): return True");
+    outcome result = keyfit("check", "--json", "--seconds", "0.01", vandal, wrong);
+    assert_has(result.out, "\"verdict\":\"error\"");
+    assert_has(result.out, "\"verdict\":\"wrong\"");
+}
+
+TEST(the_current_folder_is_not_searched_for_a_runtime) {
+    const char *folder = kf_scratch_folder();
+    write_file(folder, "python3", "#!/bin/sh\ntouch ran\n");
+    write_file(folder, "a.py", "def solution(key, lock): return True");
+    outcome result = keyfit_in_script(
+        "cd \"$1\" && chmod +x python3 && PATH=::$PATH \"$0\" check --seconds 0.01 a.py; ls",
+        folder);
+    assert_has(result.out, "a.py: wrong");
+    assert_lacks(result.out, "\nran\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_endless_loop_is_stopped_with_all_that_it_started),
@@ -118,6 +138,8 @@ int main(void) {
         cmocka_unit_test(a_command_may_answer_only_once),
         cmocka_unit_test(a_command_that_gives_no_answer_is_explained),
         cmocka_unit_test(check_takes_files_or_a_command),
+        cmocka_unit_test(a_driver_that_cannot_start_spares_the_next_solution),
+        cmocka_unit_test(the_current_folder_is_not_searched_for_a_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,7 +252,7 @@ TEST(remembering_answers_gains_nothing) {
 
 TEST(remembering_gains_nothing_under_the_librarys_flags) {
     outcome result = keyfit("bench", spender("large_memo"), "--family", "planted,late_hole",
-                            "--benchmark_min_time=50000x", "--benchmark_repetitions=2",
+                            "--benchmark_min_time=200000x", "--benchmark_repetitions=2",
                             "--benchmark_format=json");
     assert_status(result, 0);
     const json_t *runs = at(json_loads(result.out, 0, NULL), "benchmarks");

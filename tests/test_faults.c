@@ -75,6 +75,12 @@ TEST(each_fault_fails_on_its_stored_puzzle) {
     }
 }
 
+static bool is_the_builds_doing(const kf_worker *failed) {
+    kf_failure_kind kind = failed->pulse->seen.failure.kind;
+    return failed->pulse->seen.ready && kind != KF_BREAKS_LAW &&
+           (kind != KF_CRASHES || kf_is_in_call(failed->pulse->seen.beats));
+}
+
 static void assert_caught(kf_build *fault, kf_fuzz_mode mode, uint64_t seed, uint64_t budget) {
     static kf_fuzz_plan plan = {.jobs = 1};
     if (!plan.worst_count) {
@@ -85,8 +91,7 @@ static void assert_caught(kf_build *fault, kf_fuzz_mode mode, uint64_t seed, uin
     plan.most_puzzles = budget;
     kf_campaign campaign = {.build = fault, .plan = &plan, .judge = judge, .seconds = INFINITY};
     const kf_worker *failed = kf_campaign_run(&campaign);
-    bool is_caught =
-        failed && failed->pulse->seen.ready && failed->pulse->seen.failure.kind != KF_BREAKS_LAW;
+    bool is_caught = failed && is_the_builds_doing(failed);
     kf_campaign_end(&campaign);
     if (!is_caught) {
         fail_msg("%s was not caught", fault->name);

@@ -44,6 +44,7 @@ said=$(env -i HOME="$work/home" PATH="$work/old" "$prefix/bin/keyfit" fuzz sieve
 mkdir "$work/corpus"
 expect 0 'MERGE-OUTER: successful' \
     with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"
+expect 0 kf_opens bare compare sieve kf_opens --size 3 --family planted --seconds 0.1
 said=$(bare bench --only sieve --family late_hole --pool 16 --processes 2 2>&1)
 [[ $said == *'Time per puzzle'* && $said == *hyperfine* ]]
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c

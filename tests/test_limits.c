@@ -113,7 +113,10 @@ static const char *holder(const char *name, const char *bytes) {
 // As the shadow of a table of 1.9 GB would make it.
 TEST(a_sanitised_worker_may_pass_the_memory_limit) {
     const char *table = holder("table", "SANITISED && !used ? 2100L << 20 : 0");
-    assert_status(keyfit("fuzz", table, "--timeout", "60", UNSHRUNK(100)), 0);
+    const char *block = check_that(
+        "block", "static bool tried; if (!tried) { tried = true;"
+                 "void *volatile all = malloc(1900UL << 20); if (!all) abort(); free(all); }");
+    assert_status(keyfit("fuzz", table, block, "--timeout", "60", UNSHRUNK(100)), 0);
 }
 
 TEST(the_memory_limit_is_named_and_charged_to_the_hoarder) {

@@ -14,19 +14,17 @@ static const char *table_in(outcome result) {
 
 TEST(files_that_pass_are_timed_beside_kf_opens) {
     const char *odd = saved("it's $(a) {b}.js", right("js"));
-    const char *wrong = saved("wrong.py", "def solution(key, lock): return True");
     const char *keeps_state = saved("a.c", "bool solution(const kf_grid *a, const kf_grid *b) {\n"
                                            "    static bool found;\n"
                                            "    return found |= kf_opens(a, b);\n}\n");
-    outcome result = race(odd, wrong, keeps_state, "impl/bitset_rows.c");
-    assert_status(result, 1);
-    assert_has(result.out, "wrong.py: wrong");
+    outcome result = race(odd, keeps_state, "impl/bitset_rows.c");
+    assert_status(result, 0);
     const char *table = table_in(result);
     assert_has(table, "start-up");
     assert_has(table, "\n  kf_opens ");
     assert_has(table, "impl/bitset_rows.c");
     assert_has(table, "it's $(a) {b}.js");
-    assert_lacks(table, "wrong.py");
+
     assert_true(g_regex_match_simple("/a\\.c .*includes isolating each call", table, 0, 0));
     assert_false(g_regex_match_simple("rows\\.c .*isolating", table, 0, 0));
 }
@@ -34,6 +32,10 @@ TEST(files_that_pass_are_timed_beside_kf_opens) {
 TEST(nothing_is_timed_if_nothing_passes) {
     outcome result = race("absent.py");
     assert_status(result, 2);
+    assert_has(result.out, "nothing was timed");
+    result = race(saved("wrong.py", "def solution(key, lock): return True"));
+    assert_status(result, 1);
+    assert_has(result.out, "wrong.py: wrong");
     assert_has(result.out, "nothing was timed");
 }
 

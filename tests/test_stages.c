@@ -242,6 +242,10 @@ TEST(counters_that_wrap_are_caught) {
     outcome result = keyfit("fuzz", idea, "--runs", "100000", QUICKLY);
     assert_verdict(result, "idea", "WRONG after earlier calls");
     assert_status(replay_from(result.out), 1);
+
+    const char *wide =
+        drop_idea(fresh_impl_folder(), "wide", kf_intern(STAMPS_CELLS, "uint32_t", skips_0));
+    assert_verdict(keyfit("fuzz", wide, "--runs", "100000", QUICKLY), "wide", "agrees");
 }
 
 TEST(a_puzzle_of_the_corpus_meets_the_timed_flavour_at_every_address) {

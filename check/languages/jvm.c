@@ -10,6 +10,7 @@
 #include "plugin/places.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -86,24 +87,33 @@ static char *cached_folder_for(GStrv paths) {
     return g_strdup_printf("%s/classes/%s", kf_cache_folder(), key);
 }
 
-// Compiling our own classes takes longer than compiling a solution, so it is done once for each
-// JDK.
+static bool holds_class(const char *folder, const char *name) {
+    g_autofree char *path = g_strdup_printf("%s/%s.class", folder, name);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+// Compiling our own classes takes longer than compiling a solution, so it is done once. They
+// are for the oldest JDK that we take, since a version manager may put another behind the same
+// path.
 static bool provide_drivers(kf_solution *solution, const jvm_tools *tools) {
     const char *builder = kf_intern("%s/%s.java", kf_source_path("check/drivers"), tools->builder);
     const char *server = kf_source_path("check/drivers/Serve.java");
     g_autofree char *cached =
         cached_folder_for(KF_WORDS(tools->java, tools->compiler, builder, server));
     g_autofree char *own = g_build_filename(solution->folder, DRIVERS, NULL);
-    if (!g_file_test(cached, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *output = run_tool(
-            solution, tools,
-            KF_WORDS("com.sun.tools.javac.Main", "-proc:none", "-d", DRIVERS, builder, server));
+    if (!holds_class(cached, tools->builder) || !holds_class(cached, "Serve")) {
+        kf_remove_tree(cached);
+        g_autofree char *output =
+            run_tool(solution, tools,
+                     KF_WORDS("com.sun.tools.javac.Main", "-proc:none", "--release=11", "-d",
+                              DRIVERS, builder, server));
         g_autofree char *parent = g_path_get_dirname(cached);
         // If they cannot be moved, as when another process was quicker, they serve where they are.
         if (!output || !kf_can_write_in(parent) || rename(own, cached) != 0) {
             return output != NULL;
         }
     }
+    utimensat(AT_FDCWD, cached, NULL, 0); // in use, so not to be pruned
     if (symlink(cached, own) != 0) {
         kf_die("cannot write %s: %s", own, strerror(errno));
     }

@@ -51,10 +51,7 @@ GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour fla
 
 void kf_write_source(const char *folder, const char *name, const char *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) error = NULL;
-    if (!kf_write_file(path, text, strlen(text), &error)) {
-        kf_die("cannot write %s: %s", path, kf_cause(error));
-    }
+    kf_write_or_die(path, text);
 }
 
 static void keep_files_in(const void *folder) {

@@ -52,27 +52,37 @@ static bool start(const kf_launch *launch, pid_t *pid, GError **error) {
         NULL, error);
 }
 
-pid_t kf_spawn(const kf_launch *launch) {
-    g_autoptr(GError) error = NULL;
-    pid_t child = 0;
-    if (!start(launch, &child, &error)) {
-        kf_die("%s", error->message);
+// Stands in for a program that could not be run, so that its watcher has no second case to handle.
+static pid_t start_failing_child(const kf_launch *launch, const char *why) {
+    enum { CANNOT_RUN = 127 };
+    int errors = launch->output;
+    for (int i = 0; i < launch->file_count; i++) {
+        if (launch->files[i].theirs == STDERR_FILENO) {
+            errors = launch->files[i].ours;
+        }
+    }
+    pid_t child = kf_fork(errors);
+    if (child == 0) {
+        dprintf(STDERR_FILENO, "cannot run %s: %s\n", launch->argv[0], why);
+        _exit(CANNOT_RUN);
     }
     return child;
 }
 
-int kf_run(const kf_launch *launch) {
-    enum { CANNOT_RUN = 127 };
+pid_t kf_spawn(const kf_launch *launch) {
     g_autoptr(GError) error = NULL;
     pid_t child = 0;
     if (start(launch, &child, &error)) {
-        return kf_wait(child);
+        return child;
     }
     if (error->domain != G_SPAWN_ERROR || error->code == G_SPAWN_ERROR_FORK) { // it is our trouble
         kf_die("cannot start a process: %s", error->message);
     }
-    dprintf(launch->output, "%s\n", error->message);
-    return CANNOT_RUN;
+    return start_failing_child(launch, error->message);
+}
+
+int kf_run(const kf_launch *launch) {
+    return kf_wait(kf_spawn(launch));
 }
 
 int kf_run_capturing(GStrv argv, char **output) {

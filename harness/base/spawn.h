@@ -30,11 +30,10 @@ typedef struct {
     const void *context;
 } kf_launch;
 
-// Starts a program, which dies with this process. Dies if it cannot be run.
+// Starts a program, which dies with this process. If it cannot be run, it says why and exits 127.
 pid_t kf_spawn(const kf_launch *launch);
 
-// Runs a program to its end, and returns as kf_wait. If it cannot be run, its output says why, and
-// the status is 127.
+// Runs a program to its end, and returns as kf_wait.
 int kf_run(const kf_launch *launch);
 
 // The same, and `output` gets all that it printed, to be freed.

@@ -109,7 +109,7 @@ static void take_file(kf_build *build, const char *folder, const char *path) {
 }
 
 static bool is_header_or_note(const char *path) {
-    static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".md", "~"};
+    static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".inc", ".md", ".json", "~"};
     for (int i = 0; i < KF_COUNT(endings); i++) {
         if (g_str_has_suffix(path, endings[i])) {
             return true;

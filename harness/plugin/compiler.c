@@ -142,7 +142,7 @@ static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv f
 
 // The macros that the compiler defines under these flags, interned; empty if it fails.
 static const char *macros_of(const kf_compiler *compiler, GStrv flags) {
-    g_auto(GStrv) argv = command_of(compiler, "-x c", flags, LIST_MACROS);
+    g_auto(GStrv) argv = command_of(compiler, "", flags, LIST_MACROS);
     g_autofree char *said = NULL;
     return kf_run_capturing(argv, &said) == 0 ? g_intern_string(said) : "";
 }
@@ -159,7 +159,7 @@ static kf_compiler identify(const char *path) {
     static const char *const clang_parts[] = {"__clang_major__", "__clang_minor__",
                                               "__clang_patchlevel__"};
     kf_compiler compiler = {.path = g_intern_string(path)};
-    const char *macros = macros_of(&compiler, KF_WORDS("-v"));
+    const char *macros = macros_of(&compiler, KF_WORDS("-v", "-x", "c"));
     compiler.is_clang = value_of(macros, "__clang__") > 0;
     const char *const *parts = compiler.is_clang ? clang_parts : gcc_parts;
     compiler.major = value_of(macros, parts[0]);
@@ -211,7 +211,7 @@ const kf_compiler *kf_default_compiler(void) {
 // fail when they run: there -march=native leaves out many that the CPU has.
 static void refuse_what_the_cpu_lacks(const kf_compiler *compiler, const char *macros,
                                       const char *flags) {
-    const char *native = macros_of(compiler, KF_WORDS("-march=native"));
+    const char *native = macros_of(compiler, KF_WORDS("-x", "c", "-march=native"));
     static const char *const extensions[] = {"AVX", "SSE",  "SSSE",  "FMA",   "XOP", "TBM",
                                              "BMI", "GFNI", "LZCNT", "MOVBE", "APX"};
     for (int i = 0; *native && i < KF_COUNT(extensions); i++) {
