@@ -8,7 +8,7 @@
 
 // An empty impl/ and no saved failures, for the commands that follow.
 static inline const char *fresh_impl_folder(void) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     setenv("KEYFIT_IMPL_DIR", folder, 1);
     fresh_saves();
     return folder;

@@ -9,7 +9,7 @@
 static inline const char *precompiled_folder(void) {
     static const char *folder;
     if (!folder) {
-        folder = kf_scratch_folder();
+        folder = fresh_folder();
     }
     return folder;
 }
@@ -92,7 +92,7 @@ static inline const char *quick_oracle(void) {
 #define ONLY_ONCE "!remove(getenv(\"ONCE\"))"
 
 static inline void allow_once(void) {
-    setenv("ONCE", write_file(kf_scratch_folder(), "once", ""), 1);
+    setenv("ONCE", write_file(fresh_folder(), "once", ""), 1);
 }
 
 // Budgets are in puzzles, so that a busy machine tries the same ones. Shrinking is whole or none.

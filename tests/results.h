@@ -89,7 +89,7 @@ static inline const char *spender(const char *name) {
     static char *bytes;
     static size_t length;
     if (!folder) {
-        folder = kf_intern("%s/spenders", kf_scratch_folder());
+        folder = kf_intern("%s/spenders", fresh_folder());
         const char *all = kf_prefix_path("tests/spenders.so");
         assert_true(g_file_get_contents(all, &bytes, &length, NULL));
     }
@@ -103,7 +103,7 @@ static inline const char *spender(const char *name) {
 static inline const char *drop_spender(const char *name, const char *statements) {
     const char *declared =
         kf_intern("extern void spend(int64_t) __attribute__((weak)); %s", statements);
-    return drop_idea(kf_scratch_folder(), name, declared);
+    return drop_idea(fresh_folder(), name, declared);
 }
 
 // Few puzzles, which are listed at once. A large family takes half a second.

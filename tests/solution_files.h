@@ -54,7 +54,7 @@ static inline int run_clocked_check(const void *context) {
 // The Python of pixi.toml is the same everywhere.
 __attribute__((constructor)) static void prefer_fetched_python(void) {
     const char *python = kf_fetch("python", "python3");
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     if (python && symlink(python, kf_intern("%s/python3", folder)) == 0) {
         setenv("PATH", kf_intern("%s:%s", folder, getenv("PATH")), 1);
     }
@@ -160,7 +160,7 @@ static inline const char *python_with(const char *lines) {
 
 // In a folder of its own.
 static inline const char *saved(const char *name, const char *source) {
-    return write_file(kf_scratch_folder(), name, source);
+    return write_file(fresh_folder(), name, source);
 }
 
 static inline json_t *report_of(outcome result, int status, const char *verdict) {

@@ -3,7 +3,9 @@
 #include "base/spawn.h"
 #include "plugin/places.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 outcome run_in_child(const char *input, int (*body)(const void *context), const void *context) {
@@ -38,8 +40,24 @@ outcome run_program(const char *input, const char *const *words) {
     return run_in_child(input, execute, (const void *)words);
 }
 
+const char *fresh_folder(void) {
+    static const char *parent;
+    if (!parent) {
+        parent = kf_intern("%s/tests/%s", kf_cache_folder(), program_invocation_short_name);
+        kf_remove_tree(parent);
+        kf_make_folder(parent);
+    }
+    for (int number = 1;; number++) {
+        const char *folder = kf_intern("%s/%d", parent, number);
+        if (mkdir(folder, 0777) == 0) {
+            return folder;
+        }
+        assert_int_equal(errno, EEXIST);
+    }
+}
+
 const char *fresh_saves(void) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     setenv("KEYFIT_SAVE_DIR", folder, 1);
     return folder;
 }

@@ -31,6 +31,10 @@ outcome run_program(const char *input, const char *const *words);
 // The same for a function, which returns the exit status.
 outcome run_in_child(const char *input, int (*body)(const void *context), const void *context);
 
+// A new, empty folder. It has the same path in every run of the program, so keyfit's cache serves
+// the builds of its files again. Where a test needs them built afresh, kf_scratch_folder does.
+const char *fresh_folder(void);
+
 // The path of the keyfit under test. What it saves goes to the folder that fresh_saves last made.
 const char *keyfit_path(void);
 const char *fresh_saves(void);
@@ -43,7 +47,7 @@ const char *fresh_saves(void);
 #define keyfit_in_script(script, argument)                                                         \
     run_program(NULL, (const char *const[]){"bash", "-c", script, keyfit_path(), argument, NULL})
 
-// Writes a file into the folder, which is usually a kf_scratch_folder. Returns its path.
+// Writes a file into the folder, which is usually a fresh_folder. Returns its path.
 const char *write_file(const char *folder, const char *name, const char *text);
 const char *write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
 

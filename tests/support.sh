@@ -15,3 +15,12 @@ expect() {
         exit 1
     fi
 }
+
+# Prints a new, empty folder. Its path is the same in every run of the test, so keyfit's cache
+# serves the builds of its files again.
+fresh_folder() {
+    local folder=$root/build/cache/tests/${0##*/}
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    echo "$folder"
+}

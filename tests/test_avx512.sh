@@ -57,7 +57,7 @@ expect 0 skyline "$work/picks" $((1 << 5)) 0 0 # AVX2
 
 # A short run of `fuzz` brings the sanitizers and every address. A longer one would go mostly on
 # repeating one puzzle, so its timed builds get many more of the fuzzer's puzzles from outside.
-on_simde "$work" impl/*_avx512.c
+on_simde "$(fresh_folder)" impl/*_avx512.c
 build/bin/keyfit fuzz "${portable[@]}" --runs 6000 --seed 1 >"$work/fuzzed"
 for source in "${portable[@]}"; do
     name=$(basename "$source" .c)

@@ -6,7 +6,7 @@
 #define QUICK "--processes", "2"
 
 TEST(the_last_sentence_gives_the_lead_or_who_is_close) {
-    const char *report = kf_scratch_folder();
+    const char *report = fresh_folder();
     outcome result = keyfit("bench", spender("ns14840"), spender("ns4000"), "--brief", "--family",
                             "uniform,late_hole", "--size", "4", "--report", report, QUICK);
     assert_status(result, 0);
@@ -33,7 +33,7 @@ TEST(the_last_sentence_gives_the_lead_or_who_is_close) {
 
 TEST(kf_opens_is_no_rival_of_the_file_that_it_picks) {
     const char *picked = kf_opens_name();
-    const char *report = kf_scratch_folder();
+    const char *report = fresh_folder();
     outcome result = keyfit("bench", "kf_opens", picked, "--brief", "--report", report, FEW, QUICK);
     const json_t *row = row_named(at(lines_in(report, "bench.json"), "0"), "kf_opens");
     assert_string_equal(string(row, "build.runs"), picked);
@@ -45,7 +45,7 @@ TEST(kf_opens_is_no_rival_of_the_file_that_it_picks) {
 // By the layout of its code, half of moody's processes draw one speed, and half the other. It
 // also takes time to load.
 TEST(every_process_counts_and_set_up_is_stated_apart) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     setenv("SHARED_FILE", write_file(folder, "log", ""), 1);
     const char *moody =
         drop_spender("moody", "spend((uintptr_t)kf_moody & 16 ? 3000 : 6000);"
@@ -80,7 +80,7 @@ TEST(every_process_counts_and_set_up_is_stated_apart) {
 }
 
 TEST(a_wrong_build_is_named_and_gets_no_time) {
-    setenv("SHARED_FILE", kf_intern("%s/tired", kf_scratch_folder()), 1);
+    setenv("SHARED_FILE", kf_intern("%s/tired", fresh_folder()), 1);
     outcome result =
         keyfit("bench", spender("crashes"), spender("noisy"), spender("tires"),
                spender("wrong_when_small"), spender("writes"), "--brief", "--json", FEW, QUICK);
@@ -126,11 +126,11 @@ TEST(families_keep_their_order_and_count_once) {
 
 // The build spoils its own source as soon as it is loaded.
 TEST(the_users_own_puzzles_are_timed_and_hyperfine_times_the_bytes_that_were_verified) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     const char *spoil = kf_intern("FILE *own = fopen(\"%s/edited.c\", \"w\"); "
                                   "fputs(\"not C\", own); fclose(own);",
                                   folder);
-    const char *report = kf_scratch_folder();
+    const char *report = fresh_folder();
     outcome result = keyfit("bench", drop_loader(folder, "edited", spoil), "--puzzles",
                             "tests/cases.jsonl", "--report", report, QUICK);
     assert_status(result, 0);
@@ -146,7 +146,7 @@ TEST(the_users_own_puzzles_are_timed_and_hyperfine_times_the_bytes_that_were_ver
 }
 
 TEST(a_report_has_every_size_with_pages_and_charts_and_replaces_only_its_own) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     write_file(folder, "notes.txt", "my own");
     const char *picky =
         drop_spender("picky", "spend(key->size == 5 && lock->size == 12 ? 9000 : 3000);");
@@ -190,7 +190,7 @@ TEST(a_report_has_every_size_with_pages_and_charts_and_replaces_only_its_own) {
 }
 
 TEST(a_hyperfine_that_fails_leaves_the_job_undone) {
-    setenv("FOLDER", kf_scratch_folder(), 1);
+    setenv("FOLDER", fresh_folder(), 1);
     setenv("BUILD", spender("ns4000"), 1);
     outcome result = shell("ln -s /bin/false \"$FOLDER/hyperfine\" && PATH=$FOLDER:$PATH "
                            "\"$KEYFIT\" bench \"$BUILD\" --family late_hole --processes 2");
@@ -207,6 +207,28 @@ TEST(with_no_build_named_all_of_impl_is_timed_and_kf_opens_too) {
     assert_has(result.out, "kf_opens/late_hole/9");
 }
 
+TEST(the_lead_on_the_searched_families_is_taken_on_those_alone) {
+    outcome result = keyfit("bench", spender("ns10000"), spender("counts"), "--brief", "--json",
+                            "--size", "3", QUICK);
+    const json_t *line = at(lines_of(result), "0");
+    const json_t *steady = row_named(line, "ns10000");
+    assert_true(number(steady, "over_fastest.ratio") > 1);
+    assert_within(number(steady, "searched_over_fastest.ratio"),
+                  10000 / number(row_named(line, "counts"), "searched.ns"), 0.01);
+    assert_string_equal(string(steady, "searched_over_fastest.verdict"), "faster");
+}
+
+TEST(no_output_of_ours_is_dropped_in_silence_beside_the_librarys_flags) {
+    const char *const ours[] = {"--json",        "--markdown",
+                                "--csv",         "--full",
+                                "--processes=2", kf_intern("--report=%s", fresh_folder())};
+    for (int i = 0; i < KF_COUNT(ours); i++) {
+        outcome result = keyfit("bench", spender("ns4000"), "--benchmark_list_tests", ours[i], FEW);
+        assert_status(result, 2);
+        assert_has(result.err, "hands the run to Google Benchmark");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIMULATED_TEST(the_last_sentence_gives_the_lead_or_who_is_close),
@@ -221,6 +243,8 @@ int main(void) {
         SIMULATED_TEST(a_report_has_every_size_with_pages_and_charts_and_replaces_only_its_own),
         SIMULATED_TEST(a_hyperfine_that_fails_leaves_the_job_undone),
         FRESH_TEST(with_no_build_named_all_of_impl_is_timed_and_kf_opens_too),
+        SIMULATED_TEST(the_lead_on_the_searched_families_is_taken_on_those_alone),
+        FRESH_TEST(no_output_of_ours_is_dropped_in_silence_beside_the_librarys_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,7 @@ TEST(a_revision_has_its_own_headers_and_callees) {
     write_file(".", "answer.h", "#define ANSWER true\n");
     answer_with(".", "callee", "", "true");
     answer_with(".", "forced", "", "ANSWER");
+    answer_with("apart", "far", "#include \"answer.h\"\n", "ANSWER");
     answer_with("gone", "old", "", "true");
     answer_with(".", "idea", "#include \"answer.h\"\nbool kf_callee" SIGNATURE ";",
                 "ANSWER && kf_callee(key, lock)");
@@ -80,7 +81,15 @@ TEST(a_revision_has_its_own_headers_and_callees) {
     assert_answer("idea.c@HEAD~1", "true");
     assert_answer("idea.c@a/b:-O1", "true");
     assert_answer("gone/old.c@HEAD@{1}", "true");
-    assert_answer("forced.c@HEAD~1:-includeanswer.h", "true");
+    static const char *const ways_to_the_header[] = {"-includeanswer.h", "--include=answer.h",
+                                                     "-imacrosanswer.h"};
+    for (int i = 0; i < KF_COUNT(ways_to_the_header); i++) {
+        assert_answer(kf_intern("forced.c@HEAD~1:%s", ways_to_the_header[i]), "true");
+    }
+    static const char *const ways_to_its_folder[] = {"-I.", "-iquote.", "-isystem.", "-idirafter."};
+    for (int i = 0; i < KF_COUNT(ways_to_its_folder); i++) {
+        assert_answer(kf_intern("apart/far.c@HEAD~1:%s", ways_to_its_folder[i]), "true");
+    }
     assert_has(refusal_of("idea.c@nowhere").err, "no revision \"nowhere\"");
     assert_has(refusal_of("gone/old.c@HEAD").err, "cannot read gone/old.c at HEAD");
     assert_string_equal(shell(state_of_git).out, before);

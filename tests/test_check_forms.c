@@ -48,7 +48,7 @@ TEST(encodings_and_line_ends_do_not_matter) {
     for (size_t i = 0; i < length; i++) {
         wide[2 + 2 * i] = source[i];
     }
-    passes(write_bytes(kf_scratch_folder(), "a.js", wide, 2 + 2 * length), "[]");
+    passes(write_bytes(fresh_folder(), "a.js", wide, 2 + 2 * length), "[]");
 }
 
 // The second name passes for a sign in UTF-8, and the third is in Latin-1.
@@ -61,14 +61,14 @@ TEST(a_name_in_a_legacy_encoding_is_still_a_name) {
 }
 
 TEST(utf_16_without_its_mark_is_refused_with_the_line_that_mends_it) {
-    const char *path = write_bytes(kf_scratch_folder(), "a.py", u"def solution", 24);
+    const char *path = write_bytes(fresh_folder(), "a.py", u"def solution", 24);
     outcome result = keyfit("check", path);
     assert_status(result, 2);
     assert_has(result.out, "iconv -f UTF-16LE -t UTF-8 <");
 }
 
 TEST(names_stay_text_and_the_folder_is_left_alone) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     const char *writes =
         between("import random, helper\n", python_with("    open('log', 'w')"), "");
     const char *const files[] = {
@@ -200,8 +200,8 @@ TEST(other_obstacles_are_named) {
     is_refused(saved("a.rb", right("py")), "unknown language");
     is_refused(saved("a.swift", "func solution() {}"), "serve.swift | swiftc");
     is_refused("no/such.py", "No such file");
-    is_refused(kf_scratch_folder(), "a folder");
-    is_refused(write_bytes(kf_scratch_folder(), "a.py", "a\0b", 3), "not text");
+    is_refused(fresh_folder(), "a folder");
+    is_refused(write_bytes(fresh_folder(), "a.py", "a\0b", 3), "not text");
     is_refused(saved("a.py", between("import no_such\n", python_with("    no_such.f()"), "")),
                "No module named 'no_such'");
 }

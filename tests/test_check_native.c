@@ -107,7 +107,7 @@ TEST(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone) {
     source =
         edited(source, "using namespace std;\n\n",
                "#include <cstdlib>\nusing namespace std; int overrun = !!*getenv(\"FAULT\");\n");
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     const char *path = write_file(folder, "열쇠 $(touch x); '\".CPP", source);
     kf_solution *solution = built(path);
     assert_passed(check_built(solution, "", .simulated_seconds = a_quarter_second), "[]");
@@ -130,7 +130,7 @@ static bool check_syntax(const kf_unit *unit, void *solution, char **output) {
 // All the standard headers take seconds to parse, so one stands in for them, if they are there.
 TEST(cpp_may_be_a_class_have_a_main_and_lack_its_headers) {
     kf_solution *solution = kf_solution_new("a.cc", NULL);
-    solution->folder = kf_scratch_folder();
+    solution->folder = fresh_folder();
     write_file(solution->folder, "bits/stdc++.h",
                "#if __has_include_next(<bits/stdc++.h>)\n#include <vector>\n#endif\n");
     write_file(
@@ -211,7 +211,7 @@ static outcome check_with_full(const char *folder, const char *path) {
 }
 
 TEST(a_full_disk_does_not_pass_for_a_lack_of_sanitizers) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     outcome result = check_with_full(folder, c_file(RIGHT));
     assert_passed(result, "[]");
     assert_has(result.out, "\"sanitizers\":true");

@@ -25,7 +25,7 @@ static void nobody_holds(const char *lock_path) {
 }
 
 TEST(an_endless_loop_is_stopped_with_all_that_it_started) {
-    const char *lock = kf_intern("%s/lock", kf_scratch_folder());
+    const char *lock = kf_intern("%s/lock", fresh_folder());
     const char *path = spawner(lock, "pass");
     failure found = failure_in(
         keyfit("check", "--json", "--seconds", "0.01", "--timeout", "1", path), "timeout");
@@ -35,7 +35,7 @@ TEST(an_endless_loop_is_stopped_with_all_that_it_started) {
 }
 
 TEST(an_interrupt_leaves_no_process_and_no_verdict) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     const char *lock = kf_intern("%s/lock", folder);
     const char *started = kf_intern("%s/started", folder);
     const char *path = spawner(lock, kf_intern("open('%s', 'w')", started));
@@ -117,7 +117,7 @@ TEST(a_driver_that_cannot_start_spares_the_next_solution) {
 }
 
 TEST(the_current_folder_is_not_searched_for_a_runtime) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     write_file(folder, "python3", "#!/bin/sh\ntouch ran\n");
     write_file(folder, "a.py", "def solution(key, lock): return True");
     outcome result = keyfit_in_script(

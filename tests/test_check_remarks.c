@@ -149,7 +149,7 @@ TEST(only_what_a_runtime_lacks_is_put_down_to_its_age) {
 // The Python on PATH is made to stand in for an old one. This test comes last, since it changes the
 // environment.
 TEST(an_old_runtime_is_replaced_or_named) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     write_file(folder, "sitecustomize.py",
                "import math, sys\nif not sys.executable.endswith('/envs/python/bin/python3'):\n"
                "    sys.version = '3.8.1'\n    vars(math).pop('lcm', None)\n");

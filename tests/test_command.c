@@ -111,7 +111,7 @@ TEST(a_file_that_cannot_be_used_says_why) {
 }
 
 TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
-    const char *folder = kf_intern("%s/a $b #c, 'd' 열쇠", kf_scratch_folder());
+    const char *folder = kf_intern("%s/a $b #c, 'd' 열쇠", fresh_folder());
     const char *path = drop_idea(folder, "crashes", "if (key->size) abort();");
     outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path);
     assert_status(result, 1);

@@ -57,7 +57,7 @@ TEST(latency_reaches_the_timed_loop_from_every_command) {
     const json_t *line = first_line(keyfit("compare", steady(4000), build, "--json", FEW));
     assert_within(number(line, "b_ns"), 4000, 0.01);
 
-    const char *report = kf_scratch_folder();
+    const char *report = fresh_folder();
     outcome result = keyfit("compare", steady(4000), build, "--latency", "--report", report, FEW);
     assert_has(result.out, "Each call waited for the answer of the last");
     line = at(lines_in(report, "compare.json"), "0");
@@ -118,7 +118,7 @@ TEST(revisions_are_shown_in_the_order_of_their_commits) {
                           0);
         }
     }
-    const char *report = kf_scratch_folder();
+    const char *report = fresh_folder();
     outcome result = keyfit("compare", "idea@HEAD", "idea", "idea@HEAD~2", "idea@HEAD~1", FEW,
                             "--report", report);
     assert_status(result, 0);
@@ -201,7 +201,7 @@ TEST(a_build_whose_memory_never_stops_growing_is_timed_and_marked) {
 
 // Long runs are dear, so these builds share one. The figures hold after any number of sets.
 TEST(a_long_run_leaves_tables_warm_and_repeats_no_puzzle) {
-    setenv("SHARED_FILE", write_file(kf_scratch_folder(), "cache", "    "), 1);
+    setenv("SHARED_FILE", write_file(fresh_folder(), "cache", "    "), 1);
     outcome result =
         keyfit("compare", spender("hates_repeats"), spender("cools"), spender("evicted"),
                "--family", "planted", "--seconds", "0.1", "--json");
@@ -239,7 +239,7 @@ TEST(remembering_answers_gains_nothing) {
     assert_string_equal(string(line, "worst.verdict"), "unsure");
     assert_true(number(line, "families.planted.met") * 10000 >= 25e6);
 
-    const char *few = write_file(kf_scratch_folder(), "few.jsonl",
+    const char *few = write_file(fresh_folder(), "few.jsonl",
                                  keyfit("gen", "--family", "one_hole", "--count", "300").out);
     const char *const workloads[][2] = {
         {"--puzzles", few}, {"--puzzles", "tests/cases.jsonl"}, {"--size", "3"}};
@@ -271,7 +271,7 @@ TEST(time_is_elapsed_time) {
 
 // One puzzle of the 20,000 is as slow as all the others together.
 TEST(a_file_is_timed_whole_or_gets_no_verdict) {
-    const char *file = kf_intern("%s/rare.jsonl", kf_scratch_folder());
+    const char *file = kf_intern("%s/rare.jsonl", fresh_folder());
     setenv("FILE", file, 1);
     assert_status(shell("{ \"$KEYFIT\" gen --size 6 --family uniform --count 19999;"
                         "  \"$KEYFIT\" gen --size 9 --count 1; } >\"$FILE\""),
@@ -310,7 +310,7 @@ TEST(a_wrong_side_leaves_no_verdict) {
 
 // No check before timing meets this puzzle, and only the sanitizers see the overflow.
 TEST(a_saved_failure_is_replayed_before_timing) {
-    const char *path = drop_idea(kf_scratch_folder(), "overflows",
+    const char *path = drop_idea(fresh_folder(), "overflows",
                                  "volatile int sum = INT32_MAX; sum += lock->size == 5 && "
                                  "!__builtin_memcmp(key->cell[1], \"\\0\\1\\1\\0\\1\", 5);");
     write_file(kf_save_path("fuzz/failures"), "overflows-00000000.json",
@@ -353,6 +353,18 @@ TEST(the_gate_does_not_pass_a_build_that_seems_slower) {
                   1);
 }
 
+// The margin is set just under the ratio, and so within its interval.
+TEST(the_gate_does_not_pass_a_build_that_seems_slower_only_where_it_searches) {
+    const json_t *line =
+        first_line(keyfit("compare", steady(10000), spender("counts"), "--size", "3", "--json"));
+    assert_true(number(line, "ratio") < 1);
+    const char *margin = kf_intern("%f", 100 * (number(line, "searched.ratio") / 1.001 - 1));
+    outcome result = keyfit("compare", steady(10000), spender("counts"), "--size", "3", "--margin",
+                            margin, "--seconds", "0.1", "--fail-if-slower");
+    assert_status(result, 2);
+    assert_has(result.err, "counts, which seems slower than ns10000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SIMULATED_TEST(the_slower_side_is_called_slower_whichever_comes_first),
@@ -375,6 +387,7 @@ int main(void) {
         FRESH_TEST(a_saved_failure_is_replayed_before_timing),
         SIMULATED_TEST(the_margin_is_the_same_both_ways),
         SIMULATED_TEST(the_gate_does_not_pass_a_build_that_seems_slower),
+        SIMULATED_TEST(the_gate_does_not_pass_a_build_that_seems_slower_only_where_it_searches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ static const char *arm_core(int number, const char *implementer, const char *par
 }
 
 static const char *name_of_two_cores(const char *cpuinfo) {
-    const char *root = kf_scratch_folder();
+    const char *root = fresh_folder();
     write_file(root, "proc/cpuinfo", cpuinfo);
     write_file(root, "sys/devices/system/cpu/possible", "0-1\n");
     write_file(root, "sys/devices/system/cpu/present", "0-1\n");

@@ -98,7 +98,7 @@ static void assert_a_time_for_every_family_and_mean(outcome result) {
 }
 
 TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     setenv("BENCHMARK_FORMAT", "nonsense", 1);
     setenv("BENCHMARK_FILTER", "nothing", 1);
     outcome result = keyfit(BENCH, spender("ns4000"), "--full", "--report", folder);
@@ -136,7 +136,7 @@ TEST(bench_has_the_same_figures_in_text_markdown_html_and_svg) {
 }
 
 TEST(a_pair_has_the_same_figures_in_text_markdown_and_html) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     outcome result = keyfit(COMPARE, "--report", folder);
     assert_status(result, 0);
     const json_t *line = stored_line(folder, "compare.json", 0);
@@ -161,7 +161,7 @@ TEST(a_pair_has_the_same_figures_in_text_markdown_and_html) {
 }
 
 TEST(three_builds_have_the_same_figures_in_text_markdown_and_html) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     outcome result = keyfit(COMPARE, spender("by_both"), "--report", folder);
     assert_status(result, 0);
     const char *const formats[] = {result.out, file_in(folder, "README.md"),
@@ -200,7 +200,7 @@ static void assert_csv(const char *csv, const char *build, const json_t *holder,
 }
 
 TEST(the_csv_of_bench_has_the_same_figures_and_its_warnings_go_to_standard_error) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     outcome result = keyfit(BENCH, "--csv", "--report", folder);
     assert_status(result, 0);
     static const char *const of_bench[][2] = {{"ns", "families.%s.ns"},
@@ -219,7 +219,7 @@ TEST(the_csv_of_bench_has_the_same_figures_and_its_warnings_go_to_standard_error
 }
 
 TEST(the_csv_of_compare_has_the_same_figures_and_its_warnings_go_to_standard_error) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     outcome result = keyfit(COMPARE, "--csv", "--report", folder);
     assert_status(result, 0);
     static const char *const of_compare[][2] = {

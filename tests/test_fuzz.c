@@ -75,7 +75,7 @@ TEST(too_few_puzzles_give_no_verdict) {
 }
 
 TEST(a_failure_is_shrunk_drawn_saved_and_replayed) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     const char *idea =
         drop_idea(folder, "idea", "if (key->size > 3 && lock->size > 4) return true;");
     outcome result =
@@ -175,7 +175,7 @@ TEST(no_worker_outlives_keyfit) {
     static const char *const modes[][2] = {{"--timeout", "300"}, {"--libfuzzer", "-fork=1"}};
     prctl(PR_SET_CHILD_SUBREAPER, 1); // so that the orphans come here
     for (int i = 0; i < KF_COUNT(modes); i++) {
-        const char *folder = kf_scratch_folder();
+        const char *folder = fresh_folder();
         pid_t child = kf_fork(STDERR_FILENO);
         if (child == 0) {
             setenv("TMPDIR", folder, 1);
@@ -201,6 +201,18 @@ TEST(no_worker_outlives_keyfit) {
     prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
+TEST(each_row_has_its_own_counts_though_a_new_file_goes_first) {
+    const char *folder = fresh_impl_folder();
+    const char *old = drop_idea(folder, "an_old_one", "return false;");
+    drop_idea(folder, "the_new_one", "");
+    assert_status(keyfit_in_script("touch -d 2020-01-01 \"$1\"", old), 0);
+    outcome result = keyfit("fuzz", "--runs", "300", "--seed", "1", "--shrink-seconds", "0");
+    assert_verdict(result, "an_old_one", "WRONG");
+    assert_true(number_after(result.out, "\n  an_old_one ") < 100);
+    assert_true(number_after(result.out, "\n  the_new_one ") == 300);
+    assert_true(number_after(result.out, "\n  kf_opens ") == 300);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(every_shipped_implementation_is_judged_and_agrees),
@@ -211,6 +223,7 @@ int main(void) {
         FRESH_TEST(every_kind_of_failure_gets_its_verdict_and_spares_the_rest),
         FRESH_TEST(ctrl_c_prints_the_summary_and_leaves_nothing),
         FRESH_TEST(no_worker_outlives_keyfit),
+        FRESH_TEST(each_row_has_its_own_counts_though_a_new_file_goes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

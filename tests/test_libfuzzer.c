@@ -31,7 +31,7 @@ static int drop_idea_with_slips(__attribute__((unused)) void **state) {
 
 static int enter_a_folder(__attribute__((unused)) void **state) {
     fresh_saves();
-    return setenv("FOLDER", kf_scratch_folder(), 1);
+    return setenv("FOLDER", fresh_folder(), 1);
 }
 
 TEST(libfuzzers_own_flags_work) {

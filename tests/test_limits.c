@@ -63,7 +63,7 @@ static const char *recursion(const char *name, int depth, int size) {
         "return n ? down(n - 1) & a[n %% N] & b[n %% N] & c[n %% N] & d[n %% N] : 1; }\n"
         "bool kf_%s(const kf_grid *key, const kf_grid *lock) {"
         "static int calls; if (++calls == 2) down(%d); return kf_skyline(key, lock); }";
-    return write_file(kf_scratch_folder(), kf_intern("%s.c", name),
+    return write_file(fresh_folder(), kf_intern("%s.c", name),
                       kf_intern(source, size, name, depth));
 }
 

@@ -7,7 +7,7 @@
 #define run(...) run_program(NULL, (const char *const[]){__VA_ARGS__, NULL})
 
 TEST(the_page_and_charts_are_what_their_data_give) {
-    const char *copy = kf_scratch_folder();
+    const char *copy = fresh_folder();
     assert_status(run("cp", "-r", "results", "README.md", copy), 0);
     const char *results = kf_intern("%s/results", copy);
     write_file(results, "README.md", "stale");
@@ -23,7 +23,7 @@ TEST(the_page_and_charts_are_what_their_data_give) {
 
 // tests/released/results holds files as keyfit 0.1.0 wrote them.
 TEST(results_of_the_first_release_still_open) {
-    const char *copy = kf_scratch_folder();
+    const char *copy = fresh_folder();
     assert_status(run("cp", "-r", "tests/released/results", copy), 0);
     kf_write_page(kf_intern("%s/results", copy));
     const char *page = file_in(copy, "results/README.md");
@@ -39,7 +39,7 @@ TEST(earlier_results_get_a_page_without_the_parts_that_they_lack) {
     static const char *const folders[] = {"tests/released/results",
                                           "tests/released/d7a51a1/results"};
     for (int i = 0; i < KF_COUNT(folders); i++) {
-        const char *copy = kf_scratch_folder();
+        const char *copy = fresh_folder();
         assert_status(run("cp", "-r", folders[i], copy), 0);
         kf_write_page(kf_intern("%s/results", copy));
         const char *page = file_in(copy, "results/index.html");

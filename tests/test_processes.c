@@ -17,7 +17,7 @@
 static int in_a_new_folder(void **state) {
     setenv("SOURCE", kf_source_path(""), 1);
     setenv("SKYLINE", skyline_object(), 1);
-    return start_afresh(state) || chdir(kf_scratch_folder());
+    return start_afresh(state) || chdir(fresh_folder());
 }
 
 // NAME.c, whose check runs `statements` and then answers rightly.

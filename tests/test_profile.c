@@ -17,7 +17,7 @@ static const char *puzzles; // three, of sizes 3, 4 and 5: no more than a pilot 
 static const char *first_puzzle;
 
 static int set_up(__attribute__((unused)) void **state) {
-    folder = kf_scratch_folder();
+    folder = fresh_folder();
     assert_status(shell(kf_intern("'%s' -O3 -gdwarf-4 -shared -fPIC -Wl,-Bsymbolic -pthread "
                                   "-Iinclude " SOURCE " impl/skyline.c -o '%s/library'",
                                   kf_checkout_compiler(), folder)),
@@ -147,7 +147,7 @@ TEST(known_work_is_counted_exactly_and_the_same_each_time) {
 }
 
 TEST(a_whole_family_is_counted_and_missing_lines_are_noted) {
-    const char *stripped = kf_intern("%s/plain.so", kf_scratch_folder());
+    const char *stripped = kf_intern("%s/plain.so", fresh_folder());
     assert_status(shell(kf_intern("llvm-objcopy -g '%s' '%s'", check("plain"), stripped)), 0);
     outcome result = keyfit("profile", stripped, "--family", "late_hole", "--size", "5");
     assert_status(result, 0);

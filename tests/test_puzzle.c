@@ -86,6 +86,20 @@ TEST(a_table_keeps_text_as_text) {
     assert_string_equal(kf_times(1400.2).text, "1,400×");
 }
 
+TEST(a_small_key_is_planted_all_over_the_lock) {
+    kf_grid cut = {.size = KF_MAX_SIZE};
+    kf_random random = {1};
+    for (int i = 0; i < 3000; i++) {
+        kf_puzzle puzzle = kf_sample_puzzle(&random, kf_family_named("planted"), 3, KF_MAX_SIZE);
+        for (int row = 0; row < KF_MAX_SIZE; row++) {
+            for (int column = 0; column < KF_MAX_SIZE; column++) {
+                cut.cell[row][column] |= puzzle.lock.cell[row][column] == KF_HOLE;
+            }
+        }
+    }
+    assert_int_equal(kf_grid_count(&cut, 1), KF_MAX_SIZE * KF_MAX_SIZE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grids_turn_mirror_and_slide),
@@ -93,6 +107,7 @@ int main(void) {
         cmocka_unit_test(families_are_as_defined),
         cmocka_unit_test(a_clash_is_drawn_beside_the_key_and_lock),
         cmocka_unit_test(a_table_keeps_text_as_text),
+        cmocka_unit_test(a_small_key_is_planted_all_over_the_lock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ TEST(files_in_two_encodings_may_be_joined) {
 
 // Runs a script on the file $1, with $0 as keyfit.
 static outcome with_file_of(const char *text, const char *script) {
-    const char *path = write_file(kf_scratch_folder(), "it's a.txt", text);
+    const char *path = write_file(fresh_folder(), "it's a.txt", text);
     return keyfit_in_script(script, path);
 }
 

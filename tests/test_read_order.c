@@ -488,7 +488,7 @@ TEST(only_the_rule_contradicts_and_only_an_answer_is_one) {
     for (int i = 0; i < KF_COUNT(texts); i++) {
         assert_string_equal(keyfit_with_input(texts[i], "solve").err, "");
     }
-    const char *idea = drop_idea(kf_scratch_folder(), "idea", "return false;");
+    const char *idea = drop_idea(fresh_folder(), "idea", "return false;");
     outcome result = keyfit_with_input(texts[0], "solve", "--impl", idea);
     assert_string_equal(result.out, "false\nfalse\n");
     assert_null(strstr(result.err, "states"));

@@ -209,7 +209,7 @@ static GPtrArray *list_of(kf_result *result, kf_result *other) {
 // XML forbids U+FFFF and U+FFFE, as it does the control characters.
 TEST(a_users_text_stays_text_in_every_file_of_a_report) {
     static const char words[] = "<i a='\">&lt; [x](y) __b__ |\033\uFFFF\uFFFE";
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     kf_write_report(folder, list_of(result_saying(words, 20), result_saying(words, 5)));
     static const char *const files[] = {"index.html", "ladder.svg", "sizes.svg"};
     for (int i = 0; i < KF_COUNT(files); i++) {
@@ -236,7 +236,7 @@ static kf_result *small_result(void) {
 }
 
 TEST(the_page_shows_each_family_and_says_nothing_twice) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     kf_write_report(folder, list_of(bench_of(names, 3, KF_FAMILIES), small_result()));
     const char *page = file_in(folder, "index.html");
     for (int family = 0; family < KF_FAMILIES; family++) {
@@ -261,7 +261,7 @@ TEST(a_chart_that_stands_alone_names_the_builds_own_flags_and_commits) {
     result->flags = result->rows[0].flags = "-O3";
     result->rows[1].flags = "-O3 -O1";
     result->rows[1].commit = "0123456789ab";
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     kf_write_report(folder, list_of(result, NULL));
     assert_has(file_in(folder, "ladder.svg"), "-O1");
     assert_has(file_in(folder, "ladder.svg"), "0123456789ab");
@@ -271,7 +271,7 @@ TEST(a_build_against_itself_grows_in_two_rows) {
     const char *const same[] = {"old"};
     kf_result *small = comparison_of(same, (kf_ratio[]){ratio_between(1.9, 2.1)}, 1);
     small->size = small->key_size = 10;
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     kf_write_report(folder,
                     list_of(small, comparison_of(same, (kf_ratio[]){ratio_between(7.9, 8.1)}, 1)));
     assert_has(file_in(folder, "README.md"),
@@ -279,7 +279,7 @@ TEST(a_build_against_itself_grows_in_two_rows) {
 }
 
 TEST(a_report_removes_only_its_own_files) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     write_file(folder, "compare.json", "my own");
     kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
     const char *sizes = kf_intern("%s/sizes.svg", folder);
@@ -307,7 +307,7 @@ static int write_limited_report(const void *context) {
 // A limit on the size of files stands for a disk that fills. It stops index.html, the largest.
 TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     static const char listing[] = "cd \"$FOLDER\" && ls -A && cksum *";
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     setenv("FOLDER", folder, 1);
     kf_write_report(folder, list_of(bench_of(names, 2, 1), small_result()));
     const char *before = shell(listing).out;
@@ -315,7 +315,7 @@ TEST(a_report_that_cannot_be_written_whole_leaves_the_earlier_one) {
     assert_lacks(before, "draft");
 
     GPtrArray *later = list_of(bench_of(names, 3, 1), NULL);
-    const char *elsewhere = kf_scratch_folder();
+    const char *elsewhere = fresh_folder();
     kf_write_report(elsewhere, later);
     size_t length = strlen(file_in(elsewhere, "index.html"));
     const rlim_t limits[] = {500, length - 1};

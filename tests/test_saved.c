@@ -23,7 +23,7 @@
 #define SAVED FIRST "\n" SECOND "\n" THIRD "\n"
 
 static const char *file_of(const char *text) {
-    return write_file(kf_scratch_folder(), "saved.json", text);
+    return write_file(fresh_folder(), "saved.json", text);
 }
 
 static kf_script loaded(const char *path, int count) {
@@ -216,7 +216,7 @@ TEST(the_released_corpus_keeps_its_meaning) {
 }
 
 TEST(released_results_make_a_page) {
-    const char *copy = kf_scratch_folder();
+    const char *copy = fresh_folder();
     assert_status(shell(kf_intern("cp -r " RELEASED "results %s", copy)), 0);
     kf_write_page(kf_intern("%s/results", copy));
     g_autofree char *page = NULL;
@@ -257,6 +257,21 @@ TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it) {
     assert_has(kf_memory_file_text(output), "not judged: interrupted");
 }
 
+TEST(each_field_is_saved_though_it_is_the_only_one) {
+    static const kf_addresses alone[] = {
+        {.key = 4}, {.lock = 8}, {.same = true}, {.filling = KF_ZEROS}};
+    kf_grid grid = grid_of("#.. .#. ###");
+    for (int i = 0; i < KF_COUNT(alone); i++) {
+        kf_call call = kf_call_of(&(kf_puzzle){grid, grid});
+        call.at = alone[i];
+        const char *path =
+            kf_save_script(KF_FAILURES_FOLDER, "alone", &(kf_script){.calls = &call, .count = 1});
+        kf_script script = loaded(path, 1);
+        check_call(script.calls, 1, false, alone[i]);
+        free(script.calls);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FRESH_TEST(a_saved_failure_loads_as_it_was_saved),
@@ -271,6 +286,7 @@ int main(void) {
         FRESH_TEST(the_released_corpus_keeps_its_meaning),
         FRESH_TEST(released_results_make_a_page),
         FRESH_TEST(an_endless_saved_failure_is_named_and_only_replay_waits_for_it),
+        FRESH_TEST(each_field_is_saved_though_it_is_the_only_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

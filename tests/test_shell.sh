@@ -11,15 +11,16 @@ keyfit=$root/build/bin/keyfit
 mapfile -t lines < <(sed -n '/^parallel .*just /,/[^\\]$/p' docs/fuzzing.md | sed -z 's/\\\n//g' |
     sed -n 's/3 4/3 3/; s/--seconds [0-9]*/--runs 100 --shrink-seconds 0/; s/{1\.\.[0-9]*}/1 2/; s|{}/8|{}/2|; /^parallel/p')
 ((${#lines[@]} == 2))
-mkdir "$work/right" "$work/wrong"
-cp impl/skyline.c "$work/right"
+ideas=$(fresh_folder)
+mkdir "$ideas/right" "$ideas/wrong"
+cp impl/skyline.c "$ideas/right"
 printf '#include "keyfit.h"\nbool kf_skyline(const kf_grid *k, const kf_grid *l) { return k != l; }' \
-    >"$work/wrong/skyline.c"
+    >"$ideas/wrong/skyline.c"
 for line in "${lines[@]}"; do
     line=${line//just/\"\$1\"}
-    KEYFIT_IMPL_DIR=$work/right bash -c "$line" _ "$keyfit" >/dev/null
+    KEYFIT_IMPL_DIR=$ideas/right bash -c "$line" _ "$keyfit" >/dev/null
     status=0
-    KEYFIT_IMPL_DIR=$work/wrong bash -c "$line" _ "$keyfit" >"$work/said" 2>&1 || status=$?
+    KEYFIT_IMPL_DIR=$ideas/wrong bash -c "$line" _ "$keyfit" >"$work/said" 2>&1 || status=$?
     ((status > 0))
     grep -q 'skyline says true' "$work/said"
 done

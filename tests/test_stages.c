@@ -168,7 +168,7 @@ static const char *run_past_a_failure(const char *late) {
 
 TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree) {
     const char *late =
-        drop_idea(kf_scratch_folder(), "late",
+        drop_idea(fresh_folder(), "late",
                   "static int calls; if (++calls == 3000) return !kf_skyline(key, lock);");
     const char *first = run_past_a_failure(late);
     assert_string_equal(run_past_a_failure(late), first);
@@ -177,7 +177,7 @@ TEST(a_run_repeats_though_a_worker_fails_and_its_numbers_agree) {
 
 // Fuzzes an idea up to its first failure, and spares the time of confirming that.
 static void assert_caught(const char *statements, kf_fuzz_mode mode, uint64_t budget) {
-    kf_build idea = kf_build_named(drop_idea(kf_scratch_folder(), "idea", statements));
+    kf_build idea = kf_build_named(drop_idea(fresh_folder(), "idea", statements));
     kf_make_plugins(&(kf_builds){&idea, 1}, KF_WANT_SANITISED);
     assert_int_not_equal(kf_puzzles_to_catch(&idea, mode, 1, budget), 0);
 }
@@ -238,7 +238,7 @@ TEST(counters_that_wrap_are_caught) {
     assert_caught(kf_intern(STAMPS_PUZZLES, "uint16_t", skips_0), KF_ALL_STAGES, 100000);
 
     const char *idea =
-        drop_idea(kf_scratch_folder(), "idea", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
+        drop_idea(fresh_folder(), "idea", kf_intern(STAMPS_CELLS, "uint16_t", skips_0));
     outcome result = keyfit("fuzz", idea, "--runs", "100000", QUICKLY);
     assert_verdict(result, "idea", "WRONG after earlier calls");
     assert_status(replay_from(result.out), 1);
@@ -305,7 +305,7 @@ TEST(each_use_of_a_macro_has_its_own_branches) {
 
 // The coverage of a build, where llvm-cov is that script.
 static kf_coverage coverage_by(const char *script) {
-    const char *folder = kf_scratch_folder();
+    const char *folder = fresh_folder();
     chmod(write_file(folder, "llvm-profdata", "#!/bin/sh\n"), 0700);
     chmod(write_file(folder, "llvm-cov", kf_intern("#!/bin/sh\n%s", script)), 0700);
     write_file(folder, "1.profraw", "");

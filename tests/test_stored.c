@@ -133,7 +133,7 @@ TEST(a_file_may_be_saved_by_any_editor) {
     g_string_replace(text, ", \"", ",\r\n  \"", 0);
     assert_true(g_string_replace(text, "[133, ", "[133.0, ", 0));
     g_string_prepend(text, "\uFEFF");
-    const char *path = write_file(kf_scratch_folder(), "compare.json", text->str);
+    const char *path = write_file(fresh_folder(), "compare.json", text->str);
     assert_string_equal(json_of(kf_read_results(path, COMPARE)), clean);
 }
 
@@ -155,7 +155,7 @@ TEST(a_damaged_file_is_named_with_its_fault) {
     for (int i = 0; i < KF_COUNT(cases); i++) {
         GString *text = g_string_new(file_in(LAST_RELEASE, "bench.json"));
         assert_true(g_string_replace(text, cases[i][0], cases[i][1], 0));
-        const char *path = write_file(kf_scratch_folder(), "bench.json", text->str);
+        const char *path = write_file(fresh_folder(), "bench.json", text->str);
         outcome result = run_in_child(NULL, read_as_bench, path);
         assert_status(result, KF_EXIT_UNABLE);
         assert_has(result.err, path);

@@ -65,7 +65,7 @@ TEST(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out) {
 TEST(a_file_is_listed_whole_and_warmed_up_on_other_puzzles) {
     const char *text = keyfit("gen", "--family", "one_hole", "--size", "9", "--count", "600").out;
     g_autofree char *twice = g_strconcat(text, text, NULL);
-    const char *file = write_file(kf_scratch_folder(), "twice.jsonl", twice);
+    const char *file = write_file(fresh_folder(), "twice.jsonl", twice);
     kf_workload *workload = listed((kf_workload_choice){.file = file});
     assert_int_equal(workload->in_file, 1200);
     assert_int_equal(workload->streams->timed.count, 600);
@@ -78,7 +78,7 @@ TEST(gen_writes_the_puzzles_that_are_timed) {
         const char *text = keyfit("gen", "--family", kf_families[family].name, "--count", "50").out;
         int count = 0;
         g_autofree kf_puzzle *written =
-            kf_load_puzzles(write_file(kf_scratch_folder(), "gen", text), 50, &count);
+            kf_load_puzzles(write_file(fresh_folder(), "gen", text), 50, &count);
         assert_int_equal(count, 50);
         kf_workload_choice choice = {.families = {1, {family}}, .sizes = {20}, .size_count = 1};
         g_autofree kf_workload *workload = kf_make_workloads(&choice, &count);
@@ -111,12 +111,12 @@ static unsigned cores_chosen(const char *devices, unsigned allowed, const char *
 }
 
 TEST(a_run_stays_on_one_kind_of_core_and_names_it) {
-    assert_int_equal(cores_chosen(kf_scratch_folder(), 0xf, ""), 0xf);
-    const char *intel = kf_scratch_folder();
+    assert_int_equal(cores_chosen(fresh_folder(), 0xf, ""), 0xf);
+    const char *intel = fresh_folder();
     write_file(intel, "cpu_core/cpus", "0-1,3\n");
     assert_int_equal(cores_chosen(intel, 0xf, "performance"), 0xb);
     assert_int_equal(cores_chosen(intel, 0x4, "efficiency"), 0x4);
-    const char *amd = kf_scratch_folder();
+    const char *amd = fresh_folder();
     static const char *const speeds[] = {"3300000", "5100000", "5000000", "3300000"};
     for (int core = 0; core < 4; core++) {
         write_file(amd, kf_intern("system/cpu/cpu%d/cpufreq/cpuinfo_max_freq", core), speeds[core]);

@@ -11,7 +11,7 @@
 
 TEST(a_fault_of_the_timed_flavour_alone_is_found_and_replays) {
     const char *idea = drop_idea(
-        kf_scratch_folder(), "idea",
+        fresh_folder(), "idea",
         "\n#if !__has_feature(address_sanitizer)\nif (key->cell[1][1]) return true;\n#endif\n");
     outcome result = keyfit("fuzz", idea, RUNS(100000));
     check_verdict(result, "idea", "WRONG");
@@ -44,7 +44,7 @@ TEST(grids_come_at_every_address_and_as_one) {
 
 TEST(a_local_that_is_never_set_is_found_whatever_it_should_hold) {
     static const char unset[] = "volatile int flags[21]; if (%sflags[key->size]) return false;";
-    const char *needs_one = drop_idea(kf_scratch_folder(), "needs_one", kf_intern(unset, "!"));
+    const char *needs_one = drop_idea(fresh_folder(), "needs_one", kf_intern(unset, "!"));
     outcome result = keyfit("fuzz", needs_one, RUNS(100000));
     check_verdict(result, "needs_one", "WRONG");
     assert_has(result.out, "a local that is read before it is written");
@@ -196,7 +196,7 @@ TEST(trouble_in_a_tool_is_no_verdict) {
 
 TEST(a_save_folder_that_cannot_be_written_costs_only_the_saving) {
     const char *wrong = check_that("wrong", "return true;");
-    setenv("KEYFIT_SAVE_DIR", write_file(kf_scratch_folder(), "a file", ""), 1);
+    setenv("KEYFIT_SAVE_DIR", write_file(fresh_folder(), "a file", ""), 1);
     outcome result = keyfit("fuzz", right_check(), wrong, UNSHRUNK(300));
     assert_status(result, 1);
     assert_has(result.err, "warning: not saved");

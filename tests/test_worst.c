@@ -60,7 +60,7 @@ TEST(a_puzzle_that_is_saved_under_another_hash_is_found_and_not_saved_again) {
 
 TEST(the_search_starts_from_a_file_and_an_unwritable_folder_costs_only_the_saving) {
     write_file(fresh_saves(), "bench", "a file where the folder should be");
-    const char *from = write_file(kf_scratch_folder(), "from.json", PUZZLE);
+    const char *from = write_file(fresh_folder(), "from.json", PUZZLE);
     outcome result = keyfit("worst", spender("trap"), "--from", from, "--seconds", "0.1");
     assert_status(result, 0);
     assert_has(result.out, "takes 200 µs");
@@ -81,7 +81,7 @@ TEST(a_record_gives_way_only_to_a_slower_puzzle) {
               "extern void spend(int64_t) __attribute__((weak)); unsigned bits = 0;"
               "for (int i = 0; i < 25; i++) bits = 2 * bits + key->cell[i / 5][i % 5];"
               "spend(key->size == 5 && bits == 0b1011001101111000010111011 ? 200000 : 5000);");
-    const char *records = kf_scratch_folder();
+    const char *records = fresh_folder();
     const char *program = kf_prefix_path("tools/keyfit-dev");
     const char *const renew[] = {program, "worst", records, "--seconds", "0.1", NULL};
     write_file(records, "trap-00000000.json", PUZZLE);
