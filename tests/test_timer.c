@@ -202,11 +202,11 @@ TEST(a_gain_in_only_some_sets_counts_if_it_would_move_the_mean_of_the_families) 
 
 TEST(a_ratio_takes_both_first_passes_if_either_side_gains) {
     kf_timing a = timing_of((double[][2]){{100, 104}, {100, 104}, {100, 104}, {100, 100}}, 4);
-    kf_timing b = timing_of((double[][2]){{100, 103}, {100, 103}, {100, 103}, {100, 103}}, 4);
+    kf_timing b = timing_of((double[][2]){{100, 206}, {100, 206}, {100, 206}, {100, 206}}, 4);
     assert_false(a.gains_by_repeats);
     assert_true(b.gains_by_repeats);
-    assert_double_equal(kf_ratio_of(&b, &a, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
-    assert_double_equal(kf_ratio_of(&a, &b, 1, KF_CONFIDENCE).estimate.value, 1, 1e-9);
+    assert_double_equal(kf_ratio_of(&b, &a, 1, KF_CONFIDENCE).estimate.value, 2, 1e-9);
+    assert_double_equal(kf_ratio_of(&a, &b, 1, KF_CONFIDENCE).estimate.value, 0.5, 1e-9);
 }
 
 // Slow spells of up to 50% strike both sides of a set, and each side's process deviates on its own.
