@@ -144,7 +144,7 @@ TEST(the_fuzzers_seeds) {
         }
         free(bytes);
     }
-    free(paths);
+    g_strfreev(paths);
 }
 
 TEST(a_record_names_its_first_line) {

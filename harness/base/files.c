@@ -54,7 +54,7 @@ GStrv kf_files_in(const char *folder, const char *ending) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (*name != '.' && g_str_has_suffix(name, ending) &&
             g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-            g_ptr_array_add(paths, g_steal_pointer(&path));
+            g_ptr_array_add(paths, g_strdup(path));
         }
     }
     g_ptr_array_sort_values(paths, (GCompareFunc)g_strcmp0);
