@@ -43,7 +43,9 @@ outcome run_program(const char *input, const char *const *words) {
 const char *fresh_folder(void) {
     static const char *parent;
     if (!parent) {
-        parent = kf_intern("%s/tests/%s", kf_cache_folder(), program_invocation_short_name);
+        // Paths are printed, so the words of the program's name could satisfy an assertion.
+        parent =
+            kf_intern("%s/tests/%u", kf_cache_folder(), g_str_hash(program_invocation_short_name));
         kf_remove_tree(parent);
         kf_make_folder(parent);
     }
