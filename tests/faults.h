@@ -17,15 +17,14 @@ static inline kf_builds faults_in(const char *folder) {
 // Its path is the same in each run, and it is left to age, so that the cache serves.
 static inline kf_build built_from(const char *name, const char *source, int wants) {
     kf_build build = kf_build_named(write_file(kf_prefix_path("tests/faults"), name, source));
-    kf_sleep(0.02);
+    let_files_age();
     kf_make_plugins(&(kf_builds){&build, 1}, wants);
     return build;
 }
 
 // Its static functions and its constants get names that no other fault has.
 static inline void include_fault(GString *source, const kf_build *fault) {
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(fault->source, &text, NULL, NULL));
+    const char *text = text_of(fault->source);
     g_autoptr(GRegex) own_name = g_regex_new("^static [^(\\n]* \\K\\w+(?=\\()|\\b[A-Z_]+(?= = )",
                                              G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GString) undo = g_string_new(NULL);

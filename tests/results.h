@@ -54,9 +54,7 @@ static inline const json_t *row_named(const json_t *line, const char *name) {
 }
 
 static inline const char *file_in(const char *folder, const char *name) {
-    char *text = NULL;
-    assert_true(g_file_get_contents(kf_intern("%s/%s", folder, name), &text, NULL, NULL));
-    return text;
+    return text_of(kf_intern("%s/%s", folder, name));
 }
 
 // What a run with `--report FOLDER` stored there, as lines_of gives it.

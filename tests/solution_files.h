@@ -134,10 +134,7 @@ static inline kf_solution *stand_in(void) {
 }
 
 static inline const char *right(const char *ending) {
-    char *source = NULL;
-    assert_true(
-        g_file_get_contents(kf_intern("tests/solutions/right.%s", ending), &source, NULL, NULL));
-    return source;
+    return text_of(kf_intern("tests/solutions/right.%s", ending));
 }
 
 static inline const char *edited(const char *source, const char *old, const char *replacement) {

@@ -129,3 +129,13 @@ void check_has(const char *text, const char *part, bool wanted, const char *file
         fail_msg("%s:%d: the text above %s \"%s\"", file, line, wanted ? "lacks" : "has", part);
     }
 }
+
+const char *text_of(const char *path) {
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return g_intern_string(text);
+}
+
+void let_files_age(void) {
+    kf_sleep(0.02);
+}

@@ -51,6 +51,11 @@ const char *fresh_saves(void);
 const char *write_file(const char *folder, const char *name, const char *text);
 const char *write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
 
+const char *text_of(const char *path);
+
+// A file as new as its build is not trusted, and the clock that dates files ticks every 10 ms.
+void let_files_age(void);
+
 // A grid from rows of '#' and '.', parted by spaces.
 kf_grid grid_of(const char *rows);
 

@@ -34,11 +34,6 @@ static int in_a_new_folder(void **state) {
 
 #define FOLDER_TEST(name) cmocka_unit_test_setup(name, in_a_new_folder)
 
-// A file as new as its build is not trusted, and the clock that dates files ticks every 10 ms.
-static void let_files_age(void) {
-    kf_sleep(0.02);
-}
-
 #define assert_answer(build, expected)                                                             \
     do {                                                                                           \
         outcome answer = keyfit_with_input(OPENS, "solve", "--impl", build);                       \
@@ -388,22 +383,21 @@ TEST(the_cache_follows_all_that_the_compiler_would_read) {
     assert_answer(word, "true");
 }
 
-// No compiler starts in so little memory.
 TEST(an_edit_that_keeps_a_headers_size_and_date_is_noticed) {
     static const char folder[] = "a b#c$d";
     write_file(folder, "answer.h", "#define A 1\n");
-    setenv("IDEA", kf_intern("%s/idea.c", folder), 1);
+    const char *idea = kf_intern("%s/idea.c", folder);
     answer_with(folder, "idea", "#include <stdio.h>\n#include \"answer.h\"\n" RIGHT,
                 "A && kf_skyline(key, lock)");
 
     let_files_age();
-    assert_answer(getenv("IDEA"), "true");
+    assert_answer(idea, "true");
 
     assert_status(shell("cd a*d && cp -p answer.h old && echo '#define A 0' >answer.h && "
                         "touch -r old answer.h"),
                   0);
 
-    assert_answer(getenv("IDEA"), "false");
+    assert_answer(idea, "false");
 }
 
 TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies) {

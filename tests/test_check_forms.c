@@ -9,10 +9,8 @@
 #define CP949_KEY "\xbf\xad\xbc\xe8" // 열쇠
 
 static const char *with_crlf(const char *source) {
-    GString *result = g_string_new(NULL);
-    for (const char *at = source; *at; at++) {
-        g_string_append_printf(result, *at == '\n' ? "\r%c" : "%c", *at);
-    }
+    GString *result = g_string_new(source);
+    g_string_replace(result, "\n", "\r\n", 0);
     return result->str;
 }
 

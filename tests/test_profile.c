@@ -50,12 +50,6 @@ static const char *check(const char *name) {
                                             kf_intern("PATH=%s:%s", folder, getenv("PATH")),       \
                                             keyfit_path(), "profile", __VA_ARGS__, NULL})
 
-static const char *text_of(const char *path) {
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    return g_intern_string(text);
-}
-
 // The number of the line of SOURCE that has this statement.
 static int line_with(const char *statement) {
     const char *source = text_of(SOURCE);

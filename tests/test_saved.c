@@ -219,8 +219,7 @@ TEST(released_results_make_a_page) {
     const char *copy = fresh_folder();
     assert_status(shell(kf_intern("cp -r " RELEASED "results %s", copy)), 0);
     kf_write_page(kf_intern("%s/results", copy));
-    g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(kf_intern("%s/results/README.md", copy), &page, NULL, NULL));
+    const char *page = text_of(kf_intern("%s/results/README.md", copy));
     assert_has(page, "| kf_opens | 11,380× | 1,681× |");
     assert_has(page, "| overall | N = 3 | N = 20 |");
     assert_has(page, "| 256 | 50.5 ns | 9.59 ns | 5.27× |");

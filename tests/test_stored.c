@@ -77,7 +77,7 @@ TEST(every_field_of_every_stored_result_is_kept) {
     assert_true(found.gl_pathc >= 6 + 4 + 5 + 3);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
-        json_t *stored = lines_of((outcome){.out = file_in(".", path)});
+        json_t *stored = lines_in(".", path);
         GPtrArray *results = kf_read_results(path, string(stored, "0.format"));
         json_t *written = lines_of((outcome){.out = json_of(results)});
         assert_int_equal(json_array_size(written), json_array_size(stored));
