@@ -29,7 +29,6 @@ static kf_result *time_size(kf_session *session, int index, const kf_bench_optio
     g_autoptr(kf_timer) timer = kf_timer_open(session, index, INFINITY);
     kf_run_sets(timer, options->processes);
     kf_result *result = kf_result_of_bench(timer);
-    result->latency = options->timing.latency;
     if (!options->brief) {
         time_whole_processes(result, timer, options->timing.timeout);
     }

@@ -181,7 +181,6 @@ static bool compare_sizes(kf_builds *builds, const kf_compare_options *options) 
         if (!result) {
             break;
         }
-        result->latency = options->timing.latency;
         seconds_left -= result->seconds;
         g_ptr_array_add(results, result);
         kf_print_result(&options->output, result, index == 0);

@@ -1,6 +1,6 @@
 #include "check/race.h"
 
-#include "adapter/program.h"
+#include "base/files.h"
 #include "base/hyperfine.h"
 #include "base/spawn.h"
 #include "check/check.h"
@@ -151,7 +151,7 @@ static void time_racer(race_state *race, racer *who) {
         g_string_append_c(puzzles, '\n');
         g_string_append(right, kf_reference(&puzzle->key, &puzzle->lock) ? "true\n" : "false\n");
     }
-    kf_write_source(".", "batch", puzzles->str);
+    kf_write_or_die("./batch", puzzles->str);
     g_autofree char *said = NULL;
     kf_wall_time idle;
     kf_wall_time busy;

@@ -56,7 +56,7 @@ static registers registers_of(pid_t thread) {
 
 // Each step wakes us and then the thread, which is several times quicker on one processor.
 static void attach(const kf_driver *driver) {
-    int here = kf_max(sched_getcpu(), 0);
+    int here = kf_this_core();
     kf_pin(0, here);
     g_autofree char *folder = g_strdup_printf("/proc/%d/task", driver->pid);
     g_autoptr(GError) error = NULL;
@@ -194,7 +194,7 @@ kf_trace kf_step_through(const kf_build *build, const kf_profile_calls *calls, i
     g_autofree char *maps = g_strdup_printf("/proc/%d/maps", s.driver.pid);
     g_file_get_contents(maps, &s.trace.maps, NULL, NULL);
     end_driver(s.driver.pid);
-    sched_setaffinity(0, sizeof allowed, &allowed);
+    kf_run_on(&allowed);
     close(sockets[0]);
     kf_close_driver(&s.driver);
     if (kf_interrupted()) {

@@ -149,6 +149,7 @@ static kf_result *start_result(const kf_timer *timer, bool is_comparison, double
     result->key_size = workload->key_size;
     result->pool = kf_is_file_workload(workload) ? workload->in_file : workload->pool;
     result->processes = timer->sets;
+    result->latency = timer->conditions->latency;
     result->margin = margin;
     result->cut_short_at = workload->cut_short_at;
     for (int i = 0; i < workload->count; i++) {

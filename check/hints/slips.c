@@ -46,12 +46,11 @@ static tally count_for(const kf_evidence *evidence, const kf_model *model, const
         if (!kf_is_answer(seen->reply) || seen->opens != opens) {
             continue;
         }
-        if (kf_model_opens(&wide, &seen->fits) == opens &&
-            kf_model_opens(model, &seen->fits) == opens) {
+        bool is_right = kf_model_opens(model, &seen->fits) == opens;
+        if (is_right && kf_model_opens(&wide, &seen->fits) == opens) {
             counts.others++;
             counts.others_failed += kf_observed_failing(seen);
-        } else if (kf_model_opens(model, &seen->fits) != opens &&
-                   kf_model_opens(mended, &seen->fits) == opens) {
+        } else if (!is_right && kf_model_opens(mended, &seen->fits) == opens) {
             counts.decided++;
             counts.failed += kf_observed_failing(seen);
         }

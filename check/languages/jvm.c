@@ -6,11 +6,11 @@
 #include "check/languages/findings.h"
 #include "check/languages/runtime.h"
 #include "check/languages/scan.h"
+#include "plugin/cache.h"
 #include "plugin/fetch.h"
 #include "plugin/places.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -76,15 +76,14 @@ static char *run_tool(kf_solution *solution, const jvm_tools *tools, GStrv argum
 
 // The folder in the cache for what is made from these files, to be freed.
 static char *cached_folder_for(GStrv paths) {
-    g_autoptr(GString) stamps = g_string_new(NULL);
+    g_autoptr(GChecksum) key = kf_new_key();
     for (; *paths; paths++) {
         struct stat file = {0};
         stat(*paths, &file);
-        g_string_append_printf(stamps, "%s %ld.%ld\n", *paths, file.st_ctim.tv_sec,
-                               file.st_ctim.tv_nsec);
+        kf_key_text(key,
+                    kf_intern("%s %ld.%ld", *paths, file.st_ctim.tv_sec, file.st_ctim.tv_nsec));
     }
-    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stamps->str, -1);
-    return g_strdup_printf("%s/classes/%s", kf_cache_folder(), key);
+    return g_strdup_printf("%s/classes/%s", kf_cache_folder(), g_checksum_get_string(key));
 }
 
 static bool holds_class(const char *folder, const char *name) {
@@ -113,7 +112,7 @@ static bool provide_drivers(kf_solution *solution, const jvm_tools *tools) {
             return output != NULL;
         }
     }
-    utimensat(AT_FDCWD, cached, NULL, 0); // in use, so not to be pruned
+    kf_mark_as_used(cached);
     if (symlink(cached, own) != 0) {
         kf_die("cannot write %s: %s", own, strerror(errno));
     }

@@ -52,3 +52,7 @@ void kf_add_line(kf_block *block, const char *line, size_t length, kf_location l
         g_array_append_val(block->locations, location);
     }
 }
+
+bool kf_is_blank(const char *text) {
+    return !text[strspn(text, " \t\n")];
+}

@@ -19,4 +19,6 @@ void kf_add_line(kf_block *block, const char *line, size_t length, kf_location l
 // Leaves LF line ends, plain spaces and no byte-order mark. Lines keep their numbers.
 void kf_tidy(char *text);
 
+bool kf_is_blank(const char *text);
+
 #endif

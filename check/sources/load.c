@@ -76,10 +76,6 @@ static void spell_out_bytes(kf_solution *file) {
     file->is_legacy = true;
 }
 
-static bool is_blank(const char *text) {
-    return !text[strspn(text, " \t\n")];
-}
-
 static bool read_source(kf_solution *file) {
     const char *path = file->name;
     struct stat status;
@@ -114,7 +110,8 @@ static bool read_source(kf_solution *file) {
     if (!g_utf8_validate(file->source, -1, NULL)) {
         spell_out_bytes(file);
     }
-    return !is_blank(file->source) || kf_solution_fails(file, "no entry point: the file is empty");
+    return !kf_is_blank(file->source) ||
+           kf_solution_fails(file, "no entry point: the file is empty");
 }
 
 // Absolute, but with each ".." left for the system to follow.
@@ -126,7 +123,7 @@ static const char *home_of(const char *path) {
 
 static void take_whole(kf_solution *file) {
     g_autofree char *code = kf_bare_code(file->language, file->source); // on the same lines
-    if (is_blank(code)) {
+    if (kf_is_blank(code)) {
         kf_solution_fails(file, "no entry point: the whole file is commented out");
     }
     for (char *rest = code; strsep(&rest, "\n");) {

@@ -23,10 +23,6 @@ typedef struct {
     int line;
 } post_reader;
 
-static bool is_blank(const char *text) {
-    return !text[strspn(text, " \t\n")];
-}
-
 static void add(post_reader *post, const char *line) {
     bool is_tag = g_str_has_prefix(line + strspn(line, " \t"), "{% ");
     kf_add_line(post->block, line, is_tag ? 0 : strlen(line), (kf_location){.line = post->line});
@@ -63,10 +59,10 @@ static void read_fenced(post_reader *post, char *line) {
         line += strspn(line, " ") + 1;
     }
     char *fence = strstr(line, post->fence);
-    if (fence && is_blank(fence + strspn(fence, post->fence))) {
+    if (fence && kf_is_blank(fence + strspn(fence, post->fence))) {
         *fence = '\0';
         post->place = IN_PROSE;
-        if (is_blank(line)) {
+        if (kf_is_blank(line)) {
             return;
         }
     }
@@ -91,7 +87,7 @@ static void read_prose(post_reader *post, char *line) {
     } else if (before != IN_INDENTED && (strstr(line, "<pre>") || strstr(line, "<pre ")) &&
                !strchr(line, '`')) {
         post->place = IN_PRE;
-    } else if (!is_blank(line)) {
+    } else if (!kf_is_blank(line)) {
         post->place =
             is_indented && (before == IN_INDENTED || post->after_blank) ? IN_INDENTED : IN_PROSE;
     }
@@ -127,7 +123,7 @@ GPtrArray *kf_markdown_blocks(const char *text) {
     post_reader post = {.blocks = kf_blocks_new(), .markup = markup, .after_blank = true};
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
-        bool blank = is_blank(*line);
+        bool blank = kf_is_blank(*line);
         post.line++;
         if (post.place == IN_FENCE) {
             read_fenced(&post, *line);

@@ -7,7 +7,6 @@
 enum { KF_MARK_LENGTH = 2 }; // of UTF-16's byte-order mark
 
 // A converter for the text that starts with these bytes, or NULL if they are no such mark.
-
 GIConv kf_utf16_open(const char *start, size_t length);
 void kf_utf16_close(GIConv converter);
 

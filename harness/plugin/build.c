@@ -18,6 +18,10 @@ const char *kf_verdict_words(kf_build_verdict verdict) {
     return words[verdict];
 }
 
+const char *kf_entry_of(const kf_build *build) {
+    return kf_intern("kf_%s", build->name);
+}
+
 bool kf_any_blamed(const kf_builds *builds) {
     for (int i = 0; i < builds->count; i++) {
         if (builds->items[i].verdict) {

@@ -73,6 +73,9 @@ typedef struct {
 // Adds it unless the list has that build already. Returns its index.
 int kf_builds_add(kf_builds *builds, const kf_build *build);
 
+// The name of its check, kf_NAME. It is interned.
+const char *kf_entry_of(const kf_build *build);
+
 bool kf_any_blamed(const kf_builds *builds);
 
 // Labels each by its name, revision, compiler and flags. kf_select has done so.

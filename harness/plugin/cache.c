@@ -14,6 +14,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -59,8 +60,7 @@ static bool is_intact(const char *product) {
     return strstr(basename(product), digest);
 }
 
-// So that it is not pruned.
-static void mark_as_used(const char *path) {
+void kf_mark_as_used(const char *path) {
     utimensat(AT_FDCWD, path, NULL, 0);
 }
 
@@ -97,9 +97,9 @@ bool kf_read_stamp(const char *stamp, kf_product *product) {
         return false;
     }
     if (file) {
-        mark_as_used(file);
+        kf_mark_as_used(file);
     }
-    mark_as_used(stamp);
+    kf_mark_as_used(stamp);
     *product = (kf_product){file, g_intern_string(text)};
     return true;
 }
@@ -112,7 +112,7 @@ const char *kf_cache_product(const char *fresh, const char *name) {
     if (!is_intact(path) && rename(fresh, path) != 0) {
         die_writing(path, strerror(errno));
     }
-    mark_as_used(path);
+    kf_mark_as_used(path);
     unlink(fresh);
     return path;
 }
@@ -149,18 +149,14 @@ const char *kf_cache_copies(GStrv paths) {
             kf_copy_file(*path, copy);
         }
     }
-    mark_as_used(folder);
+    kf_mark_as_used(folder);
     return kf_intern("%s%s", folder, paths[0]);
 }
 
-kf_file_lock kf_lock_file(const char *path) {
+int kf_lock_file(const char *path) {
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     flock(file, LOCK_EX);
     return file;
-}
-
-void kf_unlock_file(kf_file_lock lock) {
-    close(lock);
 }
 
 void kf_die_if_cache_is_full(void) {
@@ -178,7 +174,7 @@ void kf_prune_cache(void) {
     static const char *const parts[] = {"plugins", "copies", "stamps", "revisions", "classes"};
     g_autofree char *marker = g_build_filename(kf_cache_folder(), "pruned", NULL);
     bool is_due = !is_newer_than(marker, HOUR);
-    g_auto(kf_file_lock) lock = kf_lock_file(marker);
+    g_autofd int lock = kf_lock_file(marker);
     for (int i = 0; is_due && i < KF_COUNT(parts); i++) {
         const char *folder = in_cache(parts[i], "");
         g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);

@@ -40,13 +40,14 @@ bool kf_same_bytes(const char *one, const char *other);
 void kf_copy_file(const char *from, const char *to);
 
 // Waits for the lock on that file, which is made if need be. Any process may hold it.
-typedef int kf_file_lock;
-kf_file_lock kf_lock_file(const char *path);
-void kf_unlock_file(kf_file_lock lock);
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(kf_file_lock, kf_unlock_file, -1)
+// Closing the file that is returned releases it.
+int kf_lock_file(const char *path);
 
 // Call it once a compiler has failed: on a full disk, it may say anything.
 void kf_die_if_cache_is_full(void);
+
+// So that it is not pruned.
+void kf_mark_as_used(const char *path);
 
 // Removes what no command has used for a week. That takes a look at every file, so it is done at
 // most once an hour.

@@ -100,7 +100,7 @@ static void take_file(kf_build *build, const char *folder, const char *path) {
         kf_die("cannot read %s%s: %s", path, at_revision(build), kf_cause(error));
     }
     build->isa = kf_isa_of(build->name, is_source ? bytes : "");
-    g_autofree char *entry = g_strconcat("kf_", build->name, NULL);
+    const char *entry = kf_entry_of(build);
     if (is_source) {
         build->description = description_in(bytes);
     } else if (g_str_has_prefix(file, "lib") && !memmem(bytes, length, entry, strlen(entry))) {

@@ -234,7 +234,7 @@ static bool add_callees(linking *link, GStrv files) {
 }
 
 static bool defines_entry(const kf_build *build, const char *plugin) {
-    bool found = exports(plugin, kf_intern("kf_%s", build->name));
+    bool found = exports(plugin, kf_entry_of(build));
     if (!found) {
         kf_note("%s must define: %sbool kf_%s(const kf_grid *key, const kf_grid *lock)",
                 kf_short_path(build->source), build->language == KF_CXX ? "extern \"C\" " : "",
@@ -247,7 +247,7 @@ static bool defines_entry(const kf_build *build, const char *plugin) {
 // calls. A library of the user's might define any of them, so then it is left to the linker.
 static bool add_source_and_callees(linking *link, const char *source) {
     const kf_build *build = link->target.build;
-    bool built = add_source(link, source, build->name, kf_intern("kf_%s", build->name));
+    bool built = add_source(link, source, build->name, kf_entry_of(build));
     for (guint seen = 0; built && seen < link->objects->len && !has_flag(build, is_for_linker);) {
         seen = link->objects->len;
         built = add_callees(link, (GStrv)link->objects->pdata);

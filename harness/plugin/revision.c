@@ -6,6 +6,7 @@
 #include "plugin/places.h"
 
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -47,9 +48,9 @@ static const char *in_copy(const kf_build *build, const char *name) {
 static void fill_tree(const kf_build *build) {
     const char *index = in_copy(build, "index");
     kf_make_folder(build->tree);
-    G_GNUC_UNUSED g_auto(kf_file_lock) lock = kf_lock_file(in_copy(build, "lock"));
-    utimensat(AT_FDCWD, in_copy(build, ""), NULL, 0); // in use, so not to be pruned
-    unlink(in_copy(build, "index.lock"));             // a git that was killed leaves it
+    G_GNUC_UNUSED g_autofd int lock = kf_lock_file(in_copy(build, "lock"));
+    kf_mark_as_used(in_copy(build, ""));
+    unlink(in_copy(build, "index.lock")); // a git that was killed leaves it
     GStrv fill = KF_WORDS("--work-tree", build->tree, "read-tree", "--reset", "-u", build->commit);
     answer filled = ask_git(build->top, index, fill);
     if (!filled.succeeded) {

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "plugin/places.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -120,7 +121,7 @@ kf_product kf_run_step(const kf_step *step) {
 
     // Builds share callees, so one waits for the other instead of doing its work again.
     g_autofree char *lock_path = g_strconcat(stamp, ".lock", NULL);
-    G_GNUC_UNUSED g_auto(kf_file_lock) lock = kf_lock_file(lock_path);
+    G_GNUC_UNUSED g_autofd int lock = kf_lock_file(lock_path);
     kf_product product;
     if (kf_read_stamp(stamp, &product)) {
         return product;

@@ -11,7 +11,6 @@ typedef struct {
     const char *name; // of the file that it makes
     bool has_headers; // it compiles a source that may include other files
     bool always;      // it reads files that the cache cannot know of
-
 } kf_step;
 
 // From here on a step runs at most once, in this process and all its forks together. So a command

@@ -86,7 +86,7 @@ static void add_place_of_entry(GChecksum *sum, const elf_file *file, const Elf64
 // Of all that a plug-in of our own linking loads, apart from its build id, the name of its check,
 // and the tables by which a name is looked up. To be freed.
 static char *digest_of(const kf_build *build) {
-    g_autofree char *entry = g_strconcat("kf_", build->name, NULL);
+    const char *entry = kf_entry_of(build);
     elf_file file = read_elf(build->plugins[KF_TIMED][0]);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     Elf64_Shdr section;

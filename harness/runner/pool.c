@@ -21,7 +21,7 @@
 enum { SECONDS_TO_REPORT = 30, SECONDS_BETWEEN_CALLS = 60, MOST_STARTS = 6, LONGEST_LOG = 1 << 20 };
 
 static const double LONGEST_WAIT = 20; // times the timeout, for a worker that gets little processor
-static const double LONGEST_GAP = 0.05; // that counts, between two polls: see kf_worker_poll
+static const double LONGEST_GAP = 0.05; // that counts, between two polls
 
 static int bell(void) {
     static int file = -1;
