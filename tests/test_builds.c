@@ -1,5 +1,5 @@
-// Builds: revisions, compilers, flags, languages and callees; and the cache behind them.
-#include "tests/ideas.h"
+// Builds: revisions, compilers, flags, languages and callees.
+#include "tests/answers.h"
 
 #include "base/array.h"
 #include "impl/dispatch/cpu.h"
@@ -10,8 +10,6 @@
 
 #include <unistd.h>
 
-#define OPENS "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
-#define SIGNATURE "(const kf_grid *key, const kf_grid *lock)"
 #define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
 
 #ifdef __x86_64__
@@ -24,37 +22,12 @@
 #define RARE_INSTRUCTION ".inst 0x02000000" // an encoding that no CPU has yet
 #endif
 
-// A right check that is quick to compile, as kf_opens is not.
-#define RIGHT "bool kf_skyline" SIGNATURE ";"
-
 static int in_a_new_folder(void **state) {
     setenv("SOURCE", kf_source_path(""), 1);
-    return start_afresh(state) || chdir(kf_scratch_folder());
+    return start_afresh(state) || chdir(fresh_folder());
 }
 
 #define FOLDER_TEST(name) cmocka_unit_test_setup(name, in_a_new_folder)
-
-#define assert_answer(build, expected)                                                             \
-    do {                                                                                           \
-        outcome answer = keyfit_with_input(OPENS, "solve", "--impl", build);                       \
-        assert_status(answer, 0);                                                                  \
-        assert_string_equal(answer.out, expected "\n");                                            \
-    } while (0)
-
-static outcome refusal_of(const char *build) {
-    outcome result = keyfit_with_input(OPENS, "solve", "--impl", build);
-    assert_status(result, 2);
-    return result;
-}
-
-// NAME.c, which answers with the expression.
-static void answer_with(const char *folder, const char *name, const char *top,
-                        const char *expression) {
-    write_file(folder, kf_intern("%s.c", name),
-               kf_intern("#include \"keyfit.h\"\n%s\nbool kf_%s" SIGNATURE
-                         " { (void)key, (void)lock; return %s; }\n",
-                         top, name, expression));
-}
 
 TEST(a_revision_has_its_own_headers_and_callees) {
     write_file(".", "answer.h", "#define ANSWER true\n");
@@ -220,29 +193,6 @@ TEST(every_build_that_fails_is_named) {
     assert_has(keyfit("fuzz", "none.c", "one.c").err, "could not build none.c, one.c\n");
 }
 
-// The cache is a small disk of its own, which only this command sees.
-TEST(a_full_cache_gets_one_sentence) {
-    if (shell("unshare -Urm true").status != 0) {
-        skip_because("No user namespace can be made here.");
-    }
-    setenv("CACHE", kf_cache_folder(), 1);
-    setenv("IDEA", kf_source_path("impl/skyline.c"), 1);
-    static const char *const sizes[] = {"4k", "32k", "96k"};
-    for (int i = 0; i < KF_COUNT(sizes); i++) {
-        setenv("SIZE", sizes[i], 1);
-        outcome result = shell("cd / && unshare -Urm sh -c 'mount -t tmpfs -o size=$SIZE none "
-                               "\"$CACHE\" && \"$KEYFIT\" fuzz \"$IDEA\"'");
-        assert_status(result, 2);
-        const char *after_progress = strstr(result.err, "keyfit: ");
-        assert_non_null(after_progress);
-        assert_true(g_regex_match_simple("^( *\\d+%  .*\n)*keyfit: ", result.err, 0, 0));
-        assert_string_equal(after_progress,
-                            kf_intern("keyfit: the disk that holds keyfit's cache, %s, "
-                                      "is full\n",
-                                      kf_cache_folder()));
-    }
-}
-
 TEST(cxx_in_impl_gets_all_that_c_gets) {
     const char *folder = fresh_impl_folder();
     static const char source[] =
@@ -344,133 +294,6 @@ TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
     }
 }
 
-// The stand-in for a compiler reads its answer from the folder of profiles.
-TEST(a_folder_of_profiles_is_read_afresh) {
-    write_file(".", "reading",
-               "#!/bin/bash\nexec clang \"${@/-fprofile-use=*/-DA=$(<profiles/answer)}\"\n");
-    assert_status(shell("chmod +x reading"), 0);
-    answer_with(".", "idea", "", "A");
-    write_file("profiles", "answer", "true");
-    let_files_age();
-    assert_answer("idea.c:./reading:-fprofile-use=profiles", "true");
-    write_file("profiles", "answer", "false");
-    assert_answer("idea.c:./reading:-fprofile-use=profiles", "false");
-}
-
-// A compiler that counts its compilations of idea.c.
-static int compilations(void) {
-    return (int)strtol(shell("grep -c 'idea[.]c -o' calls").out, NULL, 10);
-}
-
-TEST(the_cache_follows_all_that_the_compiler_would_read) {
-    write_file(".", "counting", "#!/bin/sh\necho \"$*\" >>calls\nexec clang \"$@\"\n");
-    assert_status(shell("chmod +x counting"), 0);
-    static const char word[] = "back\\slash/idea.c:./counting";
-    write_file("back\\slash", "marked.h", "#define MARK 0x6b657966\n");
-    answer_with("back\\slash", "idea",
-                "#include \"marked.h\"\n#include \"turn.h\"\n#if __has_include(\"extra.h\")\n"
-                "#include \"extra.h\"\n#endif\n#ifndef A\n#define A false\n#endif",
-                "A || key->size == MARK");
-    let_files_age();
-    assert_answer(word, "false");
-    assert_answer(word, "false");
-    assert_int_equal(compilations(), 1);
-    write_file("back\\slash", "turn.h", "#define A true\n"); // in front of the one in impl/
-    assert_answer(word, "true");
-    unlink("back\\slash/turn.h");
-    assert_answer(word, "false");
-    write_file("back\\slash", "extra.h", "#define A true\n");
-    assert_answer(word, "true");
-}
-
-TEST(an_edit_that_keeps_a_headers_size_and_date_is_noticed) {
-    static const char folder[] = "a b#c$d";
-    write_file(folder, "answer.h", "#define A 1\n");
-    const char *idea = kf_intern("%s/idea.c", folder);
-    answer_with(folder, "idea", "#include <stdio.h>\n#include \"answer.h\"\n" RIGHT,
-                "A && kf_skyline(key, lock)");
-
-    let_files_age();
-    assert_answer(idea, "true");
-
-    assert_status(shell("cd a*d && cp -p answer.h old && echo '#define A 0' >answer.h && "
-                        "touch -r old answer.h"),
-                  0);
-
-    assert_answer(idea, "false");
-}
-
-TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies) {
-    static const struct {
-        const char *word, *top, *shadow;
-    } cases[] = {
-        {"idea.c:-Inot_yet:-Ilast", "#include <sub/a.h>", "not_yet/sub/a.h"},
-        {"idea.c:-Ilast", "#include \"sub/a.h\"", "sub/a.h"},
-        {"idea.c:-Ilast", "#define NAME \"sub/a.h\"\n#include NAME", "sub/a.h"},
-        {"idea.c:-Ilast:-includesub/a.h", "", "sub/a.h"},
-    };
-    write_file("last/sub", "a.h", "#define A false\n");
-    kf_make_folder("sub");
-    for (int i = 0; i < KF_COUNT(cases); i++) {
-        answer_with(".", "idea", cases[i].top, "A");
-        let_files_age();
-        assert_answer(cases[i].word, "false");
-        const char *shadow = write_file(".", cases[i].shadow, "#define A true\n");
-        assert_answer(cases[i].word, "true");
-        unlink(shadow);
-    }
-}
-
-TEST(a_file_that_the_assembler_reads_is_followed_too) {
-    answer_with(".", "idea",
-                "__asm__(\".data; table: .incbin \\\"table\\\"; .text\");\n"
-                "extern char table __attribute__((visibility(\"hidden\")));",
-                "table == 't'");
-    write_file(".", "table", "t");
-    let_files_age();
-    assert_answer("idea.c", "true");
-    write_file(".", "table", "f");
-    assert_answer("idea.c", "false");
-}
-
-TEST(a_file_saved_during_its_build_is_built_again) {
-    write_file(".", "saving",
-               "#!/bin/sh\nclang \"$@\" || exit\n"
-               "case $* in *idea.c\\ -o*) sed -i s/false/true/ idea.c; esac\n");
-    assert_status(shell("chmod +x saving"), 0);
-    answer_with(".", "idea", "", "false");
-    assert_answer("idea.c:./saving", "false");
-    assert_answer("idea.c:./saving", "true");
-}
-
-// The object is that of the later text, so it must not be kept under the key of the earlier.
-TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted) {
-    write_file(".", "saving",
-               "#!/bin/sh\ncase $* in *idea.c\\ -o*) rm once && echo true >answer.h; esac\n"
-               "exec clang \"$@\"\n");
-    assert_status(shell("chmod +x saving && touch once && echo false >answer.h"), 0);
-    answer_with(".", "idea", "", "\n#include \"answer.h\"\n");
-    assert_answer("idea.c:./saving", "true");
-    write_file(".", "answer.h", "false\n");
-    assert_answer("idea.c:./saving", "false");
-}
-
-// Both stand-ins give the same macros, and read the same files.
-TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code) {
-    write_file(".", "wrapper",
-               "#!/bin/bash\n. ./release\n[[ $1 != -v ]] || echo \"clang version $release\" >&2\n"
-               "[[ $* != *idea.c\\ -o* ]] || set -- \"$@\" -DA=$answer\nexec clang \"$@\"\n");
-    assert_status(shell("chmod +x wrapper"), 0);
-    answer_with(".", "idea", "", "A");
-    let_files_age();
-    write_file(".", "release", "release=1 answer=true");
-    assert_answer("idea.c:./wrapper", "true");
-    write_file(".", "release", "release=1 answer=false");
-    assert_answer("idea.c:./wrapper", "true"); // so the cache does serve it
-    write_file(".", "release", "release=2 answer=false");
-    assert_answer("idea.c:./wrapper", "false");
-}
-
 TEST(macros_reach_callees_but_not_kf_opens) {
     answer_with(".", "knob", "", "BATCH > 0 && kf_opens(key, lock)");
     assert_answer("knob.c:-DBATCH=8", "true");
@@ -525,22 +348,6 @@ TEST(a_profile_is_found_again_and_used) {
     }
 }
 
-TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned) {
-    const char *name = kf_intern("cached_%d", (int)getpid());
-    const char *file = kf_intern("%s.c", name);
-    answer_with(".", name, "", "true");
-    setenv("PLUGINS", kf_intern("%s/plugins/%s", kf_cache_folder(), name), 1);
-    static const char *const harms[] = {"truncate -s 900 \"$PLUGINS\".*", "rm \"$PLUGINS\".*",
-                                        "touch -d '8 days ago' \"$PLUGINS\"-old"};
-    for (int i = 0; i < KF_COUNT(harms); i++) {
-        assert_answer(file, "true");
-        assert_status(shell(harms[i]), 0);
-    }
-    unlink(kf_intern("%s/pruned", kf_cache_folder()));
-    assert_answer(file, "true");
-    assert_status(shell("test -e \"$PLUGINS\"-old"), 1);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_revision_has_its_own_headers_and_callees),
@@ -553,24 +360,14 @@ int main(void) {
         FOLDER_TEST(extensions_of_the_instruction_set_are_asked_for_by_name_or_by_flag),
         FOLDER_TEST(a_file_can_ask_for_the_avx512_of_ice_lake),
         FOLDER_TEST(every_build_that_fails_is_named),
-        FOLDER_TEST(a_full_cache_gets_one_sentence),
         FOLDER_TEST(cxx_in_impl_gets_all_that_c_gets),
         FOLDER_TEST(compiled_files_are_taken_as_they_are),
         FOLDER_TEST(calls_link_to_any_depth_and_a_name_in_impl_wins),
         FOLDER_TEST(a_word_that_names_a_file_is_that_file),
         FOLDER_TEST(a_label_is_never_the_name_of_another_build),
         FOLDER_TEST(the_four_layouts_start_at_four_places_in_a_cache_line),
-        FOLDER_TEST(a_folder_of_profiles_is_read_afresh),
-        FOLDER_TEST(the_cache_follows_all_that_the_compiler_would_read),
-        FOLDER_TEST(an_edit_that_keeps_a_headers_size_and_date_is_noticed),
-        FOLDER_TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies),
-        FOLDER_TEST(a_file_that_the_assembler_reads_is_followed_too),
-        FOLDER_TEST(a_file_saved_during_its_build_is_built_again),
-        FOLDER_TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted),
-        FOLDER_TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code),
         FOLDER_TEST(macros_reach_callees_but_not_kf_opens),
         FOLDER_TEST(a_profile_is_found_again_and_used),
-        FOLDER_TEST(a_damaged_or_missing_plugin_is_rebuilt_and_an_old_one_pruned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,23 +70,6 @@ TEST(solve_answers_and_explains) {
                                      kf_word_to_paste(denies)));
 }
 
-TEST(a_dropped_file_is_found_rebuilt_and_forgotten) {
-    const char *folder = fresh_impl_folder();
-    write_file(folder, "half_written.c", "bool kf_half_written(");
-    write_file(folder, "answer.h", "return true;");
-    const char *path = drop_idea(folder, "idea", "int unused;\n#include \"answer.h\"");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
-    assert_status(result, 0);
-    assert_string_equal(result.out, "true\n");
-    assert_has(result.err, "unused variable");
-    write_file(folder, "answer.h", "return false;");
-    assert_string_equal(keyfit_with_input(EXAMPLE, "solve", "--impl", "idea").out, "false\n");
-    unlink(path);
-    result = keyfit_with_input(EXAMPLE, "solve", "--impl", "idea");
-    assert_status(result, 2);
-    assert_has(result.err, "Known: half_written,");
-}
-
 TEST(a_file_that_cannot_be_used_says_why) {
     static const char *const files[][3] = {
         {"broken.c", "bool kf_broken(", "broken.c:1:"},
@@ -194,7 +177,6 @@ int main(void) {
         FRESH_TEST(solve_answers_and_explains),
         FRESH_TEST(a_failure_while_loading_is_blamed_on_its_file),
         FRESH_TEST(solve_keeps_prints_out_of_its_answers),
-        FRESH_TEST(a_dropped_file_is_found_rebuilt_and_forgotten),
         FRESH_TEST(a_file_that_cannot_be_used_says_why),
         FRESH_TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang),
         FRESH_TEST(a_closed_or_full_stream_is_named_as_the_cause),

@@ -55,7 +55,7 @@ endforeach()
 set(cost 1000)
 foreach(name install check_native check_forms check_kotlin check_verdicts check_time faults builds
     compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command recipes
-    bench profile worst race saved arm)
+    bench cache profile worst race saved arm)
   math(EXPR cost "${cost} - 1")
   set_tests_properties(test_${name} PROPERTIES COST ${cost})
 endforeach()

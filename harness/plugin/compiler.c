@@ -1,6 +1,7 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
+#include "base/files.h"
 #include "impl/dispatch/cpu.h"
 #include "plugin/cache.h"
 #include "plugin/fetch.h"
@@ -140,11 +141,29 @@ static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv f
     return g_strv_builder_end(command);
 }
 
+bool kf_ask_compiler(GStrv argv, const GChecksum *question, char **answer) {
+    const char *folder = getenv("KEYFIT_ANSWERS_DIR");
+    if (!folder) {
+        return kf_run_capturing(argv, answer) == 0;
+    }
+    g_autoptr(GChecksum) key = g_checksum_copy(question); // reading a digest closes it
+    g_autofree char *path = g_build_filename(folder, g_checksum_get_string(key), NULL);
+    if (g_file_get_contents(path, answer, NULL, NULL)) {
+        return true;
+    }
+    bool answered = kf_run_capturing(argv, answer) == 0;
+    if (answered) {
+        kf_write_or_die(path, *answer);
+    }
+    return answered;
+}
+
 // The macros that the compiler defines under these flags, interned; empty if it fails.
 static const char *macros_of(const kf_compiler *compiler, GStrv flags) {
     g_auto(GStrv) argv = command_of(compiler, "", flags, LIST_MACROS);
+        g_autoptr(GChecksum) question = kf_key_of_command(compiler, argv);
     g_autofree char *said = NULL;
-    return kf_run_capturing(argv, &said) == 0 ? g_intern_string(said) : "";
+    return kf_ask_compiler(argv, question, &said) ? g_intern_string(said) : "";
 }
 
 // -1 if it is not defined.
@@ -158,7 +177,7 @@ static kf_compiler identify(const char *path) {
     static const char *const gcc_parts[] = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"};
     static const char *const clang_parts[] = {"__clang_major__", "__clang_minor__",
                                               "__clang_patchlevel__"};
-    kf_compiler compiler = {.path = g_intern_string(path)};
+    kf_compiler compiler = {.path = g_intern_string(path), .identity = ""};
     const char *macros = macros_of(&compiler, KF_WORDS("-v", "-x", "c"));
     compiler.is_clang = value_of(macros, "__clang__") > 0;
     const char *const *parts = compiler.is_clang ? clang_parts : gcc_parts;

@@ -36,6 +36,13 @@ const kf_compiler *kf_default_compiler(void);
 // environment and the CPU.
 GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments);
 
+// Runs a compiler for what it prints, which is to be freed. False if it fails.
+//
+// The tests start hundreds of commands, and clang takes longer to start than most of those to run.
+// So the commands that are given one $KEYFIT_ANSWERS_DIR ask each question once between them. They
+// would not notice a change to a header or to the compiler.
+bool kf_ask_compiler(GStrv argv, const GChecksum *question, char **answer);
+
 const char *kf_flavour_name(kf_flavour flavour);
 
 // Those that every compiler gets for this flavour, as text.
