@@ -305,7 +305,7 @@ bool kf_wrong_when_small(const kf_grid *key, const kf_grid *lock) {
 }
 
 bool kf_crashes(const kf_grid *key, const kf_grid *lock) {
-    if (lock->cell[19][19]) {
+    if (lock->cell[3][3]) {
         abort();
     }
     return kf_opens(key, lock);
@@ -316,16 +316,8 @@ bool kf_writes(const kf_grid *key, const kf_grid *lock) {
     return kf_opens(key, lock);
 }
 
-// It says true after more calls than come before the timed loop, so only that loop can catch it. It
-// then makes the file, and later processes tire sooner, since a long script takes seconds to
-// shrink; but only after more calls than a batch or two hold.
+// It goes wrong after more calls than come before the timed loop, so only that loop can catch it.
 bool kf_tires(const kf_grid *key, const kf_grid *lock) {
-    static int calls, stamina;
-    if (++calls == 1) {
-        stamina = access(shared_file(), F_OK) == 0 ? 600 : 6000;
-    }
-    if (calls == stamina + 1) {
-        close(creat(shared_file(), 0600));
-    }
-    return calls > stamina || kf_opens(key, lock);
+    static int calls;
+    return kf_opens(key, lock) != (++calls > 6000);
 }

@@ -104,7 +104,8 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
 
 TEST(revisions_are_shown_in_the_order_of_their_commits) {
     const char *folder = fresh_impl_folder();
-    setenv("FOLDER", folder, 1);
+        setenv("FOLDER", folder, 1);
+
     static const char *const subjects[] = {"Begin", "=Tidy <b>up</b>", "Cache the turns"};
     static const int times[] = {4000, 4120, 8240, 2060}; // the last is never committed
     for (int i = 0; i < 4; i++) {

@@ -46,7 +46,6 @@ for file in printed linked; do
 done
 
 # A wrong build gets no time, even if only the timed loop finds that out.
-export SHARED_FILE=$work/tired
 for wrong in wrong_when_small tires; do
     cp "$right" "$work/$wrong.so"
     KEYFIT_SAVE_DIR=$work/$wrong expect 1 "$wrong says" "${bench[@]}" "$work/$wrong.so" \

@@ -44,8 +44,8 @@ said=$(env -i HOME="$work/home" PATH="$work/old" "$prefix/bin/keyfit" fuzz sieve
 mkdir "$work/corpus"
 expect 0 'MERGE-OUTER: successful' \
     with_tools fuzz sieve --libfuzzer -merge=1 "$work/corpus" "$work/home/.cache/keyfit/fuzz/corpus"
-expect 0 kf_opens bare compare sieve kf_opens --size 3 --family planted --seconds 0.1
-said=$(bare bench --only sieve --family late_hole --pool 16 --processes 2 2>&1)
+expect 0 kf_opens bare compare sieve kf_opens --size 3 --family late_hole --seconds 0.1
+said=$(bare bench --only sieve --family late_hole --size 3 --processes 2 2>&1)
 [[ $said == *'Time per puzzle'* && $said == *hyperfine* ]]
 sed 's/kf_bitset_rows/kf_mine/; s/turn < 4/turn < 3/' "$root/impl/bitset_rows.c" >mine.c
 expect 2 'profile needs valgrind' bare profile sieve
@@ -54,7 +54,7 @@ expect 0 agrees with_tools fuzz sieve:-O0 --runs 300
 expect 2 'a C compiler is needed' bare fuzz --only mine.c
 expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
     with_tools fuzz --only mine.c --shrink-seconds 0
-expect 1 'says false' with_tools check mine.c
+expect 1 'says false' with_tools check mine.c --seconds 0.01
 # With a file to build, one compiler builds both sides, down to what kf_opens calls. Its files of
 # intrinsics take gcc seconds, and the library below has it compile them, so here they have stand-ins.
 for name in parity_avx512 shadow_avx2 shadow_neon; do

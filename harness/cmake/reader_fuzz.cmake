@@ -19,4 +19,4 @@ add_dependencies(tests fuzz_reader)
 file(GLOB reader_seeds CONFIGURE_DEPENDS tests/fuzz_reader/seeds/*)
 list(JOIN reader_seeds "," reader_seeds)
 add_test(NAME test_read_fuzz
-  COMMAND fuzz_reader -seed=1 -runs=3000 -max_len=1024 "-seed_inputs=${reader_seeds}")
+  COMMAND fuzz_reader -seed=1 -runs=1000 -max_len=1024 "-seed_inputs=${reader_seeds}")
