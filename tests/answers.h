@@ -25,7 +25,7 @@ static inline outcome refusal_of(const char *build) {
 
 // NAME.c, which answers with the expression.
 static inline void answer_with(const char *folder, const char *name, const char *top,
-                        const char *expression) {
+                               const char *expression) {
     write_file(folder, kf_intern("%s.c", name),
                kf_intern("#include \"keyfit.h\"\n%s\nbool kf_%s" SIGNATURE
                          " { (void)key, (void)lock; return %s; }\n",

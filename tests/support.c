@@ -90,6 +90,13 @@ __attribute__((constructor)) static void prepare_environment(void) {
     setenv("KEYFIT_SETUP_SECONDS", "1", 1); // or each hang would take ten seconds to confirm
     // Scratch folders lie within the checkout, whose state git would work out for each of them.
     setenv("GIT_CEILING_DIRECTORIES", kf_cache_folder(), 1);
+    // A commit is the same in every run, so the cache serves what is built of it again.
+    static const char *const roles[] = {"AUTHOR", "COMMITTER"};
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+        setenv(kf_intern("GIT_%s_NAME", roles[i]), "t", 1);
+        setenv(kf_intern("GIT_%s_EMAIL", roles[i]), "t@example.com", 1);
+        setenv(kf_intern("GIT_%s_DATE", roles[i]), "2020-01-01T00:00:00Z", 1);
+    }
     fresh_saves();
 }
 

@@ -10,14 +10,14 @@
 
 #include <unistd.h>
 
-#define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm t"
+#define COMMIT "git add -A && git commit -qm t"
 
 #ifdef __x86_64__
-#define BASELINE "kf_opens:-O0:-march=x86-64"
+#define BASELINE ":-O0:-march=x86-64"
 #define TRAP "ud2"
 #define RARE_INSTRUCTION "vprotb $1, %xmm0, %xmm0" // XOP, which no CPU since 2015 has
 #else
-#define BASELINE "kf_opens:-O0:-march=armv8-a"
+#define BASELINE ":-O0:-march=armv8-a"
 #define TRAP "udf 1"
 #define RARE_INSTRUCTION ".inst 0x02000000" // an encoding that no CPU has yet
 #endif
@@ -115,7 +115,7 @@ TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour) {
     answer_with(".", "idea", "bool kf_callee" SIGNATURE ";", "kf_callee(key, lock)");
     assert_answer("idea.c:-DBLOCK=8", "true");
     assert_answer("idea.c:-DBLOCK=4", "false");
-    assert_answer(BASELINE, "true");
+    assert_answer("kf_opens" BASELINE, "true");
     assert_answer("idea.c:-DBLOCK=sizeof \"$(x);,\" + 1", "true");
     answer_with(".", "which",
                 "#if defined __clang__ || defined __OPTIMIZE__\n#define PLAIN_GCC 0\n"
@@ -296,7 +296,7 @@ TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
 
 TEST(macros_reach_callees_but_not_kf_opens) {
     answer_with(".", "knob", "", "BATCH > 0 && kf_opens(key, lock)");
-    assert_answer("knob.c:-DBATCH=8", "true");
+    assert_answer("knob.c:-DBATCH=8" BASELINE, "true"); // whose kf_opens is built already
 
     // Under this macro, each shipped file says false of a lock that opens.
     static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};
@@ -326,8 +326,8 @@ TEST(a_profile_is_found_again_and_used) {
     };
     for (int i = 0; i < KF_COUNT(trips); i++) {
         const char *name = kf_intern("trip_%d", i);
-        answer_with(".", name, "bool kf_bitset_rows" SIGNATURE ";",
-                    "key->size > 2 && kf_bitset_rows(key, lock)");
+        answer_with(".", name, "bool kf_hole_counting" SIGNATURE ";",
+                    "key->size > 2 && kf_hole_counting(key, lock)");
         const char *use = kf_intern("%s.c:%s", name, trips[i][2]);
         if (i < 2) {
             assert_has(refusal_of(use).err, "missing-profile");

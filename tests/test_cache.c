@@ -5,9 +5,9 @@
 
 #include <unistd.h>
 
-// Nothing that another command has built, or asked of the compiler, serves these.
+// Here the compiler is asked about the headers, as it is for a user; and no earlier run serves.
 static int in_a_new_folder(void **state) {
-    unsetenv("KEYFIT_ANSWERS_DIR");
+    unsetenv("KEYFIT_HEADERS_DIGEST");
     return start_afresh(state) || chdir(kf_scratch_folder());
 }
 

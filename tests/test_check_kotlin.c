@@ -5,9 +5,12 @@ TEST(kotlin_goes_through_the_jvm) {
     const char *source = edited(right("kt"), "old[m - 1 - c]", "old[m - step - c]");
     source = edited(source, "val m = key.size",
                     "val m = key.size; val step = if (System.getenv(\"FAULT\") == \"\") 1 else 0");
+    if (!g_file_test(".pixi/envs/kotlin", G_FILE_TEST_EXISTS)) {
+        unsetenv("KEYFIT_RUN"); // it is a large download, which is left to CI
+    }
     kf_solution *solution = built(saved("a.kt", source));
     if (solution->error && strstr(solution->error, "needs kotlinc") && !kf_may_fetch()) {
-        skip_because("kotlinc is not on PATH, and cannot be fetched here.");
+        skip_because("kotlinc is not on PATH. `harness/scripts/fetch-env kotlin` fetches it.");
     }
     outcome result = check_built(solution, "", .simulated_seconds = a_quarter_second);
     assert_passed(result, "[]");

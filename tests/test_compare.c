@@ -104,7 +104,7 @@ TEST(several_builds_are_ranked_and_keep_their_order_in_json) {
 
 TEST(revisions_are_shown_in_the_order_of_their_commits) {
     const char *folder = fresh_impl_folder();
-        setenv("FOLDER", folder, 1);
+    setenv("FOLDER", folder, 1);
 
     static const char *const subjects[] = {"Begin", "=Tidy <b>up</b>", "Cache the turns"};
     static const int times[] = {4000, 4120, 8240, 2060}; // the last is never committed
@@ -114,9 +114,9 @@ TEST(revisions_are_shown_in_the_order_of_their_commits) {
             kf_intern("extern void spend(int64_t) __attribute__((weak)); spend(%d);", times[i]));
         if (i < 3) {
             setenv("SUBJECT", subjects[i], 1);
-            assert_status(shell("cd \"$FOLDER\" && git init -q && git add . && git -c user.name=t "
-                                "-c user.email=t@example.com commit -qm \"$SUBJECT\""),
-                          0);
+            assert_status(
+                shell("cd \"$FOLDER\" && git init -q && git add . && git commit -qm \"$SUBJECT\""),
+                0);
         }
     }
     const char *report = fresh_folder();

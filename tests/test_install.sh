@@ -54,7 +54,8 @@ expect 0 agrees with_tools fuzz sieve:-O0 --runs 300
 expect 2 'a C compiler is needed' bare fuzz --only mine.c
 expect 1 "Run it again with: keyfit fuzz --only mine.c --replay $work/home/.cache/keyfit/" \
     with_tools fuzz --only mine.c --shrink-seconds 0
-expect 1 'says false' with_tools check mine.c --seconds 0.01
+echo 'bool solution(const kf_grid *key, const kf_grid *lock) { return !kf_opens(key, lock); }' >"$work/a.c"
+expect 1 'a.c: wrong' with_tools check "$work/a.c" --seconds 0.01
 # With a file to build, one compiler builds both sides, down to what kf_opens calls. Its files of
 # intrinsics take gcc seconds, and the library below has it compile them, so here they have stand-ins.
 for name in parity_avx512 shadow_avx2 shadow_neon; do

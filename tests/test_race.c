@@ -17,16 +17,15 @@ TEST(files_that_pass_are_timed_beside_kf_opens) {
     const char *keeps_state = saved("a.c", "bool solution(const kf_grid *a, const kf_grid *b) {\n"
                                            "    static bool found;\n"
                                            "    return found |= kf_opens(a, b);\n}\n");
-    outcome result = race(odd, keeps_state, "impl/bitset_rows.c");
+    outcome result = race(odd, keeps_state);
     assert_status(result, 0);
     const char *table = table_in(result);
     assert_has(table, "start-up");
     assert_has(table, "\n  kf_opens ");
-    assert_has(table, "impl/bitset_rows.c");
     assert_has(table, "it's $(a) {b}.js");
 
     assert_true(g_regex_match_simple("/a\\.c .*includes isolating each call", table, 0, 0));
-    assert_false(g_regex_match_simple("rows\\.c .*isolating", table, 0, 0));
+    assert_false(g_regex_match_simple("(\\.js|kf_opens) .*isolating", table, 0, 0));
 }
 
 TEST(nothing_is_timed_if_nothing_passes) {

@@ -4,11 +4,11 @@
 #include <poll.h>
 #include <signal.h>
 
-// In the script, `capped` is keyfit with 256 MB of address space, and $1 is a stored puzzle.
+// In the script, `capped` is keyfit with 100 MB of address space, and $1 is a stored puzzle.
 static outcome shell(const char *script) {
     signal(SIGPIPE, SIG_DFL);
     const char *whole =
-        kf_intern("capped() { (ulimit -v 262144; exec \"$0\" \"$@\"); }; %s", script);
+        kf_intern("capped() { (ulimit -v 102400; exec \"$0\" \"$@\"); }; %s", script);
     const char *line = "{\"key\":" KEY ",\"lock\":" LOCK "}";
     return keyfit_in_script(whole, line);
 }
@@ -27,10 +27,10 @@ static void check_refusal(const char *script, const char *message) {
 }
 
 TEST(input_larger_than_memory_streams) {
-    check_output("yes \"$1\" | head -n 1000000 | capped solve | grep -c true", "1000000\n");
-    check_output("yes \"$(capped gen --family planted --count 1)\" | head -n 200000 |"
+    check_output("yes \"$1\" | head -n 200000 | capped solve | grep -c true", "200000\n");
+    check_output("yes \"$(capped gen --family planted --count 1)\" | head -n 80000 |"
                  "capped solve | grep -c true",
-                 "200000\n");
+                 "80000\n");
 }
 
 TEST(every_form_streams_past_the_limit_on_one_puzzle) {

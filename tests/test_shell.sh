@@ -9,7 +9,7 @@ keyfit=$root/build/bin/keyfit
 
 # The manual's own lines, made brief, pass a right file and fail a wrong one.
 mapfile -t lines < <(sed -n '/^parallel .*just /,/[^\\]$/p' docs/fuzzing.md | sed -z 's/\\\n//g' |
-    sed -n 's/3 4/3 3/; s/--seconds [0-9]*/--runs 100 --shrink-seconds 0/; s/{1\.\.[0-9]*}/1 2/; s|{}/8|{}/2|; /^parallel/p')
+    sed -n 's/3 4/3 3/; s/--seconds [0-9]*/skyline --runs 100 --shrink-seconds 0/; s/{1\.\.[0-9]*}/1 2/; s|{}/8|{}/2|; /^parallel/p')
 ((${#lines[@]} == 2))
 ideas=$(fresh_folder)
 mkdir "$ideas/right" "$ideas/wrong"

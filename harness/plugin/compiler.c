@@ -1,7 +1,6 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "impl/dispatch/cpu.h"
 #include "plugin/cache.h"
 #include "plugin/fetch.h"
@@ -19,6 +18,7 @@
 #define ICELAKE_ADDS " -mavx512vbmi -mavx512vbmi2 -mavx512bitalg -mavx512vpopcntdq -mgfni"
 
 #define LIST_MACROS "-dM -E /dev/null"
+#define HEADERS_DIGEST "KEYFIT_HEADERS_DIGEST"
 
 static const struct {
     const char *name, *flags;
@@ -110,10 +110,15 @@ static void key_cpu(GChecksum *key) {
     }
 }
 
+bool kf_has_digest_of_headers(void) {
+    return getenv(HEADERS_DIGEST);
+}
+
 GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments) {
     static const char *const variables[] = {
         "CPATH",         "C_INCLUDE_PATH",  "CPLUS_INCLUDE_PATH",   "LIBRARY_PATH",
-        "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH"};
+        "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS", "LD_RUN_PATH",
+        HEADERS_DIGEST};
     GChecksum *key = kf_new_key();
     kf_key_text(key, compiler->path);
     kf_key_text(key, compiler->identity);
@@ -141,29 +146,24 @@ static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv f
     return g_strv_builder_end(command);
 }
 
-bool kf_ask_compiler(GStrv argv, const GChecksum *question, char **answer) {
-    const char *folder = getenv("KEYFIT_ANSWERS_DIR");
-    if (!folder) {
-        return kf_run_capturing(argv, answer) == 0;
-    }
-    g_autoptr(GChecksum) key = g_checksum_copy(question); // reading a digest closes it
-    g_autofree char *path = g_build_filename(folder, g_checksum_get_string(key), NULL);
-    if (g_file_get_contents(path, answer, NULL, NULL)) {
-        return true;
-    }
-    bool answered = kf_run_capturing(argv, answer) == 0;
-    if (answered) {
-        kf_write_or_die(path, *answer);
-    }
-    return answered;
-}
-
 // The macros that the compiler defines under these flags, interned; empty if it fails.
 static const char *macros_of(const kf_compiler *compiler, GStrv flags) {
     g_auto(GStrv) argv = command_of(compiler, "", flags, LIST_MACROS);
-        g_autoptr(GChecksum) question = kf_key_of_command(compiler, argv);
+    g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
+    const char *stamp = kf_has_digest_of_headers() ? kf_stamp_path(key) : NULL;
+    kf_product macros = {0};
+    if (stamp && kf_read_stamp(stamp, &macros)) {
+        return macros.text;
+    }
     g_autofree char *said = NULL;
-    return kf_ask_compiler(argv, question, &said) ? g_intern_string(said) : "";
+    if (kf_run_capturing(argv, &said) != 0) {
+        return "";
+    }
+    macros.text = g_intern_string(said);
+    if (stamp) {
+        kf_write_stamp(stamp, macros);
+    }
+    return macros.text;
 }
 
 // -1 if it is not defined.
@@ -177,7 +177,11 @@ static kf_compiler identify(const char *path) {
     static const char *const gcc_parts[] = {"__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"};
     static const char *const clang_parts[] = {"__clang_major__", "__clang_minor__",
                                               "__clang_patchlevel__"};
-    kf_compiler compiler = {.path = g_intern_string(path), .identity = ""};
+    struct stat program = {0};
+    stat(path, &program);
+    const char *file = kf_intern("%ld bytes, %ld.%ld", program.st_size, program.st_mtim.tv_sec,
+                                 program.st_mtim.tv_nsec);
+    kf_compiler compiler = {.path = g_intern_string(path), .identity = file};
     const char *macros = macros_of(&compiler, KF_WORDS("-v", "-x", "c"));
     compiler.is_clang = value_of(macros, "__clang__") > 0;
     const char *const *parts = compiler.is_clang ? clang_parts : gcc_parts;
@@ -188,10 +192,7 @@ static kf_compiler identify(const char *path) {
 
     // A line such as "gcc version 12.2.0 (Debian 12.2.0-14)" tells apart two releases of a version.
     g_autofree char *release = find(" version (.*)", macros);
-    struct stat program = {0};
-    stat(path, &program);
-    compiler.identity = kf_intern("%s, %s, %ld bytes, %ld.%ld", compiler.version, release,
-                                  program.st_size, program.st_mtim.tv_sec, program.st_mtim.tv_nsec);
+    compiler.identity = kf_intern("%s, %s, %s", compiler.version, release, file);
     return compiler;
 }
 

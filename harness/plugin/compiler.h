@@ -32,16 +32,14 @@ bool kf_find_compiler(const char *name, kf_compiler *compiler);
 // Dies if there is none.
 const kf_compiler *kf_default_compiler(void);
 
+// Each command asks the compiler what it is, and what it makes of each source's headers. That takes
+// longer than most commands of the tests do, so they set $KEYFIT_HEADERS_DIGEST, which stands for
+// both answers in every key.
+bool kf_has_digest_of_headers(void);
+
 // A key for the cache, of a command and all that changes what it means: the compiler, its
 // environment and the CPU.
 GChecksum *kf_key_of_command(const kf_compiler *compiler, GStrv arguments);
-
-// Runs a compiler for what it prints, which is to be freed. False if it fails.
-//
-// The tests start hundreds of commands, and clang takes longer to start than most of those to run.
-// So the commands that are given one $KEYFIT_ANSWERS_DIR ask each question once between them. They
-// would not notice a change to a header or to the compiler.
-bool kf_ask_compiler(GStrv argv, const GChecksum *question, char **answer);
 
 const char *kf_flavour_name(kf_flavour flavour);
 

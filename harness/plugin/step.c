@@ -13,12 +13,14 @@
 
 static const char *own_stamps; // a folder for those of this command, by their command lines alone
 
-static GStrv command_with(const kf_step *step, GStrv more) {
+// Runs the step's command with more arguments. `said` gets what it printed, to be freed.
+static bool run_with(const kf_step *step, GStrv more, char **said) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add(command, step->compiler->path);
     g_strv_builder_addv(command, (const char **)step->arguments);
     g_strv_builder_addv(command, (const char **)more);
-        return g_strv_builder_end(command);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    return kf_run_capturing(argv, said) == 0;
 }
 
 // An argument may be a file, or name one, as -fprofile-use=FILE does. False if it names a folder,
@@ -41,9 +43,8 @@ static bool read_argument(const char *argument, GChecksum *key, GPtrArray *files
 // the assembler read files of its own.
 static bool read_preprocessed_source(const kf_step *step, GChecksum *key, GPtrArray *files) {
     static const char mark[] = "\n# 1 \"";
-        g_auto(GStrv) argv = command_with(step, KF_WORDS("-E"));
     g_autofree char *source = NULL;
-    bool ran = kf_ask_compiler(argv, key, &source);
+    bool ran = run_with(step, KF_WORDS("-E"), &source);
     kf_key_text(key, source);
     for (const char *at = strstr(source, mark); at; at = strstr(at, mark)) {
         at += strlen(mark);
@@ -59,7 +60,8 @@ static bool read_inputs(const kf_step *step, GChecksum *key, GPtrArray *files) {
     for (char **argument = step->arguments; is_known && *argument; argument++) {
         is_known = read_argument(*argument, key, files);
     }
-    return is_known && (!step->has_headers || read_preprocessed_source(step, key, files));
+    bool needs_headers = step->has_headers && !kf_has_digest_of_headers();
+    return is_known && (!needs_headers || read_preprocessed_source(step, key, files));
 }
 
 // Those in the cache are named by their contents, and so cannot have changed.
@@ -80,9 +82,9 @@ static bool any_saved_since(const GPtrArray *files, struct timespec time) {
 
 static kf_product make(const kf_step *step) {
     g_autofree char *fresh = g_strdup_printf("%s/fresh-%d", own_stamps, (int)getpid());
-        g_auto(GStrv) argv = command_with(step, KF_WORDS("-o", fresh));
     g_autofree char *messages = NULL;
-    if (kf_run_capturing(argv, &messages) != 0 || !g_file_test(fresh, G_FILE_TEST_EXISTS)) {
+    if (!run_with(step, KF_WORDS("-o", fresh), &messages) ||
+        !g_file_test(fresh, G_FILE_TEST_EXISTS)) {
         kf_die_if_cache_is_full();
         return (kf_product){.text = g_intern_string(messages)};
     }
