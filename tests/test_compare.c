@@ -367,6 +367,7 @@ TEST(the_gate_does_not_pass_a_build_that_seems_slower_only_where_it_searches) {
 }
 
 int main(void) {
+    unsetenv("KEYFIT_LONG_RUN"); // these are about runs of the real length
     const struct CMUnitTest tests[] = {
         SIMULATED_TEST(the_slower_side_is_called_slower_whichever_comes_first),
         SIMULATED_TEST(latency_reaches_the_timed_loop_from_every_command),

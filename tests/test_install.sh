@@ -20,7 +20,7 @@ expect 1 '' grep -F -e "$root/" -e 'not found' <<<"$needs"
 
 cd "$work/folder"
 bare() {
-    env -i HOME="$work/home" PATH="$work/nothing" "$prefix/bin/keyfit" "$@"
+    env -i HOME="$work/home" PATH="$work/nothing" KEYFIT_LONG_RUN=65536 "$prefix/bin/keyfit" "$@"
 }
 with_tools() {
     env -i HOME="$work/home" PATH="$PATH" "$prefix/bin/keyfit" "$@"

@@ -245,6 +245,7 @@ TEST(an_interval_is_never_infinite) {
 }
 
 int main(void) {
+    unsetenv("KEYFIT_LONG_RUN"); // these are about runs of the real length
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_interval_is_never_infinite),
         cmocka_unit_test(no_timed_puzzle_is_listed_twice_and_a_small_family_runs_out),

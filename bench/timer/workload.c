@@ -5,6 +5,7 @@
 #include "plugin/build.h"
 #include "puzzle/oracle.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_FILE = 1 << 17, WARM_UPS_OF_A_FILE = 1 << 15 };
@@ -232,12 +233,22 @@ static kf_workload from_families(const kf_workload_choice *choice, int size) {
     return workload;
 }
 
+static int long_run(void) {
+    const char *text = getenv("KEYFIT_LONG_RUN");
+    guint64 calls = KF_LONG_RUN;
+    if (text && !g_ascii_string_to_unsigned(text, 10, KF_USUAL_POOL, KF_LONG_RUN, &calls, NULL)) {
+        kf_die("KEYFIT_LONG_RUN expects a number of calls from %d to %d, not \"%s\"", KF_USUAL_POOL, KF_LONG_RUN, text);
+    }
+    return (int)calls;
+}
+
 kf_workload *kf_make_workloads(const kf_workload_choice *choice, int *count) {
     *count = choice->file ? 1 : choice->size_count;
     kf_workload *workloads = g_new0(kf_workload, (size_t)*count);
     for (int i = 0; i < *count; i++) {
         workloads[i] =
             choice->file ? from_file(choice->file) : from_families(choice, choice->sizes[i]);
+        workloads[i].long_run = long_run();
     }
     return workloads;
 }
