@@ -88,7 +88,7 @@ __attribute__((constructor)) static void prepare_environment(void) {
     unsetenv("CC");
     unsetenv("CFLAGS");
     setenv("KEYFIT_SETUP_SECONDS", "1", 1); // or each hang would take ten seconds to confirm
-        setenv("KEYFIT_LONG_RUN", "65536", 1);  // or the read floor alone would take half a second
+    setenv("KEYFIT_LONG_RUN", "65536", 1);  // or the read floor alone would take half a second
     // Scratch folders lie within the checkout, whose state git would work out for each of them.
     setenv("GIT_CEILING_DIRECTORIES", kf_cache_folder(), 1);
     // A commit is the same in every run, so the cache serves what is built of it again.

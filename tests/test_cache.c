@@ -109,6 +109,31 @@ TEST(an_edit_that_keeps_a_headers_size_and_date_is_noticed) {
     assert_answer(idea, "false");
 }
 
+TEST(headers_are_followed_under_gcc_and_in_cxx) {
+    answer_with(".", "idea", "#include \"answer.h\"", "A");
+    assert_status(shell("cp idea.c idea.cpp"), 0);
+    static const char *const words[] = {"idea.c:gcc", "idea.cpp"};
+    for (int i = 0; i < KF_COUNT(words); i++) {
+        write_file(".", "answer.h", "#define A true\n");
+        let_files_age();
+        assert_answer(words[i], "true");
+        write_file(".", "answer.h", "#define A false\n");
+        assert_answer(words[i], "false");
+    }
+}
+
+TEST(the_digest_that_the_other_tests_set_stands_for_the_headers) {
+    answer_with(".", "idea", "#include \"answer.h\"", "A");
+    write_file(".", "answer.h", "#define A true\n");
+    let_files_age();
+    setenv("KEYFIT_HEADERS_DIGEST", "1", 1);
+    assert_answer("idea.c", "true");
+    write_file(".", "answer.h", "#define A false\n");
+    assert_answer("idea.c", "true");
+    setenv("KEYFIT_HEADERS_DIGEST", "2", 1);
+    assert_answer("idea.c", "false");
+}
+
 TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies) {
     static const struct {
         const char *word, *top, *shadow;
@@ -203,6 +228,8 @@ int main(void) {
         FOLDER_TEST(a_folder_of_profiles_is_read_afresh),
         FOLDER_TEST(the_cache_follows_all_that_the_compiler_would_read),
         FOLDER_TEST(an_edit_that_keeps_a_headers_size_and_date_is_noticed),
+        FOLDER_TEST(headers_are_followed_under_gcc_and_in_cxx),
+        FOLDER_TEST(the_digest_that_the_other_tests_set_stands_for_the_headers),
         FOLDER_TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies),
         FOLDER_TEST(a_file_that_the_assembler_reads_is_followed_too),
         FOLDER_TEST(a_file_saved_during_its_build_is_built_again),

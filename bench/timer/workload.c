@@ -237,7 +237,8 @@ static int long_run(void) {
     const char *text = getenv("KEYFIT_LONG_RUN");
     guint64 calls = KF_LONG_RUN;
     if (text && !g_ascii_string_to_unsigned(text, 10, KF_USUAL_POOL, KF_LONG_RUN, &calls, NULL)) {
-        kf_die("KEYFIT_LONG_RUN expects a number of calls from %d to %d, not \"%s\"", KF_USUAL_POOL, KF_LONG_RUN, text);
+        kf_die("KEYFIT_LONG_RUN expects a number of calls from %d to %d, not \"%s\"", KF_USUAL_POOL,
+               KF_LONG_RUN, text);
     }
     return (int)calls;
 }

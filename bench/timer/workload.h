@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     int key_size, lock_size; // 0 for the user's own puzzles
     int largest_lock;
-        int long_run;     // KF_LONG_RUN, unless a test has set $KEYFIT_LONG_RUN
+    int long_run;     // KF_LONG_RUN, unless a test has set $KEYFIT_LONG_RUN
     int pool;         // how many puzzles are held at once
     int in_file;      // how many the file holds
     int cut_short_at; // how many of those there is time for, if not all
@@ -67,7 +67,7 @@ static inline bool kf_is_file_workload(const kf_workload *workload) {
 }
 
 static inline int kf_share_of_a_long_run(const kf_workload *workload) {
-        return (workload->long_run + workload->count - 1) / workload->count;
+    return (workload->long_run + workload->count - 1) / workload->count;
 }
 
 static inline unsigned kf_all_streams(const kf_workload *workload) {
