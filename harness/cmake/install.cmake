@@ -3,6 +3,11 @@
 install(TARGETS command RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION bin)
 install(TARGETS plain sanitised timer loop counted RUNTIME_DEPENDENCY_SET carried RUNTIME DESTINATION libexec/keyfit)
 get_filename_component(toolchain_libraries "${jansson_LIBRARY}" DIRECTORY)
+install(CODE [[
+  if(POLICY CMP0207) # or it warns of the doubled slash in GLib's search path
+    cmake_policy(SET CMP0207 NEW)
+  endif()
+]])
 install(RUNTIME_DEPENDENCY_SET carried
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
   DIRECTORIES "${toolchain_libraries}"
