@@ -324,6 +324,7 @@ TEST(a_profile_is_found_again_and_used) {
         {"-fprofile-generate=raw", "llvm-profdata merge -o merged raw",
          "-fprofile-use=merged:-Werror=profile-instr-unprofiled:-Werror=backend-plugin"},
     };
+    assert_int_equal(chdir(kf_scratch_folder()), 0); // the cache has gcc's profiles by their paths
     for (int i = 0; i < KF_COUNT(trips); i++) {
         const char *name = kf_intern("trip_%d", i);
         answer_with(".", name, "bool kf_hole_counting" SIGNATURE ";",
