@@ -155,6 +155,20 @@ TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies) {
     }
 }
 
+TEST(a_file_that_only_the_linker_is_told_of_is_read_afresh) {
+    answer_with(".", "idea", "int helper(void);", "helper()");
+    static const char *const words[] = {"idea.c:gcc:-Wl,helper.o", "idea.c:gcc:-L.:-lhelper"};
+    for (int answer = 0; answer < 2; answer++) {
+        write_file(".", "helper.c", kf_intern("int helper(void) { return %d; }", answer));
+        assert_status(shell("clang -fPIC -c helper.c && llvm-ar rc libhelper.a helper.o"), 0);
+        let_files_age();
+        for (int i = 0; i < KF_COUNT(words); i++) {
+            assert_string_equal(keyfit_with_input(OPENS, "solve", "--impl", words[i]).out,
+                                answer ? "true\n" : "false\n");
+        }
+    }
+}
+
 TEST(a_file_that_the_assembler_reads_is_followed_too) {
     answer_with(".", "idea",
                 "__asm__(\".data; table: .incbin \\\"table\\\"; .text\");\n"
@@ -231,6 +245,7 @@ int main(void) {
         FOLDER_TEST(headers_are_followed_under_gcc_and_in_cxx),
         FOLDER_TEST(the_digest_that_the_other_tests_set_stands_for_the_headers),
         FOLDER_TEST(a_header_that_comes_to_shadow_another_is_noticed_wherever_it_lies),
+        FOLDER_TEST(a_file_that_only_the_linker_is_told_of_is_read_afresh),
         FOLDER_TEST(a_file_that_the_assembler_reads_is_followed_too),
         FOLDER_TEST(a_file_saved_during_its_build_is_built_again),
         FOLDER_TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted),

@@ -155,10 +155,11 @@ TEST(revisions_are_shown_in_the_order_of_their_commits) {
 
 TEST(csv_has_a_row_for_each_size_build_and_family) {
     outcome result = keyfit("compare", steady(4000), steady(5000), "--csv", "--size", "4,3",
-                            "--family", "sparse,late_hole");
+                            "--key-size", "3", "--family", "sparse,late_hole");
     assert_status(result, 0);
     assert_true(g_str_has_prefix(result.out, "build,size,key_size,family,ns,ratio,ratio_low,"));
     assert_has(result.out, "\nns5000,3,3,late_hole,");
+    assert_has(result.out, "\nns5000,4,3,late_hole,");
     assert_has(result.out, ",slower,");
     g_auto(GStrv) lines = g_strsplit(result.out, "\n", 0);
     assert_int_equal(g_strv_length(lines) - 1, 1 + 2 * 2 * 2);

@@ -22,6 +22,8 @@
     CASE(writes_far, "movb $0, 263(%rsp)", "the stack above its return address")                   \
     CASE(goes_down, "std", "the direction flag")                                                   \
     CASE(flushes, "movl $0x9f80, -8(%rsp); ldmxcsr -8(%rsp)", "the control bits of MXCSR")         \
+    CASE(reads_zero, "movl $0x1fc0, -8(%rsp); ldmxcsr -8(%rsp)", "the control bits of MXCSR")      \
+    CASE(notes_all, "movl $0x1fbf, -8(%rsp); ldmxcsr -8(%rsp)", "nothing")                         \
     CASE(narrows, "movw $0x7f, -8(%rsp); fldcw -8(%rsp)", "the x87 control word")                  \
     CASE(ends_mmx, "pxor %mm0, %mm0; emms", "nothing")                                             \
     CASE(frees_x87, "fld1; ffree %st(0)", "nothing")                                               \

@@ -10,12 +10,14 @@ TEST(every_implementation_agrees_on_every_3x3_pair) {
     assert_has(row_of(result.out, "naive_padding"), "agrees");
 }
 
+// Each has another number of jobs, as on different machines.
 TEST(shards_add_up_exactly) {
     double pairs = 0;
     double open = 0;
     for (int shard = 1; shard <= 3; shard++) {
-        outcome result = keyfit("exhaust", "3", "3", "--only", "sieve", "--against", "skyline",
-                                "--jobs", "3", "--json", "--shard", kf_intern("%d/3", shard));
+        outcome result =
+            keyfit("exhaust", "3", "3", "--only", "sieve", "--against", "skyline", "--jobs",
+                   kf_intern("%d", 1 + shard), "--json", "--shard", kf_intern("%d/3", shard));
         assert_status(result, 0);
         json_auto_t *object = json_loads(result.out, 0, NULL);
         assert_string_equal(kf_string_at(object, "oracle"), "skyline");

@@ -44,7 +44,13 @@ TEST(worst_draws_a_legal_puzzle_and_only_adds_to_those_saved) {
     assert_string_equal(file_in(saved, "slope-00000000.json"), PUZZLE);
     g_auto(GStrv) paths = kf_files_in(saved, ".json");
     assert_int_equal(g_strv_length(paths), 2);
-    assert_status(keyfit("solve", paths[1]), 0);
+
+    // The puzzle that it saved is the one whose time it gave.
+    assert_has(result.out, " µs, timed again");
+    double ns = 1000 * strtod(strstr(result.out, " takes ") + strlen(" takes "), NULL);
+    result =
+        keyfit("compare", spender("ns4000"), spender("slope"), "--puzzles", paths[1], "--json");
+    assert_within(number(lines_of(result), "0.b_ns"), ns, 0.01);
 }
 
 TEST(a_puzzle_that_is_saved_under_another_hash_is_found_and_not_saved_again) {
