@@ -115,7 +115,7 @@ TEST(flags_and_compilers_reach_callees_and_the_sanitised_flavour) {
     answer_with(".", "idea", "bool kf_callee" SIGNATURE ";", "kf_callee(key, lock)");
     assert_answer("idea.c:-DBLOCK=8", "true");
     assert_answer("idea.c:-DBLOCK=4", "false");
-    assert_answer("kf_opens" BASELINE, "true");
+    assert_answer(kf_intern("kf_opens%s", BASELINE), "true");
     assert_answer("idea.c:-DBLOCK=sizeof \"$(x);,\" + 1", "true");
     answer_with(".", "which",
                 "#if defined __clang__ || defined __OPTIMIZE__\n#define PLAIN_GCC 0\n"
@@ -296,7 +296,8 @@ TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
 
 TEST(macros_reach_callees_but_not_kf_opens) {
     answer_with(".", "knob", "", "BATCH > 0 && kf_opens(key, lock)");
-    assert_answer("knob.c:-DBATCH=8" BASELINE, "true"); // whose kf_opens is built already
+    // With these flags, an earlier case has built what kf_opens calls.
+    assert_answer(kf_intern("knob.c:-DBATCH=8%s", BASELINE), "true");
 
     // Under this macro, each shipped file says false of a lock that opens.
     static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};

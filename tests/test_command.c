@@ -2,8 +2,6 @@
 #include "base/array.h"
 #include "tests/precompiled.h"
 
-#include <unistd.h>
-
 #define EXAMPLE "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
 
 TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
