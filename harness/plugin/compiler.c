@@ -149,8 +149,11 @@ static GStrv command_of(const kf_compiler *compiler, const char *before, GStrv f
 // The macros that the compiler defines under these flags, interned; empty if it fails.
 static const char *macros_of(const kf_compiler *compiler, GStrv flags) {
     g_auto(GStrv) argv = command_of(compiler, "", flags, LIST_MACROS);
-    g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
-    const char *stamp = kf_has_digest_of_headers() ? kf_stamp_path(key) : NULL;
+    const char *stamp = NULL;
+    if (kf_has_digest_of_headers()) {
+        g_autoptr(GChecksum) key = kf_key_of_command(compiler, argv);
+        stamp = kf_stamp_path(key);
+    }
     kf_product macros = {0};
     if (stamp && kf_read_stamp(stamp, &macros)) {
         return macros.text;
