@@ -44,6 +44,7 @@ TEST(worst_draws_a_legal_puzzle_and_only_adds_to_those_saved) {
     assert_string_equal(file_in(saved, "slope-00000000.json"), PUZZLE);
     g_auto(GStrv) paths = kf_files_in(saved, ".json");
     assert_int_equal(g_strv_length(paths), 2);
+    assert_status(keyfit("solve", paths[1]), 0);
 
     // The puzzle that it saved is the one whose time it gave.
     assert_has(result.out, " µs, timed again");
