@@ -115,6 +115,10 @@ const char *write_file(const char *folder, const char *name, const char *text) {
     return write_bytes(folder, name, text, strlen(text));
 }
 
+void write_script(const char *folder, const char *name, const char *text) {
+    assert_int_equal(chmod(write_file(folder, name, text), 0755), 0);
+}
+
 kf_grid grid_of(const char *rows) {
     kf_grid grid = {.size = (int)strcspn(rows, " ")};
     assert_int_equal(strlen(rows), grid.size * (grid.size + 1) - 1);

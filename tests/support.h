@@ -51,6 +51,9 @@ const char *fresh_saves(void);
 const char *write_file(const char *folder, const char *name, const char *text);
 const char *write_bytes(const char *folder, const char *name, const void *bytes, size_t length);
 
+// The same for a file that can be run.
+void write_script(const char *folder, const char *name, const char *text);
+
 const char *text_of(const char *path);
 
 // A file as new as its build is not trusted, and the clock that dates files ticks every 10 ms.

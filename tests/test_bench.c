@@ -80,7 +80,6 @@ TEST(every_process_counts_and_set_up_is_stated_apart) {
 }
 
 TEST(a_wrong_build_is_named_and_gets_no_time) {
-
     outcome result =
         keyfit("bench", spender("crashes"), spender("noisy"), spender("tires"),
                spender("wrong_when_small"), spender("writes"), "--brief", "--json", FEW, QUICK);

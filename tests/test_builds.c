@@ -276,8 +276,7 @@ TEST(the_four_layouts_start_at_four_places_in_a_cache_line) {
     kf_compiler gcc;
     assert_true(kf_find_compiler("gcc", &gcc));
     setenv("GCC", gcc.path, 1);
-    write_file(".", "new-gcc", "#!/bin/sh\nexec \"$GCC\" -w -U__GNUC__ -D__GNUC__=15 \"$@\"\n");
-    assert_status(shell("chmod +x new-gcc"), 0);
+    write_script(".", "new-gcc", "#!/bin/sh\nexec \"$GCC\" -w -U__GNUC__ -D__GNUC__=15 \"$@\"\n");
     write_file(".", "plain.c", "_Bool kf_plain(void) { return 1; }");
     write_file(".", "aligned.c", "_Bool kf_aligned(void) { __asm__(\".balign 64\"); return 1; }");
     char *words[] = {"plain.c", "aligned.c:./new-gcc"};

@@ -55,9 +55,8 @@ TEST(a_full_cache_gets_one_sentence) {
 
 // The stand-in for a compiler reads its answer from the folder of profiles.
 TEST(a_folder_of_profiles_is_read_afresh) {
-    write_file(".", "reading",
-               "#!/bin/bash\nexec clang \"${@/-fprofile-use=*/-DA=$(<profiles/answer)}\"\n");
-    assert_status(shell("chmod +x reading"), 0);
+    write_script(".", "reading",
+                 "#!/bin/bash\nexec clang \"${@/-fprofile-use=*/-DA=$(<profiles/answer)}\"\n");
     answer_with(".", "idea", "", "A");
     write_file("profiles", "answer", "true");
     let_files_age();
@@ -72,8 +71,7 @@ static int compilations(void) {
 }
 
 TEST(the_cache_follows_all_that_the_compiler_would_read) {
-    write_file(".", "counting", "#!/bin/sh\necho \"$*\" >>calls\nexec clang \"$@\"\n");
-    assert_status(shell("chmod +x counting"), 0);
+    write_script(".", "counting", "#!/bin/sh\necho \"$*\" >>calls\nexec clang \"$@\"\n");
     static const char word[] = "back\\slash/idea.c:./counting";
     write_file("back\\slash", "marked.h", "#define MARK 0x6b657966\n");
     answer_with("back\\slash", "idea",
@@ -182,10 +180,9 @@ TEST(a_file_that_the_assembler_reads_is_followed_too) {
 }
 
 TEST(a_file_saved_during_its_build_is_built_again) {
-    write_file(".", "saving",
-               "#!/bin/sh\nclang \"$@\" || exit\n"
-               "case $* in *idea.c\\ -o*) sed -i s/false/true/ idea.c; esac\n");
-    assert_status(shell("chmod +x saving"), 0);
+    write_script(".", "saving",
+                 "#!/bin/sh\nclang \"$@\" || exit\n"
+                 "case $* in *idea.c\\ -o*) sed -i s/false/true/ idea.c; esac\n");
     answer_with(".", "idea", "", "false");
     assert_answer("idea.c:./saving", "false");
     assert_answer("idea.c:./saving", "true");
@@ -193,10 +190,10 @@ TEST(a_file_saved_during_its_build_is_built_again) {
 
 // The object is that of the later text, so it must not be kept under the key of the earlier.
 TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted) {
-    write_file(".", "saving",
-               "#!/bin/sh\ncase $* in *idea.c\\ -o*) rm once && echo true >answer.h; esac\n"
-               "exec clang \"$@\"\n");
-    assert_status(shell("chmod +x saving && touch once && echo false >answer.h"), 0);
+    write_script(".", "saving",
+                 "#!/bin/sh\ncase $* in *idea.c\\ -o*) rm once && echo true >answer.h; esac\n"
+                 "exec clang \"$@\"\n");
+    assert_status(shell("touch once && echo false >answer.h"), 0);
     answer_with(".", "idea", "", "\n#include \"answer.h\"\n");
     assert_answer("idea.c:./saving", "true");
     write_file(".", "answer.h", "false\n");
@@ -205,10 +202,9 @@ TEST(a_header_saved_between_the_key_and_the_compiler_is_not_trusted) {
 
 // Both stand-ins give the same macros, and read the same files.
 TEST(a_wrapper_that_starts_to_run_another_compiler_gets_its_code) {
-    write_file(".", "wrapper",
-               "#!/bin/bash\n. ./release\n[[ $1 != -v ]] || echo \"clang version $release\" >&2\n"
-               "[[ $* != *idea.c\\ -o* ]] || set -- \"$@\" -DA=$answer\nexec clang \"$@\"\n");
-    assert_status(shell("chmod +x wrapper"), 0);
+    write_script(".", "wrapper",
+                 "#!/bin/bash\n. ./release\n[[ $1 != -v ]] || echo \"clang version $release\" >&2\n"
+                 "[[ $* != *idea.c\\ -o* ]] || set -- \"$@\" -DA=$answer\nexec clang \"$@\"\n");
     answer_with(".", "idea", "", "A");
     let_files_age();
     write_file(".", "release", "release=1 answer=true");

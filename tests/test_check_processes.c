@@ -118,11 +118,10 @@ TEST(a_driver_that_cannot_start_spares_the_next_solution) {
 
 TEST(the_current_folder_is_not_searched_for_a_runtime) {
     const char *folder = fresh_folder();
-    write_file(folder, "python3", "#!/bin/sh\ntouch ran\n");
+    write_script(folder, "python3", "#!/bin/sh\ntouch ran\n");
     write_file(folder, "a.py", "def solution(key, lock): return True");
-    outcome result = keyfit_in_script(
-        "cd \"$1\" && chmod +x python3 && PATH=::$PATH \"$0\" check --seconds 0.01 a.py; ls",
-        folder);
+    outcome result =
+        keyfit_in_script("cd \"$1\" && PATH=::$PATH \"$0\" check --seconds 0.01 a.py; ls", folder);
     assert_has(result.out, "a.py: wrong");
     assert_lacks(result.out, "\nran\n");
 }

@@ -1,8 +1,7 @@
 // The command line, solve, gen, and what one dropped file does.
 #include "base/array.h"
+#include "tests/answers.h"
 #include "tests/precompiled.h"
-
-#define EXAMPLE "{\"key\":[[0,0,0],[1,0,0],[0,1,1]],\"lock\":[[1,1,1],[1,1,0],[1,0,1]]}\n"
 
 TEST(every_command_has_help_and_refuses_a_mistyped_flag) {
     static const char *const commands[] = {"fuzz",  "exhaust", "bench", "compare", "worst",
@@ -58,11 +57,11 @@ TEST(solve_answers_and_explains) {
     assert_string_equal(
         keyfit("solve", "tests/cases.jsonl").out,
         "true\nfalse\ntrue\ntrue\ntrue\ntrue\ntrue\nfalse\nfalse\ntrue\nfalse\ntrue\nfalse\n");
-    assert_has(keyfit_with_input(EXAMPLE, "solve", "--explain").out,
+    assert_has(keyfit_with_input(OPENS, "solve", "--explain").out,
                "opens with: a quarter turn clockwise, 1 down, 1 right");
-    assert_lacks(keyfit_with_input(EXAMPLE, "solve", "--explain").out, "contradicts");
+    assert_lacks(keyfit_with_input(OPENS, "solve", "--explain").out, "contradicts");
     const char *denies = check_that("denies", "return false;");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--explain", "--impl", denies);
+    outcome result = keyfit_with_input(OPENS, "solve", "--explain", "--impl", denies);
     assert_status(result, 0);
     assert_has(result.out, kf_intern("%s is wrong here: its answer contradicts the drawing",
                                      kf_word_to_paste(denies)));
@@ -94,11 +93,11 @@ TEST(a_file_that_cannot_be_used_says_why) {
 TEST(a_file_may_live_anywhere_and_solve_reports_its_crash_or_hang) {
     const char *folder = kf_intern("%s/a $b #c, 'd' 열쇠", fresh_folder());
     const char *path = drop_idea(folder, "crashes", "if (key->size) abort();");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", path);
+    outcome result = keyfit_with_input(OPENS, "solve", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "crashes crashed on the puzzle at line 1");
     path = check_that("hangs", "for (;;) pause();");
-    result = keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", path);
+    result = keyfit_with_input(OPENS, "solve", "--timeout", "0.1", "--impl", path);
     assert_status(result, 1);
     assert_has(result.err, "hangs hung");
     path = drop_idea(folder, "right", "");
@@ -121,13 +120,13 @@ TEST(a_failure_while_loading_is_blamed_on_its_file) {
     }
     fresh_saves();
     assert_has(keyfit("compare", right_check(), crashes, BRIEFLY).err, "crashes crashes");
-    assert_has(keyfit_with_input(EXAMPLE, "solve", "--timeout", "0.1", "--impl", hangs).err,
+    assert_has(keyfit_with_input(OPENS, "solve", "--timeout", "0.1", "--impl", hangs).err,
                "hung while it was being");
 }
 
 TEST(solve_keeps_prints_out_of_its_answers) {
     const char *talks = check_with("talks", "#include <stdio.h>", "puts(\"noise\");");
-    outcome result = keyfit_with_input(EXAMPLE, "solve", "--impl", talks);
+    outcome result = keyfit_with_input(OPENS, "solve", "--impl", talks);
     assert_string_equal(result.out, "true\n");
     assert_has(result.err, "noise");
 }

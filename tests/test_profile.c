@@ -7,7 +7,6 @@
 #include "bench/profile/steps.h"
 #include "plugin/fetch.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SOURCE "tests/profiled.c"
@@ -34,7 +33,8 @@ static int set_up(__attribute__((unused)) void **state) {
     const char *stand_in =
         kf_intern("#!/bin/sh\ncase \"$*\" in *' kf_shy_'*) exit 1; esac\nexec %s \"$@\"\n",
                   kf_word_to_paste(fetched ? fetched : on_path));
-    return chmod(write_file(folder, "valgrind", stand_in), 0755);
+    write_script(folder, "valgrind", stand_in);
+    return 0;
 }
 
 // The build of that check.

@@ -10,8 +10,6 @@
 #include "reference/reference.h"
 #include "runner/saved.h"
 
-#include <sys/stat.h>
-
 #define QUICKLY "--seed", "1", "--shrink-seconds", "0"
 
 static bool covers_one_cell(kf_sized_placement at) {
@@ -306,8 +304,8 @@ TEST(each_use_of_a_macro_has_its_own_branches) {
 // The coverage of a build, where llvm-cov is that script.
 static kf_coverage coverage_by(const char *script) {
     const char *folder = fresh_folder();
-    chmod(write_file(folder, "llvm-profdata", "#!/bin/sh\n"), 0700);
-    chmod(write_file(folder, "llvm-cov", kf_intern("#!/bin/sh\n%s", script)), 0700);
+    write_script(folder, "llvm-profdata", "#!/bin/sh\n");
+    write_script(folder, "llvm-cov", kf_intern("#!/bin/sh\n%s", script));
     write_file(folder, "1.profraw", "");
     kf_build build = kf_build_named("skyline");
     const char *path = kf_intern("%s", getenv("PATH"));
