@@ -3,6 +3,7 @@
 #include "bench/hand_over.h"
 #include "bench/reports/report.h"
 #include "bench/result/measured.h"
+#include "bench/timer/copying.h"
 #include "bench/timer/set.h"
 #include "bench/timer/witness.h"
 #include "plugin/select.h"
@@ -29,6 +30,7 @@ static kf_result *time_size(kf_session *session, int index, const kf_bench_optio
     g_autoptr(kf_timer) timer = kf_timer_open(session, index, INFINITY);
     kf_run_sets(timer, options->processes);
     kf_result *result = kf_result_of_bench(timer);
+    result->empty_solution_ns = index == 0 ? kf_time_empty_solution(timer) : 0;
     if (!options->brief) {
         time_whole_processes(result, timer, options->timing.timeout);
     }

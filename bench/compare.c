@@ -2,6 +2,7 @@
 
 #include "bench/reports/report.h"
 #include "bench/result/measured.h"
+#include "bench/timer/copying.h"
 #include "bench/timer/set.h"
 #include "plugin/select.h"
 
@@ -138,6 +139,7 @@ static kf_result *compare_size(kf_session *session, int index, double margin, do
     kf_result *result = kf_result_of_comparison(timer, margin);
     result->seconds = taken;
     result->stopped = stopped;
+    result->empty_solution_ns = index == 0 ? kf_time_empty_solution(timer) : 0;
     return result;
 }
 

@@ -54,10 +54,7 @@ void kf_checker_stop(kf_checker *checker, kf_isolation isolation) {
 }
 
 bool kf_is_tolerated(const kf_puzzle *puzzle, const kf_reply *reply) {
-    const kf_grid *key = &puzzle->key;
-    int last = key->size - 1;
-    return reply->kind == KF_SAID_FALSE && !reply->optimised && !kf_has_holes(puzzle) &&
-           key->cell[0][0] && key->cell[0][last] && key->cell[last][0] && key->cell[last][last];
+    return reply->kind == KF_SAID_FALSE && !reply->optimised && kf_judge_overlooks(puzzle);
 }
 
 kf_reply kf_checker_call(kf_checker *checker, kf_server *server, const kf_puzzle *puzzle,

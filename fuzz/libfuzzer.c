@@ -24,7 +24,7 @@ static void name_plugins(const kf_builds *builds) {
     g_autofree char *room = g_strdup_printf("%zu", kf_make_room_in_stack());
     int count = 0;
     for (const kf_build *build = builds->items; build < builds->items + builds->count; build++) {
-        const char *entry = kf_entry_of(build);
+        const char *entry = build->entry;
         for (int flavour = KF_SANITISED; flavour >= KF_TIMED; flavour--) {
             if (build->plugins[flavour][0]) {
                 set_variable(KF_LABEL_VARIABLE, count, build->label);

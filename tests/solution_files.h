@@ -5,9 +5,9 @@
 
 #include "tests/support.h"
 
-#include "adapter/program.h"
 #include "check/check.h"
 #include "check/json.h"
+#include "check/languages/program.h"
 #include "check/languages/runtime.h"
 #include "check/report.h"
 #include "check/sources/load.h"

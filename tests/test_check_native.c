@@ -1,8 +1,8 @@
 // What only C and C++ solutions can get wrong, and what must never be blamed on a solution.
 #include "tests/solution_files.h"
 
-#include "adapter/unit.h"
 #include "base/array.h"
+#include "plugin/adapter/unit.h"
 
 #define ENTRY "bool solution(const kf_grid *key, const kf_grid *lock)"
 

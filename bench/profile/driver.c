@@ -52,7 +52,7 @@ void kf_start_driver(kf_driver *driver, const kf_profile_calls *calls) {
     }
     g_strv_builder_add_many(words, kf_prefix_path(KF_DRIVER), driver->build->plugins[KF_TIMED][0],
                             NULL);
-    g_strv_builder_add(words, kf_entry_of(driver->build));
+    g_strv_builder_add(words, driver->build->entry);
     g_strv_builder_take(words, g_strdup_printf("%d", calls->warm_up));
     g_strv_builder_take(words, g_strdup_printf("%d", (int)driver->task));
     g_auto(GStrv) command = g_strv_builder_end(words);

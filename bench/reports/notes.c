@@ -58,6 +58,13 @@ char *kf_origin_of_builds(const kf_result *result) {
 
 void kf_print_warnings(kf_document document, const kf_result *result) {
     kf_tabulate(document, &kf_set_up_table, result);
+    if (result->empty_solution_ns > 0) {
+        kf_paragraph(document,
+                     "The time of a C++ solution includes copying the grids into vectors, as the "
+                     "judge's signature demands: an empty one takes %s at %s.",
+                     kf_duration(result->empty_solution_ns).text,
+                     result->size ? kf_sizes_of(result).text : "20×20");
+    }
     for (guint i = 0; i < result->warnings->len; i++) {
         kf_paragraph(document, "%s", (const char *)result->warnings->pdata[i]);
     }

@@ -91,6 +91,7 @@ static void set_header(json_t *line, const kf_result *result) {
     set(line, "latency", json_boolean(result->latency));
     set(line, "cores", any_text(result->cores));
     set(line, "margin", json_real(result->margin));
+    set(line, "empty_solution_ns", any_number(result->empty_solution_ns));
 }
 
 static void set_met(json_t *figure, const kf_result *result, int met) {

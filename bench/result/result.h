@@ -67,6 +67,7 @@ typedef struct {
     int processes;
     bool latency;
     double margin;
+    double empty_solution_ns; // in a run's first result, if some build takes vectors
     const char *families[KF_FAMILIES];
     int family_count;
     kf_row *rows; // as they were named, so in a comparison A comes first

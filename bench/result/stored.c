@@ -140,6 +140,7 @@ static void read_header(const record_reader *reader, json_t *record) {
     result->processes = count_at(record, "processes");
     result->latency = flag_at(record, "latency");
     result->margin = kf_number_at(record, "margin");
+    result->empty_solution_ns = kf_number_at(record, "empty_solution_ns");
     result->confidence = kf_number_at(record, "confidence");
     result->seconds = kf_number_at(record, "seconds");
     result->stopped = (kf_reason_to_stop)choice_at(record, "stopped", kf_stop_names);

@@ -62,7 +62,7 @@ static int batch_for(const kf_entry *entry, const kf_workload *workload, int mos
 // Adds a command of keyfit-loop, and returns its index. Batches of one size share the floor's.
 static guint add_command(GPtrArray *commands, const kf_build *build, const kf_shared *file,
                          int puzzles, double seconds) {
-    const char *entry = kf_entry_of(build);
+    const char *entry = build->entry;
     g_autofree char *calls = g_strdup_printf("%d", puzzles);
     g_autofree char *limit = g_strdup_printf("%.0f", seconds);
     GStrv command = KF_WORDS(kf_worker_path("keyfit-loop"), build->plugins[KF_TIMED][0], entry,

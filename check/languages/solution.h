@@ -61,7 +61,7 @@ struct kf_solution {
     const char *entry; // the function that the user named; NULL if none
 
     char *source;      // in UTF-8
-    bool is_legacy;    // the file is not, so its bytes are spelled out (sources/load.c)
+    bool is_legacy;    // the file is not, so its bytes are spelled out (kf_spell_out_bytes)
     GArray *locations; // of each line
 
     const char *home;   // the folder of the user's file

@@ -1,7 +1,7 @@
 #include "check/process/server.h"
 
-#include "adapter/program.h"
 #include "base/array.h"
+#include "check/languages/program.h"
 #include "check/process/crash.h"
 #include "puzzle/write.h"
 

@@ -1,29 +1,8 @@
 #include "check/sources/blocks.h"
 
+#include "plugin/adapter/source.h"
+
 #include <string.h>
-
-static bool is_odd_space(unsigned code) {
-    return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000;
-}
-
-void kf_tidy(char *text) {
-    char *to = text;
-    for (const char *from = text; *from;) {
-        gunichar code = g_utf8_get_char_validated(from, -1);
-        // A byte that is not UTF-8 stays.
-        int size = g_unichar_validate(code) ? g_unichar_to_utf8(code, NULL) : 1;
-        bool is_invisible = code == 0xfeff || code == 0x200b || code == 0x1a;
-        if (is_odd_space(code)) {
-            *to++ = ' ';
-        } else if (code == '\r' && from[1] != '\n') {
-            *to++ = '\n';
-        } else if (code != '\r' && !is_invisible) {
-            to = (char *)memmove(to, from, (size_t)size) + size;
-        }
-        from += size;
-    }
-    *to = '\0';
-}
 
 static void free_block(void *data) {
     kf_block *block = data;

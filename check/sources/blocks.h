@@ -16,9 +16,6 @@ kf_block *kf_start_block(GPtrArray *blocks);
 // The line is tidied, since HTML and JSON can spell any character, even a line feed.
 void kf_add_line(kf_block *block, const char *line, size_t length, kf_location location);
 
-// Leaves LF line ends, plain spaces and no byte-order mark. Lines keep their numbers.
-void kf_tidy(char *text);
-
 bool kf_is_blank(const char *text);
 
 #endif

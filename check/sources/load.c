@@ -1,14 +1,15 @@
 #include "check/sources/load.h"
 
-#include "adapter/program.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/spawn.h"
 #include "check/languages/languages.h"
+#include "check/languages/program.h"
 #include "check/languages/scan.h"
 #include "check/sources/markdown.h"
 #include "check/sources/notebook.h"
 #include "check/sources/parts.h"
+#include "plugin/adapter/source.h"
 #include "plugin/places.h"
 
 #include <errno.h>
@@ -37,43 +38,6 @@ static const kf_language *language_of(const char *path) {
         language++;
     }
     return *language;
-}
-
-// Writes a run of bytes beyond ASCII. It is judged whole, since two bytes of CP949 may pass for
-// UTF-8, and not as a letter: 짝 is ¦. Korean that really is UTF-8 takes three bytes a syllable.
-static void spell_out_run(GString *text, const unsigned char *run, int length, bool is_char) {
-    if (run[0] >= 0xe0 && g_utf8_validate((const char *)run, length, NULL)) {
-        g_string_append_len(text, (const char *)run, length);
-    } else if (is_char) {
-        g_string_append_printf(text, "\\u%02X%02X", length == 2 ? run[0] : 0, run[length - 1]);
-    } else {
-        for (int i = 0; i < length; i++) {
-            g_string_append_printf(text, "_x%02X", run[i]);
-        }
-    }
-}
-
-// For a file that was saved in CP949, or in any other legacy encoding. Which one is never guessed:
-// its bytes are written as plain letters, such as _xB0, so that a name is still a name.
-static void spell_out_bytes(kf_solution *file) {
-    bool has_chars = file->language && file->language->wide_chars;
-    g_autofree unsigned char *bytes = (unsigned char *)file->source;
-    GString *text = g_string_new(NULL);
-    for (const unsigned char *from = bytes; *from;) {
-        int length = 0;
-        while (from[length] >= 0x80) {
-            length++;
-        }
-        if (length) {
-            bool is_quoted = from > bytes && from[-1] == '\'' && from[length] == '\'';
-            spell_out_run(text, from, length, has_chars && is_quoted && length <= 2);
-            from += length;
-        } else {
-            g_string_append_c(text, (char)*from++);
-        }
-    }
-    file->source = g_string_free_and_steal(text);
-    file->is_legacy = true;
 }
 
 static bool read_source(kf_solution *file) {
@@ -108,7 +72,9 @@ static bool read_source(kf_solution *file) {
     }
     kf_tidy(file->source);
     if (!g_utf8_validate(file->source, -1, NULL)) {
-        spell_out_bytes(file);
+        g_autofree char *legacy = file->source;
+        file->source = kf_spell_out_bytes(legacy, file->language && file->language->wide_chars);
+        file->is_legacy = true;
     }
     return !kf_is_blank(file->source) ||
            kf_solution_fails(file, "no entry point: the file is empty");

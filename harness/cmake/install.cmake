@@ -16,7 +16,8 @@ install(RUNTIME_DEPENDENCY_SET carried
 install(DIRECTORY include impl reference DESTINATION share/keyfit FILES_MATCHING PATTERN "*.[ch]")
 install(DIRECTORY bench/floor DESTINATION share/keyfit/bench)
 install(DIRECTORY check/drivers DESTINATION share/keyfit/check PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY harness/adapter DESTINATION share/keyfit/harness FILES_MATCHING PATTERN "*.inc")
+install(DIRECTORY harness/plugin/adapter DESTINATION share/keyfit/harness/plugin
+  FILES_MATCHING PATTERN "*.inc" PATTERN "*.cc")
 install(DIRECTORY results/worst DESTINATION share/keyfit/results OPTIONAL)
 install(FILES harness/puzzle/invalid.c DESTINATION share/keyfit/harness/puzzle)
 install(DIRECTORY harness/plugin/linked DESTINATION share/keyfit/harness/plugin)

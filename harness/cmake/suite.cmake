@@ -39,14 +39,13 @@ kf_library(base FOLDERS harness/base USES kf::jansson m)
 kf_library(puzzle FOLDERS harness/puzzle USES kf_base)
 kf_library(paste FOLDERS harness/paste USES kf_puzzle kf_reference)
 kf_library(search FOLDERS harness/search USES kf_puzzle)
-kf_library(plugin FOLDERS harness/plugin USES kf_puzzle ${CMAKE_DL_LIBS})
+kf_library(plugin FOLDERS harness/plugin harness/plugin/adapter USES kf_puzzle ${CMAKE_DL_LIBS})
 kf_library(runner FOLDERS harness/runner harness/runner/worker
   USES kf_plugin kf_paste kf_search kf_reference pthread)
 target_sources(kf_runner PRIVATE
   harness/runner/worker/convention_x86_64.S harness/runner/worker/convention_aarch64.S)
-kf_library(adapter FOLDERS harness/adapter USES kf_plugin)
 kf_library(check FOLDERS check check/hints check/languages check/process check/sources
-  USES kf_adapter kf_paste kf_search kf_reference)
+  USES kf_plugin kf_paste kf_search kf_reference)
 kf_library(fuzz FOLDERS fuzz fuzz/plain USES kf_runner)
 kf_library(bench FOLDERS bench bench/profile bench/reports bench/result bench/timer
   USES kf_runner)

@@ -1,6 +1,7 @@
 #include "plugin/build.h"
 
 #include "base/files.h"
+#include "plugin/adapter/unit.h"
 
 #include <string.h>
 
@@ -18,8 +19,8 @@ const char *kf_verdict_words(kf_build_verdict verdict) {
     return words[verdict];
 }
 
-const char *kf_entry_of(const kf_build *build) {
-    return kf_intern("kf_%s", build->name);
+bool kf_takes_vectors(const kf_build *build) {
+    return build->language == KF_CXX && g_str_equal(build->entry, KF_CALLER);
 }
 
 bool kf_any_blamed(const kf_builds *builds) {

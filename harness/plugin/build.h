@@ -27,7 +27,7 @@ const char *kf_verdict_words(kf_build_verdict verdict);
 
 typedef struct {
     // Its strings are interned.
-    const char *name;  // it defines kf_NAME
+    const char *name;  // of its file, without the ending
     const char *label; // for output: its word, with a path cut down to the name
     const char *description;
     const char *word;   // selects this build in a command
@@ -46,6 +46,7 @@ typedef struct {
 
     // Set by kf_make_plugins.
     kf_compiler compiler;
+    const char *entry; // the check that its plug-ins export; until then, the one named after it
     const char *plugins[KF_FLAVOURS][KF_LAYOUTS]; // paths that never change their contents, or NULL
 
     // Kept by the runner.
@@ -73,8 +74,8 @@ typedef struct {
 // Adds it unless the list has that build already. Returns its index.
 int kf_builds_add(kf_builds *builds, const kf_build *build);
 
-// The name of its check, kf_NAME. It is interned.
-const char *kf_entry_of(const kf_build *build);
+// Is it a `solution` in C++, whose grids are copied into vectors at each call?
+bool kf_takes_vectors(const kf_build *build);
 
 bool kf_any_blamed(const kf_builds *builds);
 

@@ -1,7 +1,7 @@
 // Under the cache folder:
 //
 //   plugins/NAME.DIGEST.ENDING   what a compiler made, by the digest of its contents
-//   copies/DIGEST/PATH           files that were compiled already
+//   copies/DIGEST/PATH           files that were compiled already, and what the adapter writes
 //   stamps/KEY                   stamps
 //   revisions/COMMIT/            see revision.c
 //   classes/                     check's drivers for the JVM
@@ -151,6 +151,20 @@ const char *kf_cache_copies(GStrv paths) {
     }
     kf_mark_as_used(folder);
     return kf_intern("%s%s", folder, paths[0]);
+}
+
+const char *kf_cache_text(const char *name, const char *text) {
+    g_autoptr(GChecksum) key = kf_new_key();
+    kf_key_text(key, name);
+    kf_key_text(key, text);
+    const char *folder = in_cache("copies", g_checksum_get_string(key));
+    const char *path = kf_intern("%s/%s", folder, name);
+    g_autofree char *there = NULL;
+    if (!g_file_get_contents(path, &there, NULL, NULL) || !g_str_equal(there, text)) {
+        write_or_die(path, text, strlen(text));
+    }
+    kf_mark_as_used(folder);
+    return path;
 }
 
 int kf_lock_file(const char *path) {

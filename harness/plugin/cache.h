@@ -30,7 +30,10 @@ const char *kf_cache_product(const char *fresh, const char *name);
 // are absolute. Returns the copy of the first.
 const char *kf_cache_copies(GStrv paths);
 
-// Is it such a product, or such a copy?
+// A file of that name and text, in a folder of its own.
+const char *kf_cache_text(const char *name, const char *text);
+
+// Is it such a product, copy or text?
 bool kf_is_cached(const char *path);
 
 // False too if either file cannot be read.

@@ -3,14 +3,14 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "impl/dispatch/cpu.h"
+#include "plugin/adapter/entry.h"
+#include "plugin/adapter/source.h"
 #include "plugin/places.h"
 #include "plugin/revision.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 const char *kf_impl_folder(void) {
     const char *folder = getenv("KEYFIT_IMPL_DIR");
@@ -32,12 +32,12 @@ const char *kf_find_source(const char *folder, const char *name) {
 static const char *description_in(char *source) {
     enum { LONGEST = 199 };
     for (char *line = strsep(&source, "\n"); line; line = strsep(&source, "\n")) {
-        line += strspn(line, BYTE_ORDER_MARK " \t");
+        line += strspn(line, " \t");
         bool is_block = g_str_has_prefix(line, "/*");
         if (!is_block && !g_str_has_prefix(line, "//")) {
             continue;
         }
-        line += strspn(line, "/* \t\r");
+        line += strspn(line, "/* \t");
         if (is_block && !*line && source) {
             line = strsep(&source, "\n");
             line += strspn(line, "* \t");
@@ -83,6 +83,15 @@ static const char *at_revision(const kf_build *build) {
     return build->revision ? kf_intern(" at %s", build->revision) : "";
 }
 
+static void describe_source(kf_build *build) {
+    g_autofree char *text = kf_read_source(kf_in_revision(build, build->source));
+    g_autoptr(GPtrArray) checks = kf_checks_in(text, build->source);
+    bool has_other_name = checks->len == 1 && !kf_is_named_after(checks->pdata[0], build->source);
+    build->entry = kf_entry_named_after(build->source);
+    build->isa = kf_isa_of_file(build->source, text, has_other_name ? checks->pdata[0] : "");
+    build->description = description_in(text);
+}
+
 // `folder` is that of the path, resolved.
 static void take_file(kf_build *build, const char *folder, const char *path) {
     const char *file = basename(path);
@@ -99,12 +108,16 @@ static void take_file(kf_build *build, const char *folder, const char *path) {
     if (!g_file_get_contents(kf_in_revision(build, source), &bytes, &length, &error)) {
         kf_die("cannot read %s%s: %s", path, at_revision(build), kf_cause(error));
     }
-    build->isa = kf_isa_of(build->name, is_source ? bytes : "");
-    const char *entry = kf_entry_of(build);
     if (is_source) {
-        build->description = description_in(bytes);
-    } else if (g_str_has_prefix(file, "lib") && !memmem(bytes, length, entry, strlen(entry))) {
+        describe_source(build);
+        return;
+    }
+    build->isa = kf_isa_of(build->name, "");
+    build->entry = kf_intern("kf_%s", kf_identifier_of(build->name));
+    if (g_str_has_prefix(file, "lib") &&
+        !memmem(bytes, length, build->entry, strlen(build->entry))) {
         build->name = g_intern_string(build->name + strlen("lib"));
+        build->entry = kf_intern("kf_%s", kf_identifier_of(build->name));
     }
 }
 
@@ -126,8 +139,9 @@ kf_builds kf_builds_in(const char *folder) {
         if (kf_is_source(kf_language_of(*path))) {
             kf_build build = empty_build();
             take_file(&build, resolved, *path);
-            build.word = build.name;
             const char *first = kf_find_source(folder, build.name);
+            build.by_path = !first || strpbrk(build.name, ":@"); // its name would not select it
+            build.word = build.by_path ? kf_short_path(*path) : build.name;
             if (first && !g_str_equal(basename(first), basename(*path))) {
                 kf_note("%s is left out, since %s has that name: give it by its path",
                         kf_short_path(*path), basename(first));

@@ -2,10 +2,13 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "plugin/adapter/entry.h"
+#include "plugin/adapter/source.h"
 #include "plugin/places.h"
 #include "plugin/revision.h"
 #include "plugin/step.h"
 
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,18 +78,19 @@ static void point_variables_at_revision(const kf_build *build) {
 }
 
 // `messages` are the compiler's, on a file that did not build.
-static void hint_at_instruction_set(const char *name, kf_isa isa, const char *messages) {
+static void hint_at_instruction_set(const kf_compilation *file, const char *messages) {
     if (!strstr(messages, "target feature") && !strstr(messages, "target specific option")) {
         return;
     }
     if (kf_isa_of("_neon", "").runs) {
         kf_note("a file is built for the baseline CPU. For these intrinsics, add their extension "
                 "to the build, as in :-march=armv8.2-a+dotprod");
-    } else if (!*isa.flags) {
+    } else if (!*file->isa.flags) {
         kf_note("a file is built for the baseline CPU unless its name says otherwise. For these "
                 "intrinsics, name it and its function %s_%s; or add :-march=native to the build",
-                name, strstr(messages, "avx512") || strstr(messages, "_mm512") ? "avx512" : "avx2");
-    } else if (strcmp(isa.suffix, "_avx512") == 0) {
+                kf_entry_named_after(file->unit.file) + strlen("kf_"),
+                strstr(messages, "avx512") || strstr(messages, "_mm512") ? "avx512" : "avx2");
+    } else if (strcmp(file->isa.suffix, "_avx512") == 0) {
         kf_note("a name that ends in _avx512 means x86-64-v4. For VBMI, VBMI2, BITALG, VPOPCNTDQ "
                 "and GFNI, add the line #define KF_NEEDS_ICELAKE; for others, add :-march=native "
                 "to the build");
@@ -104,59 +108,104 @@ bool kf_pads_in_the_source(const kf_target *target) {
            !build->compiler.is_clang && build->compiler.major >= 14;
 }
 
-static GStrv arguments_for(const kf_target *target, kf_unit unit, kf_isa isa, bool is_cxx) {
+static GStrvBuilder *arguments_for(const kf_target *target, const kf_compilation *file) {
     const kf_compiler *compiler = &target->build->compiler;
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    kf_add_words(command, is_cxx ? "-x c++ -std=gnu++20" : "-x c -std=gnu17");
+    GStrvBuilder *command = g_strv_builder_new();
+    kf_add_words(command, kf_dialect_of(&file->unit));
     kf_add_words(command, "-Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
     // gcc would have all the plug-ins of a process share the statics of inline functions.
     kf_add_words(command, compiler->is_clang ? "-Qunused-arguments" : "-fno-gnu-unique");
     kf_add_words(command, kf_flags_of_compiler(compiler, target->flavour, true));
-    kf_add_words(command, isa.flags);
-    if (*unit.name) {
-        g_strv_builder_take(command, g_strconcat("-DKF_ENTRY=kf_", unit.name, NULL));
+    kf_add_words(command, file->isa.flags);
+    if (*file->entry) {
+        g_strv_builder_take(command, g_strconcat("-DKF_ENTRY=", file->entry, NULL));
     }
     if (kf_pads_in_the_source(target)) {
         g_strv_builder_add_many(command, padding_macro(target->layout), "-include",
                                 kf_source_path(PADDING), NULL);
     }
-    bool has_profile = add_users_flags(command, target, is_cxx, unit.takes_macros);
+    bool has_profile =
+        add_users_flags(command, target, file->unit.language == KF_CXX, file->takes_macros);
     if (has_profile && !compiler->is_clang && compiler->major >= 11) {
         // gcc names a file's profile after its object, whose name changes with each command.
         g_strv_builder_add(command, "-dumpbase");
         g_strv_builder_take(command,
-                            g_strconcat(kf_cache_folder(), "/profiles", unit.source, NULL));
+                            g_strconcat(kf_cache_folder(), "/profiles", file->unit.file, NULL));
     }
     // A -march that is too low for a callee would only stop it building. With no flags there is
     // none, and the callee shares the object of its own build.
-    kf_add_words(command, unit.is_callee && *target->build->flags ? isa.extensions : "");
-    g_strv_builder_addv(command, (const char **)unit.extra);
+    kf_add_words(command, file->is_callee && *target->build->flags ? file->isa.extensions : "");
+    g_strv_builder_addv(command, (const char **)file->extra);
     g_strv_builder_take(command, g_strconcat("-I", target->headers, NULL));
     g_strv_builder_take(command, g_strconcat("-I", target->impl, NULL));
-    g_strv_builder_add_many(command, "-c", unit.source, NULL);
-    return g_strv_builder_end(command);
+    g_strv_builder_add(command, "-c");
+    kf_add_unit(command, &file->unit);
+    return command;
 }
 
-const char *kf_compile(const kf_target *target, kf_unit unit) {
-    const kf_build *build = target->build;
-    g_autofree char *text = NULL;
-    g_file_get_contents(unit.source, &text, NULL, NULL);
-    kf_isa isa = kf_isa_of(unit.name, text ? text : "");
-    bool is_cxx = kf_language_of(unit.source) == KF_CXX;
-    point_variables_at_revision(build);
-    g_auto(GStrv) arguments = arguments_for(target, unit, isa, is_cxx);
+// What the adapter's tries at one file share.
+typedef struct {
+    const kf_target *target;
+    kf_compilation *file;
+    const char *made;
+} attempt;
 
-    kf_product object = kf_run_step(
-        &(kf_step){&build->compiler, arguments, .name = "object.o", .has_headers = true});
-    fputs(object.text, stderr);
-    if (!object.file) {
-        hint_at_instruction_set(unit.name, isa, object.text);
-    }
-    if (!object.file && unit.is_callee) {
-        kf_note("%s calls %s, which is built with the same compiler and flags", build->label,
-                kf_short_path(unit.source));
-    }
+static bool try_to_compile(G_GNUC_UNUSED const kf_unit *unit, void *context, char **output) {
+    attempt *one = context;
+    g_autoptr(GStrvBuilder) command = arguments_for(one->target, one->file);
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    kf_product object = kf_run_step(&(kf_step){&one->target->build->compiler, arguments,
+                                               .name = "object.o", .has_headers = true});
+    one->made = object.file;
+    *output = g_strdup(object.text);
     return object.file;
+}
+
+// The result is large, and its key would cost as much as it does, so it is not cached.
+static bool try_to_preprocess(G_GNUC_UNUSED const kf_unit *unit, void *context, char **output) {
+    attempt *one = context;
+    g_autoptr(GStrvBuilder) flags = arguments_for(one->target, one->file);
+    g_auto(GStrv) arguments = g_strv_builder_end(flags);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, one->target->build->compiler.path, "-w", "-E", "-P", "-o",
+                            one->made, NULL);
+    g_strv_builder_addv(command, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    return kf_run_capturing(argv, output) == 0;
+}
+
+static bool adapt(attempt *one, kf_compile_fn *try) {
+    const kf_build *build = one->target->build;
+    kf_unit *unit = &one->file->unit;
+    point_variables_at_revision(build);
+    g_autofree char *output = NULL;
+    bool built = kf_adapt_unit(unit, try, one, &output);
+    fputs(output, stderr);
+    if (built) {
+        return true;
+    }
+    fputs(kf_tell_of_missing_headers(unit), stderr);
+    hint_at_instruction_set(one->file, output);
+    if (kf_blames_entry(unit, output)) {
+        kf_note("%s: its solution cannot be called as %s", kf_short_path(build->source),
+                kf_signature_of_solution(unit->language));
+    }
+    if (one->file->is_callee) {
+        kf_note("%s calls %s, which is built with the same compiler and flags", build->label,
+                kf_short_path(unit->file));
+    }
+    return false;
+}
+
+char *kf_preprocess(const kf_target *target, kf_compilation *file) {
+    g_autofd int memory = kf_memory_file();
+    attempt one = {target, file, .made = kf_memory_file_path(memory)};
+    return adapt(&one, try_to_preprocess) ? kf_read_source(one.made) : NULL;
+}
+
+const char *kf_compile(const kf_target *target, kf_compilation *file) {
+    attempt one = {.target = target, .file = file};
+    return adapt(&one, try_to_compile) ? one.made : NULL;
 }
 
 const char *kf_compile_padding(const kf_target *target) {

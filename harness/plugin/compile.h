@@ -2,6 +2,7 @@
 #ifndef KF_COMPILE_H
 #define KF_COMPILE_H
 
+#include "plugin/adapter/unit.h"
 #include "plugin/build.h"
 
 // One flavour of one build, as it is being made.
@@ -12,17 +13,22 @@ typedef struct {
     const char *headers, *impl; // the folders of keyfit.h and of the implementations
 } kf_target;
 
+// One file of a target.
 typedef struct {
-    const char *source;
-    const char *name;  // of its entry point, or ""
+    kf_unit unit;
+    const char *entry; // the check that it is to define, or ""
+    kf_isa isa;
     bool is_callee;    // and not the build's own file
     bool takes_macros; // the user's -D and -U reach it
     GStrv extra;       // flags that come after the user's
-} kf_unit;
+} kf_compilation;
+
+// What the preprocessor makes of it, to be freed; or NULL, after the compiler's messages.
+char *kf_preprocess(const kf_target *target, kf_compilation *file);
 
 // Each returns an object in the cache, or NULL. The compiler's messages, and ours, go to standard
 // error. The padding goes first in a link, to move the code along for the target's layout.
-const char *kf_compile(const kf_target *target, kf_unit unit);
+const char *kf_compile(const kf_target *target, kf_compilation *file);
 const char *kf_compile_padding(const kf_target *target);
 
 // The object by which a sanitised plug-in shows the counts of its branches, for llvm-cov and for

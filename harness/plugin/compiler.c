@@ -54,9 +54,9 @@ kf_language_kind kf_language_of(const char *path) {
     static const struct {
         const char *ending;
         kf_language_kind language;
-    } known[] = {{".c", KF_C},      {".cc", KF_CXX},   {".cpp", KF_CXX},
-                 {".cxx", KF_CXX},  {".c++", KF_CXX},  {".C", KF_CXX},
-                 {".o", KF_OBJECT}, {".a", KF_OBJECT}, {".so", KF_SHARED_OBJECT}};
+    } known[] = {{".c", KF_C},      {".cc", KF_CXX},          {".cpp", KF_CXX}, {".cxx", KF_CXX},
+                 {".c++", KF_CXX},  {".C", KF_CXX},           {".CPP", KF_CXX}, {".o", KF_OBJECT},
+                 {".a", KF_OBJECT}, {".so", KF_SHARED_OBJECT}};
     for (int i = 0; i < KF_COUNT(known); i++) {
         if (g_str_has_suffix(path, known[i].ending)) {
             return known[i].language;

@@ -1,7 +1,10 @@
 #include "plugin/link.h"
 
 #include "base/files.h"
+#include "plugin/adapter/entry.h"
+#include "plugin/adapter/source.h"
 #include "plugin/catalog.h"
+#include "plugin/choose.h"
 #include "plugin/compile.h"
 #include "plugin/compiled.h"
 #include "plugin/fetch.h"
@@ -16,9 +19,12 @@
 // copies, whose entry points have this ending.
 #define FOR_OPENS "_for_opens"
 
+static char *no_flags[] = {NULL};
+
 // What goes into a plug-in. The arrays hold interned strings, and end with NULL.
 typedef struct {
     kf_target target;
+    kf_compilation own;   // the build's own file; of an object, just its path and entry
     const char *counting; // see kf_compile_counting
     GPtrArray *objects;
     GPtrArray *entries;   // the symbols for whose sake they were compiled
@@ -117,7 +123,7 @@ static const char *link_objects(linking *link) {
     }
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     kf_add_words(command, "-shared -Wl,-Bsymbolic");
-    g_strv_builder_take(command, g_strconcat("-Wl,-u,kf_", build->name, NULL));
+    g_strv_builder_take(command, g_strconcat("-Wl,-u,", link->own.entry, NULL));
     kf_add_words(command, build->compiler.is_clang ? "-Qunused-arguments" : "");
     kf_add_words(command, flavour == KF_TIMED ? kf_flavour_flags(flavour) : "");
     if (flavour == KF_TIMED && kf_is_source(build->language)) {
@@ -139,29 +145,57 @@ static const char *link_objects(linking *link) {
     add_cxx_library(command, link);
     kf_add_words(command, "-Wl,--as-needed -lm -ldl -lpthread");
     g_auto(GStrv) arguments = g_strv_builder_end(command);
-    g_autofree char *name = g_strdup_printf("%s.%s.so", build->name, kf_flavour_name(flavour));
+    // It is named after its check, so that it is a build itself.
+    const char *name =
+        kf_intern("%s.%s.so", link->own.entry + strlen("kf_"), kf_flavour_name(flavour));
     kf_product plugin = kf_run_step(
         &(kf_step){&build->compiler, arguments, name, .always = has_flag(build, is_for_linker)});
     link->messages = plugin.text;
     return plugin.file;
 }
 
-// `symbol` is the one that is wanted of it. Only the build's own file counts its branches.
-static bool add_source(linking *link, const char *source, const char *name, const char *symbol) {
-    g_autofree char *recorded =
-        g_strconcat("-fcoverage-prefix-map=", kf_source_path(""), "=" KF_RECORDED_ROOT "/", NULL);
-    GStrv counting = KF_WORDS(KF_COUNT_BRANCHES, "-fcoverage-mapping", recorded);
-    bool is_callee = link->objects->len > 0;
-    kf_unit unit = {source, name, is_callee, .takes_macros = !link->is_within_opens,
-                    .extra =
-                        !is_callee && link->counting ? counting : (GStrv)link->renamings->pdata};
-    const char *object = kf_compile(&link->target, unit);
+static kf_unit unit_of(const char *source) {
+    return (kf_unit){.language = kf_language_of(source), .file = source, .home = folder_of(source)};
+}
+
+// `symbol` is the one that is wanted of it.
+static bool add_compiled(linking *link, kf_compilation *file, const char *symbol) {
+    const char *object = kf_compile(&link->target, file);
     if (object) {
         add(link->entries, symbol);
         add(link->objects, object);
-        link->has_cxx |= kf_language_of(source) == KF_CXX;
+        link->has_cxx |= file->unit.language == KF_CXX;
     }
     return object;
+}
+
+// Of a callee, whose check is kf_NAME; `name` is "" if it has none.
+static bool add_source(linking *link, const char *source, const char *name, const char *symbol) {
+    g_autofree char *text = kf_read_source(source);
+    kf_compilation callee = {.unit = unit_of(source),
+                             .entry = *name ? kf_intern("kf_%s", name) : "",
+                             .isa = kf_isa_of(name, text),
+                             .is_callee = true,
+                             .takes_macros = !link->is_within_opens,
+                             .extra = (GStrv)link->renamings->pdata};
+    return add_compiled(link, &callee, symbol);
+}
+
+// Only this file counts its branches.
+static bool add_own_file(linking *link) {
+    GStrv counting = KF_WORDS(
+        KF_COUNT_BRANCHES, "-fcoverage-mapping",
+        kf_intern("-fcoverage-prefix-map=%s=" KF_RECORDED_ROOT "/", kf_source_path("")),
+        kf_intern("-fprofile-list=%s", kf_source_path("harness/plugin/linked/uncounted.txt")));
+    link->own.extra = link->counting ? counting : no_flags;
+    if (!add_compiled(link, &link->own, link->own.entry)) {
+        return false;
+    }
+    const char *named_after = kf_entry_named_after(link->own.unit.file);
+    if (exports(link->objects->pdata[0], named_after)) { // in a way that its text does not show
+        link->own.entry = named_after;
+    }
+    return true;
 }
 
 // A name in impl/ wins over a sibling of the caller.
@@ -233,21 +267,19 @@ static bool add_callees(linking *link, GStrv files) {
     return !needs_opens || link->is_within_opens || link->objects->len > before || add_opens(link);
 }
 
-static bool defines_entry(const kf_build *build, const char *plugin) {
-    bool found = exports(plugin, kf_entry_of(build));
+static bool defines_entry(const kf_build *build, const char *entry, const char *plugin) {
+    bool found = exports(plugin, entry);
     if (!found) {
-        kf_note("%s must define: %sbool kf_%s(const kf_grid *key, const kf_grid *lock)",
-                kf_short_path(build->source), build->language == KF_CXX ? "extern \"C\" " : "",
-                build->name);
+        kf_note_lack_of_check(build);
     }
     return found;
 }
 
 // Compiles the source and the callees that its objects show, which saves a link for each level of
 // calls. A library of the user's might define any of them, so then it is left to the linker.
-static bool add_source_and_callees(linking *link, const char *source) {
+static bool add_source_and_callees(linking *link) {
     const kf_build *build = link->target.build;
-    bool built = add_source(link, source, build->name, kf_entry_of(build));
+    bool built = add_own_file(link);
     for (guint seen = 0; built && seen < link->objects->len && !has_flag(build, is_for_linker);) {
         seen = link->objects->len;
         built = add_callees(link, (GStrv)link->objects->pdata);
@@ -257,15 +289,15 @@ static bool add_source_and_callees(linking *link, const char *source) {
 
 // Compiles the source and all that it calls, and links them. The linker has the last word on what
 // is still needed, since it can read archives and the objects of -flto too.
-static const char *build_plugin(linking *link, const char *source) {
+static const char *build_plugin(linking *link) {
     const kf_build *build = link->target.build;
     g_ptr_array_set_size(link->objects, 0);
     g_ptr_array_set_size(link->entries, 0);
     g_ptr_array_set_size(link->renamings, 0);
     link->is_within_opens = link->has_own_new = false;
     if (build->language == KF_OBJECT) {
-        add(link->objects, kf_fix_object(source));
-    } else if (!add_source_and_callees(link, source)) {
+        add(link->objects, kf_fix_object(link->own.unit.file));
+    } else if (!add_source_and_callees(link)) {
         return NULL;
     }
     const char *plugin;
@@ -273,7 +305,8 @@ static const char *build_plugin(linking *link, const char *source) {
     do {
         linked = link->objects->len;
         plugin = link_objects(link);
-        if (!plugin || !defines_entry(build, plugin) || !add_callees(link, KF_WORDS(plugin))) {
+        if (!plugin || !defines_entry(build, link->own.entry, plugin) ||
+            !add_callees(link, KF_WORDS(plugin))) {
             return NULL;
         }
     } while (linked < link->objects->len);
@@ -281,46 +314,44 @@ static const char *build_plugin(linking *link, const char *source) {
     return link->has_own_new ? link_objects(link) : plugin;
 }
 
-static bool link_layouts(const kf_build *build, kf_flavour flavour, const char *source, int layouts,
-                         const char **plugins) {
+static bool link_layouts(kf_build *build, kf_flavour flavour, const char *source, int layouts) {
     g_autoptr(GPtrArray) objects = new_list();
     g_autoptr(GPtrArray) entries = new_list();
     g_autoptr(GPtrArray) renamings = new_list();
     linking link = {
         .target = target_of(build, flavour),
+        .own = {unit_of(source), build->entry, build->isa, .takes_macros = true, .extra = no_flags},
         .counting = flavour == KF_SANITISED ? kf_compile_counting(&build->compiler) : NULL,
         .objects = objects,
         .entries = entries,
         .renamings = renamings,
         .messages = "",
     };
-    bool built = true;
+    bool built = build->language == KF_OBJECT || kf_choose_check(&link.target, &link.own);
+    const char **plugins = build->plugins[flavour];
     for (int layout = 0; built && layout < layouts; layout++) {
         link.target.layout = layout;
         bool needs_objects = layout == 0 || kf_pads_in_the_source(&link.target);
-        plugins[layout] = needs_objects ? build_plugin(&link, source) : link_objects(&link);
+        plugins[layout] = needs_objects ? build_plugin(&link) : link_objects(&link);
         built = plugins[layout];
     }
     fputs(link.messages, stderr);
+    build->entry = link.own.entry;
     return built;
 }
 
-bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, const char **plugins) {
-    if (!g_regex_match_simple("^\\w+\\z", build->name, G_REGEX_RAW, 0)) {
-        kf_note("%s: NAME.c defines kf_NAME, so its name may hold only letters, digits and _",
-                kf_short_path(build->source));
-        return false;
-    }
+bool kf_link(kf_build *build, kf_flavour flavour, int layouts) {
     const char *source = kf_in_revision(build, build->source);
+    const char **plugins = build->plugins[flavour];
     bool built = false;
     if (build->language == KF_SHARED_OBJECT) {
         plugins[0] = kf_fix_shared_object(source);
         for (int layout = 1; layout < layouts; layout++) {
             plugins[layout] = plugins[0];
         }
-        built = defines_entry(build, plugins[0]);
+        built = defines_entry(build, build->entry, plugins[0]);
     } else {
-        built = link_layouts(build, flavour, source, layouts, plugins);
+        built = link_layouts(build, flavour, source, layouts);
     }
     return built && (flavour != KF_TIMED || kf_can_load(build, plugins[0]));
 }

@@ -4,8 +4,8 @@
 
 #include "plugin/build.h"
 
-// Sets the first `layouts` of `plugins`. The compiler's messages, and ours, go to standard error.
-// Call it in a process of its own: it changes the environment.
-bool kf_link(const kf_build *build, kf_flavour flavour, int layouts, const char **plugins);
+// Sets its `entry`, and the first `layouts` of that flavour's `plugins`. The compiler's messages,
+// and ours, go to standard error. Call it in a process of its own: it changes the environment.
+bool kf_link(kf_build *build, kf_flavour flavour, int layouts);
 
 #endif

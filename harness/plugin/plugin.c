@@ -23,7 +23,7 @@ typedef struct {
     int layouts, log;
     _Atomic bool done;
     bool failed;
-    char plugins[KF_LAYOUTS][PATH_MAX];
+    char plugins[KF_LAYOUTS][PATH_MAX], entry[NAME_MAX];
 } task;
 
 // It is shared with the lanes: processes that each take the next task, until none is left.
@@ -129,13 +129,13 @@ static void note_unused_variables(const kf_build *build) {
 static void run_task(task *work) {
     pid_t child = kf_fork(work->log);
     if (child == 0) {
-        const char *plugins[KF_LAYOUTS];
-        if (!kf_link(work->build, work->flavour, work->layouts, plugins)) {
+        if (!kf_link(work->build, work->flavour, work->layouts)) {
             _exit(KF_EXIT_UNABLE);
         }
         for (int layout = 0; layout < work->layouts; layout++) {
-            g_strlcpy(work->plugins[layout], plugins[layout], PATH_MAX);
+            g_strlcpy(work->plugins[layout], work->build->plugins[work->flavour][layout], PATH_MAX);
         }
+        g_strlcpy(work->entry, work->build->entry, sizeof work->entry);
         _exit(KF_EXIT_OK);
     }
     work->failed = kf_wait(child) != 0;
@@ -186,6 +186,7 @@ static void collect(kf_making *making, const task *work) {
     for (int layout = 0; layout < work->layouts; layout++) {
         work->build->plugins[work->flavour][layout] = g_intern_string(work->plugins[layout]);
     }
+    work->build->entry = g_intern_string(work->entry);
     making->collected++;
 }
 

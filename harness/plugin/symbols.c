@@ -86,7 +86,7 @@ static void add_place_of_entry(GChecksum *sum, const elf_file *file, const Elf64
 // Of all that a plug-in of our own linking loads, apart from its build id, the name of its check,
 // and the tables by which a name is looked up. To be freed.
 static char *digest_of(const kf_build *build) {
-    const char *entry = kf_entry_of(build);
+    const char *entry = build->entry;
     elf_file file = read_elf(build->plugins[KF_TIMED][0]);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     Elf64_Shdr section;
@@ -121,7 +121,7 @@ static char *digest_of(const kf_build *build) {
 // A user's shared object is fixed under a path that stands for it and for its libraries.
 char *kf_code_identity(const kf_build *build) {
     if (build->language == KF_SHARED_OBJECT) {
-        return g_strconcat(build->plugins[KF_TIMED][0], " ", build->name, NULL);
+        return g_strconcat(build->plugins[KF_TIMED][0], " ", build->entry, NULL);
     }
     return digest_of(build);
 }

@@ -84,7 +84,7 @@ int kf_worker_add(kf_worker *worker, kf_plugin plugin) {
     kf_held_plugin *held = &worker->pulse->plugins[who];
     held->is_floor = plugin.build->is_floor;
     g_strlcpy(held->path, path_of(plugin), sizeof held->path);
-    snprintf(held->entry, sizeof held->entry, "kf_%s", plugin.build->name);
+    g_strlcpy(held->entry, plugin.build->entry, sizeof held->entry);
     return who;
 }
 

@@ -1,6 +1,7 @@
 #include "runner/report.h"
 
 #include "base/files.h"
+#include "plugin/adapter/unit.h"
 #include "plugin/catalog.h"
 #include "plugin/places.h"
 #include "puzzle/draw.h"
@@ -10,15 +11,30 @@
 
 enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12, LONGEST_LINE = 300 };
 
+static bool is_of_memory(const kf_failure *failure) {
+    return failure->kind == KF_HOARDS || failure->kind == KF_LEAKS;
+}
+
+// It is made twice only because a first call is given longer.
+static bool is_one_slow_call(const kf_failure *failure) {
+    return failure->kind == KF_HANGS && failure->script.count == 1 &&
+           failure->script.calls->times == 2;
+}
+
+static bool keeps_state(const kf_failure *failure) {
+    return kf_total_calls(&failure->script) > 1 && !is_of_memory(failure) &&
+           !is_one_slow_call(failure);
+}
+
 static void print_circumstances(FILE *out, const kf_failure *failure) {
     const kf_call *last = &failure->script.calls[failure->script.count - 1];
     uint64_t earlier = kf_total_calls(&failure->script) - 1;
-    if (failure->kind == KF_HOARDS || failure->kind == KF_LEAKS) {
+    if (is_of_memory(failure)) {
         fprintf(out, "It shows within %s call%s in one process.\n", kf_commas(earlier + 1).text,
                 kf_plural(earlier + 1));
-    } else if (failure->kind == KF_HANGS && earlier == 1 && last->times == 2) {
+    } else if (is_one_slow_call(failure)) {
         fputs("Only a first call is given longer, to build its tables.\n", out);
-    } else if (earlier) {
+    } else if (keeps_state(failure)) {
         fprintf(out,
                 "It keeps state: the last puzzle passes on its own,\nand fails after %s earlier "
                 "call%s in the same process.\n",
@@ -51,6 +67,41 @@ static void print_circumstances(FILE *out, const kf_failure *failure) {
             "between\ncalls, memory read before it is written, and use of addresses, the clock or "
             "chance.\n",
             out);
+    }
+}
+
+// The first line of a check that is right on a lock with no holes.
+static const char *mend_for_no_holes(const kf_build *build) {
+    return kf_takes_vectors(build)
+               ? "if (lock == std::vector(lock.size(), std::vector(lock.size(), 1))) return true;"
+               : "int n_ = 0; for (int i = 0; i < 400; i++) n_ += lock->cell[i / 20][i % 20]; "
+                 "if (n_ == lock->size * lock->size) return true;";
+}
+
+// Code that the judge has accepted can fail here, and its author should learn why.
+static void print_judges_view(FILE *out, const kf_failure *failure, double timeout) {
+    enum { JUDGES_SECONDS = 10 };
+    const kf_build *build = failure->plugin.build;
+    const kf_puzzle *last = &failure->script.calls[failure->script.count - 1].puzzle;
+    bool is_solution = g_str_equal(build->entry, KF_CALLER);
+    if (keeps_state(failure)) {
+        fputs("The judge lets this very failure pass, and `check` only notes it, as keeps_state.\n"
+              "But here one process makes many calls. To mend it, reset each global and static\n"
+              "variable as the function starts, or make it a local.\n\n",
+              out);
+    } else if (failure->kind == KF_SAYS_FALSE && kf_judge_overlooks(last)) {
+        fprintf(out,
+                "The judge lets this very failure pass, and `check` only notes it, as no_hole.\n"
+                "But by the rule a lock with no holes opens, since the key may lie wholly off it.\n"
+                "To mend it, start the function with this line:\n\n  %s\n\n",
+                mend_for_no_holes(build));
+    } else if (is_solution && is_of_memory(failure)) {
+        fputs("A leak would pass the judge and `check`, but here one process makes many calls.\n"
+              "To mend it, have each call free what it allocates.\n\n",
+              out);
+    } else if (is_solution && is_one_slow_call(failure) && timeout < JUDGES_SECONDS) {
+        fprintf(out, "The judge allows a call longer. If it is only slow, add --timeout %d.\n\n",
+                JUDGES_SECONDS);
     }
 }
 
@@ -161,6 +212,9 @@ void kf_report(const kf_failure *failure, const char *saved, const kf_judge_opti
         print_output(out, failure->output);
     }
     fputc('\n', out);
+    if (failure->recurs && !failure->only_optimised) {
+        print_judges_view(out, failure, judge->timeout);
+    }
     if (saved) {
         print_replay(out, failure, saved, judge->timeout);
     }

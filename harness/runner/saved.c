@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "paste/puzzles.h"
+#include "plugin/adapter/entry.h"
 #include "plugin/places.h"
 #include "puzzle/write.h"
 #include "reference/reference.h"
@@ -196,6 +197,7 @@ const char *kf_save_script(const char *folder, const char *name, const kf_script
     if (!out || fclose(out) != 0) {
         kf_die("out of memory");
     }
+    name = kf_identifier_of(name); // a file that starts with a dot would never be replayed
     const char *path = earlier_copy(kf_save_path(folder), name, text);
     if (path) {
         return path;

@@ -98,7 +98,7 @@ static _Noreturn void start_again(const kf_solve_options *options, GStrv argv) {
     settings *next = shared.memory;
     g_strlcpy(next->label, build.label, sizeof next->label);
     g_strlcpy(next->plugin, plugin, sizeof next->plugin);
-    snprintf(next->entry, sizeof next->entry, "kf_%s", build.name);
+    g_strlcpy(next->entry, build.entry, sizeof next->entry);
     long micros = (long)(options->timeout * 1e6) / TICKS_PER_TIMEOUT;
     next->tick = (struct timeval){.tv_sec = micros / 1000000, .tv_usec = micros % 1000000};
     next->setup_ticks =

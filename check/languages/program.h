@@ -19,9 +19,8 @@ typedef struct {
 const kf_program_compiler *kf_find_program_compiler(kf_language_kind language);
 const char *kf_compiler_names(kf_language_kind language);
 
-// The command up to its files and include folders. It takes every file for that language.
-GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
-                                 bool newest_standard);
+// The compiler, and the flags of that flavour.
+GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour);
 
 // Writes a file for a compiler or a driver to read, or dies.
 void kf_write_source(const char *folder, const char *name, const char *text);

@@ -1,4 +1,4 @@
-#include "adapter/program.h"
+#include "check/languages/program.h"
 
 #include "base/array.h"
 #include "base/files.h"
@@ -10,20 +10,10 @@
 #include <string.h>
 
 static const struct {
-    const char *title, *kind, *variable, *compilers[3], *standard, *newest_standard;
+    const char *title, *kind, *variable, *compilers[3];
 } dialects[] = {
-    [KF_C] = {.title = "C",
-              .kind = "c",
-              .variable = "CC",
-              .compilers = {"clang", "gcc", "cc"},
-              .standard = "-std=gnu17",
-              .newest_standard = "-std=gnu17"},
-    [KF_CXX] = {.title = "C++",
-                .kind = "c++",
-                .variable = "CXX",
-                .compilers = {"clang++", "g++", "c++"},
-                .standard = "-std=gnu++17",
-                .newest_standard = "-std=gnu++2a"},
+    [KF_C] = {"C", "c", "CC", {"clang", "gcc", "cc"}},
+    [KF_CXX] = {"C++", "c++", "CXX", {"clang++", "g++", "c++"}},
 };
 
 const char *kf_compiler_names(kf_language_kind language) {
@@ -32,8 +22,7 @@ const char *kf_compiler_names(kf_language_kind language) {
                      names[2]);
 }
 
-GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour,
-                                 bool newest_standard) {
+GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour flavour) {
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add(command, with->compiler.path);
     if (flavour != KF_SANITISED || with->sanitises) {
@@ -43,9 +32,6 @@ GStrvBuilder *kf_program_command(const kf_program_compiler *with, kf_flavour fla
         // The optimised program is run as well, so this one is built to name the line at fault.
         kf_add_words(command, "-O1 -gdwarf-4 -D_GLIBCXX_ASSERTIONS");
     }
-    const char *standard = newest_standard ? dialects[with->language].newest_standard
-                                           : dialects[with->language].standard;
-    g_strv_builder_add_many(command, standard, "-w", "-x", dialects[with->language].kind, NULL);
     return command;
 }
 
@@ -67,8 +53,8 @@ static bool reports_lines(kf_program_compiler with) {
     kf_write_source(folder, "probe.c",
                     "int cells[1];\nint main(void) { int *volatile at = cells; return at[1]; }\n");
     with.sanitises = true;
-    g_autoptr(GStrvBuilder) command = kf_program_command(&with, KF_SANITISED, false);
-    g_strv_builder_add_many(command, source, "-o", probe, NULL);
+    g_autoptr(GStrvBuilder) command = kf_program_command(&with, KF_SANITISED);
+    g_strv_builder_add_many(command, "-x", dialects[with.language].kind, source, "-o", probe, NULL);
     g_auto(GStrv) words = g_strv_builder_end(command);
     kf_launch launch = {.argv = words, .output = -1, .prepare = keep_files_in, .context = folder};
     if (kf_run(&launch) != 0) {

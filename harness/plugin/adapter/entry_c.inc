@@ -4,10 +4,16 @@ _Static_assert(_Generic(&KF_SOLUTION, KF_TAKES(_Bool, const kf_grid), KF_TAKES(_
                         KF_TAKES(int, const kf_grid), KF_TAKES(int, kf_grid), default: 0),
                "the entry point has another signature");
 
-// One that may change its arguments is never given one grid as both.
+// Under `check`, one that may change its arguments is never given one grid as both.
 const _Bool kf_promises_not_to_write = _Generic(&KF_SOLUTION, KF_TAKES(_Bool, const kf_grid),
                                                 KF_TAKES(int, const kf_grid), default: 0);
 
 _Bool kf_call_solution(const kf_grid *kf_key, const kf_grid *kf_lock) {
+#ifdef KF_ENTRY // in a build, whose grids are read-only
+    if (!kf_promises_not_to_write) {
+        kf_grid kf_own_key = *kf_key, kf_own_lock = *kf_lock;
+        return KF_SOLUTION(&kf_own_key, &kf_own_lock);
+    }
+#endif
     return KF_SOLUTION((kf_grid *)kf_key, (kf_grid *)kf_lock);
 }

@@ -1,0 +1,14 @@
+// Choosing the function of a source file that a build is to call.
+#ifndef KF_CHOOSE_H
+#define KF_CHOOSE_H
+
+#include "plugin/compile.h"
+
+// Sets the file's `entry`, and for a solution its unit's `call`. False, after a message, if it has
+// several checks. If it shows none, it may yet define the one that is named after it, in assembly.
+bool kf_choose_check(const kf_target *target, kf_compilation *file);
+
+// Says what a build that has no check does define, and what it should.
+void kf_note_lack_of_check(const kf_build *build);
+
+#endif
