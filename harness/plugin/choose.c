@@ -5,6 +5,8 @@
 #include "plugin/adapter/source.h"
 #include "plugin/revision.h"
 
+#include <string.h>
+
 static bool has_solution(GPtrArray *checks) {
     return g_ptr_array_find_with_equal_func(checks, KF_SOLUTION, g_str_equal, NULL);
 }
@@ -37,8 +39,11 @@ bool kf_choose_check(const kf_target *target, kf_compilation *file) {
     g_autoptr(GPtrArray) checks = kf_checks_in(code, path);
     if (checks->len > 1 && !kf_is_named_after(checks->pdata[0], path)) {
         g_autofree char *names = g_strjoinv(", ", (GStrv)checks->pdata);
-        kf_note("%s defines several checks: %s. Name one of them %s, or name the file after one",
-                kf_short_path(target->build->source), names, own);
+        const char *last = checks->pdata[checks->len - 1];
+        kf_note("%s defines several checks: %s.\nThe one named after the file would win: as %s%s, "
+                "it would be %s",
+                kf_short_path(target->build->source), names, last + strlen("kf_"),
+                strrchr(path, '.'), last);
         return false;
     }
     take(file, checks->len ? checks->pdata[0] : own, code);

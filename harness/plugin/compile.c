@@ -11,6 +11,7 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PADDING "harness/plugin/linked/padding.h"
 
@@ -147,7 +148,8 @@ static GStrvBuilder *arguments_for(const kf_target *target, const kf_compilation
 typedef struct {
     const kf_target *target;
     kf_compilation *file;
-    const char *made;
+    const char *object;
+    char *preprocessed;
 } attempt;
 
 static bool try_to_compile(G_GNUC_UNUSED const kf_unit *unit, void *context, char **output) {
@@ -156,7 +158,7 @@ static bool try_to_compile(G_GNUC_UNUSED const kf_unit *unit, void *context, cha
     g_auto(GStrv) arguments = g_strv_builder_end(command);
     kf_product object = kf_run_step(&(kf_step){&one->target->build->compiler, arguments,
                                                .name = "object.o", .has_headers = true});
-    one->made = object.file;
+    one->object = object.file;
     *output = g_strdup(object.text);
     return object.file;
 }
@@ -167,11 +169,16 @@ static bool try_to_preprocess(G_GNUC_UNUSED const kf_unit *unit, void *context, 
     g_autoptr(GStrvBuilder) flags = arguments_for(one->target, one->file);
     g_auto(GStrv) arguments = g_strv_builder_end(flags);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, one->target->build->compiler.path, "-w", "-E", "-P", "-o",
-                            one->made, NULL);
+    g_strv_builder_add_many(command, one->target->build->compiler.path, "-w", "-E", "-P", NULL);
     g_strv_builder_addv(command, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(command);
-    return kf_run_capturing(argv, output) == 0;
+    g_autofd int code = kf_memory_file();
+    g_autofd int messages = kf_memory_file();
+    int status =
+        kf_run(&(kf_launch){argv, messages, .files = {{code, STDOUT_FILENO}}, .file_count = 1});
+    *output = kf_memory_file_text(messages);
+    one->preprocessed = status == 0 ? kf_read_source(kf_memory_file_path(code)) : NULL;
+    return status == 0;
 }
 
 static bool adapt(attempt *one, kf_compile_fn *try) {
@@ -198,14 +205,13 @@ static bool adapt(attempt *one, kf_compile_fn *try) {
 }
 
 char *kf_preprocess(const kf_target *target, kf_compilation *file) {
-    g_autofd int memory = kf_memory_file();
-    attempt one = {target, file, .made = kf_memory_file_path(memory)};
-    return adapt(&one, try_to_preprocess) ? kf_read_source(one.made) : NULL;
+    attempt one = {.target = target, .file = file};
+    return adapt(&one, try_to_preprocess) ? one.preprocessed : NULL;
 }
 
 const char *kf_compile(const kf_target *target, kf_compilation *file) {
     attempt one = {.target = target, .file = file};
-    return adapt(&one, try_to_compile) ? one.made : NULL;
+    return adapt(&one, try_to_compile) ? one.object : NULL;
 }
 
 const char *kf_compile_padding(const kf_target *target) {

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12, LONGEST_LINE = 300 };
+enum { MOST_CALLS_DRAWN = 3, MOST_OWN_LINES = 10, MOST_REPORT_LINES = 12 };
 
 static bool is_of_memory(const kf_failure *failure) {
     return failure->kind == KF_HOARDS || failure->kind == KF_LEAKS;
@@ -163,6 +163,16 @@ static bool is_decoration(const char *line) {
     return !line[strspn(line, "=")] || strcmp(line, "AddressSanitizer:DEADLYSIGNAL") == 0;
 }
 
+// A line that is too long loses its middle, since a frame ends with its file and line. To be freed.
+static char *shortened(const char *line, int length) {
+    enum { START = 60, END = 200 };
+    char *text = length > START + END
+                     ? g_strdup_printf("%.*s…%.*s", START, line, END, line + length - END)
+                     : g_strndup(line, (size_t)length);
+    kf_make_printable(text, false);
+    return text;
+}
+
 // The end of what the implementation printed, then a sanitizer's report down to our own frames.
 static void print_output(FILE *out, char *text) {
     kf_make_printable(text, true);
@@ -175,9 +185,9 @@ static void print_output(FILE *out, char *text) {
     int report_lines = 0;
     while (*at && report_lines < MOST_REPORT_LINES) {
         int length = (int)strcspn(at, "\n");
-        g_autofree char *line = g_strndup(at, (size_t)kf_min(length, LONGEST_LINE));
+        g_autofree char *line = shortened(at, length);
         if (at >= report) {
-            if (strstr(line, "kf_call_marked") || strstr(line, "SUMMARY:")) {
+            if (strstr(line, "kf_call_marked") || strstr(line, "/adapter/entry_c") || strstr(line, "SUMMARY:")) {
                 break;
             }
             report_lines++;

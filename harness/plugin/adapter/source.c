@@ -39,6 +39,19 @@ char *kf_read_source(const char *path) {
     return text;
 }
 
+const char *kf_source_line(const char *path, int number) {
+    static GHashTable *files; // their lines
+    files = files ? files : g_hash_table_new(g_str_hash, g_str_equal);
+    GStrv lines = g_hash_table_lookup(files, path);
+    if (!lines) {
+        g_autofree char *text = kf_read_source(path);
+        lines = g_strsplit(text, "\n", -1);
+        g_hash_table_insert(files, g_strdup(path), (void *)lines);
+    }
+    bool exists = number > 0 && number <= (int)g_strv_length(lines);
+    return g_intern_string(exists ? g_strchug(lines[number - 1]) : "");
+}
+
 // Writes a run of bytes beyond ASCII. It is judged whole, since two bytes of CP949 may pass for
 // UTF-8, and not as a letter: 짝 is ¦. Korean that really is UTF-8 takes three bytes a syllable.
 static void spell_out_run(GString *text, const unsigned char *run, int length, bool is_char) {
