@@ -13,7 +13,8 @@ static int run(const kf_command *command, int argc, char **argv) {
         kf_families_option(&families),
         kf_size_option(&source->size),
         {"--puzzles", "FILE", "your own puzzles instead", .text = &file},
-        {"--asm", NULL, "also show the assembly, with its counts", .flag = &profile.assembly},
+        {"--asm", NULL, "also show the assembly, and a model of its hottest loop",
+         .flag = &profile.assembly},
         {"--steps", "N", "single steps, where callgrind cannot count (default: 150000)",
          .integer = &profile.steps, .low = 100, .high = 1e7},
         kf_timeout_option(&profile.timeout),
@@ -38,7 +39,7 @@ static int run(const kf_command *command, int argc, char **argv) {
 const kf_command kf_profile_command = {
     .name = "profile",
     .operands = "A [B]",
-    .summary = "Count where the work goes, by line and by puzzle; with B, what changed.",
+    .summary = "Count where the work goes, by function and line; with B, what changed.",
     .details = KF_BUILD_HELP,
     .example = "profile my_idea@HEAD my_idea --family planted",
     .fewest = 1,

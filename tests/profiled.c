@@ -37,6 +37,40 @@ CHECK(cliff) {
     return kf_skyline(key, lock);
 }
 
+static inline void helper(void) {
+    LOOP(50);
+}
+
+static inline void heavy_stage(void) {
+    helper();
+    helper();
+    helper();
+}
+
+static inline void light_stage(void) {
+    helper();
+    LOOP(10);
+}
+
+CHECK(staged) {
+    heavy_stage();
+    light_stage();
+    return kf_skyline(key, lock);
+}
+
+// No alias, or the two would have one name in a profile.
+CHECK(shy_staged) {
+    heavy_stage();
+    light_stage();
+    return kf_skyline(key, lock);
+}
+
+CHECK(restaged) {
+    heavy_stage();
+    heavy_stage();
+    return kf_skyline(key, lock);
+}
+
 CHECK(clears) {
     static _Alignas(256) char bytes[999];
     volatile size_t size = sizeof bytes;

@@ -86,16 +86,6 @@ TEST(a_static_function_that_may_write_gets_two_grids) {
     assert_passed(check("--json", "--seconds", "0.3", "--entry", "mine", path), "[]");
 }
 
-TEST(the_entry_point_is_found_by_the_files_name_or_its_own) {
-#define GRIDS "(const kf_grid *a,\n const kf_grid *b)\n{}"
-    static const char source[] = "bool kf_help" GRIDS "bool solution" GRIDS "bool kf_idea" GRIDS;
-    assert_string_equal(kf_find_entry(KF_C, "some/idea.c", source, NULL), "kf_idea");
-    assert_string_equal(kf_find_entry(KF_C, "my idea.c", source, NULL), "solution");
-    assert_string_equal(kf_find_entry(KF_C, "a.c", "\xff bool kf_b" GRIDS, NULL), "kf_b");
-    assert_string_equal(kf_find_entry(KF_CXX, "a.cc", "\nclass Solution {", "f"), "Solution.f");
-    assert_string_equal(kf_find_entry(KF_CXX, "a.cc", "class Solution {", "A.f"), "A.f");
-}
-
 TEST(what_cannot_be_built_is_refused_with_its_cause) {
     is_refused(saved("a.c", "\nint solution(void) { return oops; }"), "a.c:2");
     is_refused(saved("a.c", "int solution(int a) { return a; }"), "no entry point");
@@ -120,8 +110,9 @@ TEST(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone) {
 
 static bool check_syntax(const kf_unit *unit, void *solution, char **output) {
     g_autoptr(GStrvBuilder) command =
-        kf_program_command(kf_find_program_compiler(KF_CXX), KF_TIMED, unit->lenient);
-    kf_add_words(command, "-fsyntax-only -I.");
+        kf_program_command(kf_find_program_compiler(KF_CXX), KF_TIMED);
+    kf_add_words(command, kf_dialect_of(unit));
+    g_strv_builder_add_many(command, "-fsyntax-only", "-I.", "-I", kf_source_path("include"), NULL);
     kf_add_unit(command, unit);
     g_strv_builder_add(command, kf_source_path("check/drivers/serve.c"));
     return kf_solution_tool(solution, command, output);
@@ -138,13 +129,10 @@ TEST(cpp_may_be_a_class_have_a_main_and_lack_its_headers) {
         "#include \"pch.h\"\n"
         "struct A { bool f(vector<vector<int>> &k, vector<vector<int>> l) { return true; } };\n"
         "int main() {}\n");
-    g_auto(kf_unit) unit = {.language = KF_CXX,
-                            .folder = solution->folder,
-                            .file = "a.cc",
-                            .home = ".",
-                            .entry = "A.f"};
-    assert_null(kf_adapt_unit(&unit, check_syntax, solution));
-    assert_has(unit.stand_ins->str, "pch.h was not found");
+    kf_unit unit = {.language = KF_CXX, .file = "a.cc", .home = ".", .call = "A.f"};
+    g_autofree char *output = NULL;
+    assert_true(kf_adapt_unit(&unit, check_syntax, solution, &output));
+    assert_has(kf_tell_of_missing_headers(&unit), "pch.h was not found");
 }
 
 // The sanitizer calls this function as it starts, before it can serve any call of the C library.
@@ -242,7 +230,6 @@ int main(void) {
         cmocka_unit_test(a_failure_is_drawn_with_literals_in_its_own_language),
         cmocka_unit_test(an_exit_status_is_not_a_signal),
         cmocka_unit_test(a_static_function_that_may_write_gets_two_grids),
-        cmocka_unit_test(the_entry_point_is_found_by_the_files_name_or_its_own),
         cmocka_unit_test(what_cannot_be_built_is_refused_with_its_cause),
         cmocka_unit_test(cpp_passes_or_crashes_with_its_line_and_its_folder_is_left_alone),
         cmocka_unit_test(cpp_may_be_a_class_have_a_main_and_lack_its_headers),

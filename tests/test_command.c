@@ -73,7 +73,7 @@ TEST(a_file_that_cannot_be_used_says_why) {
         {"nameless.c", "int other(void) { return 0; }", "must define: bool kf_nameless("},
         {"mistyped.c", "#include \"keyfit.h\"\nint kf_mistyped(int a) { return a; }",
          "conflicting"},
-        {"my-idea.c", "", "only letters, digits and _"},
+        {"my-idea.c", "", "my-idea.c defines no check"},
         {"needy.c", "int gone(void); int kf_needy(void) { return gone(); }", "gone"},
     };
     const char *folder = fresh_impl_folder();

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 #include "base/json.h"
+#include "base/pattern.h"
+#include "bench/profile/model.h"
 #include "bench/profile/steps.h"
 #include "plugin/fetch.h"
 
@@ -94,9 +96,9 @@ static const char *record_of(const char *label) {
     return strstr(text, "\nevents: Ir");
 }
 
-static void skip_without_single_steps(void) {
-    if (!KF_CAN_STEP) {
-        skip_because("Single steps need x86-64.");
+static void skip_off_x86_64(void) {
+    if (!KF_ON_X86_64) {
+        skip_because("This needs x86-64.");
     }
 }
 
@@ -121,11 +123,13 @@ static void expect_costliest_puzzle_in_text(void) {
         keyfit("profile", check("plain"), check("cliff"), "--puzzles", puzzles, "--asm");
     assert_status(result, 0);
     assert_has(result.out, "Counts are not times");
-    assert_has(row_of(result.out, "puzzles"), " +");            // B does more
-    assert_has(result.out, row_with("+1333.7", "LOOP(2000);")); // 4,001 in 3 puzzles
+    assert_has(row_of(result.out, "puzzles"), " +");          // B does more
+    assert_has(result.out, row_with("1,334", "LOOP(2000);")); // 4,001 in 3 puzzles
     assert_has(result.out, row_with("666.67", "LOOP(2000);"));
-    assert_has(result.out, "  change\n  puzzles       2  ");
-    assert_has(result.out, "Its costliest puzzle is number 2 of puzzles.\n\n  key");
+    assert_has(strstr(result.out, "The assembly of cliff"),
+               "The hottest loop is marked *: 2 instructions");
+    assert_has(result.out, "Its costliest puzzle is number 2 of puzzles, with ");
+    assert_has(result.out, " instructions.\n\n  key");
     assert_status(shell(kf_intern("sed -n 2p '%s' | tr -d '}' | grep -Ff - "
                                   "\"$KEYFIT_SAVE_DIR\"/bench/profiles/cliff-*",
                                   puzzles)),
@@ -161,7 +165,7 @@ TEST(kf_opens_is_profiled_as_what_it_picks) {
 }
 
 TEST(single_steps_count_known_work_exactly_and_the_same_each_time) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     outcome result = profile_with_stand_in(check("shy_plain"), check("exotic"), "--puzzles",
                                            puzzles, "--steps", "10000", "--json");
     json_auto_t *a = profile_of(A, result);
@@ -184,16 +188,96 @@ TEST(single_steps_count_known_work_exactly_and_the_same_each_time) {
     assert_string_equal(record_of("shy_plain"), first);
 }
 
+// In a profile of `staged`, whose helper takes 101 instructions.
+static void expect_stages(const json_t *profile) {
+    double total = count_of(profile, "puzzles", "instructions");
+    double compiled = 0;
+    double previous = 1;
+    g_autoptr(GString) stages = g_string_new("");
+    const json_t *functions = json_object_get(profile, "functions");
+    for (size_t i = 0; i < json_array_size(functions); i++) {
+        const json_t *function = json_array_get(functions, i);
+        const char *caller = json_string_value(json_object_get(function, "inlined_into"));
+        double share = kf_number_at(function, "share");
+        assert_true(share <= previous);
+        previous = share;
+        compiled += caller ? 0 : share;
+        if (caller && strstr(caller, "stage")) {
+            g_string_append_printf(stages, "%s %.0f; ", kf_string_at(function, "name"),
+                                   share * total);
+        }
+    }
+    assert_float_equal(compiled, 1, 1e-6);
+    assert_string_equal(stages->str, "heavy_stage 303; light_stage 122; ");
+    assert_float_equal(count_on_line(profile, 0, "LOOP(50);"), 404, 0.01);
+}
+
+TEST(a_helper_is_charged_to_the_stage_that_it_is_inlined_into) {
+    skip_off_x86_64();
+    outcome result = profile_with_stand_in(check("staged"), check("shy_staged"), "--puzzles",
+                                           first_puzzle, "--json");
+    json_auto_t *by_callgrind = profile_of(A, result);
+    json_auto_t *by_steps = profile_of(B, result);
+    expect_stages(by_callgrind);
+    expect_stages(by_steps);
+    assert_non_null(kf_string_at(by_steps, "stepped"));
+
+    const char *text =
+        keyfit("profile", check("staged"), check("restaged"), "--puzzles", first_puzzle).out;
+    assert_true(kf_matches(
+        "  kf_restaged\n +303 +606 +\\+100.0%    heavy_stage\n +122 +0 +gone    light_stage$",
+        text));
+    assert_has(text, "  helper();\n");
+    assert_lacks(text, "LOOP(50);");
+}
+
+// What is marked in x86-64 code, whose lines are "COUNT TEXT" at the addresses from 1 on.
+static const char *model_of(const char *code, char *marks) {
+    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
+    kf_instruction instructions[16] = {0};
+    kf_listed listing[16] = {0};
+    int count = 0;
+    for (char *text; lines[count]; count++) {
+        instructions[count] =
+            (kf_instruction){.address = (uint64_t)count + 1, .count = strtod(lines[count], &text)};
+        listing[count] = (kf_listed){.at = &instructions[count], .text = text + 1};
+    }
+    const char *said = kf_model_hottest(listing, count, 1000);
+    for (int i = 0; i < count; i++) {
+        marks[i] = listing[i].is_hottest ? '*' : '.';
+    }
+    marks[count] = '\0';
+    return said;
+}
+
+TEST(the_hottest_loop_is_modelled_on_its_usual_path) {
+    skip_off_x86_64();
+    char marks[17];
+    const char *said = model_of("9 nop\n90 imulq %rax, %rax\n90 je 0x5 <f+4>\n10 divq %rcx\n"
+                                "90 callq 0x1 <f>\n90 jne 0x2 <f+1>\n9 jne 0x1 <f>\n1 retq",
+                                marks);
+    assert_string_equal(marks, ".**.**..");
+    assert_has(said, "loop is marked *: 3 instructions, which make up 36% of the count");
+    assert_has(said, "limited by instructions that wait for earlier results. That is a model");
+    double cycles = g_ascii_strtod(kf_first_group("gives it (\\S+) cycles", said), NULL);
+    assert_true(cycles >= 3 && cycles < 7); // a multiplication's latency
+
+    // A jump back to a shared way out is no loop.
+    said = model_of("8 nop\n8 jmp 0x9 <f+8>\n9 nop\n9 nop\n9 je 0x1 <f>", marks);
+    assert_string_equal(marks, "..***");
+    assert_has(said, "The hottest block");
+}
+
 static kf_counts counts_in_record(const char *label) {
     static kf_build any = {.plugins[KF_TIMED][0] = ".so"};
     g_autofree char *text = g_strdup(record_of(label));
     kf_counts counts = {.build = &any};
-    kf_read_counts(&counts, text, 1, KF_UNDIVIDED);
+    kf_read_counts(&counts, text, 1, KF_BY_DEPTH);
     return counts;
 }
 
 TEST(single_steps_agree_with_callgrind) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     outcome result =
         profile_with_stand_in(check("busy"), check("shy_busy"), "--size", "9", "--family",
                               "planted,sparse", "--steps", "6000", "--asm");
@@ -201,37 +285,36 @@ TEST(single_steps_agree_with_callgrind) {
     assert_has(result.out, "by callgrind and by single steps, over ");
     assert_has(result.out, "mispredictions are missing, since callgrind cannot count shy_busy: ");
     assert_lacks(row_of(result.out, "family"), "branches");
-    assert_has(result.out, "The two have the same counts on every puzzle.");
+    assert_has(row_of(result.out, "planted"), "same");
+    assert_has(row_of(result.out, "sparse"), "same");
     assert_has(strstr(result.out, "The assembly of shy_busy"), row_with("500.00", "LOOP(500);"));
 
     kf_counts a = counts_in_record("busy");
     kf_counts b = counts_in_record("shy_busy");
     assert_true(a.code_count > 100);
     assert_int_equal(a.code_count, b.code_count);
-    int on_other_lines = 0;
     for (int i = 0; i < a.code_count; i++) {
         assert_int_equal(a.code[i].address, b.code[i].address);
         assert_float_equal(a.code[i].count, b.code[i].count, 0);
-        on_other_lines += a.code[i].file != b.code[i].file || a.code[i].line != b.code[i].line;
     }
-    // valgrind joins two neighbouring lines that have one number in different files.
-    assert_true(on_other_lines < 0.03 * a.code_count);
-    kf_clear_counts(&a);
-    kf_clear_counts(&b);
+    const char *loop = kf_intern(SOURCE "\n0x\\w+ %d \\d+00$", line_with("LOOP(500);"));
+    assert_true(kf_matches(loop, record_of("shy_busy")));
+    kf_clear_counts(&a, 0);
+    kf_clear_counts(&b, 0);
 }
 
 TEST(builds_that_both_call_the_library_are_counted_in_one_way) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     outcome result =
         profile_with_stand_in(check("clears"), check("shy_clears"), "--puzzles", first_puzzle);
     assert_status(result, 0);
     assert_has(result.out, "counts a puzzle by single steps");
     assert_has(result.out, "cannot count shy_clears: it fails under valgrind");
-    assert_has(result.out, "The two have the same counts on every puzzle.");
+    assert_has(row_of(result.out, "puzzles"), "same");
 }
 
 TEST(code_that_valgrind_would_pass_by_is_counted) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     const char *eight = write_file(
         folder, "eight", keyfit("gen", "--family", "late_hole", "--count", "8", "--size", "3").out);
     json_auto_t *profile =
@@ -242,7 +325,7 @@ TEST(code_that_valgrind_would_pass_by_is_counted) {
 }
 
 TEST(every_thread_is_counted) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     outcome result = keyfit("profile", check("threads"), "--puzzles", puzzles);
     assert_has(result.out, "by callgrind, over 3 puzzles.\nEvery thread of threads is counted.");
     assert_has(result.out, row_with(" 2,001", "LOOP(1000);"));
@@ -257,7 +340,7 @@ TEST(every_thread_is_counted) {
 }
 
 TEST(a_fault_under_single_steps_gives_no_profile) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     static const struct {
         const char *check, *size, *message;
         int status;
@@ -277,7 +360,7 @@ TEST(a_fault_under_single_steps_gives_no_profile) {
 }
 
 TEST(families_that_the_steps_do_not_reach_are_left_out) {
-    skip_without_single_steps();
+    skip_off_x86_64();
     outcome result = profile_with_stand_in(check("shy_busy"), "--size", "3", "--steps", "2000");
     assert_status(result, 0);
     assert_has(result.err, "are left out: raise --steps");
@@ -308,6 +391,8 @@ int main(void) {
         FRESH_TEST(a_whole_family_is_counted_and_missing_lines_are_noted),
         FRESH_TEST(kf_opens_is_profiled_as_what_it_picks),
         FRESH_TEST(single_steps_count_known_work_exactly_and_the_same_each_time),
+        FRESH_TEST(a_helper_is_charged_to_the_stage_that_it_is_inlined_into),
+        cmocka_unit_test(the_hottest_loop_is_modelled_on_its_usual_path),
         FRESH_TEST(single_steps_agree_with_callgrind),
         FRESH_TEST(builds_that_both_call_the_library_are_counted_in_one_way),
         FRESH_TEST(code_that_valgrind_would_pass_by_is_counted),

@@ -1,64 +1,63 @@
 #include "bench/profile/assembly.h"
 
 #include "base/spawn.h"
+#include "base/table.h"
+#include "bench/profile/model.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-// To be freed.
-static char *disassembly_of(const char *plugin) {
-    g_autofree char *llvm = g_find_program_in_path("llvm-objdump");
-    g_autofree char *gnu = g_find_program_in_path("objdump");
-    const char *program = llvm ? llvm : gnu;
-    if (!program) {
-        kf_die("--asm needs llvm-objdump or objdump, and neither is on PATH");
-    }
-    char *text = NULL;
-    GStrv command = KF_WORDS(program, "--disassemble", "--demangle", "--no-show-raw-insn", plugin);
-    if (kf_run_capturing(command, &text) != 0) {
-        kf_die("%s failed:\n%s", program, text);
-    }
-    kf_make_printable(text, true);
-    return text;
-}
-
-// NULL if it never ran.
-static const kf_instruction *instruction_at(const kf_counts *counts, uint64_t address) {
-    for (int i = 0; i < counts->code_count; i++) {
-        if (counts->code[i].in_plugin && counts->code[i].address == address) {
-            return &counts->code[i];
-        }
-    }
-    return NULL;
-}
-
-// A function starts with "ADDRESS <NAME>:", and an instruction with " ADDRESS:".
-void kf_print_assembly(const kf_counts *counts, int puzzles) {
-    g_autofree char *text = disassembly_of(counts->build->plugins[KF_TIMED][0]);
-    printf("\nThe assembly of %s, with the times that each instruction runs for a puzzle. Those "
-           "that never run are left out.\n",
-           counts->build->label);
-    const char *heading = NULL; // waits for an instruction of its function that ran
-    for (char *line, *rest = text; (line = strsep(&rest, "\n"));) {
-        char *after = NULL;
+// An instruction's line starts with " ADDRESS:". The listing points into the text.
+static GArray *list_what_ran(const kf_counts *counts, char *text) {
+    GArray *listing = g_array_new(false, false, sizeof(kf_listed));
+    const kf_instruction *at = counts->code;
+    for (char *line, *after; (line = strsep(&text, "\n"));) {
         uint64_t address = strtoull(line, &after, 16);
-        if (g_str_has_prefix(after, " <")) {
-            heading = after + 1;
-        }
-        bool is_instruction = *line == ' ' && *after == ':';
-        const kf_instruction *at = is_instruction ? instruction_at(counts, address) : NULL;
-        if (!at) {
+        if (*line != ' ' || *after != ':') {
             continue;
         }
-        if (heading) {
-            printf("\n%s\n", heading);
-            heading = NULL;
+        while (at < counts->code + counts->code_count - 1 &&
+               (!at->in_plugin || at->address < address)) {
+            at++;
         }
-        g_autofree char *place =
-            at->file ? g_strdup_printf("%s:%d", basename(at->file), at->line) : g_strdup("");
-        kf_make_printable(place, false);
-        printf("%10.2f  %-22s %5" PRIx64 ":  %s\n", at->count / puzzles, place, address,
-               g_strchug(after + 1));
+        if (at->in_plugin && at->address == address) {
+            kf_listed one = {at, at->frames[at->depth - 1].function, .text = g_strchug(after + 1)};
+            g_array_append_val(listing, one);
+        }
     }
+    return listing;
+}
+
+void kf_print_assembly(const kf_counts *counts, int puzzles) {
+    g_autofree char *text =
+        kf_filter(KF_WORDS(kf_binary_tool("objdump"), "-dC", "--no-show-raw-insn",
+                           counts->build->plugins[KF_TIMED][0]),
+                  "");
+    if (!*text) {
+        kf_die("objdump cannot read the code of %s", counts->build->label);
+    }
+    g_strdelimit(text, "\t", ' ');
+    g_autoptr(GArray) listing = list_what_ran(counts, text);
+    kf_listed *all = (void *)listing->data;
+    const char *model = kf_model_hottest(all, (int)listing->len, counts->total);
+    printf("\nThe assembly of %s, with the times that each instruction runs for a puzzle. Those "
+           "that never run are left out.\n\n",
+           counts->build->label);
+    kf_table table = {.alignment = "lrlrl"};
+    kf_cells(&table, "|times|line|at|");
+    for (const kf_listed *line = all; line < all + listing->len; line++) {
+        if (line == all || line->function != line[-1].function) {
+            kf_cells(&table, "|||");
+            kf_cell(&table, "%s:", line->function);
+        }
+        kf_cell(&table, "%s", line->is_hottest ? "*" : "");
+        kf_cell(&table, "%.2f", line->at->count / puzzles);
+        kf_cell(&table, "%s", kf_place_of(line->at->frames));
+        kf_cell(&table, "%" PRIx64, line->at->address);
+        kf_cell(&table, "  %s", kf_clipped(line->text, 60));
+    }
+    kf_table_print(&table, stdout, false);
+    putchar('\n');
+    kf_paragraph((kf_document){stdout, KF_PLAIN}, "%s", model);
 }

@@ -4,7 +4,8 @@
 
 #include "bench/profile/counts.h"
 
-// The instructions that ran, each with its count for one of that many puzzles.
+// The instructions that ran, each with its count for one of that many puzzles; and then what
+// llvm-mca says of the hottest loop or block.
 void kf_print_assembly(const kf_counts *counts, int puzzles);
 
 #endif

@@ -9,13 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// On AArch64 callgrind takes a plain jump for a call, and so loses track of the depth.
-#ifdef __x86_64__
-#define SEES_EVERY_RETURN true
-#else
-#define SEES_EVERY_RETURN false
-#endif
-
 static const char *valgrind(void) {
     static const char *path;
     path = path ? path : kf_fetch("profile", "valgrind");
@@ -55,18 +48,17 @@ static bool run_callgrind(kf_counts *counts, const kf_profile_calls *calls, kf_d
     int status = kf_await_driver(&driver);
 
     // Each separate thread has a file, whose name ends in its number.
-    g_autofree char *first = g_strconcat(out, division == KF_BY_DEPTH ? "-01" : "", NULL);
-    g_autofree char *second = g_strconcat(out, "-02", NULL);
+    const char *first = division == KF_BY_DEPTH ? kf_intern("%s-01", out) : out;
     g_autofree char *text = NULL;
     if (!kf_driver_passed(&driver, status) || !g_file_get_contents(first, &text, NULL, NULL)) {
-        if (!KF_CAN_STEP) {
+        if (!KF_ON_X86_64) {
             kf_die_of_driver(&driver, "under valgrind", status);
         }
         g_autofree char *said = kf_memory_file_text(driver.log);
         counts->why_stepped = strstr(said, "unhandled instruction")
                                   ? "valgrind lacks some of its instructions"
                                   : "it fails under valgrind";
-    } else if (g_file_test(second, G_FILE_TEST_EXISTS)) {
+    } else if (g_file_test(kf_intern("%s-02", out), G_FILE_TEST_EXISTS)) {
         return true;
     } else {
         kf_read_counts(counts, text, calls->count, division);
@@ -94,9 +86,10 @@ static bool runs_the_same_code(const kf_counts *counts, const kf_profile_calls *
 }
 
 void kf_count_by_callgrind(kf_counts *counts, const kf_profile_calls *calls) {
-    kf_clear_counts(counts);
+    kf_clear_counts(counts, 0);
     bool threaded = run_callgrind(counts, calls, KF_BY_DEPTH);
-    if (threaded || !SEES_EVERY_RETURN) {
+    // On AArch64 callgrind takes a plain jump for a call, and so loses track of the depth.
+    if (threaded || !KF_ON_X86_64) {
         run_callgrind(counts, calls, KF_BY_PART);
     }
     if (counts->why_stepped) {
@@ -109,8 +102,8 @@ void kf_count_by_callgrind(kf_counts *counts, const kf_profile_calls *calls) {
                    counts->build->label);
         }
     }
-    if (KF_CAN_STEP && !runs_the_same_code(counts, calls)) {
-        kf_clear_counts(counts);
+    if (KF_ON_X86_64 && !runs_the_same_code(counts, calls)) {
+        kf_clear_counts(counts, 0);
         counts->why_stepped = "under valgrind it runs other code than on this CPU";
     }
 }

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_TEXT = 99 }; // bytes of a line of source
-
 // The columns of callgrind's events: instructions, then conditional and indirect branches, each
 // with those that were mispredicted.
 enum { IR, BC, BCM, BI, BIM, COLUMNS };
@@ -40,7 +38,7 @@ static bool is_in_driver(const reading *r) {
 // ADDRESS LINE, then the events; zeros at the end are left out.
 static void read_costs(reading *r, char *line) {
     uint64_t address = strtoull(line, &line, 16);
-    int number = (int)strtol(line, &line, 10);
+    line = strchrnul(line + 1, ' ');
     double events[COLUMNS];
     for (int i = 0; i < COLUMNS; i++) {
         events[i] = strtod(line, &line);
@@ -50,16 +48,7 @@ static void read_costs(reading *r, char *line) {
         const char *depth = strchr(r->function, '\''); // kf_walk, kf_walk'2, kf_walk'3…
         charge_puzzle(r, depth ? strtol(depth + 1, NULL, 10) - 1 : 0, events);
     } else if (!r->is_call && !is_in_driver(r) && events[IR] > 0) {
-        const char *plugin = basename(r->counts->build->plugins[KF_TIMED][0]);
-        kf_instruction instruction = {.object = r->object,
-                                      .address = address,
-                                      .in_plugin = g_str_has_suffix(r->object, plugin),
-                                      .function = r->function,
-                                      .file = g_str_equal(r->file, "???") ? NULL : r->file,
-                                      .line = number,
-                                      .count = events[IR]};
-        g_array_append_val(r->code, instruction);
-        r->counts->total += events[IR];
+        g_array_append_vals(r->code, &(kf_instruction){r->object, address, .count = events[IR]}, 1);
         if (r->division == KF_BY_PART) {
             charge_puzzle(r, r->part - 2, events);
         }
@@ -103,38 +92,35 @@ static int by_place(const void *first, const void *second) {
                                   : (a->address > b->address) - (a->address < b->address);
 }
 
-// callgrind lists an instruction once for each block, and each part, that holds it.
-static void merge_repeats(kf_counts *counts) {
-    kf_instruction *code = counts->code;
+// An instruction comes once for each step, or each of callgrind's blocks and parts, that holds it.
+void kf_take_code(kf_counts *counts, GArray *code) {
+    g_array_sort(code, by_place);
+    const char *plugin = basename(counts->build->plugins[KF_TIMED][0]);
+    kf_instruction *all = (void *)code->data;
     int kept = 0;
-    for (int i = 0; i < counts->code_count; i++) {
-        if (kept > 0 && by_place(&code[kept - 1], &code[i]) == 0) {
-            code[kept - 1].count += code[i].count;
+    for (guint i = 0; i < code->len; i++) {
+        counts->total += all[i].count;
+        if (kept > 0 && by_place(&all[kept - 1], &all[i]) == 0) {
+            all[kept - 1].count += all[i].count;
         } else {
-            code[kept++] = code[i];
+            all[i].in_plugin = g_str_has_suffix(all[i].object, plugin);
+            all[kept++] = all[i];
         }
     }
+    for (int first = 0, end = 1; first < kept; end++) {
+        if (end == kept || all[end].object != all[first].object) {
+            bool has_lines = kf_find_frames(all + first, end - first);
+            counts->has_lines |= all[first].in_plugin && has_lines;
+            counts->calls_a_library |= !all[first].in_plugin;
+            first = end;
+        }
+    }
+    counts->code = (void *)g_array_free(code, false);
     counts->code_count = kept;
 }
 
-// What the compiler made up has line 0, and goes with the line before it in the same file.
-static void fill_in_lines(kf_counts *counts) {
-    for (int i = 0; i < counts->code_count; i++) {
-        kf_instruction *at = &counts->code[i];
-        if (!at->line && i > 0 && at->file == at[-1].file && at->function == at[-1].function) {
-            at->line = at[-1].line;
-        }
-        if (!at->line) {
-            at->file = NULL;
-        }
-    }
-}
-
 void kf_read_counts(kf_counts *counts, char *text, int puzzles, kf_division division) {
-    kf_clear_counts(counts);
-    for (int event = 0; event < KF_EVENTS; event++) {
-        counts->costs[event] = g_new0(double, (size_t)puzzles);
-    }
+    kf_clear_counts(counts, puzzles);
     reading r = {.counts = counts,
                  .puzzles = puzzles,
                  .division = division,
@@ -147,67 +133,19 @@ void kf_read_counts(kf_counts *counts, char *text, int puzzles, kf_division divi
         }
     }
     counts->record = g_string_free_and_steal(record);
-    g_array_sort(r.code, by_place);
-    counts->code_count = (int)r.code->len;
-    counts->code = (void *)g_array_free(r.code, false);
-    merge_repeats(counts);
-    fill_in_lines(counts);
+    kf_take_code(counts, r.code);
 }
 
-void kf_clear_counts(kf_counts *counts) {
-    for (int event = 0; event < KF_EVENTS; event++) {
-        g_free(counts->costs[event]);
+void kf_clear_counts(kf_counts *counts, int puzzles) {
+    for (int i = 0; i < counts->code_count; i++) {
+        g_free(counts->code[i].frames);
     }
     g_free(counts->code);
     g_free(counts->record);
-    *counts = (kf_counts){.build = counts->build, .why_stepped = counts->why_stepped};
-}
-
-static const char *text_of_line(const char *file, int number) {
-    g_autofree char *source = NULL;
-    g_file_get_contents(file, &source, NULL, NULL);
-    char *rest = source;
-    for (int i = 1; i < number; i++) {
-        strsep(&rest, "\n");
+    kf_counts cleared = {.build = counts->build, .why_stepped = counts->why_stepped};
+    for (int event = 0; event < KF_EVENTS; event++) {
+        g_free(counts->costs[event]);
+        cleared.costs[event] = g_new0(double, (size_t)puzzles);
     }
-    const char *line = rest ? rest + strspn(rest, " \t") : "";
-    return kf_intern("%.*s", kf_min((int)strcspn(line, "\r\n"), LONGEST_TEXT), line);
-}
-
-static kf_counted_line line_of(const kf_instruction *at) {
-    if (!at->file) {
-        const char *text = kf_intern("%.*s", LONGEST_TEXT, kf_intern("in %s", at->function));
-        return (kf_counted_line){.first = at, .place = g_intern_string("no line"), .text = text};
-    }
-    return (kf_counted_line){.first = at,
-                             .place = kf_intern("%s:%d", basename(at->file), at->line),
-                             .text = text_of_line(at->file, at->line)};
-}
-
-static bool share_a_line(const kf_instruction *a, const kf_instruction *b) {
-    return a->file == b->file && (a->file ? a->line == b->line : a->function == b->function);
-}
-
-static int hottest_first(const void *first, const void *second) {
-    const kf_counted_line *a = first;
-    const kf_counted_line *b = second;
-    return a->count == b->count ? strcmp(a->place, b->place) : a->count > b->count ? -1 : 1;
-}
-
-GArray *kf_counted_lines(const kf_counts *counts) {
-    GArray *lines = g_array_new(false, false, sizeof(kf_counted_line));
-    for (const kf_instruction *at = counts->code; at < counts->code + counts->code_count; at++) {
-        guint i = 0;
-        while (i < lines->len &&
-               !share_a_line(g_array_index(lines, kf_counted_line, i).first, at)) {
-            i++;
-        }
-        if (i == lines->len) {
-            kf_counted_line line = line_of(at);
-            g_array_append_val(lines, line);
-        }
-        g_array_index(lines, kf_counted_line, i).count += at->count;
-    }
-    g_array_sort(lines, hottest_first);
-    return lines;
+    *counts = cleared;
 }

@@ -1,10 +1,10 @@
 #include "bench/profile/driver.h"
 
+#include "base/pattern.h"
 #include "base/spawn.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,23 +13,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int input_of(const kf_script *script) {
-    size_t size = (size_t)script->count * sizeof(kf_call);
-    int input = kf_memory_file();
-    if (write(input, script->calls, size) != (ssize_t)size) {
-        kf_die("cannot hand over the puzzles to count: %s", strerror(errno));
-    }
-    return input;
-}
-
 // The preload's path has our process id. The loader would branch on its length, and so leave the
 // simulated predictor in another state from one run to the next.
 static void preload(const char *plugin) {
     kf_preload(plugin);
-    g_autofree char *by_id = g_strdup_printf("/proc/%d/", (int)getpid());
-    g_autoptr(GString) paths = g_string_new(getenv("LD_PRELOAD"));
-    g_string_replace(paths, by_id, "/proc/self/", 0);
-    setenv("LD_PRELOAD", paths->str, 1);
+    g_autofree char *paths = kf_replaced("/proc/\\d+/", getenv("LD_PRELOAD"), "/proc/self/");
+    setenv("LD_PRELOAD", paths, 1);
 }
 
 // The environment, the folder and the layout of memory are the same in every run, since code may
@@ -51,23 +40,22 @@ void kf_start_driver(kf_driver *driver, const kf_profile_calls *calls) {
         g_strv_builder_addv(words, (const char **)driver->under);
     }
     g_strv_builder_add_many(words, kf_prefix_path(KF_DRIVER), driver->build->plugins[KF_TIMED][0],
-                            NULL);
-    g_strv_builder_add(words, driver->build->entry);
-    g_strv_builder_take(words, g_strdup_printf("%d", calls->warm_up));
-    g_strv_builder_take(words, g_strdup_printf("%d", (int)driver->task));
+                            driver->build->entry, kf_intern("%d", calls->warm_up),
+                            kf_intern("%d", (int)driver->task), NULL);
     g_auto(GStrv) command = g_strv_builder_end(words);
-    int input = input_of(&calls->script);
+    kf_shared input = kf_share((size_t)calls->script.count * sizeof(kf_call));
+    memcpy(input.memory, calls->script.calls, input.size);
     driver->log = kf_memory_file();
     driver->pid = kf_spawn(&(kf_launch){
         .argv = command,
         .output = driver->log,
         .folder = "/",
-        .files = {{input, STDIN_FILENO}, {driver->task_file, KF_TASK_FILE}},
+        .files = {{input.file, STDIN_FILENO}, {driver->task_file, KF_TASK_FILE}},
         .file_count = driver->task_file ? 2 : 1,
         .prepare = prepare,
         .context = driver,
     });
-    close(input);
+    kf_unshare(&input);
 }
 
 void kf_close_driver(kf_driver *driver) {

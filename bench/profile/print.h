@@ -16,8 +16,7 @@ static inline int kf_stepped_sides(const kf_profiles *p) {
     return (p->sides[0].why_stepped != NULL) + (p->sides[1].why_stepped != NULL);
 }
 
-// Both save each build's file for KCachegrind. The first also saves the puzzles that it singles
-// out.
+// Both save each build's file for KCachegrind. The first also saves the costliest puzzle.
 void kf_print_profiles(const kf_profiles *p, bool with_assembly);
 void kf_print_profiles_as_json(const kf_profiles *p);
 

@@ -47,30 +47,28 @@ static void count_by_callgrind(kf_profiles *p) {
     }
 }
 
-// The calls are cut down to those that the steps reach.
-static kf_trace step_through(const kf_counts *side, kf_profile_calls *calls, int budget) {
-    kf_trace trace = kf_step_through(side->build, calls, budget);
-    if (trace.calls == 0) {
-        kf_die("%s must be counted by single steps, since %s. Its first puzzle takes over %s of "
-               "them: raise --steps, or try smaller puzzles",
-               side->build->label, side->why_stepped, kf_commas((uint64_t)trace.count).text);
-    }
-    if (trace.calls < calls->family_count) {
-        kf_note("%s takes too many steps, so the families from %s on are left out: raise --steps, "
-                "or pick one with --family",
-                side->build->label, calls->families[trace.calls]);
-    }
-    kf_cut_rounds(calls, trace.calls);
-    return trace;
-}
-
-// B may reach fewer calls than A, so neither is counted until both have run.
+// The calls are cut down to those that the steps reach. B may reach fewer than A, so neither is
+// counted until both have run.
 static void count_by_steps(kf_profiles *p, int budget) {
     kf_trace traces[2] = {0};
     for (int i = 0; i < p->side_count; i++) {
-        if (p->sides[i].why_stepped) {
-            traces[i] = step_through(&p->sides[i], &p->calls, budget);
+        const kf_counts *side = &p->sides[i];
+        if (!side->why_stepped) {
+            continue;
         }
+        traces[i] = kf_step_through(side->build, &p->calls, budget);
+        if (traces[i].calls == 0) {
+            kf_die("%s must be counted by single steps, since %s. Its first puzzle takes over %s "
+                   "of them: raise --steps, or try smaller puzzles",
+                   side->build->label, side->why_stepped,
+                   kf_commas((uint64_t)traces[i].count).text);
+        }
+        if (traces[i].calls < p->calls.family_count) {
+            kf_note("%s takes too many steps, so the families from %s on are left out: raise "
+                    "--steps, or pick one with --family",
+                    side->build->label, p->calls.families[traces[i].calls]);
+        }
+        kf_cut_rounds(&p->calls, traces[i].calls);
     }
     for (int i = 0; i < p->side_count; i++) {
         if (p->sides[i].why_stepped) {
@@ -79,22 +77,13 @@ static void count_by_steps(kf_profiles *p, int budget) {
     }
 }
 
-static bool calls_a_library(const kf_counts *side) {
-    for (int i = 0; i < side->code_count; i++) {
-        if (!side->code[i].in_plugin) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The two ways of counting agree on a build's own code, but the C library picks its memset and the
 // like by cpuid. So where both sides call it, both are stepped, unless a round would not fit.
 static void match_libraries(kf_profiles *p, int steps) {
     kf_counts *other = p->sides[0].why_stepped ? &p->sides[1] : &p->sides[0];
     bool round_fits = other->total / p->calls.each <= steps / 2.0;
-    if (!other->why_stepped && calls_a_library(&p->sides[0]) && calls_a_library(&p->sides[1]) &&
-        round_fits) {
+    bool both_call_it = p->sides[0].calls_a_library && p->sides[1].calls_a_library;
+    if (kf_stepped_sides(p) == 1 && both_call_it && round_fits) {
         other->why_stepped = KF_TO_MATCH;
     }
 }
@@ -124,19 +113,13 @@ static bool count_sides(kf_profiles *p, const kf_profile_options *options) {
     count_by_callgrind(p);
     int own = options->source.own_count;
     int each = affordable(p, own ? kf_min(own, KF_MOST_PROFILED) : FULL_FAMILY);
-    if (!kf_stepped_sides(p) && each > p->calls.each) {
-        if (!prepare_calls(p, options, each)) {
-            return false;
-        }
-        count_by_callgrind(p);
-    }
-    // Any pass may show that one more side must be stepped.
-    for (int stepped = 0; stepped < kf_stepped_sides(p);) {
+    // A pass is needed for more puzzles, and again whenever one more side must be stepped.
+    for (int stepped = each > p->calls.each ? -1 : 0; stepped < kf_stepped_sides(p);) {
         stepped = kf_stepped_sides(p);
         if (!prepare_calls(p, options, each)) {
             return false;
         }
-        count_by_steps(p, options->steps / stepped);
+        count_by_steps(p, options->steps / kf_max(stepped, 1));
         count_by_callgrind(p);
         match_libraries(p, options->steps);
     }
@@ -165,6 +148,13 @@ int kf_profile(const kf_profile_options *options) {
         kf_note("only the first %s of your %s puzzles are counted",
                 kf_commas((uint64_t)profiles.calls.each).text,
                 kf_commas((uint64_t)options->source.own_count).text);
+    }
+    for (int i = 0; i < options->count; i++) {
+        if (!profiles.sides[i].has_lines) {
+            kf_note("%s has no line numbers, so only its functions are named. Build it with "
+                    "-gdwarf-4, or use --asm",
+                    named[i].label);
+        }
     }
     if (options->json) {
         kf_print_profiles_as_json(&profiles);

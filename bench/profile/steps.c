@@ -58,9 +58,8 @@ static registers registers_of(pid_t thread) {
 static void attach(const kf_driver *driver) {
     int here = kf_this_core();
     kf_pin(0, here);
-    g_autofree char *folder = g_strdup_printf("/proc/%d/task", driver->pid);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GDir) threads = g_dir_open(folder, 0, &error);
+    g_autoptr(GDir) threads = g_dir_open(kf_intern("/proc/%d/task", driver->pid), 0, &error);
     if (!threads) {
         kf_die("cannot list the threads to step through in /proc: %s", kf_cause(error));
     }
@@ -191,8 +190,7 @@ kf_trace kf_step_through(const kf_build *build, const kf_profile_calls *calls, i
                     build->label);
         step_threads(&s);
     }
-    g_autofree char *maps = g_strdup_printf("/proc/%d/maps", s.driver.pid);
-    g_file_get_contents(maps, &s.trace.maps, NULL, NULL);
+    g_file_get_contents(kf_intern("/proc/%d/maps", s.driver.pid), &s.trace.maps, NULL, NULL);
     end_driver(s.driver.pid);
     kf_run_on(&allowed);
     close(sockets[0]);

@@ -5,10 +5,11 @@
 #include "bench/profile/calls.h"
 #include "bench/profile/trace.h"
 
+// Single steps work nowhere else.
 #ifdef __x86_64__
-#define KF_CAN_STEP true
+#define KF_ON_X86_64 true
 #else
-#define KF_CAN_STEP false
+#define KF_ON_X86_64 false
 #endif
 
 // Steps through 1, 2, 4… of the rounds or all of them: as many as should fit a budget of that many

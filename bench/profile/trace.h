@@ -1,4 +1,4 @@
-// From the addresses of a trace to counts by object, function and line.
+// From the addresses of a trace to counts.
 #ifndef KF_TRACE_H
 #define KF_TRACE_H
 
@@ -14,7 +14,7 @@ typedef struct {
     char *maps; // the process's /proc/PID/maps
 } kf_trace;
 
-// Counts its first calls, and frees it. Dies if there is no tool to read debug information.
+// Counts its first calls, and frees it.
 void kf_count_trace(kf_counts *counts, kf_trace trace, int calls);
 
 #endif

@@ -1,6 +1,9 @@
 #include "base/spawn.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -91,6 +94,31 @@ int kf_run_capturing(GStrv argv, char **output) {
     *output = kf_memory_file_text(file);
     close(file);
     return status;
+}
+
+static void stay_off_the_network(G_GNUC_UNUSED const void *context) {
+    unsetenv("DEBUGINFOD_URLS");
+}
+
+char *kf_filter(GStrv argv, const char *input) {
+    g_autofd int from = kf_memory_file();
+    g_autofd int to = kf_memory_file();
+    if (pwrite(from, input, strlen(input), 0) != (ssize_t)strlen(input)) {
+        kf_die("cannot give %s its input: %s", argv[0], strerror(errno));
+    }
+    kf_run(&(kf_launch){argv, .output = -1, .files = {{from, STDIN_FILENO}, {to, STDOUT_FILENO}},
+                        .file_count = 2, .prepare = stay_off_the_network});
+    return kf_memory_file_text(to);
+}
+
+const char *kf_binary_tool(const char *name) {
+    const char *llvm_name = kf_intern("llvm-%s", name);
+    g_autofree char *llvm = g_find_program_in_path(llvm_name);
+    g_autofree char *gnu = g_find_program_in_path(name);
+    if (!llvm && !gnu) {
+        kf_die("this needs %s or %s, and neither is on PATH", llvm_name, name);
+    }
+    return llvm ? llvm_name : name;
 }
 
 const char *kf_first_line(GStrv argv) {

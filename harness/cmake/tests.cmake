@@ -54,8 +54,8 @@ endforeach()
 # it need none of that. Then come the longest and those that wait, so that none is left to the end.
 set(cost 1000)
 foreach(name install check_native check_forms check_kotlin check_verdicts check_time faults builds
-    compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command recipes
-    bench cache profile worst race saved arm)
+    adapter compare limits verdicts processes check_processes stages fuzz avx512 libfuzzer command
+    recipes bench cache profile worst race saved arm)
   math(EXPR cost "${cost} - 1")
   set_tests_properties(test_${name} PROPERTIES COST ${cost})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/pattern.h"
 #include "plugin/adapter/entry.h"
 #include "plugin/adapter/source.h"
 #include "plugin/places.h"
@@ -16,9 +17,8 @@
 #define PADDING "harness/plugin/linked/padding.h"
 
 static bool is_profile_flag(const char *flag) {
-    return g_regex_match_simple(
-        "^-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)", flag,
-        G_REGEX_RAW, 0);
+    return kf_matches("^-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)",
+                      flag);
 }
 
 bool kf_is_macro_flag(const char *flag) {

@@ -1,5 +1,6 @@
 #include "plugin/compiled.h"
 
+#include "base/pattern.h"
 #include "plugin/cache.h"
 #include "plugin/load.h"
 #include "plugin/places.h"
@@ -66,8 +67,7 @@ static char *loader_report(const char *program, const char *plugin) {
 // found by $ORIGIN are reported under the folder in /proc by which kf_preload names the plug-in's.
 static GHashTable *libraries_of(const char *program, const char *plugin, bool only_by_origin) {
     g_autofree char *report = loader_report(program, plugin);
-    g_autoptr(GRegex) line = g_regex_new("^\t(.+) => (/proc/\\d+/fd/\\d+)?(.+) \\(0x",
-                                         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    const GRegex *line = kf_regex("^\t(.+) => (/proc/\\d+/fd/\\d+)?(.+) \\(0x");
     g_autofree char *folder = g_path_get_dirname(plugin);
     GHashTable *libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GMatchInfo) match = NULL;
@@ -114,17 +114,14 @@ const char *kf_fix_shared_object(const char *path) {
 
 bool kf_can_load(const kf_build *build, const char *plugin) {
     g_autofree char *report = loader_report(KF_PLAIN_PROGRAM, plugin);
-    g_autoptr(GRegex) complaint =
-        g_regex_new("undefined symbol: \\S+|\\S+ => not found|version \\S+ not found|"
-                    "(?<=cannot be preloaded \\()[^)]+",
-                    G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(complaint, report, 0, &match)) {
-        return true;
+    const char *cause =
+        kf_first_group("(undefined symbol: \\S+|\\S+ => not found|version \\S+ not found|"
+                       "(?<=cannot be preloaded \\()[^)]+)",
+                       report);
+    if (*cause) {
+        kf_note("%s cannot be loaded: %s", build->label, cause);
     }
-    g_autofree char *cause = g_match_info_fetch(match, 0);
-    kf_note("%s cannot be loaded: %s", build->label, cause);
-    return false;
+    return !*cause;
 }
 
 // A process holds one library of each name.

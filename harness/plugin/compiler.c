@@ -1,6 +1,7 @@
 #include "plugin/compiler.h"
 
 #include "base/array.h"
+#include "base/pattern.h"
 #include "impl/dispatch/cpu.h"
 #include "plugin/cache.h"
 #include "plugin/fetch.h"
@@ -70,8 +71,7 @@ kf_isa kf_isa_of(const char *name, const char *source) {
     if (level < 0) {
         level = kf_x86_level();
     }
-    if (g_regex_match_simple("^[^/\n]*#[ \t]*define[ \t]+KF_NEEDS_ICELAKE\\b", source,
-                             G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
+    if (kf_matches("^[^/\n]*#[ \t]*define[ \t]+KF_NEEDS_ICELAKE\\b", source)) {
         return (kf_isa){.suffix = "",
                         .title = "the AVX-512 of Ice Lake and Zen 4",
                         .flags = "-march=x86-64-v4" ICELAKE_ADDS,
@@ -95,17 +95,10 @@ kf_isa kf_isa_of(const char *name, const char *source) {
     return (kf_isa){"", "", "", "", .builds = true, .runs = true};
 }
 
-// The first group of the pattern's first match in the text, to be freed; else empty.
-static char *find(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
-}
-
 static void key_cpu(GChecksum *key) {
     g_autofree char *cpuinfo = NULL;
     if (g_file_get_contents("/proc/cpuinfo", &cpuinfo, NULL, NULL)) {
-        g_autofree char *features = find("^flags(.*)", cpuinfo);
+        const char *features = kf_first_group("^flags(.*)", cpuinfo);
         kf_key_text(key, features);
     }
 }
@@ -194,7 +187,7 @@ static kf_compiler identify(const char *path) {
              value_of(macros, parts[2]));
 
     // A line such as "gcc version 12.2.0 (Debian 12.2.0-14)" tells apart two releases of a version.
-    g_autofree char *release = find(" version (.*)", macros);
+    const char *release = kf_first_group(" version (.*)", macros);
     compiler.identity = kf_intern("%s, %s, %s", compiler.version, release, file);
     return compiler;
 }
@@ -240,10 +233,10 @@ static void refuse_what_the_cpu_lacks(const kf_compiler *compiler, const char *m
     for (int i = 0; *native && i < KF_COUNT(extensions); i++) {
         g_autofree char *start = g_strconcat("#define __", extensions[i], NULL);
         for (const char *at = strstr(macros, start); at; at = strstr(at + 1, start)) {
-            g_autofree char *macro = find("#define (\\S+)", at);
+            const char *macro = kf_first_group("#define (\\S+)", at);
             if (value_of(native, macro) < 0 && !strstr(macro, "_MATH_")) {
                 kf_die("cannot run code built with %s: this CPU lacks %s", flags,
-                       find("__(.*?)(__)?$", macro));
+                       kf_first_group("__(.*?)(__)?$", macro));
             }
         }
     }
@@ -257,7 +250,7 @@ static void refuse_unused_flags(const kf_compiler *compiler, GStrv flags, const 
     g_auto(GStrv) argv = command_of(compiler, "", flags, rest);
     g_autofree char *said = NULL;
     kf_run_capturing(argv, &said);
-    g_autofree char *unused = find("argument unused during compilation: ('.*')", said);
+    const char *unused = kf_first_group("argument unused during compilation: ('.*')", said);
     if (*unused) {
         kf_die("%s would ignore the flag %s", compiler->version, unused);
     }
@@ -283,7 +276,7 @@ void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind lan
         said[strcspn(said, "#")] = '\0'; // the macros follow its complaint
         kf_die("%s does not accept the flags %s\n%s", compiler->version, listed, g_strchomp(said));
     }
-    bool only_macros = g_regex_match_simple("^(-[DU]\\S+( |$))+$", listed, G_REGEX_RAW, 0);
+    bool only_macros = kf_matches("^(-[DU]\\S+( |$))+$", listed);
     if (compiler->is_clang && !only_macros) {
         refuse_unused_flags(compiler, flags, as_language);
     }

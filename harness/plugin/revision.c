@@ -111,6 +111,11 @@ const char *kf_in_revision(const kf_build *build, const char *path) {
     return is_inside ? kf_intern("%s%s", build->tree, rest) : g_intern_string(path);
 }
 
+const char *kf_in_work_tree(const kf_build *build, const char *path) {
+    bool in_tree = build->revision && g_str_has_prefix(path, build->tree);
+    return in_tree ? kf_intern("%s%s", build->top, path + strlen(build->tree)) : path;
+}
+
 const char *kf_path_for(const kf_build *build, const char *path) {
     g_autofree char *real = build->revision ? realpath(path, NULL) : NULL;
     if (!real) {

@@ -12,6 +12,9 @@ void kf_check_out(kf_build *build, const char *revision, const char *folder);
 // What stands for a path of the work tree in the build's revision, whether or not it is there.
 const char *kf_in_revision(const kf_build *build, const char *path);
 
+// The other way round: the path as the user knows it, though it was read from a revision.
+const char *kf_in_work_tree(const kf_build *build, const char *path);
+
 // Where the build finds a file or folder of the work tree: in its revision, if that has it.
 const char *kf_path_for(const kf_build *build, const char *path);
 

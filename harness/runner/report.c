@@ -80,7 +80,7 @@ static const char *mend_for_no_holes(const kf_build *build) {
 
 // Code that the judge has accepted can fail here, and its author should learn why.
 static void print_judges_view(FILE *out, const kf_failure *failure, double timeout) {
-    enum { JUDGES_SECONDS = 10 };
+    static const double JUDGES_SECONDS = 10;
     const kf_build *build = failure->plugin.build;
     const kf_puzzle *last = &failure->script.calls[failure->script.count - 1].puzzle;
     bool is_solution = g_str_equal(build->entry, KF_CALLER);
@@ -100,7 +100,7 @@ static void print_judges_view(FILE *out, const kf_failure *failure, double timeo
               "To mend it, have each call free what it allocates.\n\n",
               out);
     } else if (is_solution && is_one_slow_call(failure) && timeout < JUDGES_SECONDS) {
-        fprintf(out, "The judge allows a call longer. If it is only slow, add --timeout %d.\n\n",
+        fprintf(out, "The judge allows a call longer. If it is only slow, add --timeout %g.\n\n",
                 JUDGES_SECONDS);
     }
 }
@@ -166,11 +166,11 @@ static bool is_decoration(const char *line) {
 // A line that is too long loses its middle, since a frame ends with its file and line. To be freed.
 static char *shortened(const char *line, int length) {
     enum { START = 60, END = 200 };
-    char *text = length > START + END
-                     ? g_strdup_printf("%.*s…%.*s", START, line, END, line + length - END)
-                     : g_strndup(line, (size_t)length);
-    kf_make_printable(text, false);
-    return text;
+    if (length <= START + END) {
+        return g_strndup(line, (size_t)length);
+    }
+    g_autofree char *ends = g_strdup_printf("%.*s…%.*s", START, line, END, line + length - END);
+    return g_utf8_make_valid(ends, -1);
 }
 
 // The end of what the implementation printed, then a sanitizer's report down to our own frames.
@@ -187,7 +187,8 @@ static void print_output(FILE *out, char *text) {
         int length = (int)strcspn(at, "\n");
         g_autofree char *line = shortened(at, length);
         if (at >= report) {
-            if (strstr(line, "kf_call_marked") || strstr(line, "/adapter/entry_c") || strstr(line, "SUMMARY:")) {
+            if (strstr(line, "kf_call_marked") || strstr(line, "/adapter/entry_c") ||
+                strstr(line, "SUMMARY:")) {
                 break;
             }
             report_lines++;

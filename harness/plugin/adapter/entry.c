@@ -1,23 +1,17 @@
 #include "plugin/adapter/entry.h"
 
+#include "base/pattern.h"
 #include "plugin/adapter/unit.h"
 
 #include <string.h>
 
 #define LETTER "[\\w\\x80-\\xff]"
+#define COMMENT "//.*|/\\*[\\s\\S]*?\\*/"
+#define STRING "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.)'"
+#define DIRECTIVE "^[ \\t]*#(?:.*\\\\\\n)*.*"
 
 // What follows the name of a function that is being defined. Its group is the parameters.
 #define DEFINITION "\\s*\\(((?:[^(){};]++|\\([^(){};]*\\))*+)\\)[^(){};=,]*\\{"
-
-// The code may be any bytes, so only a line feed may end a line.
-static GRegex *new_regex(const char *pattern) {
-    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
-}
-
-static bool matches(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = new_regex(pattern);
-    return g_regex_match(regex, text, 0, NULL);
-}
 
 static const char *stem_of(const char *path) {
     const char *name = basename(path);
@@ -47,10 +41,7 @@ bool kf_is_named_after(const char *function, const char *path) {
 
 // Without its comments, strings and directives. To be freed.
 static char *bare(const char *code) {
-    g_autoptr(GRegex) others = new_regex("//.*|/\\*[\\s\\S]*?\\*/|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|"
-                                         "'(?:[^'\\\\\\n]|\\\\.)'|^[ \\t]*#(?:.*\\\\\\n)*.*");
-    char *left = g_regex_replace_literal(others, code, -1, 0, " ", 0, NULL);
-    return left ? left : g_strdup(code);
+    return kf_replaced(COMMENT "|" STRING "|" DIRECTIVE, code, " ");
 }
 
 typedef struct {
@@ -60,7 +51,7 @@ typedef struct {
 // Of the functions whose names match the pattern.
 static GArray *definitions_in(const char *code, const char *names) {
     g_autofree char *text = bare(code);
-    g_autoptr(GRegex) regex = new_regex(kf_intern("(?<!" LETTER ")(%s)" DEFINITION, names));
+    const GRegex *regex = kf_regex(kf_intern("(?<!" LETTER ")(%s)" DEFINITION, names));
     GArray *found = g_array_new(false, false, sizeof(definition));
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
@@ -89,11 +80,11 @@ static rank rank_of(const definition *function, const char *path) {
     if (is_own) {
         return OWN_CHECK;
     }
-    if (!matches("^[^,]*kf_grid[^,]*,[^,]*kf_grid[^,]*\\z", function->parameters) ||
-        !matches("\\b(bool|_Bool|int|auto)\\b", function->specifiers)) {
+    if (!kf_matches("^[^,]*kf_grid[^,]*,[^,]*kf_grid[^,]*\\z", function->parameters) ||
+        !kf_matches("\\b(bool|_Bool|int|auto)\\b", function->specifiers)) {
         return NO_CHECK;
     }
-    return matches("\\bstatic\\b", function->specifiers) ? STATIC_CHECK : OTHER_CHECK;
+    return kf_matches("\\bstatic\\b", function->specifiers) ? STATIC_CHECK : OTHER_CHECK;
 }
 
 static void add_once(GPtrArray *names, const char *name) {
@@ -130,7 +121,7 @@ const char *kf_functions_in(const char *code) {
 
 const char *kf_with_its_class(const char *function, const char *code) {
     g_autofree char *text = bare(code);
-    bool has_class = matches("^(?:class|struct) +Solution\\b", text) && !strchr(function, '.');
+    bool has_class = kf_matches("^(?:class|struct) +Solution\\b", text) && !strchr(function, '.');
     return has_class ? kf_intern("Solution.%s", function) : function;
 }
 

@@ -39,7 +39,7 @@ char *kf_read_source(const char *path) {
     return text;
 }
 
-const char *kf_source_line(const char *path, int number) {
+const char *kf_line_of_file(const char *path, int number) {
     static GHashTable *files; // their lines
     files = files ? files : g_hash_table_new(g_str_hash, g_str_equal);
     GStrv lines = g_hash_table_lookup(files, path);

@@ -11,7 +11,7 @@ void kf_tidy(char *text);
 char *kf_read_source(const char *path);
 
 // That line of the file, without its indentation. It is interned, and empty if there is none.
-const char *kf_source_line(const char *path, int number);
+const char *kf_line_of_file(const char *path, int number);
 
 // For a text that is not UTF-8, but in CP949 or any other legacy encoding. Which one is never
 // guessed: its bytes are written as plain letters, such as _xB0, so that a name is still a name.

@@ -1,5 +1,6 @@
 #include "plugin/adapter/unit.h"
 
+#include "base/pattern.h"
 #include "plugin/adapter/source.h"
 #include "plugin/cache.h"
 #include "plugin/places.h"
@@ -97,21 +98,12 @@ void kf_add_unit(GStrvBuilder *command, const kf_unit *unit) {
     g_strv_builder_add(command, write_unit(unit));
 }
 
-// The first group of the first match, to be freed; empty if there is none. The text may be any
-// bytes, so only a line feed may end a line.
-static char *first_group(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
-}
-
 // For a solution, an empty file stands in for a header that is not here, such as an IDE's "pch.h".
 // If it really needs that, the next error says what for.
 static bool supply_header(kf_unit *unit, const char *output) {
-    g_autofree char *name = first_group("fatal error: '?(\\w[\\w/+-]{0,199}(\\.[A-Za-z]{1,50})?)"
-                                        "(' file not found|: No such file)",
-                                        output);
+    const char *name = kf_first_group("fatal error: '?(\\w[\\w/+-]{0,199}(\\.[A-Za-z]{1,50})?)"
+                                      "(' file not found|: No such file)",
+                                      output);
     g_auto(GStrv) headers = missing_headers(unit);
     if (!unit->call || !*name || g_strv_contains((const char *const *)headers, name)) {
         return false;
@@ -138,17 +130,16 @@ static bool supply_copy(kf_unit *unit) {
     return true;
 }
 
-static char *first_error(const char *output) {
-    return first_group("^(.*(error:|undefined reference).*)$", output);
+static const char *first_error(const char *output) {
+    return kf_first_group("^(.*(error:|undefined reference).*)$", output);
 }
 
 const char *kf_from_first_error(const char *output) {
-    g_autofree char *first = first_error(output);
-    return strstr(output, first);
+    return strstr(output, first_error(output));
 }
 
 bool kf_blames_entry(const kf_unit *unit, const char *output) {
-    g_autofree char *first = first_error(output);
+    const char *first = first_error(output);
     return unit->call &&
            (strstr(first, dialects[unit->language].caller) || strstr(first, UNIT ":"));
 }
@@ -164,11 +155,8 @@ static int count_errors(const char *output) {
 // With the file's own path in place of its copy's, and without a line to say that the unit has
 // included it. To be freed.
 static char *messages_for_user(const kf_unit *unit, const char *output) {
-    g_autoptr(GRegex) inclusion =
-        g_regex_new("^(In file included| +) from .*/" UNIT ":.*\n",
-                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
     GString *text =
-        g_string_new_take(g_regex_replace_literal(inclusion, output, -1, 0, "", 0, NULL));
+        g_string_new_take(kf_replaced("^(In file included| +) from .*/" UNIT ":.*\n", output, ""));
     if (unit->copy) {
         g_string_replace(text, unit->copy, unit->file, 0);
     }
