@@ -81,5 +81,8 @@ kf_program(counted keyfit-counted libexec/keyfit
   bench/profile/worker/main.c bench/profile/worker/traps.c)
 target_link_libraries(counted PRIVATE kf_runner)
 
+# keyfit compiles it itself. It is here so that the linter finds the C++ library.
+add_library(empty_solution OBJECT EXCLUDE_FROM_ALL harness/plugin/adapter/empty_solution.cc)
+
 file(WRITE "${PROJECT_BINARY_DIR}/checkout.txt"
   "${PROJECT_SOURCE_DIR}\n${CMAKE_C_COMPILER}\n${CMAKE_CXX_COMPILER}\n")

@@ -19,8 +19,6 @@
 // copies, whose entry points have this ending.
 #define FOR_OPENS "_for_opens"
 
-static char *no_flags[] = {NULL};
-
 // What goes into a plug-in. The arrays hold interned strings, and end with NULL.
 typedef struct {
     kf_target target;
@@ -181,13 +179,7 @@ static bool add_source(linking *link, const char *source, const char *name, cons
     return add_compiled(link, &callee, symbol);
 }
 
-// Only this file counts its branches.
 static bool add_own_file(linking *link) {
-    GStrv counting = KF_WORDS(
-        KF_COUNT_BRANCHES, "-fcoverage-mapping",
-        kf_intern("-fcoverage-prefix-map=%s=" KF_RECORDED_ROOT "/", kf_source_path("")),
-        kf_intern("-fprofile-list=%s", kf_source_path("harness/plugin/linked/uncounted.txt")));
-    link->own.extra = link->counting ? counting : no_flags;
     if (!add_compiled(link, &link->own, link->own.entry)) {
         return false;
     }
@@ -318,10 +310,17 @@ static bool link_layouts(kf_build *build, kf_flavour flavour, const char *source
     g_autoptr(GPtrArray) objects = new_list();
     g_autoptr(GPtrArray) entries = new_list();
     g_autoptr(GPtrArray) renamings = new_list();
+    // Only the build's own file counts its branches.
+    const char *counting = flavour == KF_SANITISED ? kf_compile_counting(&build->compiler) : NULL;
+    GStrv counting_flags = KF_WORDS(
+        KF_COUNT_BRANCHES, "-fcoverage-mapping",
+        kf_intern("-fcoverage-prefix-map=%s=" KF_RECORDED_ROOT "/", kf_source_path("")),
+        kf_intern("-fprofile-list=%s", kf_source_path("harness/plugin/linked/uncounted.txt")));
     linking link = {
         .target = target_of(build, flavour),
-        .own = {unit_of(source), build->entry, build->isa, .takes_macros = true, .extra = no_flags},
-        .counting = flavour == KF_SANITISED ? kf_compile_counting(&build->compiler) : NULL,
+        .own = {unit_of(source), build->entry, build->isa, .takes_macros = true,
+                .extra = counting ? counting_flags : KF_WORDS(NULL)},
+        .counting = counting,
         .objects = objects,
         .entries = entries,
         .renamings = renamings,

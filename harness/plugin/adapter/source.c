@@ -42,7 +42,7 @@ char *kf_read_source(const char *path) {
 const char *kf_line_of_file(const char *path, int number) {
     static GHashTable *files; // their lines
     files = files ? files : g_hash_table_new(g_str_hash, g_str_equal);
-    GStrv lines = g_hash_table_lookup(files, path);
+    GStrv lines = (GStrv)g_hash_table_lookup(files, path);
     if (!lines) {
         g_autofree char *text = kf_read_source(path);
         lines = g_strsplit(text, "\n", -1);
