@@ -123,6 +123,7 @@ static void expect_costliest_puzzle_in_text(void) {
         keyfit("profile", check("plain"), check("cliff"), "--puzzles", puzzles, "--asm");
     assert_status(result, 0);
     assert_has(result.out, "Counts are not times");
+    assert_lacks(result.err, "no line numbers");
     assert_has(row_of(result.out, "puzzles"), " +");          // B does more
     assert_has(result.out, row_with("1,334", "LOOP(2000);")); // 4,001 in 3 puzzles
     assert_has(result.out, row_with("666.67", "LOOP(2000);"));
@@ -261,6 +262,11 @@ TEST(the_hottest_loop_is_modelled_on_its_usual_path) {
     assert_has(said, "limited by instructions that wait for earlier results. That is a model");
     double cycles = g_ascii_strtod(kf_first_group("gives it (\\S+) cycles", said), NULL);
     assert_true(cycles >= 3 && cycles < 7); // a multiplication's latency
+
+    said = model_of("9 imulq $3, %rax, %rbx\n9 imulq $3, %rax, %rcx\n9 imulq $3, %rax, %rdx\n9 "
+                    "imulq $3, %rax, %rsi",
+                    marks);
+    assert_true(kf_matches("limited by busy execution units:( \\w+)+\\. That", said));
 
     // A jump back to a shared way out is no loop.
     said = model_of("8 nop\n8 jmp 0x9 <f+8>\n9 nop\n9 nop\n9 je 0x1 <f>", marks);

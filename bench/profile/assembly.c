@@ -30,10 +30,9 @@ static GArray *list_what_ran(const kf_counts *counts, char *text) {
 }
 
 void kf_print_assembly(const kf_counts *counts, int puzzles) {
-    g_autofree char *text =
-        kf_filter(KF_WORDS(kf_binary_tool("objdump"), "-dC", "--no-show-raw-insn",
-                           counts->build->plugins[KF_TIMED][0]),
-                  "");
+    const char *plugin = counts->build->plugins[KF_TIMED][0];
+    GStrv command = KF_WORDS(kf_binary_tool("objdump"), "-dC", "--no-show-raw-insn", plugin);
+    g_autofree char *text = kf_filter(command, "");
     if (!*text) {
         kf_die("objdump cannot read the code of %s", counts->build->label);
     }

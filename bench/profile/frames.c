@@ -69,6 +69,7 @@ bool kf_find_frames(kf_instruction *code, int count) {
     }
     g_autofree char *text = kf_filter(
         KF_WORDS(kf_binary_tool("addr2line"), "-afiC", "-e", code->object), addresses->str);
+    bool has_lines = kf_matches(":[1-9]\\d*( |$)", text);
     char *rest = text;
     for (kf_instruction *at = code; at < code + count; at++) {
         read_frames(at, &rest);
@@ -78,7 +79,7 @@ bool kf_find_frames(kf_instruction *code, int count) {
         }
     }
     mark_helpers(code, count);
-    return kf_matches(":[1-9]\\d*( |$)", text);
+    return has_lines;
 }
 
 const char *kf_place_of(const kf_frame *frame) {

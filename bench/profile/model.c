@@ -75,9 +75,9 @@ static const char *limit_in(const char *report) {
     if (figure(report, "Resource Pressure") <= figure(report, "Data Dependencies")) {
         return "instructions that wait for earlier results";
     }
-    g_autofree char *units =
-        kf_replaced("\\s+", kf_first_group("Resource Pressure.*((?:\n  - .*)+)", report), " ");
-    return kf_intern("busy execution units%s", units);
+    const char *listed = kf_first_group("Resource Pressure.*((?:\n  - .*)+)", report);
+    g_autofree char *units = kf_replaced("\n.*\\[ \\d\\..*|\n  -| +\\[.*", listed, ""); // from 10%
+    return kf_intern("busy execution units:%s", units);
 }
 
 // llvm-mca takes no jump, so any label will do for a target. It would guess at what a call costs.
@@ -90,17 +90,18 @@ const char *kf_model_hottest(kf_listed *listing, int count, double total_instruc
         g_autofree char *text = kf_replaced(TARGET, bare, "there");
         g_string_append_printf(code, "%s\n", line->is_hottest ? text : "");
     }
-    g_autofree char *report =
-        kf_filter(KF_WORDS("llvm-mca", "-mcpu=native", "--bottleneck-analysis"), code->str);
-    if (figure(report, "Iterations") == 0) {
+    GStrv command =
+        KF_WORDS("llvm-mca", "-mcpu=native", "--bottleneck-analysis", "-iterations=500");
+    g_autofree char *report = kf_filter(command, code->str);
+    double passes = figure(report, "Iterations");
+    if (passes == 0) {
         return "llvm-mca is not on PATH, or has no model of the code marked * on this CPU.";
     }
     return kf_intern(
         "The hottest %s is marked *: %.0f instructions, which make up %.0f%% of the count. "
         "llvm-mca gives it %.1f cycles a pass, limited by %s. That is a model of this CPU, and no "
         "measurement: it repeats the code with no cache miss, misprediction or call.",
-        hottest.is_loop ? "loop" : "block",
-        figure(report, "Instructions") / figure(report, "Iterations"),
-        100 * hottest.weight / total_instructions,
-        figure(report, "Total Cycles") / figure(report, "Iterations"), limit_in(report));
+        hottest.is_loop ? "loop" : "block", figure(report, "Instructions") / passes,
+        100 * hottest.weight / total_instructions, figure(report, "Total Cycles") / passes,
+        limit_in(report));
 }
