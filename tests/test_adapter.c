@@ -40,6 +40,7 @@ TEST(checks_are_told_from_other_functions) {
         "bool kf_x(const kf_grid *a, const kf_grid *b, int turn) {}",
         "int kf_min(int a, int b) { if (solution(a, b)) {} }",
         "bool my_solution" SAYS(1) "\xff",
+        "static bool solution(int turn) {}",
     };
     for (int i = 0; i < KF_COUNT(others); i++) {
         const char *code =
@@ -47,6 +48,11 @@ TEST(checks_are_told_from_other_functions) {
         assert_string_equal(checks_in("a.c", code), "kf_b");
     }
     assert_string_equal(checks_in("a.c", "static bool kf_x" SAYS(1)), "kf_x");
+    assert_string_equal(checks_in("a.c", "typedef const kf_grid *G; bool kf_x(G a, G b) {}"),
+                        "kf_x");
+    assert_string_equal(kf_with_its_class("f", "class Solution { int f() {} }; int f() {}"), "f");
+    assert_string_equal(kf_with_its_class("f", "class Solution {}; int Solution::f() {}"),
+                        "Solution.f");
     assert_string_equal(kf_with_its_class("f", "\nclass Solution {"), "Solution.f");
     assert_string_equal(kf_with_its_class("A.f", "class Solution {"), "A.f");
     assert_string_equal(kf_with_its_class("f", "/*\nclass Solution {*/"), "f");
@@ -66,6 +72,7 @@ TEST(a_file_of_any_name_is_built_for_its_one_check) {
         {"headless.c", "bool kf_headless" SIGNATURE "{ return memcmp(key, lock, 9) < INT_MAX; }"},
         {"a\"\n#error.c",
          "#include \"pch.h\"\n" HEADER "static bool solution" SAYS(1) "void main() {}"},
+        {"renamed.c", HEADER "#define solution solve\nbool solve" SAYS(1)},
         {"legacy.c", HEADER "int \xb0\xa1 = 1;\r\nbool solution" SIGNATURE "{ return \xb0\xa1; }"},
     };
     for (int i = 0; i < KF_COUNT(files); i++) {
@@ -81,7 +88,8 @@ TEST(several_checks_or_none_are_listed) {
     write_file(".", "none.c", HEADER "bool solve" SAYS(1) "int main(void) { if (1) {} }");
     assert_has(refusal_of("none.c").err, "none.c defines no check, only solve, main.");
     write_file(".", "odd.c", HEADER "int solution(int a) { return a; }");
-    assert_has(refusal_of("odd.c").err, "its solution cannot be called as bool solution(const");
+    assert_has(refusal_of("odd.c").err,
+               "odd.c has no solution that can be called as bool solution(");
     // A header of an implementation's own may hold its settings, so nothing stands in for it.
     answer_with(".", "unset", "#include \"knobs.h\"", "true");
     assert_has(refusal_of("unset.c").err, "knobs.h");

@@ -266,7 +266,7 @@ TEST(the_hottest_loop_is_modelled_on_its_usual_path) {
     said = model_of("9 imulq $3, %rax, %rbx\n9 imulq $3, %rax, %rcx\n9 imulq $3, %rax, %rdx\n9 "
                     "imulq $3, %rax, %rsi",
                     marks);
-    assert_true(kf_matches("limited by busy execution units:( \\w+)+\\. That", said));
+    assert_true(kf_matches("limited by busy execution units(, above all \\w+)?\\. That", said));
 
     // A jump back to a shared way out is no loop.
     said = model_of("8 nop\n8 jmp 0x9 <f+8>\n9 nop\n9 nop\n9 je 0x1 <f>", marks);

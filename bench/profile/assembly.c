@@ -12,13 +12,13 @@
 static GArray *list_what_ran(const kf_counts *counts, char *text) {
     GArray *listing = g_array_new(false, false, sizeof(kf_listed));
     const kf_instruction *at = counts->code;
+    const kf_instruction *last = at + counts->code_count - 1;
     for (char *line, *after; (line = strsep(&text, "\n"));) {
         uint64_t address = strtoull(line, &after, 16);
         if (*line != ' ' || *after != ':') {
             continue;
         }
-        while (at < counts->code + counts->code_count - 1 &&
-               (!at->in_plugin || at->address < address)) {
+        while (at < last && (!at->in_plugin || at->address < address)) {
             at++;
         }
         if (at->in_plugin && at->address == address) {
@@ -56,7 +56,6 @@ void kf_print_assembly(const kf_counts *counts, int puzzles) {
         kf_cell(&table, "%" PRIx64, line->at->address);
         kf_cell(&table, "  %s", kf_clipped(line->text, 60));
     }
-    kf_table_print(&table, stdout, false);
-    putchar('\n');
+    kf_put_table((kf_document){stdout, KF_PLAIN}, &table);
     kf_paragraph((kf_document){stdout, KF_PLAIN}, "%s", model);
 }

@@ -11,9 +11,9 @@ static kf_cost *cost_of(GHashTable *by_key, const char *key, GPtrArray *costs) {
 }
 
 static int hottest_first(const void *first, const void *second) {
-    const kf_cost *a = first;
-    const kf_cost *b = second;
-    double lead = fmax(a->counts[0], a->counts[1]) - fmax(b->counts[0], b->counts[1]);
+    const double *a = ((const kf_cost *)first)->counts;
+    const double *b = ((const kf_cost *)second)->counts;
+    double lead = fmax(a[0], a[1]) - fmax(b[0], b[1]);
     return (lead < 0) - (lead > 0);
 }
 
@@ -26,12 +26,13 @@ static bool runs(const kf_counts *side, const char *function) {
     return false;
 }
 
-// The two checks share a row, whatever their names, unless one calls the other.
+// The two checks share a row, whatever their names, unless one calls the other or is an adapter.
 GPtrArray *kf_costs_by_function(const kf_counts *sides, int side_count) {
     GPtrArray *costs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     const kf_counts *last = &sides[side_count - 1];
-    bool share_a_row = !runs(sides, last->build->entry) && !runs(last, sides->build->entry);
+    bool share_a_row = !runs(sides, last->build->entry) && !runs(last, sides->build->entry) &&
+                       !kf_takes_vectors(sides->build) && !kf_takes_vectors(last->build);
     for (const kf_counts *side = sides; side <= last; side++) {
         for (const kf_instruction *at = side->code; at < side->code + side->code_count; at++) {
             kf_cost *caller = NULL;

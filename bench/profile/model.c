@@ -68,16 +68,21 @@ static double figure(const char *report, const char *name) {
     return g_ascii_strtod(kf_first_group(kf_intern("%s[: []+([0-9.]+)", name), report), NULL);
 }
 
-static const char *limit_in(const char *report) {
+// The block's reciprocal throughput is the time that it would take if nothing had to wait.
+static const char *limit_in(const char *report, double cycles) {
     if (figure(report, "uOps Per Cycle") > 0.85 * figure(report, "Dispatch Width")) {
         return "how many operations the CPU can start in a cycle";
     }
-    if (figure(report, "Resource Pressure") <= figure(report, "Data Dependencies")) {
+    if (cycles > 1.15 * figure(report, "Block RThroughput") &&
+        figure(report, "Data Dependencies") >= figure(report, "Resource Pressure")) {
         return "instructions that wait for earlier results";
     }
-    const char *listed = kf_first_group("Resource Pressure.*((?:\n  - .*)+)", report);
-    g_autofree char *units = kf_replaced("\n.*\\[ \\d\\..*|\n  -| +\\[.*", listed, ""); // from 10%
-    return kf_intern("busy execution units:%s", units);
+    const char *busiest = "";
+    g_auto(GStrv) parts = g_regex_split(kf_regex("^  - (\\S+) +\\["), report, 0);
+    for (char **unit = parts + 1; *unit; unit += 2) {
+        busiest = !*busiest || figure(report, *unit) > figure(report, busiest) ? *unit : busiest;
+    }
+    return kf_intern("busy execution units%s%s", *busiest ? ", above all " : "", busiest);
 }
 
 // llvm-mca takes no jump, so any label will do for a target. It would guess at what a call costs.
@@ -97,11 +102,11 @@ const char *kf_model_hottest(kf_listed *listing, int count, double total_instruc
     if (passes == 0) {
         return "llvm-mca is not on PATH, or has no model of the code marked * on this CPU.";
     }
+    double cycles = figure(report, "Total Cycles") / passes;
     return kf_intern(
         "The hottest %s is marked *: %.0f instructions, which make up %.0f%% of the count. "
         "llvm-mca gives it %.1f cycles a pass, limited by %s. That is a model of this CPU, and no "
         "measurement: it repeats the code with no cache miss, misprediction or call.",
         hottest.is_loop ? "loop" : "block", figure(report, "Instructions") / passes,
-        100 * hottest.weight / total_instructions, figure(report, "Total Cycles") / passes,
-        limit_in(report));
+        100 * hottest.weight / total_instructions, cycles, limit_in(report, cycles));
 }

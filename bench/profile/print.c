@@ -109,8 +109,7 @@ static void print_functions(const kf_profiles *p) {
     kf_cells(&table, p->side_count == 2 ? "A|B|change|function" : "share|a puzzle|function");
     add_functions(&table, p, costs, NULL, 0);
     puts("Instructions by function, each with all that is inlined into it:\n");
-    kf_table_print(&table, stdout, false);
-    putchar('\n');
+    kf_put_table((kf_document){stdout, KF_PLAIN}, &table);
 }
 
 static void print_families(const kf_profiles *p) {

@@ -49,10 +49,10 @@ void kf_count_trace(kf_counts *counts, kf_trace trace, int calls) {
     g_auto(GStrv) maps = g_strsplit(trace.maps ? trace.maps : "", "\n", -1);
     GArray *code = g_array_new(false, false, sizeof(kf_instruction));
     object in = {0};
-    for (uint64_t *address = trace.addresses; address < trace.addresses + trace.starts[calls];
-         address++) {
-        in = *address >= in.start && *address < in.end ? in : object_at(maps, *address);
-        g_array_append_vals(code, &(kf_instruction){in.path, *address - in.base, .count = 1}, 1);
+    for (int step = 0; step < trace.starts[calls]; step++) {
+        uint64_t address = trace.addresses[step];
+        in = address >= in.start && address < in.end ? in : object_at(maps, address);
+        g_array_append_vals(code, &(kf_instruction){in.path, address - in.base, .count = 1}, 1);
     }
     kf_take_code(counts, code);
     counts->record = record_of(counts);

@@ -87,8 +87,8 @@ static const char *entry_in_c(const kf_solution *solution) {
         return checks->pdata[0];
     }
     // A macro may define it.
-    return strstr(solution->source, KF_SOLUTION) ? KF_SOLUTION
-                                                 : kf_entry_named_after(solution->name);
+    return kf_mentions(solution->source, KF_SOLUTION) ? KF_SOLUTION
+                                                      : kf_entry_named_after(solution->name);
 }
 
 void kf_build_c(kf_solution *solution) {

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-static bool has_solution(GPtrArray *checks) {
-    return g_ptr_array_find_with_equal_func(checks, KF_SOLUTION, g_str_equal, NULL);
-}
-
 static void take(kf_compilation *file, const char *check, const char *code) {
     bool is_solution = g_str_equal(check, KF_SOLUTION);
     file->entry = is_solution ? KF_CALLER : check;
@@ -31,7 +27,8 @@ bool kf_choose_check(const kf_target *target, kf_compilation *file) {
     if (shown->len == 1 && g_str_equal(shown->pdata[0], own)) {
         return true;
     }
-    file->unit.call = has_solution(shown) ? KF_SOLUTION : NULL; // its headers may be missing
+    bool may_be_solution = kf_mentions(text, KF_SOLUTION) && !kf_mentions(text, own);
+    file->unit.call = may_be_solution ? KF_SOLUTION : NULL; // its headers may be missing
     g_autofree char *code = kf_preprocess(target, file);
     if (!code) {
         return false;
@@ -46,7 +43,9 @@ bool kf_choose_check(const kf_target *target, kf_compilation *file) {
                 strrchr(path, '.'), last);
         return false;
     }
-    take(file, checks->len ? checks->pdata[0] : own, code);
+    // A lambda, a macro or assembly may define one where no pattern sees it.
+    const char *unseen = may_be_solution ? KF_SOLUTION : own;
+    take(file, checks->len ? checks->pdata[0] : unseen, code);
     return true;
 }
 

@@ -194,8 +194,10 @@ static bool adapt(attempt *one, kf_compile_fn *try) {
     fputs(kf_tell_of_missing_headers(unit), stderr);
     hint_at_instruction_set(one->file, output);
     if (kf_blames_entry(unit, output)) {
-        kf_note("%s: its solution cannot be called as %s", kf_short_path(build->source),
-                kf_signature_of_solution(unit->language));
+        g_autofree char *text = kf_read_source(unit->file);
+        kf_note("%s has no solution that can be called as %s. Its functions: %s",
+                kf_short_path(build->source), kf_signature_of_solution(unit->language),
+                kf_functions_in(text));
     }
     if (one->file->is_callee) {
         kf_note("%s calls %s, which is built with the same compiler and flags", build->label,

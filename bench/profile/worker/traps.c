@@ -16,14 +16,11 @@
 enum { INT3 = 0xcc, LONGEST_INSTRUCTION = 15 };
 
 // The header of the object's .text, which is the only code that callgrind places in an object. Its
-// size is 0 if there is none. The file stays mapped, since this process is soon over.
+// size is 0 if there is none. The file stays open and mapped, since this process is soon over.
 static Elf64_Shdr text_of(const char *path, size_t length) {
     int opened = open(path, O_RDONLY | O_CLOEXEC);
-    if (opened < 0) {
-        return (Elf64_Shdr){0};
-    }
-    const char *file = mmap(NULL, length, PROT_READ, MAP_PRIVATE, opened, 0);
-    close(opened);
+    const char *file =
+        opened < 0 ? MAP_FAILED : mmap(NULL, length, PROT_READ, MAP_PRIVATE, opened, 0);
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
     if (file != MAP_FAILED && header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) <= length) {
         const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);

@@ -10,6 +10,10 @@
 #define STRING "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.)'"
 #define DIRECTIVE "^[ \\t]*#(?:.*\\\\\\n)*.*"
 
+#define ALIAS_OF_GRID                                                                              \
+    "(?|typedef[\\w\\s]*\\bkf_grid\\b[^;]*?(\\w+)\\s*;|using\\s+(\\w+)\\s*=[\\w\\s]*\\bkf_"        \
+    "grid\\b)"
+
 // What follows the name of a function that is being defined. Its group is the parameters.
 #define DEFINITION "\\s*\\(((?:[^(){};]++|\\([^(){};]*\\))*+)\\)[^(){};=,]*\\{"
 
@@ -46,45 +50,53 @@ static char *bare(const char *code) {
 
 typedef struct {
     const char *specifiers, *name, *parameters;
+    int depth; // in braces
 } definition;
 
-// Of the functions whose names match the pattern.
-static GArray *definitions_in(const char *code, const char *names) {
-    g_autofree char *text = bare(code);
+// Of the functions whose names match the pattern, in bare code.
+static GArray *definitions_in(const char *text, const char *names) {
     const GRegex *regex = kf_regex(kf_intern("(?<!" LETTER ")(%s)" DEFINITION, names));
     GArray *found = g_array_new(false, false, sizeof(definition));
     g_autoptr(GMatchInfo) match = NULL;
+    int at = 0;
+    int depth = 0;
+    int statement = 0; // where the latest starts
     for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        g_auto(GStrv) groups = g_match_info_fetch_all(match);
-        int end = 0;
-        g_match_info_fetch_pos(match, 0, &end, NULL);
-        int start = end;
-        while (start > 0 && !strchr(";{}", text[start - 1])) {
-            start--;
+        int start = 0;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        for (; at < start; at++) {
+            depth += (text[at] == '{') - (text[at] == '}');
+            statement = strchr(";{}", text[at]) ? at + 1 : statement;
         }
-        definition one = {kf_intern("%.*s", end - start, text + start), g_intern_string(groups[1]),
-                          g_intern_string(groups[2])};
+        g_auto(GStrv) groups = g_match_info_fetch_all(match);
+        definition one = {kf_intern("%.*s", start - statement, text + statement),
+                          g_intern_string(groups[1]), g_intern_string(groups[2]), depth};
         g_array_append_val(found, one);
     }
     return found;
 }
 
-typedef enum { OWN_CHECK, OWN_SOLUTION, SOLUTION, OTHER_CHECK, STATIC_CHECK, NO_CHECK } rank;
+// A likely helper counts only where there is nothing better.
+typedef enum { OWN_CHECK, OWN_SOLUTION, SOLUTION, OTHER_CHECK, LIKELY_HELPER, NO_CHECK } rank;
 
-static rank rank_of(const definition *function, const char *path) {
+// `grid` is a pattern for the names of that type.
+static rank rank_of(const definition *function, const char *path, const char *grid) {
     bool is_own = kf_is_named_after(function->name, path);
     if (g_str_equal(function->name, KF_SOLUTION)) {
-        return is_own ? OWN_SOLUTION : SOLUTION;
+        bool takes_no_grids =
+            kf_matches("\\A([^,]*\\z|\\s*int\\s+\\w+\\s*,)", function->parameters);
+        return takes_no_grids ? LIKELY_HELPER : is_own ? OWN_SOLUTION : SOLUTION;
     }
     if (is_own) {
         return OWN_CHECK;
     }
-    if (!kf_matches("^[^,]*kf_grid[^,]*,[^,]*kf_grid[^,]*\\z", function->parameters) ||
+    if (!kf_matches(kf_intern("\\A[^,]*%s[^,]*,[^,]*%s[^,]*\\z", grid, grid),
+                    function->parameters) ||
         !kf_matches("\\b(bool|_Bool|int|auto)\\b", function->specifiers)) {
         return NO_CHECK;
     }
-    return kf_matches("\\bstatic\\b", function->specifiers) ? STATIC_CHECK : OTHER_CHECK;
+    return kf_matches("\\bstatic\\b", function->specifiers) ? LIKELY_HELPER : OTHER_CHECK;
 }
 
 static void add_once(GPtrArray *names, const char *name) {
@@ -94,13 +106,16 @@ static void add_once(GPtrArray *names, const char *name) {
 }
 
 GPtrArray *kf_checks_in(const char *code, const char *path) {
+    g_autofree char *text = bare(code);
+    const char *alias = kf_first_group(ALIAS_OF_GRID, text);
+    const char *grid = kf_intern("\\b(kf_grid|%s)\\b", *alias ? alias : "kf_grid");
     g_autoptr(GArray) functions =
-        definitions_in(code, "(?!" KF_CALLER ")kf_" LETTER "+|" KF_SOLUTION);
+        definitions_in(text, "(?!" KF_CALLER ")kf_" LETTER "+|" KF_SOLUTION);
     GPtrArray *checks = g_ptr_array_new_null_terminated(1, NULL, true);
-    for (rank wanted = 0; wanted < (checks->len ? STATIC_CHECK : NO_CHECK); wanted++) {
+    for (rank wanted = 0; wanted < (checks->len ? LIKELY_HELPER : NO_CHECK); wanted++) {
         for (guint i = 0; i < functions->len; i++) {
             const definition *function = &g_array_index(functions, definition, i);
-            if (rank_of(function, path) == wanted) {
+            if (rank_of(function, path, grid) == wanted) {
                 add_once(checks, function->name);
             }
         }
@@ -109,8 +124,9 @@ GPtrArray *kf_checks_in(const char *code, const char *path) {
 }
 
 const char *kf_functions_in(const char *code) {
+    g_autofree char *text = bare(code);
     g_autoptr(GArray) functions =
-        definitions_in(code, "(?!(?:if|for|while|switch|catch|constexpr)\\b)" LETTER "+");
+        definitions_in(text, "(?!(?:if|for|while|switch|catch|constexpr|noexcept)\\b)" LETTER "+");
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (guint i = 0; i < functions->len; i++) {
         add_once(names, g_array_index(functions, definition, i).name);
@@ -119,10 +135,20 @@ const char *kf_functions_in(const char *code) {
     return g_intern_string(list);
 }
 
+bool kf_mentions(const char *code, const char *name) {
+    g_autofree char *text = kf_replaced(COMMENT "|" STRING, code, " ");
+    return kf_matches(kf_intern("\\b\\Q%s\\E\\b", name), text);
+}
+
 const char *kf_with_its_class(const char *function, const char *code) {
     g_autofree char *text = bare(code);
-    bool has_class = kf_matches("^(?:class|struct) +Solution\\b", text) && !strchr(function, '.');
-    return has_class ? kf_intern("Solution.%s", function) : function;
+    g_autoptr(GArray) all = definitions_in(text, kf_intern("\\Q%s\\E", function));
+    bool is_method = kf_matches("^(?:class|struct) +Solution\\b", text) && !strchr(function, '.');
+    for (guint i = 0; i < all->len; i++) {
+        const definition *one = &g_array_index(all, definition, i);
+        is_method &= one->depth > 0 || kf_matches("::\\s*\\z", one->specifiers);
+    }
+    return is_method ? kf_intern("Solution.%s", function) : function;
 }
 
 kf_isa kf_isa_of_file(const char *path, const char *code, const char *check) {

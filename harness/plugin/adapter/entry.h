@@ -22,7 +22,11 @@ bool kf_is_named_after(const char *function, const char *path);
 // All the functions that the code defines, as a list for a message.
 const char *kf_functions_in(const char *code);
 
-// How the function is called in C++: as Solution.FUNCTION, if the code has that class.
+// Outside its comments and strings.
+bool kf_mentions(const char *code, const char *name);
+
+// How the function is called in C++: as Solution.FUNCTION, if the code has that class and no free
+// function of that name.
 const char *kf_with_its_class(const char *function, const char *code);
 
 // The instruction set that a file asks for: as kf_isa_of has it, or else by the name of its check.
