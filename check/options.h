@@ -20,9 +20,6 @@ typedef struct {
 
 #define KF_CHECK_DEFAULTS {.seconds = 8, .seed = 1}
 
-// The judge's usual limit on one test.
-#define KF_JUDGE_SECONDS 10.0
-
 // The most seconds that any call may take.
 static inline double kf_longest_call(const kf_check_options *options) {
     return options->timeout > 0 ? options->timeout : KF_JUDGE_SECONDS;

@@ -4,10 +4,6 @@
 #include "reference/reference.h"
 #include "search/generate.h"
 
-bool kf_has_holes(const kf_puzzle *puzzle) {
-    return kf_grid_count(&puzzle->lock, KF_HOLE) > 0;
-}
-
 kf_puzzle kf_random_puzzle(kf_random *random, int lock_size) {
     int key_size = kf_percent(random, 30) ? lock_size : kf_between(random, KF_MIN_SIZE, lock_size);
     return kf_generate_sized(random, key_size, lock_size).puzzle;

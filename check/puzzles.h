@@ -5,8 +5,6 @@
 #include "puzzle/grid.h"
 #include "puzzle/random.h"
 
-bool kf_has_holes(const kf_puzzle *puzzle);
-
 // For the search: one of the fuzzer's puzzles, with a lock of that size.
 kf_puzzle kf_random_puzzle(kf_random *random, int lock_size);
 

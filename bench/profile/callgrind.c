@@ -92,14 +92,17 @@ void kf_count_by_callgrind(kf_counts *counts, const kf_profile_calls *calls) {
     if (threaded || !KF_ON_X86_64) {
         run_callgrind(counts, calls, KF_BY_PART);
     }
+    if (counts->why_stepped) {
+        return;
+    }
     counts->threaded = threaded;
-    for (int i = 0; i < calls->count && !counts->why_stepped; i++) {
+    for (int i = 0; i < calls->count; i++) {
         if (counts->costs[KF_INSTRUCTIONS][i] <= 0) {
             kf_die("callgrind's file has no count for puzzle %d of %s", i + 1,
                    counts->build->label);
         }
     }
-    if (KF_ON_X86_64 && !counts->why_stepped && !runs_the_same_code(counts, calls)) {
+    if (KF_ON_X86_64 && !runs_the_same_code(counts, calls)) {
         kf_clear_counts(counts, 0);
         counts->why_stepped = "under valgrind it runs other code than on this CPU";
     }

@@ -40,9 +40,8 @@ static void read_frames(kf_instruction *at, char **rest) {
 }
 
 static void mark_helpers(kf_instruction *code, int count) {
-    enum { STAGE = -1 };
-    g_autoptr(GHashTable) lines =
-        g_hash_table_new(NULL, NULL); // each function's only one, or STAGE
+    enum { STAGE = -1 }; // stands for a function's only line if it has several, or a loop
+    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
     for (kf_instruction *at = code; at < code + count; at++) {
         for (kf_frame *frame = at->frames; frame < at->frames + at->depth; frame++) {
             int known = GPOINTER_TO_INT(g_hash_table_lookup(lines, frame->function));

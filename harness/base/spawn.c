@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -96,10 +95,6 @@ int kf_run_capturing(GStrv argv, char **output) {
     return status;
 }
 
-static void stay_off_the_network(G_GNUC_UNUSED const void *context) {
-    unsetenv("DEBUGINFOD_URLS");
-}
-
 char *kf_filter(GStrv argv, const char *input) {
     g_autofd int from = kf_memory_file();
     g_autofd int to = kf_memory_file();
@@ -107,7 +102,7 @@ char *kf_filter(GStrv argv, const char *input) {
         kf_die("cannot give %s its input: %s", argv[0], strerror(errno));
     }
     kf_run(&(kf_launch){argv, .output = -1, .files = {{from, STDIN_FILENO}, {to, STDOUT_FILENO}},
-                        .file_count = 2, .prepare = stay_off_the_network});
+                        .file_count = 2});
     return kf_memory_file_text(to);
 }
 

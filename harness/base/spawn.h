@@ -39,8 +39,7 @@ int kf_run(const kf_launch *launch);
 // The same, and `output` gets all that it printed, to be freed.
 int kf_run_capturing(GStrv argv, char **output);
 
-// Runs a program on that text, and returns what it prints on standard output, to be freed. It asks
-// no server for debug information.
+// Runs a program on that text, and returns what it prints on standard output, to be freed.
 char *kf_filter(GStrv argv, const char *input);
 
 // The name of LLVM's version of that tool, such as objdump, or else of GNU's. Dies if neither is on

@@ -5,7 +5,7 @@
 #include "plugin/compile.h"
 
 // Sets the file's `entry`, and for a solution its unit's `call`. False, after a message, if it has
-// several checks.  If it shows none, that is left for the compiler and the linker to find.
+// several checks. If it shows none, that is left for the compiler and the linker to find.
 bool kf_choose_check(const kf_target *target, kf_compilation *file);
 
 // Says what a build that has no check does define, and what it should.

@@ -17,7 +17,7 @@
 #define PADDING "harness/plugin/linked/padding.h"
 
 static bool is_profile_flag(const char *flag) {
-    return kf_matches("^-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)",
+    return kf_matches("\\A-(f(no-|cs-|auto-)?profile|f?-?(test-)?coverage|fbranch-probabilities)",
                       flag);
 }
 
@@ -109,9 +109,9 @@ bool kf_pads_in_the_source(const kf_target *target) {
            !build->compiler.is_clang && build->compiler.major >= 14;
 }
 
-static GStrvBuilder *arguments_for(const kf_target *target, const kf_compilation *file) {
+static GStrv arguments_for(const kf_target *target, const kf_compilation *file) {
     const kf_compiler *compiler = &target->build->compiler;
-    GStrvBuilder *command = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     kf_add_words(command, kf_dialect_of(&file->unit));
     kf_add_words(command, "-Wall -Wextra -gdwarf-4 -fPIC -fno-semantic-interposition");
     // gcc would have all the plug-ins of a process share the statics of inline functions.
@@ -141,7 +141,7 @@ static GStrvBuilder *arguments_for(const kf_target *target, const kf_compilation
     g_strv_builder_take(command, g_strconcat("-I", target->impl, NULL));
     g_strv_builder_add(command, "-c");
     kf_add_unit(command, &file->unit);
-    return command;
+    return g_strv_builder_end(command);
 }
 
 // What the adapter's tries at one file share.
@@ -154,8 +154,7 @@ typedef struct {
 
 static bool try_to_compile(G_GNUC_UNUSED const kf_unit *unit, void *context, char **output) {
     attempt *one = context;
-    g_autoptr(GStrvBuilder) command = arguments_for(one->target, one->file);
-    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    g_auto(GStrv) arguments = arguments_for(one->target, one->file);
     kf_product object = kf_run_step(&(kf_step){&one->target->build->compiler, arguments,
                                                .name = "object.o", .has_headers = true});
     one->object = object.file;
@@ -166,8 +165,7 @@ static bool try_to_compile(G_GNUC_UNUSED const kf_unit *unit, void *context, cha
 // The result is large, and its key would cost as much as it does, so it is not cached.
 static bool try_to_preprocess(G_GNUC_UNUSED const kf_unit *unit, void *context, char **output) {
     attempt *one = context;
-    g_autoptr(GStrvBuilder) flags = arguments_for(one->target, one->file);
-    g_auto(GStrv) arguments = g_strv_builder_end(flags);
+    g_auto(GStrv) arguments = arguments_for(one->target, one->file);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_add_many(command, one->target->build->compiler.path, "-w", "-E", "-P", NULL);
     g_strv_builder_addv(command, (const char **)arguments);

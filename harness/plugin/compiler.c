@@ -276,7 +276,7 @@ void kf_vet_flags(const kf_compiler *compiler, GStrv flags, kf_language_kind lan
         said[strcspn(said, "#")] = '\0'; // the macros follow its complaint
         kf_die("%s does not accept the flags %s\n%s", compiler->version, listed, g_strchomp(said));
     }
-    bool only_macros = kf_matches("^(-[DU]\\S+( |$))+$", listed);
+    bool only_macros = kf_matches("\\A(-[DU]\\S+( |\\Z))+\\Z", listed);
     if (compiler->is_clang && !only_macros) {
         refuse_unused_flags(compiler, flags, as_language);
     }

@@ -75,9 +75,13 @@ bool kf_puzzle_equal(const kf_puzzle *a, const kf_puzzle *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+bool kf_has_holes(const kf_puzzle *puzzle) {
+    return kf_grid_count(&puzzle->lock, KF_HOLE) > 0;
+}
+
 bool kf_judge_overlooks(const kf_puzzle *puzzle) {
     const kf_grid *key = &puzzle->key;
     int last = key->size - 1;
-    return kf_grid_count(&puzzle->lock, KF_HOLE) == 0 && key->cell[0][0] && key->cell[0][last] &&
-           key->cell[last][0] && key->cell[last][last];
+    return !kf_has_holes(puzzle) && key->cell[0][0] && key->cell[0][last] && key->cell[last][0] &&
+           key->cell[last][last];
 }

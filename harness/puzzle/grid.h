@@ -39,6 +39,10 @@ kf_grid kf_grid_moved(const kf_grid *grid, int size, int down, int right, uint8_
 
 int kf_grid_count(const kf_grid *grid, uint8_t cell);
 bool kf_puzzle_equal(const kf_puzzle *a, const kf_puzzle *b);
+bool kf_has_holes(const kf_puzzle *puzzle);
+
+// The judge's usual limit on one test.
+#define KF_JUDGE_SECONDS 10.0
 
 // A lock with no holes, and a key with a bump in each corner. It opens only with the key wholly off
 // the lock, and the judge accepts solutions that say false.

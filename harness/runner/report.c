@@ -80,7 +80,6 @@ static const char *mend_for_no_holes(const kf_build *build) {
 
 // Code that the judge has accepted can fail here, and its author should learn why.
 static void print_judges_view(FILE *out, const kf_failure *failure, double timeout) {
-    static const double JUDGES_SECONDS = 10;
     const kf_build *build = failure->plugin.build;
     const kf_puzzle *last = &failure->script.calls[failure->script.count - 1].puzzle;
     bool is_solution = g_str_equal(build->entry, KF_CALLER);
@@ -99,9 +98,9 @@ static void print_judges_view(FILE *out, const kf_failure *failure, double timeo
         fputs("A leak would pass the judge and `check`, but here one process makes many calls.\n"
               "To mend it, have each call free what it allocates.\n\n",
               out);
-    } else if (is_solution && is_one_slow_call(failure) && timeout < JUDGES_SECONDS) {
+    } else if (is_solution && is_one_slow_call(failure) && timeout < KF_JUDGE_SECONDS) {
         fprintf(out, "The judge allows a call longer. If it is only slow, add --timeout %g.\n\n",
-                JUDGES_SECONDS);
+                KF_JUDGE_SECONDS);
     }
 }
 
