@@ -39,9 +39,9 @@ KF_INLINE void clear_rows(uint32_t *to) {
     store_rows(to, (rows){0});
 }
 
-KF_INLINE extent pack_lock(const kf_grid *lock, uint32_t *holes) {
+KF_INLINE extent pack_lock(const kf_grid *lock, two_grids *grids) {
     rows bits = holes_of(turned_rows(lock), lock->size);
-    store_rows(holes, bits);
+    store_rows(grid_rows(grids, 1), bits);
     return (extent){occupied_rows(bits), occupied_columns(bits)};
 }
 
@@ -80,7 +80,7 @@ KF_INLINE __m256i outlines(__m256i a, __m256i b) {
     return _mm256_blend_epi16(_mm256_srli_epi32(a, 15), _mm256_add_epi32(b, b), 0xaa);
 }
 
-KF_INLINE void outline_key(const kf_grid *key, tables *t, uint32_t skyline[BANDS]) {
+KF_INLINE void outline_key(const kf_grid *key, tables *t) {
     // Each half gets four rows' positions, then their cells. A half turn swaps the ends of a row.
     const __m256i sorted = _mm256_setr_epi8(1, 3, 5, 7, 9, 11, 13, 15, 0, 2, 4, 6, 8, 10, 12, 14, //
                                             3, 1, 7, 5, 11, 9, 15, 13, 2, 0, 6, 4, 10, 8, 14, 12);
@@ -102,14 +102,10 @@ KF_INLINE void outline_key(const kf_grid *key, tables *t, uint32_t skyline[BANDS
     KF_UNROLLED for (int band = 0; band < BANDS; band++) {
         __m256i downward = _mm256_permute2x128_si256(quads[2 * band], quads[2 * band + 1], 0x20);
         __m256i upward = _mm256_permute2x128_si256(quads[2 * band], quads[2 * band + 1], 0x31);
-        __m256i earlier = position;
         position = _mm256_unpacklo_epi16(downward, upward);
         cells = _mm256_unpackhi_epi16(downward, upward);
         store(t->position + BAND * band, position);
         store(t->cells + BAND * band, cells);
-        __m256i row_above =
-            _mm256_alignr_epi8(position, _mm256_permute2x128_si256(earlier, position, 0x21), 12);
-        skyline[band] = ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(position, row_above));
     }
     KF_UNROLLED for (int row = ROWS; row < 2 * SIDE; row += BAND) {
         store(t->position + row, _mm256_permute2x128_si256(position, position, 0x11));
@@ -141,17 +137,28 @@ KF_INLINE void outline_lock(const uint32_t first[TURNS], extent holes, int n, ta
                                                       _mm256_castsi256_si128(position)));
 }
 
+// Ones where a position is no greater than the one above.
+KF_INLINE __m256i off_skyline(const tables *t, size_t row) {
+    __m256i earlier = row ? load(t->position + row - BAND) : _mm256_setzero_si256();
+    __m256i position = load(t->position + row);
+    __m256i above =
+        _mm256_alignr_epi8(position, _mm256_permute2x128_si256(earlier, position, 0x21), 12);
+    return _mm256_cmpeq_epi8(_mm256_max_epu8(position, above), above);
+}
+
 KF_INLINE __m256i as_wanted(const tables *t, size_t row, int which, int turn) {
     return _mm256_cmpeq_epi8(load(t->cells + row) | all_lanes(t->ignored[which][turn]),
                              all_lanes(t->wanted[which][turn]));
 }
 
-KF_INLINE bool test_bands(tables *t, int bands, const uint32_t skyline[BANDS],
-                          const size_t depth[TURNS]) {
+KF_INLINE uint32_t test_bands(tables *t, int bands, const size_t depth[TURNS]) {
     // A broadcast from memory is only a load, but compilers would rather shuffle registers.
     __asm__("" : "+m"(t->ignored), "+m"(t->wanted), "+m"(t->step));
-    store(t->passed[1], _mm256_setzero_si256());
-    uint32_t any = 0;
+    __m256i off[BANDS];
+    KF_UNROLLED for (int band = 0; band < bands; band++) {
+        off[band] = off_skyline(t, BAND * (size_t)band);
+    }
+    uint32_t words = 0;
     KF_UNROLLED for (int turn = 0; turn < TURNS; turn++) {
         KF_UNROLLED for (int band = 0; band < bands; band++) {
             size_t first = BAND * (size_t)band;
@@ -159,29 +166,25 @@ KF_INLINE bool test_bands(tables *t, int bands, const uint32_t skyline[BANDS],
             __m256i stepped = _mm256_add_epi8(load(t->position + first), all_lanes(t->step[turn]));
             __m256i good = _mm256_cmpeq_epi8(stepped, load(t->position + last)) &
                            as_wanted(t, first, FIRST, turn) & as_wanted(t, last, LAST, turn);
-            t->passed[band][turn] = (uint32_t)_mm256_movemask_epi8(good) & skyline[band];
-            any |= t->passed[band][turn];
+            uint32_t passed = (uint32_t)_mm256_movemask_epi8(good & ~off[band]);
+            t->passed[band][turn] = passed;
+            words += (uint32_t)(passed != 0) << (TURNS * band + turn);
         }
     }
-    return any;
+    return words;
 }
 
-KF_INLINE uint32_t prepare_to_verify(const kf_grid *lock, tables *t) {
-    const __m256i zero = _mm256_setzero_si256();
-    __asm__("" : "+m"(t->passed));
-    uint32_t empty = lane_signs(_mm256_cmpeq_epi32(load(t->passed), zero)) |
-                     lane_signs(_mm256_cmpeq_epi32(load(t->passed[1]), zero)) << TURNS;
-    if (lock->size <= BAND) {
-        store(grid_rows(&t->holes, 0), holes_of(upright_rows(lock), lock->size).of[0]);
+KF_INLINE void prepare_to_verify(const kf_grid *lock, int n, tables *t) {
+    if (n <= BAND) {
+        store(grid_rows(&t->holes, 0), holes_of(upright_rows(lock), n).of[0]);
     } else {
-        store_rows(grid_rows(&t->holes, 0), holes_of(upright_rows(lock), lock->size));
+        store_rows(grid_rows(&t->holes, 0), holes_of(upright_rows(lock), n));
     }
     uint32_t *half_turn = grid_rows(&t->bumps, 1);
     store(half_turn, mirrored_lanes(load(half_turn)));
     store(half_turn + 8, mirrored_lanes(load(half_turn + 8)));
     store(half_turn + 16, mirrored_lanes(_mm256_zextsi128_si256(load_half(half_turn + 16))));
     _mm_storeu_si128((__m128i *)(grid_rows(&t->bumps, 0) + SIDE), _mm_setzero_si128());
-    return empty ^ ((1U << BANDS * TURNS) - 1);
 }
 
 KF_INLINE bool fits(const uint32_t *bumps, int right, const uint32_t *holes, uint32_t window,

@@ -56,7 +56,8 @@ KF_INLINE void clear_rows(uint32_t *to) {
     }
 }
 
-KF_INLINE extent pack_lock(const kf_grid *lock, uint32_t *holes) {
+KF_INLINE extent pack_lock(const kf_grid *lock, two_grids *grids) {
+    uint32_t *holes = grid_rows(grids, 1);
     uint32x4_t quads[QUADS];
     turned_quads(lock, quads);
     uint32x4_t rows = vdupq_n_u32(0);
@@ -102,12 +103,11 @@ KF_INLINE outlines outlines_of(const uint32x4_t shadows[4]) {
     return (outlines){bytes.val[0], bytes.val[1]};
 }
 
-KF_INLINE void outline_key(const kf_grid *key, tables *t, uint32_t skyline[BANDS]) {
+KF_INLINE void outline_key(const kf_grid *key, tables *t) {
     uint32x4_t quads[QUADS];
     turned_quads(key, quads);
     uint32x4_t above = vdupq_n_u32(0);
     outlines latest = {all_lanes(0), all_lanes(0)};
-    uint8x16_t moved[8] = {0};
     KF_UNROLLED for (int quad = 0; quad < QUADS; quad++) {
         uint32x4_t upward = reversed_lanes(quads[QUADS - 1 - quad]);
         uint32x4_t half_turn = mirrored_lanes(upward);
@@ -118,20 +118,14 @@ KF_INLINE void outline_key(const kf_grid *key, tables *t, uint32_t skyline[BANDS
         KF_UNROLLED for (int row = 0; row < 4; row++) {
             shadows[row] = above = vorrq_u32(above, shadows[row]);
         }
-        uint8x16_t earlier = latest.position;
         latest = outlines_of(shadows);
         store_bytes(t->position + 4 * quad, latest.position);
         store_bytes(t->cells + 4 * quad, latest.cells);
-        moved[quad] = vcgtq_u8(latest.position, vextq_u8(earlier, latest.position, 12));
     }
     KF_UNROLLED for (int row = SIDE; row < 2 * SIDE; row += 4) {
         vst1q_u32(t->position + row, vdupq_laneq_u32(vreinterpretq_u32_u8(latest.position), 3));
         vst1q_u32(t->cells + row, vdupq_laneq_u32(vreinterpretq_u32_u8(latest.cells), 3));
     }
-    uint32x4_t bands = as_bits(moved);
-    skyline[0] = vgetq_lane_u32(bands, 0);
-    skyline[1] = vgetq_lane_u32(bands, 1);
-    skyline[2] = vgetq_lane_u32(bands, 2);
 }
 
 // Writes what the lock wants of its FIRST or LAST shadows, a turn in each lane, and returns their
@@ -163,18 +157,22 @@ KF_INLINE uint8x16_t as_wanted(const tables *t, size_t row, int which, int turn)
                     all_lanes(t->wanted[which][turn]));
 }
 
+KF_INLINE uint8x16_t on_skyline(const tables *t, size_t row) {
+    uint8x16_t earlier = row ? load_bytes(t->position + row - 4) : all_lanes(0);
+    uint8x16_t position = load_bytes(t->position + row);
+    return vcgtq_u8(position, vextq_u8(earlier, position, 12));
+}
+
 // Four rows of the key, from `first` on.
 KF_INLINE uint8x16_t test_quad(const tables *t, size_t first, size_t depth, int turn) {
     uint8x16_t stepped = vaddq_u8(load_bytes(t->position + first), all_lanes(t->step[turn]));
     return vandq_u8(
-        vceqq_u8(stepped, load_bytes(t->position + first + depth)),
+        vandq_u8(vceqq_u8(stepped, load_bytes(t->position + first + depth)), on_skyline(t, first)),
         vandq_u8(as_wanted(t, first, FIRST, turn), as_wanted(t, first + depth, LAST, turn)));
 }
 
-KF_INLINE bool test_bands(tables *t, int bands, const uint32_t skyline[BANDS],
-                          const size_t depth[TURNS]) {
-    uint32x4_t any = vdupq_n_u32(0);
-    memset(t->passed, 0, sizeof t->passed);
+KF_INLINE uint32_t test_bands(tables *t, int bands, const size_t depth[TURNS]) {
+    uint32x4_t words = vdupq_n_u32(0);
     KF_UNROLLED for (int band = 0; band < bands; band++) {
         uint8x16_t good[2 * TURNS];
         KF_UNROLLED for (int i = 0; i < 2 * TURNS; i++) {
@@ -182,27 +180,22 @@ KF_INLINE bool test_bands(tables *t, int bands, const uint32_t skyline[BANDS],
             good[i] =
                 first < SIDE ? test_quad(t, (size_t)first, depth[i / 2], i / 2) : all_lanes(0);
         }
-        uint32x4_t passed = vandq_u32(as_bits(good), vdupq_n_u32(skyline[band]));
+        uint32x4_t passed = as_bits(good);
         vst1q_u32(t->passed[band], passed);
-        any = vorrq_u32(any, passed);
+        words = vorrq_u32(words, flagged(passed, TURNS * band));
     }
-    return vmaxvq_u32(any);
+    return vaddvq_u32(words);
 }
 
-KF_INLINE uint32_t prepare_to_verify(const kf_grid *lock, tables *t) {
+KF_INLINE void prepare_to_verify(const kf_grid *lock, int n, tables *t) {
     const uint32x4_t zero = vdupq_n_u32(0);
     uint32_t *holes = grid_rows(&t->holes, 0);
     KF_UNROLLED for (int row = 0; row < SIDE; row += 4) {
-        vst1q_u32(holes + row, holes_of(upright_quad(lock, row), row, lock->size));
+        vst1q_u32(holes + row, holes_of(upright_quad(lock, row), row, n));
     }
     vst1q_u32(holes + SIDE, zero);
     vst1q_u32(grid_rows(&t->bumps, 0) + SIDE, zero);
     vst1q_u32(grid_rows(&t->bumps, 1) + SIDE, zero);
-    uint32x4_t words = zero;
-    KF_UNROLLED for (int band = 0; band < BANDS; band++) {
-        words = vorrq_u32(words, flagged(vld1q_u32(t->passed[band]), TURNS * band));
-    }
-    return vaddvq_u32(words);
 }
 
 KF_INLINE bool fits(const uint32_t *bumps, int right, const uint32_t *holes, uint32_t window,
