@@ -42,13 +42,18 @@ static inline uint32_t row_bits(const kf_grid *grid, int row) {
            gather_cells(cells + 16, 4) << 16;
 }
 
+// No two bytes may add up to more than 255.
+static inline int sum_of_bytes(uint64_t bytes) {
+    uint64_t pairs = (bytes + (bytes >> 8)) & 0x00ff00ff00ff00ffU;
+    return (int)((pairs * 0x0001000100010001U) >> 48);
+}
+
 static inline int count_bumps(const kf_grid *grid) {
     uint64_t sums = 0; // of every eighth cell, a byte each
     KF_UNROLLED for (int at = 0; at < SIDE * SIDE; at += 8) {
         sums += load_cells((const uint8_t *)grid->cell + at, 8);
     }
-    sums = (sums + (sums >> 8)) & 0x00ff00ff00ff00ffU;
-    return (int)((sums * 0x0001000100010001U) >> 48);
+    return sum_of_bytes(sums);
 }
 
 // The rows of the grid after a quarter turn clockwise of its whole 20×20 frame. Doubling and adding

@@ -15,7 +15,7 @@ build_library() {
     test "$("$qemu" "$1/name")" = "$3"
 }
 
-build_library "$work/scalar" -march=armv8-a+nosimd skyline
+build_library "$work/scalar" -march=armv8-a+nosimd shadow_portable
 build_library "$work/neon" "" shadow_neon
 check_under_qemu "$work" kf_opens "$work/neon/lib/libkeyfit.a"
 

@@ -15,7 +15,7 @@ if [[ $(uname -m) != x86_64 ]]; then
     exit 77
 fi
 
-picked=skyline
+picked=shadow_portable
 if cpu_has_icelake; then
     picked=parity_avx512
 elif cpu_has avx2; then
@@ -53,7 +53,7 @@ done
 for bit in 5 6 7; do # the masks, the upper halves of zmm0 to zmm15, and zmm16 to zmm31
     expect 0 shadow_avx2 "$work/picks" 0 0 $((1 << bit))
 done
-expect 0 skyline "$work/picks" $((1 << 5)) 0 0 # AVX2
+expect 0 shadow_portable "$work/picks" $((1 << 5)) 0 0 # AVX2
 
 # A short run of `fuzz` brings the sanitizers and every address. A longer one would go mostly on
 # repeating one puzzle, so its timed builds get many more of the fuzzer's puzzles from outside.

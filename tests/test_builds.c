@@ -299,7 +299,8 @@ TEST(macros_reach_callees_but_not_kf_opens) {
     assert_answer(kf_intern("knob.c:-DBATCH=8%s", BASELINE), "true");
 
     // Under this macro, each shipped file says false of a lock that opens.
-    static const char *const shipped[] = {"skyline", "shadow_avx2", "shadow_neon", "parity_avx512"};
+    static const char *const shipped[] = {"shadow_portable", "shadow_avx2", "shadow_neon",
+                                          "parity_avx512"};
     assert_status(shell("cp -r \"$SOURCE\"/include . && mkdir impl && "
                         "cp -r \"$SOURCE\"/impl/dispatch impl"),
                   0);

@@ -58,7 +58,7 @@ echo 'bool solution(const kf_grid *key, const kf_grid *lock) { return !kf_opens(
 expect 1 'a.c: wrong' with_tools check "$work/a.c" --seconds 0.01
 # With a file to build, one compiler builds both sides, down to what kf_opens calls. Its files of
 # intrinsics take gcc seconds, and the library below has it compile them, so here they have stand-ins.
-for name in parity_avx512 shadow_avx2 shadow_neon; do
+for name in parity_avx512 shadow_avx2 shadow_neon shadow_portable; do
     printf '%s\n' '#include "keyfit.h"' 'bool kf_skyline(const kf_grid *, const kf_grid *);' \
         "bool kf_$name(const kf_grid *key, const kf_grid *lock) { return kf_skyline(key, lock); }" \
         >"$prefix/share/keyfit/impl/$name.c"

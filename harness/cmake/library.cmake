@@ -1,5 +1,6 @@
 # libkeyfit.a: kf_opens and the implementations that it picks from. It needs only a C compiler.
-add_library(keyfit STATIC impl/dispatch/opens.c impl/skyline.c harness/puzzle/invalid.c)
+add_library(keyfit STATIC
+  impl/dispatch/opens.c impl/shadow_portable.c impl/skyline.c harness/puzzle/invalid.c)
 add_library(keyfit::keyfit ALIAS keyfit)
 
 include(CheckSymbolExists)

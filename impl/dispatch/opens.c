@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 typedef bool check_fn(const kf_grid *key, const kf_grid *lock);
-check_fn kf_skyline, kf_shadow_avx2, kf_shadow_neon, kf_parity_avx512;
+check_fn kf_shadow_portable, kf_shadow_avx2, kf_shadow_neon, kf_parity_avx512;
 
 typedef struct {
     const char *name;
@@ -24,7 +24,7 @@ static choice choose(void) {
 #if defined __AARCH64EL__ && defined __ARM_NEON
     return (choice){"shadow_neon", kf_shadow_neon};
 #else
-    return (choice){"skyline", kf_skyline};
+    return (choice){"shadow_portable", kf_shadow_portable};
 #endif
 }
 
