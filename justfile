@@ -103,7 +103,7 @@ coverage *args:
 calibrate *args:
     @{{ run }} calibrate "$@"
 
-# Time everything again, into results/; or parts, as in `results bench exhaust`
+# Measure the times in results/ again; `results all` does the rest too
 [no-cd, no-exit-message]
 results *args:
     @{{ run }} results "$@"

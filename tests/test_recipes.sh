@@ -141,6 +141,41 @@ for character in '"' "\\" ';' '['; do
     expect 2 "the path of this checkout holds '$character'" just fuzz
 done
 
+# `results` measures a commit, and nothing else. What it writes itself is no change.
+commit() {
+    git add -A
+    git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm "$1"
+}
+new_checkout
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE # which a hook would point at the real clone
+mkdir results
+printf '%s\n' before '<!-- headline: x -->' 1 '<!-- end of headline -->' after >README.md
+echo /build/ >.gitignore
+stand_in build/tools/keyfit-dev
+expect 2 'needs a git clone' ./run results bench
+git init -q
+git config status.showUntrackedFiles no
+commit first
+sed -i 's/^1$/2/' README.md
+touch results/new
+expect 0 'Measuring bench' ./run results bench
+grep -q started results/bench.json
+echo kept >results/bench.json
+commit second
+for change in 'touch new.c' 'echo >> justfile' 'echo >>justfile; git add justfile' 'rm pixi.toml' \
+    'sed -i s/before/x/ README.md' 'sed -i s/after/x/ README.md'; do
+    eval "$change"
+    expect 2 " ${change##* }" ./run results bench
+    git clean -qfd
+    git reset -q --hard
+done
+stand_in build/bin/keyfit '[[ $1 != bench ]] || echo >>../../justfile'
+expect 2 'M justfile' ./run results bench
+commit third
+stand_in build/bin/keyfit '[[ $1 != bench ]] || git checkout -q HEAD~'
+expect 2 'another commit' ./run results bench
+[[ $(<results/bench.json) == kept ]]
+
 # Root may write anywhere, unless it gives up that right.
 as_a_user() {
     if ((EUID == 0)); then

@@ -148,9 +148,10 @@ static const char *ask_for_commit(const char *folder) {
     if (!head.succeeded) {
         return "";
     }
-    answer changes = ask_git(folder, NULL,
-                             KF_WORDS("status", "--porcelain", "--", ":/", ":(top,exclude)results",
-                                      ":(top,exclude)docs", ":(top,exclude)*.md"));
+    answer changes =
+        ask_git(folder, NULL,
+                KF_WORDS("status", "--porcelain", "--untracked-files=normal", "--", ":/",
+                         ":(top,exclude)results", ":(top,exclude)docs", ":(top,exclude)*.md"));
     return *changes.text ? kf_intern("%s with changes", head.text) : head.text;
 }
 
