@@ -14,12 +14,13 @@
 #include <string.h>
 
 static const char OPENING[] =
-    "# Results\n\nWritten by `just page` from the data in this folder, which `just results` "
+    "# Results\n\nWritten by `just page` from the data in this folder, which `just results all` "
     "measures. [index.html](index.html) shows the timings with more charts. See also the "
     "[method](../docs/method.md), the [ladder of ideas](../docs/ladder.md), the fuzzer's "
     "[scorecard](scorecard.md) and its [coverage](coverage.md).\n\n";
 
-// Ends a section by saying on which CPU its runs were made, and how steady they were.
+// Ends a section by saying on which CPU and at which commit its runs were made, and how steady they
+// were.
 static void print_machine(kf_document page, const GPtrArray *runs) {
     if (!runs->len) {
         return;
@@ -29,8 +30,9 @@ static void print_machine(kf_document page, const GPtrArray *runs) {
     for (guint i = 0; i < runs->len; i++) {
         disturbed += kf_is_disturbed_in(runs->pdata[i], KF_OVERALL);
     }
-    kf_paragraph(page, "CPU: %s. Date: %s. Runs with an unsteady overall figure: %u of %u.",
-                 first->cpu, first->date, disturbed, runs->len);
+    kf_paragraph(page,
+                 "CPU: %s. Commit: %s. Date: %s. Runs with an unsteady overall figure: %u of %u.",
+                 first->cpu, first->commit, first->date, disturbed, runs->len);
 }
 
 static void print_pools(kf_document page, const GPtrArray *runs) {
@@ -259,8 +261,8 @@ static void print_exhausted(FILE *out, const json_t *runs) {
     fputs("## Every pair of a size\n\n`just results exhaust`, which runs "
           "`exhaust M N --against ORACLE --json`.\n\n",
           out);
-    kf_table table = {.alignment = "lrrlll"};
-    kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair|CPU");
+    kf_table table = {.alignment = "lrrllll"};
+    kf_cells(&table, "M, N|pairs|open|oracle|agree on every pair|CPU|commit");
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         g_autoptr(GString) agree = g_string_new(NULL);
@@ -277,6 +279,7 @@ static void print_exhausted(FILE *out, const json_t *runs) {
         kf_cell(&table, "%s", kf_string_at(run, "oracle"));
         kf_cell(&table, "%s", agree->str);
         kf_cell(&table, "%s", kf_string_at(run, "cpu"));
+        kf_cell(&table, "%s", kf_string_at(run, "commit"));
     }
     kf_table_print(&table, out, true);
 }

@@ -10,6 +10,7 @@
 #include "plugin/catalog.h"
 #include "plugin/places.h"
 #include "plugin/plugin.h"
+#include "plugin/record.h"
 #include "plugin/select.h"
 
 #include <math.h>
@@ -146,9 +147,17 @@ static json_t *measure(const char *folder, int seeds, uint64_t budget) {
     }
     kf_unshare(&shared);
     free(faults.items);
-    return json_pack("{s:s, s:i, s:i, s:I, s:o, s:o}", "format", "keyfit-scorecard", "version", 1,
-                     "seeds", seeds, "budget", (json_int_t)budget, "overall", overall, "faults",
-                     rows);
+    json_t *scorecard = kf_new_result("keyfit-scorecard");
+    json_object_update_new(scorecard,
+                           json_pack("{s:i, s:I, s:o, s:o}", "seeds", seeds, "budget",
+                                     (json_int_t)budget, "overall", overall, "faults", rows));
+    return scorecard;
+}
+
+static void print_origin(FILE *page) {
+    kf_origin origin = kf_origin_of_this_run();
+    fprintf(page, "CPU: %s. Commit: %s. Date: %s.\n\n", origin.cpu, origin.commit,
+            origin.date.text);
 }
 
 static void add_count(kf_table *table, const json_t *way, const char *name) {
@@ -199,6 +208,7 @@ static void save_in_results(const json_t *scorecard) {
           "[scorecard.json](scorecard.json). "
           "The method is in [docs/fuzzing.md](../docs/fuzzing.md#the-scorecard).\n\n",
           page);
+    print_origin(page);
     print_scorecard(page, scorecard, true);
     fclose(page);
     kf_write_or_die(kf_source_path("results/scorecard.md"), markdown);
@@ -256,6 +266,7 @@ int kf_cover(uint64_t puzzles) {
            "Branches are counted [as `fuzz` counts them](../docs/fuzzing.md#what-was-covered). "
            "Files for\ninstruction sets that the CPU lacked are left out.\n\n",
            kf_commas(puzzles).text);
+    print_origin(stdout);
     kf_table_print(&table, stdout, true);
     free(builds.items);
     return KF_EXIT_OK;
