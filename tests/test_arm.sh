@@ -18,6 +18,10 @@ build_library() {
 build_library "$work/scalar" -march=armv8-a+nosimd shadow_portable
 build_library "$work/neon" "" shadow_neon
 check_under_qemu "$work" kf_opens "$work/neon/lib/libkeyfit.a"
+for library in neon scalar; do
+    build_answers "$work" kf_shadow_portable "$cross" -static "$work/$library/lib/libkeyfit.a"
+    check_answers "$work" kf_shadow_portable "$qemu" 20000
+done
 
 # The checked call, on functions that break the convention in each way.
 "$cross" -static -O2 -Iinclude -Iharness tests/emulated/convention.c harness/runner/worker/convention.c \
