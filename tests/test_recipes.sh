@@ -150,7 +150,7 @@ new_checkout
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE # which a hook would point at the real clone
 mkdir results
 printf '%s\n' before '<!-- headline: x -->' 1 '<!-- end of headline -->' after >README.md
-echo /build/ >.gitignore
+printf '%s\n' /build/ mine.c >.gitignore
 stand_in build/tools/keyfit-dev
 expect 2 'needs a git clone' ./run results bench
 git init -q
@@ -169,6 +169,12 @@ for change in 'touch new.c' 'echo >> justfile' 'echo >>justfile; git add justfil
     git clean -qfd
     git reset -q --hard
 done
+mkdir -p impl && touch impl/mine.c
+expect 2 impl/mine.c ./run results bench
+rm impl/mine.c
+echo broken >.git/index
+expect 2 'cannot tell' ./run results bench
+rm .git/index && git reset -q
 stand_in build/bin/keyfit '[[ $1 != bench ]] || echo >>../../justfile'
 expect 2 'M justfile' ./run results bench
 commit third
