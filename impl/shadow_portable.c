@@ -2,8 +2,8 @@
 //
 // shadow.h holds the idea, its picture and its cost. As in shadow_neon.c, each row has a vector
 // with a lane for each corner, and a conversion to float gives the outlines. Mirroring bits and
-// gathering them take many steps here. So the key is mirrored while it is still planes, and the
-// test's results stay in bytes until some placement has passed.
+// gathering them take many steps here. So the key is mirrored while it still fits four vectors, and
+// the test's results stay in bytes until some placement has passed.
 #include "keyfit.h"
 
 // The casts between vectors need a little-endian CPU. With no vector unit, the compiler makes of
@@ -180,8 +180,8 @@ KF_INLINE u32x4 test_quad(const tables *t, size_t first, size_t depth, int turn)
            as_wanted(t, first + depth, LAST, turn);
 }
 
-// A byte stands for one corner of two rows, four apart, and has a bit for each in each turn.
-// Transposing makes those bits bytes, and interleaving the halves puts each turn's four in a word.
+// A band's two quads share a vector, in which byte 4 × row + corner has bit 2 × turn + quad.
+// Transposing and interleaving make that lane `turn`, with bit 16 × quad + 4 × row + corner.
 KF_INLINE u32x4 by_turn(u32x4 band) {
     u32x4 bits = transposed_blocks(band);
     return zip_low_8(bits, SHUFFLE(bits, bits, 2, 3, 2, 3));
