@@ -31,10 +31,6 @@ KF_INLINE rows holes_of(rows bumps, int n) {
     return bumps;
 }
 
-KF_INLINE int count(const kf_grid *grid) {
-    return count_cells(grid);
-}
-
 KF_INLINE void clear_rows(uint32_t *to) {
     store_rows(to, (rows){0});
 }
@@ -137,7 +133,8 @@ KF_INLINE void outline_lock(const uint32_t first[TURNS], extent holes, int n, ta
                                                       _mm256_castsi256_si128(position)));
 }
 
-// Ones where a position is no greater than the one above.
+// Ones where a position is no greater than the one above. Equality would not do: the third band
+// runs past the key's last row, into rows that may have been cleared.
 KF_INLINE __m256i off_skyline(const tables *t, size_t row) {
     __m256i earlier = row ? load(t->position + row - BAND) : _mm256_setzero_si256();
     __m256i position = load(t->position + row);

@@ -46,10 +46,6 @@ KF_INLINE uint32x4_t holes_of(uint32x4_t bumps, int row, int n) {
     return veorq_u32(bumps, vandq_u32(on_lock, vdupq_n_u32((1U << n) - 1)));
 }
 
-KF_INLINE int count(const kf_grid *grid) {
-    return count_cells(grid);
-}
-
 KF_INLINE void clear_rows(uint32_t *to) {
     KF_UNROLLED for (int row = 0; row < ROWS; row += 4) {
         vst1q_u32(to + row, vdupq_n_u32(0));

@@ -27,10 +27,6 @@ KF_INLINE u32x4 holes_of(u32x4 bumps, int row, int n) {
     return bumps ^ (on_lock & ((1U << n) - 1));
 }
 
-KF_INLINE int count(const kf_grid *grid) {
-    return count_cells(grid);
-}
-
 KF_INLINE void clear_rows(uint32_t *to) {
     KF_UNROLLED for (int row = 0; row < ROWS; row += 4) {
         store(to + row, all_lanes(0));
